@@ -1,0 +1,1 @@
+"""bayeslog: a Prolog with Naive Bayes built in."""

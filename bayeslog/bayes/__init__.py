@@ -1,0 +1,1 @@
+"""Naive Bayes: counts, estimators, explanations and validation. Knows no Prolog."""

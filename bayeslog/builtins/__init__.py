@@ -1,0 +1,1 @@
+"""The predicates written in Python, one file per topic."""

@@ -1,0 +1,1 @@
+"""Turns the clauses of a busy predicate into Python functions."""

@@ -1,0 +1,1 @@
+"""Runs goals: the machine, its interpreter, arithmetic, streams and flags."""

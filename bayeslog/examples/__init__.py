@@ -1,0 +1,1 @@
+"""Keeps Naive Bayes counts in step with example/3."""

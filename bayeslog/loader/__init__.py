@@ -1,0 +1,1 @@
+"""Loads programs: consult, paths, grammar rules and the library."""

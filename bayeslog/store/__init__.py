@@ -1,0 +1,1 @@
+"""Clauses, their indexes and the logical update view."""

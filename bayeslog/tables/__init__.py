@@ -1,0 +1,1 @@
+"""Delimited text, ARFF and spreadsheets as coded columns. Knows no Prolog."""

@@ -1,0 +1,1 @@
+"""Terms: their types, order, traversal, unification and errors."""

@@ -1,0 +1,109 @@
+"""Unification, and the trail that lets backtracking undo it."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from bayeslog.terms.traverse import LONG_WALK
+from bayeslog.terms.types import Term, Var
+
+# Bound variables and `Undo`s, oldest first. Undoing an entry is setting its `ref` to None.
+Trail: TypeAlias = list[Any]
+
+
+class Undo:
+    """A trail entry that runs an action on backtracking."""
+
+    __slots__ = ("action",)
+
+    def __init__(self, action: Callable[[], object]) -> None:
+        self.action = action
+
+    @property
+    def ref(self) -> None:
+        return None
+
+    @ref.setter
+    def ref(self, _: None) -> None:
+        self.action()
+
+
+def undo(trail: Trail, mark: int) -> None:
+    """Take back everything since the trail had `mark` entries."""
+    while len(trail) > mark:
+        trail.pop().ref = None
+
+
+def unify(left: Term, right: Term, trail: Trail) -> bool:
+    """Make two terms equal. A failure may leave some bindings, which the caller undoes."""
+    while type(left) is Var and left.ref is not None:
+        left = left.ref
+    while type(right) is Var and right.ref is not None:
+        right = right.ref
+    if left is right:
+        return True
+    if type(left) is Var:
+        left.ref = right
+        trail.append(left)
+        return True
+    if type(right) is Var:
+        right.ref = left
+        trail.append(right)
+        return True
+    if type(left) is not tuple or type(right) is not tuple:
+        return type(left) is type(right) and left == right  # type: ignore[no-any-return]
+
+    pending: Any = None
+    visits = 0
+    while True:
+        position = len(left)
+        if position != len(right) or left[0] != right[0]:
+            return False
+        while position := position - 1:
+            one = left[position]
+            other = right[position]
+            while type(one) is Var:
+                if one.ref is None:
+                    while type(other) is Var and other.ref is not None:
+                        other = other.ref
+                    if one is not other:
+                        one.ref = other
+                        trail.append(one)
+                    break
+                one = one.ref
+            else:
+                while type(other) is Var:
+                    if other.ref is None:
+                        other.ref = one
+                        trail.append(other)
+                        break
+                    other = other.ref
+                else:
+                    if one is other:
+                        continue
+                    if type(one) is not type(other):
+                        return False
+                    if type(one) is tuple:
+                        pending = (one, other, pending)
+                    elif one != other:
+                        return False
+        while pending is not None:
+            left, right, pending = pending
+            visits += 1
+            if visits < LONG_WALK:
+                break
+            if visits == LONG_WALK:
+                met: set[int] = set()
+            if (pair := id(left) << 64 | id(right)) not in met:
+                met.add(pair)
+                break
+        else:
+            return True
+
+
+def can_unify(left: Term, right: Term) -> bool:
+    """Whether two terms unify. Both are left as they were."""
+    trail: Trail = []
+    try:
+        return unify(left, right, trail)
+    finally:
+        undo(trail, 0)

@@ -1,0 +1,1 @@
+"""Sessions as text: parsing, replaying and checking them."""

@@ -1,0 +1,1 @@
+"""The transcripts that ship with bayeslog."""

@@ -13,9 +13,11 @@ class PrologError(Exception):
     def name_culprit(self, name: str, arity: int) -> None:
         """Record which predicate raised this error, unless it already says."""
         ball = self.ball
-        if is_compound(ball, "error", 2) and is_compound(context := deref(ball[2]), "context", 2):
-            if type(deref(context[1])) is Var:
-                self.ball = ("error", ball[1], ("context", indicator(name, arity), context[2]))
+        if not is_compound(ball, "error", 2):
+            return
+        context = deref(ball[2])
+        if is_compound(context, "context", 2) and type(deref(context[1])) is Var:
+            self.ball = ("error", ball[1], ("context", indicator(name, arity), context[2]))
 
 
 def error(formal: Term, advice: str | None = None) -> PrologError:

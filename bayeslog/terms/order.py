@@ -9,7 +9,7 @@ from bayeslog.terms.types import String, Term, Var
 
 Key: TypeAlias = tuple[Any, ...]
 
-_VARIABLE, _NUMBER, _ATOM, _STRING, _COMPOUND = range(5)
+_VARIABLE, _NUMBER, _STRING, _ATOM, _COMPOUND = range(5)
 _LONGEST_KEY = 60_000_000
 _serials = count(1)
 

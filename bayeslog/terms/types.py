@@ -96,7 +96,7 @@ def make_list(items: Iterable[Term], tail: Term = NIL) -> Term:
 def split_list(term: Term) -> tuple[list[Term], Term]:
     """The dereferenced items of a list, and what ends it.
 
-    The end is NIL for a proper list, a variable for a partial one, and a list cell for a cyclic one.
+    A proper list ends in NIL, a partial one in a variable, and a cyclic one in a list cell.
     """
     items: list[Term] = []
     landmark, next_landmark = None, 64

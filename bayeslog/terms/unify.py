@@ -50,7 +50,7 @@ def unify(left: Term, right: Term, trail: Trail) -> bool:
         trail.append(right)
         return True
     if type(left) is not tuple or type(right) is not tuple:
-        return type(left) is type(right) and left == right  # type: ignore[no-any-return]
+        return type(left) is type(right) and left == right
 
     pending: Any = None
     visits = 0

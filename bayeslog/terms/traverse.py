@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from bayeslog.terms.errors import cyclic_term_error
-from bayeslog.terms.types import Term, Var, fresh
+from bayeslog.terms.types import Term, Var, deref, fresh, is_compound
 
 # After this many compounds a walk starts to remember where it has been, so that it ends on cyclic
 # terms and stays linear on shared ones. Small terms do not pay for that.
@@ -28,6 +28,22 @@ def subterms(term: Term) -> Iterator[Term]:
                 met.add(id(term))
             pending += term[:0:-1]
         yield term
+
+
+def operands(root: Term, operator: str) -> list[Term]:
+    """The dereferenced leaves, left to right, of a nest of one binary operator such as `,`."""
+    leaves, pending = [], [root]
+    visits = 0
+    while pending:
+        term = deref(pending.pop())
+        if is_compound(term, operator, 2):
+            pending += term[2], term[1]
+            visits += 1
+            if visits == LONG_WALK and is_cyclic(root):
+                raise cyclic_term_error()
+        else:
+            leaves.append(term)
+    return leaves
 
 
 def variables(term: Term) -> list[Var]:

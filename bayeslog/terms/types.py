@@ -111,15 +111,3 @@ def split_list(term: Term) -> tuple[list[Term], Term]:
         while type(item) is Var and item.ref is not None:
             item = item.ref
         items.append(item)
-
-
-def operands(term: Term, operator: str) -> list[Term]:
-    """The dereferenced leaves, left to right, of a nest of one binary operator such as `,`."""
-    leaves, pending = [], [term]
-    while pending:
-        term = deref(pending.pop())
-        if is_compound(term, operator, 2):
-            pending += term[2], term[1]
-        else:
-            leaves.append(term)
-    return leaves

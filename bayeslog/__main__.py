@@ -1,0 +1,7 @@
+"""`python -m bayeslog`."""
+
+import sys
+
+from bayeslog.cli import main
+
+sys.exit(main())

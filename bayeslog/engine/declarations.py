@@ -1,0 +1,89 @@
+'''How a built-in is declared. One declaration gives its checks, error context and help.
+
+    @builtin("atom_length(+Text, ?Length) is det", iso=True)
+    def atom_length(m: Machine, text: Text, length: Term) -> bool:
+        """True if Text has Length characters.
+
+        ?- atom_length(hello, N).
+        N = 5
+        """
+        return m.unify(length, len(text))
+
+Arguments arrive dereferenced. One annotated `Annotated[T, convert]` arrives as `convert(arg)`,
+which raises the error for a wrong one; a converter with two parameters gets the machine first.
+A `:` marks a goal. `iso=True` stops users from redefining the predicate. Several declarations
+may share a function, whose later parameters then have defaults.
+
+There are three kinds:
+- `det` or `semidet`: returns False to fail, and True or None to succeed.
+- `nondet` or `multi`: returns or yields one tuple per solution, with a value for each argument,
+  and the machine unifies them. It reads one solution ahead, so as to leave no choice point after
+  the last.
+- With a keyword parameter `then`: a control predicate. It returns the machine's next step, which
+  is `then` to succeed and None to fail.
+'''
+
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+Indicator: TypeAlias = tuple[str, int]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_SIGNATURE = re.compile(r"(.+?)(?:\((.*)\))?(//)? is (det|semidet|nondet|multi|failure)")
+
+
+class Signature(NamedTuple):
+    """A mode line such as `append(?Front, ?Back, ?Whole) is nondet`. `//` marks a grammar rule."""
+
+    text: str
+    name: str
+    arity: int
+    goal_positions: tuple[int, ...]
+    is_nondeterministic: bool
+
+    @classmethod
+    def parse(cls, text: str) -> "Signature":
+        match = _SIGNATURE.fullmatch(text)
+        if match is None:
+            raise ValueError(f"not a mode line: {text}")
+        name, arguments, grammar, determinism = match.groups()
+        modes = arguments.split(", ") if arguments else []
+        return cls(
+            text,
+            name.strip("'"),
+            len(modes) + (2 if grammar else 0),
+            tuple(position for position, mode in enumerate(modes, 1) if mode[0] == ":"),
+            determinism in ("nondet", "multi"),
+        )
+
+
+class Builtin(NamedTuple):
+    signature: Signature
+    function: Callable[..., Any]
+    iso: bool
+
+    @property
+    def is_control(self) -> bool:
+        return self.function.__code__.co_kwonlyargcount > 0
+
+    @property
+    def is_simple(self) -> bool:
+        """Whether it just succeeds once or fails, so that compiled code can call it in line."""
+        return not self.is_control and not self.signature.is_nondeterministic
+
+
+BUILTINS: dict[Indicator, Builtin] = {}
+
+
+def builtin(mode_line: str, *, iso: bool = False) -> Callable[[Function], Function]:
+    """Declare the decorated function as a predicate of every session."""
+
+    def declare(function: Function) -> Function:
+        signature = Signature.parse(mode_line)
+        if (signature.name, signature.arity) in BUILTINS:
+            raise ValueError(f"declared twice: {mode_line}")
+        BUILTINS[signature.name, signature.arity] = Builtin(signature, function, iso)
+        return function
+
+    return declare

@@ -1,0 +1,108 @@
+"""Everything that one session knows."""
+
+from collections.abc import Callable
+from typing import Any, Final, Literal, Protocol, TypeAlias, TypeVar
+
+from bayeslog.engine.database import Database, Library
+from bayeslog.engine.flags import default_flags
+from bayeslog.engine.limits import Limits
+from bayeslog.engine.machine import Machine, Step, StepFunction
+from bayeslog.engine.predicate import Predicate
+from bayeslog.engine.streams import Streams
+from bayeslog.store.clause import Clause
+from bayeslog.syntax.operators import Operators
+from bayeslog.syntax.reader import Reader
+from bayeslog.terms.traverse import subterms
+from bayeslog.terms.types import Compound, Term, Var
+
+Part = TypeVar("Part")
+Feature: TypeAlias = Literal["coroutines", "setarg", "debugging"]
+Severity: TypeAlias = Literal["note", "warning", "error"]
+
+# Gets each call that the user's code makes, with its arguments and continuation, and gives the
+# next step. To just run the call, that is `(predicate.entry, *args, then)`.
+Debugger: TypeAlias = Callable[[Machine, Predicate, Compound, Step], Step | None]
+
+_FEATURE_OF: Final[dict[str, Feature]] = {
+    "dif": "coroutines",
+    "freeze": "coroutines",
+    "when": "coroutines",
+    "setarg": "setarg",
+    "nb_setarg": "setarg",
+    "trace": "debugging",
+    "spy": "debugging",
+}
+
+
+class Compiler(Protocol):
+    """Gives code that suits the call at hand and any other, or None to leave it interpreted."""
+
+    def predicate(self, predicate: Predicate, call: Step) -> StepFunction | None: ...
+
+    def clause(self, predicate: Predicate, clause: Clause, goal: Compound) -> StepFunction | None:
+        """Code for the step `(code, *args, cut_height, then)`."""
+
+
+class Engine:
+    def __init__(
+        self,
+        library: Library,
+        compiler: Callable[["Engine"], Compiler],
+        streams: Streams,
+    ) -> None:
+        self.flags = default_flags()
+        self.operators = Operators()
+        self.reader = Reader(self.operators, self.flags)
+        self.streams = streams
+        self.limits = Limits(self.flags)
+        self.database = Database(library, self.notice)
+        self.compiler = compiler(self)
+        self.compilations = 0
+        self.features: set[Feature] = set()
+        self.is_watched = False
+        self.suspended: dict[Var, list[tuple[Var, Term]]] = {}
+        self.debugger: Debugger | None = None
+        # Front ends replace this to collect or colour messages.
+        self.report: Callable[[Severity, str], None] = self._print_message
+        self._parts: dict[object, Any] = {}
+
+    def part(self, make: Callable[["Engine"], Part]) -> Part:
+        """This session's one `make(engine)`: how higher layers keep their state."""
+        if make not in self._parts:
+            self._parts[make] = make(self)
+        return self._parts[make]  # type: ignore[no-any-return]
+
+    def note(self, text: str) -> None:
+        self.report("note", text)
+
+    def warn(self, text: str) -> None:
+        self.report("warning", text)
+
+    def notice(self, goal: Term) -> None:
+        """Get ready for any costly feature that a goal mentions, before code runs without it."""
+        for part in subterms(goal):
+            name = part[0] if type(part) is tuple else part
+            if type(name) is str and name in _FEATURE_OF and (part is not name or name == "trace"):
+                self.enable(_FEATURE_OF[name])
+
+    def enable(self, feature: Feature) -> None:
+        if feature not in self.features:
+            self.features.add(feature)
+            self._adapt_to_features()
+
+    def disable(self, feature: Feature) -> None:
+        if feature in self.features:
+            self.features.remove(feature)
+            self._adapt_to_features()
+
+    def may_compile(self, predicate: Predicate) -> bool:
+        """The debugger and setarg/3 need the user's clauses interpreted."""
+        return predicate.scope is self.database.library or self.features <= {"coroutines"}
+
+    def _adapt_to_features(self) -> None:
+        self.is_watched = bool(self.features)
+        self.database.unlink_all()
+
+    def _print_message(self, severity: Severity, text: str) -> None:
+        prefix = {"note": "% ", "warning": "Warning: ", "error": "Error: "}[severity]
+        self.streams.tell_user(f"{prefix}{text}\n")

@@ -1,0 +1,73 @@
+"""Runs a goal straight from its term: queries, meta-calls, and clauses not worth compiling."""
+
+from typing import TYPE_CHECKING
+
+from bayeslog.engine.bodies import CONNECTIVES, as_body
+from bayeslog.engine.machine import Machine, Step
+from bayeslog.engine.watching import settled
+from bayeslog.terms.errors import instantiation_error
+from bayeslog.terms.types import Term, Var, deref
+
+if TYPE_CHECKING:
+    from bayeslog.engine.database import Scope
+
+
+def call(m: Machine, goal: Term, then: Step, scope: "Scope | None" = None) -> Step:
+    """The step that runs `goal` as call/1 does, in the user's scope unless another is given."""
+    if type(deref(goal)) is Var:
+        raise instantiation_error()
+    if scope is None:
+        scope = m.engine.database.user
+    return (solve, as_body(goal), scope, len(m.choices), then)
+
+
+def call_later(step: Step, m: Machine) -> Step:
+    """The step `(call_later, goal, then)`, for a goal whose turn has not yet come."""
+    return call(m, step[1], step[2])
+
+
+def solve(step: Step, m: Machine) -> Step | None:
+    """The step `(solve, body, scope, height, then)`. A cut keeps `height` choice points."""
+    _, goal, scope, height, then = step
+    while type(goal) is tuple and goal[0] in CONNECTIVES and len(goal) == 3:
+        connective, goal, right = goal
+        if connective == ",":
+            then = (solve, right, scope, height, then)
+            continue
+        otherwise = "fail"
+        if connective == ";":
+            otherwise = right
+            if type(goal) is tuple and goal[0] in ("->", "*->") and len(goal) == 3:
+                connective, goal, right = goal
+        m.push(_solve_otherwise, otherwise, scope, height, then)
+        if connective != ";":
+            commit = cut if connective == "->" else _soft_cut
+            then = (commit, len(m.choices) - 1, (solve, right, scope, height, then))
+            height = len(m.choices)
+
+    if type(goal) is str:
+        if goal == "!":
+            m.cut(height)
+            return then  # type: ignore[no-any-return]
+        goal = (goal,)
+    predicate = scope[goal[0], len(goal) - 1]
+    if m.engine.is_watched:
+        then = settled(then)
+        if m.engine.debugger and scope is m.engine.database.user:
+            return m.engine.debugger(m, predicate, goal[1:], then)
+    return (predicate.entry, *goal[1:], then)
+
+
+def cut(step: Step, m: Machine) -> Step:
+    """The step `(cut, height, then)`."""
+    m.cut(step[1])
+    return step[2]  # type: ignore[no-any-return]
+
+
+def _soft_cut(step: Step, m: Machine) -> Step:
+    m.soft_cut(step[1])
+    return step[2]  # type: ignore[no-any-return]
+
+
+def _solve_otherwise(choice: Step, m: Machine) -> Step | None:
+    return solve(choice[1:], m)

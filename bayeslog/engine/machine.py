@@ -1,0 +1,203 @@
+"""The trampoline that runs one query: its steps, choice points, trail and exceptions.
+
+A step is a tuple of a function and the values that it needs. The machine calls
+`step[0](step, machine)`, which gives the next step, or None to fail. A call to a predicate is
+`(predicate.entry, *args, then)`, where `then` is the step that follows success. A choice point is
+a step whose second item is the length of the trail to go back to.
+"""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Final, NoReturn, TypeAlias
+
+from bayeslog.engine.limits import out_of_memory
+from bayeslog.terms.errors import PrologError, resource_error
+from bayeslog.terms.traverse import copy
+from bayeslog.terms.types import Term, fresh
+from bayeslog.terms.unify import Trail, Undo, undo, unify
+
+if TYPE_CHECKING:
+    from bayeslog.engine.engine import Engine
+
+Step: TypeAlias = tuple[Any, ...]
+StepFunction: TypeAlias = Callable[[Step, "Machine"], Step | None]
+
+_STEPS_BETWEEN_CHECKS: Final = (None,) * 100
+_LONG_TRAIL: Final = 20_000
+
+
+class Halt(BaseException):
+    """halt/0,1 was called. No catch/3 stops it."""
+
+    def __init__(self, status: int) -> None:
+        super().__init__(status)
+        self.status = status
+
+
+class Abort(BaseException):
+    """abort/0 was called: give up the query. No catch/3 stops it."""
+
+
+class _Solved(Exception):
+    pass
+
+
+class _Exhausted(Exception):
+    pass
+
+
+class Machine:
+    """One open query. Built-ins receive it, and reach the rest of the session through `engine`."""
+
+    __slots__ = ("_sweep_at", "choices", "cleanups", "engine", "trail")
+
+    def __init__(self, engine: "Engine", trail: Trail) -> None:
+        self.engine = engine
+        self.trail = trail
+        self.choices: list[Step] = [(_exhausted, len(trail))]
+        # Each action runs as soon as fewer choice points than its number are left.
+        self.cleanups: list[tuple[int, Callable[[], object]]] = []
+        self._sweep_at = len(trail) + _LONG_TRAIL
+
+    def unify(self, left: Term, right: Term) -> bool:
+        return unify(left, right, self.trail)
+
+    def on_backtracking(self, action: Callable[[], object]) -> None:
+        self.trail.append(Undo(action))
+
+    def push(self, function: StepFunction, *values: Any) -> None:
+        """Leave a choice point: failure goes to the step `(function, mark, *values)`."""
+        self.choices.append((function, len(self.trail), *values))
+
+    def cut(self, height: int) -> None:
+        """Keep only the oldest `height` choice points."""
+        del self.choices[height:]
+        while self.cleanups and self.cleanups[-1][0] > height:
+            self.cleanups.pop()[1]()
+
+    def soft_cut(self, height: int) -> None:
+        """Drop the choice point at `height`, and keep the newer ones."""
+        if len(self.choices) == height + 1:
+            self.choices.pop()
+        else:
+            self.choices[height] = (fail, self.choices[height][1])
+
+    def catching(self, catcher: Term, recovery: Step, then: Step) -> Step:
+        """Catch what is thrown from now until the returned step, which leads to `then`."""
+        has_exited = fresh()
+        self.push(_catch_frame, has_exited, catcher, recovery)
+        return (_exit_catch, len(self.choices), has_exited, then)
+
+    def run(self, step: Step | None) -> bool:
+        """Go on until SOLVED is reached or no choice is left. None backtracks first."""
+        trail, choices, limits = self.trail, self.choices, self.engine.limits
+        while True:
+            try:
+                while True:
+                    for _ in _STEPS_BETWEEN_CHECKS:
+                        if step is None:
+                            step = choices.pop()
+                            mark = step[1]
+                            while len(trail) > mark:
+                                trail.pop().ref = None
+                        step = step[0](step, self)
+                    if len(trail) > self._sweep_at:
+                        self._sweep_trail()
+                    limits.check()
+            except _Solved:
+                return True
+            except _Exhausted:
+                return False
+            except PrologError as error:
+                ball = error.ball
+            except RecursionError:
+                ball = resource_error("depth", "goals or terms are nested too deeply").ball
+            except MemoryError:
+                culprit = _predicate_running(step)
+                step = None
+                ball = out_of_memory(culprit).ball
+            step = self._recover(ball)
+
+    def _recover(self, ball: Term) -> Step:
+        try:
+            ball = copy(ball)
+        except PrologError as error:
+            ball = error.ball
+        choices = self.choices
+        for height in range(len(choices) - 1, 0, -1):
+            if choices[height][0] is _catch_frame and choices[height][2].ref is None:
+                _, mark, _, catcher, recovery = choices[height]
+                self.abandon(height)
+                undo(self.trail, mark)
+                if unify(catcher, ball, self.trail):
+                    return recovery  # type: ignore[no-any-return]
+                undo(self.trail, mark)
+        raise PrologError(ball)
+
+    def abandon(self, height: int) -> None:
+        """Cut while an exception passes, which outranks any that the cleanups raise."""
+        del self.choices[height:]
+        while self.cleanups and self.cleanups[-1][0] > height:
+            with suppress(PrologError):
+                self.cut(height)
+
+    def _sweep_trail(self) -> None:
+        """Forget the bindings of variables that only the trail still holds.
+
+        This keeps a deterministic loop in constant memory, at no cost to making a binding.
+        """
+        trail, start = self.trail, self.choices[-1][1]
+        recent = [*trail[start:], fresh()]
+        del trail[start:]
+        try:
+            recent.reverse()
+            unshared = sys.getrefcount(recent[0])
+            # Oldest first: freeing a variable lets go of the newer ones in its value.
+            while len(recent) > 1:
+                if sys.getrefcount(recent[-1]) > unshared or type(recent[-1]) is Undo:
+                    trail.append(recent[-1])
+                recent.pop()
+        finally:
+            trail += recent[:0:-1]
+        self._sweep_at = len(trail) + max(_LONG_TRAIL, 3 * (len(trail) - start))
+
+
+def fail(step: Step, m: Machine) -> None:
+    """The step that fails."""
+
+
+def _solved(step: Step, m: Machine) -> NoReturn:
+    raise _Solved
+
+
+def _exhausted(step: Step, m: Machine) -> NoReturn:
+    raise _Exhausted
+
+
+def _catch_frame(step: Step, m: Machine) -> None:
+    """Marks the place of a catch/3 among the choice points."""
+
+
+def _exit_catch(step: Step, m: Machine) -> Step:
+    _, height, has_exited, then = step
+    if len(m.choices) == height:
+        m.choices.pop()
+    else:
+        m.unify(has_exited, "true")
+    return then  # type: ignore[no-any-return]
+
+
+def _predicate_running(step: Step | None) -> Term:
+    """The indicator of the nearest predicate on this step's chain of continuations, if known."""
+    for _ in _STEPS_BETWEEN_CHECKS:
+        if type(step) is not tuple:
+            break
+        if hasattr(step[0], "indicator"):
+            return step[0].indicator
+        step = step[-1]
+    return None
+
+
+SOLVED: Final[Step] = (_solved,)
+FAIL: Final[Step] = (fail,)

@@ -1,0 +1,109 @@
+"""Loads files into a session, and remembers which."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from bayeslog.engine.engine import Engine
+from bayeslog.engine.limits import collector_paused
+from bayeslog.files import InputError, read_text
+from bayeslog.loader.loading import Loading, shown_path
+from bayeslog.loader.paths import BUNDLED, LAB_PROGRAM, find_source
+from bayeslog.terms.errors import error, permission_error
+from bayeslog.terms.types import Term
+
+_DEEPEST_NESTING = 40
+
+
+class Loader:
+    """Get a session's with `engine.part(Loader)`."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self.active: list[Loading] = []
+        # The folder of the transcript that is running, where its files are looked for first.
+        self.script_folder: Path | None = None
+        # The message and ball of each error in any load so far.
+        self.errors: list[tuple[str, Term]] = []
+        # Each file loaded, with the time at which it had last been changed.
+        self.loaded: dict[Path, int] = {}
+        # The goal of `:- initialization(Goal, main)`.
+        self.main_goal: Term = None
+        self._included: list[Path] = []
+
+    def consult(self, name: str, only_if_new: bool = False) -> None:
+        path, is_stand_in = find_source(name, self._folders())
+        if path == LAB_PROGRAM:
+            self._engine.note(
+                f"{name}: the Naive Bayes predicates are built in, so nothing to load"
+            )
+        elif not (only_if_new and path in self.loaded) and not self._is_loading(path):
+            if is_stand_in:
+                where = (
+                    f"the bundled {path.name}" if path.parent == BUNDLED else shown_path(str(path))
+                )
+                self._engine.note(f"{name}: loading {where}")
+            self._load_file(path)
+
+    def consult_text(self, text: str, source: str) -> None:
+        """Load a program that has no file. It replaces any earlier one of the same `source`."""
+        self._load(source, lambda loading: loading.read(text, source))
+
+    def include(self, name: str) -> None:
+        path = find_source(name, self._folders()).path
+        if not self.active:
+            raise permission_error(
+                "include", "source_sink", name, "use it as a directive in a file"
+            )
+        if path in self._included or self._is_loading(path):
+            raise permission_error("include", "source_sink", name, "it would include itself")
+        self._included.append(path)
+        try:
+            self.active[-1].read(_text_of(path), str(path))
+        finally:
+            self._included.pop()
+
+    def reload_changed(self) -> None:
+        changed = [
+            path
+            for path, time in self.loaded.items()
+            if path.exists() and path.stat().st_mtime_ns != time
+        ]
+        for path in changed:
+            self._engine.note(f"reloading {shown_path(str(path))}")
+            self._load_file(path)
+
+    def _load_file(self, path: Path) -> None:
+        text = _text_of(path)
+        self.loaded[path] = path.stat().st_mtime_ns
+        self.consult_text(text, str(path))
+
+    def _load(self, source: str, fill: Callable[[Loading], None]) -> None:
+        if len(self.active) > _DEEPEST_NESTING:
+            raise permission_error("load", "source_sink", source, "loads are nested too deeply")
+        loading = Loading(self._engine, source)
+        self.active.append(loading)
+        try:
+            with collector_paused():
+                fill(loading)
+        finally:
+            self.active.pop()
+            self.errors += loading.errors
+        reported = len(loading.errors)
+        loading.finish()
+        self.errors += loading.errors[reported:]
+
+    def _folders(self) -> list[Path]:
+        folders = [Path(self.active[-1].file).parent] if self.active else []
+        return [*folders, self.script_folder] if self.script_folder else folders
+
+    def _is_loading(self, path: Path) -> bool:
+        return any(loading.source == str(path) for loading in self.active)
+
+
+def _text_of(path: Path) -> str:
+    try:
+        return read_text(path)
+    except OSError as failure:
+        raise permission_error("open", "source_sink", str(path), failure.strerror) from failure
+    except InputError as failure:
+        raise error(("domain_error", "text_file", str(path)), str(failure)) from failure

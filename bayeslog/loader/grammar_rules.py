@@ -1,0 +1,91 @@
+"""Translates grammar rules (`-->`) to clauses."""
+
+from bayeslog.engine.bodies import with_arguments
+from bayeslog.terms.errors import expected, permission_error, type_error
+from bayeslog.terms.traverse import operands
+from bayeslog.terms.types import (
+    CONS,
+    NIL,
+    String,
+    Term,
+    Var,
+    deref,
+    fresh,
+    is_callable,
+    is_compound,
+    make_list,
+    split_list,
+)
+
+
+def translate_rule(rule: Term) -> Term:
+    """The clause for a dereferenced `Head --> Body` or `Head, Pushback --> Body`."""
+    head, body = deref(rule[1]), rule[2]
+    before, after = fresh(), fresh()
+    if is_compound(head, ",", 2):
+        middle = fresh()
+        goal = (",", translate_body(body, before, middle), _terminals(head[2], after, middle))
+        head = deref(head[1])
+    else:
+        goal = translate_body(body, before, after)
+    if not is_callable(head):
+        raise expected("callable", head)
+    if head == NIL or is_compound(head, CONS, 2):
+        raise permission_error("define", "dcg_nonterminal", head)
+    return (":-", with_arguments(head, (before, after)), goal)
+
+
+def translate_body(body: Term, before: Term, after: Term) -> Term:
+    """The goal that is true if `body` describes the list `before` up to its tail `after`."""
+    body = deref(body)
+    if type(body) is Var:
+        return ("phrase", body, before, after)
+    if body == NIL or type(body) is String or is_compound(body, CONS, 2):
+        return _terminals(body, before, after)
+    if not is_callable(body):
+        raise type_error("callable", body)
+    match body:
+        case (",", _, _):
+            items = operands(body, ",")
+            states = [before, *(fresh() for _ in items[1:]), after]
+            return _conjunction(list(map(translate_body, items, states, states[1:])))
+        case (";" | "|", left, right):
+            return (";", translate_body(left, before, after), translate_body(right, before, after))
+        case ("->" | "*->" as arrow, left, right):
+            middle = fresh()
+            return (
+                arrow,
+                translate_body(left, before, middle),
+                translate_body(right, middle, after),
+            )
+        case ("\\+", negated):
+            return (",", ("\\+", translate_body(negated, before, fresh())), ("=", after, before))
+        case ("{}", goal):
+            return (",", goal, ("=", after, before))
+        case (":", module, qualified):
+            return (":", module, translate_body(qualified, before, after))
+        case "!":
+            return (",", "!", ("=", after, before))
+        case "{}":
+            return ("=", after, before)
+    return with_arguments(body, (before, after))
+
+
+def _terminals(terminals: Term, before: Term, after: Term) -> Term:
+    terminals = deref(terminals)
+    if type(terminals) is String:
+        return ("=", before, make_list(map(ord, terminals.text), after))
+    items, end = split_list(terminals)
+    if type(end) is Var:
+        return (":", "system", ("append", terminals, after, before))
+    if end != NIL:
+        raise type_error("list", terminals)
+    return ("=", before, make_list(items, after))
+
+
+def _conjunction(goals: list[Term]) -> Term:
+    """One flat conjunction, as listing/1 should show it."""
+    *earlier, joined = (part for goal in goals for part in operands(goal, ","))
+    for goal in reversed(earlier):
+        joined = (",", goal, joined)
+    return joined

@@ -1,0 +1,160 @@
+"""Reads one source from start to end: its clauses, directives, errors and warnings."""
+
+from pathlib import Path
+
+from bayeslog.engine.engine import Engine, Severity
+from bayeslog.engine.messages import describe, show
+from bayeslog.engine.queries import succeeds
+from bayeslog.loader.definitions import Definitions
+from bayeslog.loader.expansion import expand
+from bayeslog.store.clause import Clause
+from bayeslog.syntax.reader import Parsed, PrologSyntaxError
+from bayeslog.terms.errors import PrologError
+from bayeslog.terms.types import NIL, Term, is_compound, split_list
+
+_MOST_ERRORS_SHOWN = 20
+_NOT_PLAIN_FACTS = frozenset({":-", "?-", "-->", ":"})
+
+
+class Loading:
+    """A source that is being loaded. An error skips one clause, and the load goes on."""
+
+    def __init__(self, engine: Engine, source: str) -> None:
+        self.source = source
+        self.errors: list[tuple[str, Term]] = []
+        self.checks_singletons = True
+        self.after_load: list[tuple[Term, str]] = []
+        self.definitions = Definitions(engine, source, lambda text: self._tell("warning", text))
+        self._engine = engine
+        self._expansion = engine.database.user["term_expansion", 2]
+        self._skipped = 0
+        # For each open `:- if`: whether this branch loads, and whether one already has.
+        self._branches: list[tuple[bool, bool]] = []
+        self._cursor = _Cursor(source, "")
+
+    @property
+    def file(self) -> str:
+        """The source, or the file that it is including."""
+        return self._cursor.file
+
+    @property
+    def place(self) -> str:
+        return self._cursor.place()
+
+    def read(self, text: str, file: str) -> None:
+        """Take in the clauses of the source's text, or of a file that it includes."""
+        outer, cursor = self._cursor, _Cursor(file, text)
+        self._cursor = cursor
+        read = self._engine.reader.read
+        position = len(text.partition("\n")[0]) if text.startswith("#!") else 0
+        try:
+            while True:
+                try:
+                    parsed = read(text, position)
+                    if parsed is None or parsed.term == "end_of_file":
+                        return
+                    cursor.offset, position = parsed.start, parsed.end
+                    self._take(parsed)
+                except PrologSyntaxError as error:
+                    position = error.resume
+                    self._skip(error.describe(shown_path(file)), error)
+                except PrologError as error:
+                    self._skip(f"{self.place}: {describe(self._engine, error.ball)}", error)
+        finally:
+            self._cursor = outer
+
+    def finish(self) -> None:
+        name = shown_path(self.source)
+        if self._branches:
+            self._fail(f"{name}: an :- if has no :- endif", "endif")
+        if self._skipped:
+            clauses = "1 clause was" if self._skipped == 1 else f"{self._skipped} clauses were"
+            self._engine.warn(f"{name}: {clauses} skipped; the rest is loaded")
+        for goal, place in self.after_load:
+            self._run(goal, place)
+
+    def _take(self, parsed: Parsed) -> None:
+        term = parsed.term
+        is_plain = type(term) is tuple and term[0] not in _NOT_PLAIN_FACTS
+        if is_plain and parsed.ground and not self._branches and not self._expansion.defined:
+            self.definitions.add(Clause(term, "true", True, self.source))
+        elif not self._follow_conditions(term):
+            self._check_variables(parsed)
+            term = expand(self._engine, term)
+            items, end = split_list(term)
+            for expanded in items if end == NIL else [term]:
+                if is_compound(expanded, ":-", 1) or is_compound(expanded, "?-", 1):
+                    self._run(expanded[1], self.place)
+                else:
+                    self.definitions.add(self._engine.database.new_clause(expanded, self.source))
+
+    def _follow_conditions(self, term: Term) -> bool:
+        """Act on `:- if` and its kin. True if the term is one of them, or they rule it out."""
+        branches = self._branches
+        match term:
+            case (":-", ("if", condition)):
+                branches.append((False, not all(loads for loads, _ in branches)))
+            case (":-", ("elif", condition)) if branches:
+                pass
+            case (":-", "else") if branches:
+                condition = "true"
+            case (":-", "endif") if branches:
+                branches.pop()
+                return True
+            case _:
+                return bool(branches) and not branches[-1][0]
+        is_decided = branches[-1][1]
+        branches[-1] = (False, is_decided)
+        if not is_decided and succeeds(self._engine, condition):
+            branches[-1] = (True, True)
+        return True
+
+    def _check_variables(self, parsed: Parsed) -> None:
+        lonely = [name for name in parsed.singletons if not name.startswith("_")]
+        if lonely and not is_compound(parsed.term, "?-", 1) and self.checks_singletons:
+            self._tell(
+                "warning",
+                f"singleton variable{'s' * (len(lonely) > 1)} {', '.join(lonely)}:"
+                f" used only once; fix the spelling, or write _{lonely[0]} if that is meant",
+            )
+
+    def _run(self, goal: Term, place: str) -> None:
+        try:
+            if not succeeds(self._engine, goal):
+                self._engine.warn(f"{place}: the directive failed: {show(self._engine, goal)}")
+        except PrologError as error:
+            self._fail(f"{place}: {describe(self._engine, error.ball)}", error.ball)
+
+    def _skip(self, message: str, error: PrologError) -> None:
+        if not self._branches or self._branches[-1][0]:
+            self._skipped += 1
+            self._fail(message, error.ball)
+
+    def _fail(self, message: str, ball: Term) -> None:
+        self.errors.append((message, ball))
+        if len(self.errors) <= _MOST_ERRORS_SHOWN:
+            self._engine.report("error", message)
+
+    def _tell(self, severity: Severity, text: str) -> None:
+        self._engine.report(severity, f"{self.place}: {text}")
+
+
+class _Cursor:
+    """The clause that is being loaded. Lines are counted only for messages, and only once."""
+
+    def __init__(self, file: str, text: str) -> None:
+        self.file = file
+        self.offset = 0
+        self._text = text
+        self._counted_to, self._line = 0, 1
+
+    def place(self) -> str:
+        self._line += self._text.count("\n", self._counted_to, self.offset)
+        self._counted_to = self.offset
+        return f"{shown_path(self.file)}:{self._line}"
+
+
+def shown_path(file: str) -> str:
+    """A path as short as it can be from the working folder."""
+    path = Path(file)
+    return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else file

@@ -1,0 +1,36 @@
+"""A stored clause."""
+
+import sys
+from collections.abc import Callable
+from typing import Any, Final
+
+from bayeslog.terms.types import Compound, Term
+
+NEVER: Final = sys.maxsize
+
+
+class Clause:
+    """`head :- body`, with variables of its own that are never bound.
+
+    The head is a tuple even when it has no arguments, and a fact's body is "true".
+    """
+
+    __slots__ = ("body", "code", "erased_at", "head", "is_ground_fact", "source", "uses")
+
+    def __init__(self, head: Compound, body: Term, ground: bool, source: str | None = None) -> None:
+        self.head = head
+        self.body = body
+        self.is_ground_fact = ground and body == "true"
+        self.source = source
+        self.erased_at = NEVER
+        self.uses = 0
+        self.code: Callable[..., Any] | None = None
+
+    @property
+    def erased(self) -> bool:
+        return self.erased_at != NEVER
+
+    def as_term(self) -> Term:
+        """The clause as it would be written. Copy it before unifying it."""
+        head = self.head if len(self.head) > 1 else self.head[0]
+        return head if self.body == "true" else (":-", head, self.body)

@@ -1,0 +1,111 @@
+"""The clauses of one predicate, under the logical update view."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import Protocol
+
+from bayeslog.store.chain import Chain, Path
+from bayeslog.store.clause import NEVER, Clause
+from bayeslog.terms.types import Compound, Var, deref
+
+_FEW_ENOUGH_TO_SCAN = 8
+_DEEPEST_SEARCH = 64
+
+
+class Follower(Protocol):
+    """Something derived from the clauses, which is told of each change."""
+
+    def added(self, clause: Clause) -> None: ...
+
+    def erased(self, clause: Clause) -> None: ...
+
+    def lost_track(self) -> None:
+        """The clauses have changed in some other way: start again from them."""
+
+
+class Clauses:
+    """Changes take constant time, and a reader sees the clauses as they were when it began."""
+
+    __slots__ = ("_all", "_generation", "followers")
+
+    def __init__(self) -> None:
+        self._all = Chain([])
+        self._generation = 0
+        self.followers: list[Follower] = []
+
+    def __len__(self) -> int:
+        return self._all.size
+
+    def __iter__(self) -> Iterator[Clause]:
+        """The clauses as they are at this call, which costs nothing until they are read."""
+        return self._all.view(self._generation)
+
+    def add(self, clause: Clause, at_front: bool = False) -> None:
+        try:
+            self._all.add(clause, at_front)
+            for follower in self.followers:
+                follower.added(clause)
+        except BaseException:
+            self._start_afresh(self._all.living())
+            raise
+
+    def erase(self, clause: Clause) -> None:
+        if clause.erased_at != NEVER:
+            return
+        try:
+            self._generation += 1
+            clause.erased_at = self._generation
+            self._all.forget(clause)
+            for follower in self.followers:
+                follower.erased(clause)
+        except BaseException:
+            self._start_afresh(self._all.living())
+            raise
+
+    def replace(self, clauses: Iterable[Clause]) -> None:
+        """Hold just these clauses, which may come from an earlier reading of this predicate."""
+        kept = [Clause(old.head, old.body, old.is_ground_fact, old.source) for old in clauses]
+        replaced = self._all.living()
+        self._start_afresh(kept)
+        self._generation += 1
+        for clause in replaced:
+            clause.erased_at = self._generation
+
+    def matching(self, goal: Compound) -> Iterator[Clause]:
+        """The clauses whose heads may unify with the goal, found by the arguments that it binds."""
+        chain = self._all
+        enough = 1
+        for position, arg in enumerate(goal):
+            if chain.size <= enough:
+                break
+            while type(arg) is Var and arg.ref is not None:
+                arg = arg.ref
+            if position and type(arg) is not Var:
+                chain = chain.narrow((position,), arg)
+                enough = _FEW_ENOUGH_TO_SCAN
+        if chain.size > _FEW_ENOUGH_TO_SCAN and enough > 1:
+            chain = _narrow_inside_arguments(chain, goal)
+        return chain.view(self._generation)
+
+    def _start_afresh(self, clauses: list[Clause]) -> None:
+        # Ctrl-C can strike halfway through a change, so everything derived is dropped.
+        self._all = Chain(clauses)
+        for follower in self.followers:
+            follower.lost_track()
+
+
+def _narrow_inside_arguments(chain: Chain, goal: Compound) -> Chain:
+    pending: deque[tuple[Path, Compound]] = deque([((), goal)])
+    for _ in range(_DEEPEST_SEARCH):
+        if not pending:
+            break
+        path, compound = pending.popleft()
+        for position in range(1, len(compound)):
+            arg = deref(compound[position])
+            if type(arg) is tuple:
+                pending.append(((*path, position), arg))
+            if path and type(arg) is not Var:
+                chain = chain.narrow((*path, position), arg)
+                if chain.size <= _FEW_ENOUGH_TO_SCAN:
+                    return chain
+    return chain

@@ -5,3 +5,4 @@ import bayeslog.builtins.coroutines
 import bayeslog.builtins.database
 import bayeslog.builtins.grammars
 import bayeslog.builtins.loading
+import bayeslog.builtins.writing

@@ -1,1 +1,1 @@
-"""Prolog text to terms and back."""
+"""Reading and writing Prolog text."""

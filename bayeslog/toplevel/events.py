@@ -1,0 +1,28 @@
+"""What a query gives back, one event at a time."""
+
+from collections.abc import Generator
+from typing import Literal, NamedTuple, TypeAlias
+
+Cause: TypeAlias = Literal["error", "abort", "timeout", "interrupt"]
+
+
+class Answer(NamedTuple):
+    """A solution, as `Var = value` lines. Another event follows only if `has_more`."""
+
+    lines: list[str]
+    has_more: bool
+
+
+class NoMore(NamedTuple):
+    """There is no solution, or no further one."""
+
+
+class Failed(NamedTuple):
+    """The query could not be read, or was stopped before it had an answer."""
+
+    message: str
+    cause: Cause = "error"
+
+
+Event: TypeAlias = Answer | NoMore | Failed
+Events: TypeAlias = Generator[Event, None, None]

@@ -1,0 +1,107 @@
+"""Runs one query at a time for every front end: text goes in, and events come out."""
+
+from collections.abc import Callable, Generator, Mapping
+from contextlib import closing
+
+from bayeslog.engine.engine import Engine
+from bayeslog.engine.limits import TimeLimitExceeded, out_of_memory
+from bayeslog.engine.machine import Abort
+from bayeslog.engine.messages import describe
+from bayeslog.engine.queries import solutions, succeeds
+from bayeslog.syntax.reader import PrologSyntaxError
+from bayeslog.syntax.tokens import lexeme_at
+from bayeslog.terms.errors import PrologError
+from bayeslog.terms.types import Term, Var, is_compound
+from bayeslog.toplevel.bindings import answer_lines, is_shown
+from bayeslog.toplevel.events import Answer, Event, Events, Failed, NoMore
+
+_HOW_TO_ADD_A_RULE = (
+    "this is a rule, and the prompt runs queries. To add it, type assert((Head :- Body)). or"
+    " [user]. and then the rule, or put it in a file and load that with [file]."
+)
+
+
+class _TypedRule(Exception):
+    pass
+
+
+_STOPS = (PrologError, Abort, TimeLimitExceeded, KeyboardInterrupt, MemoryError, _TypedRule)
+
+
+class Toplevel:
+    """Halt is the only exception of Prolog's that passes through these methods."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+
+    def ask(self, text: str) -> Events:
+        """The events of one query, with or without `?-` and full stop. Closing them ends it.
+
+        Each event comes at the start of a line of output.
+        """
+        try:
+            last = yield from self._answers(*self._read(text))
+        except _STOPS as stop:
+            last = self._failure(stop)
+        if last is not None:
+            self._start_line()
+            yield last
+
+    def run(self, text: str) -> bool | Failed:
+        """Whether a goal succeeds. It runs once, for its effects."""
+        return self.attempt(lambda: self.prove(*self._read(text)))
+
+    def prove(self, goal: Term, variables: Mapping[str, Var]) -> bool:
+        return succeeds(self.engine, goal)
+
+    def attempt(self, action: Callable[[], bool]) -> bool | Failed:
+        """The result of anything that runs Prolog, or what stopped it."""
+        try:
+            return action()
+        except _STOPS as stop:
+            return self._failure(stop)
+
+    def _read(self, text: str) -> tuple[Term, dict[str, Var]]:
+        start = lexeme_at(text, 0).start
+        if text.startswith(("?-", ":-"), start):
+            text = text[start + 2 :].lstrip()
+        parsed = self.engine.reader.parse(text)
+        if is_compound(parsed.term, ":-", 2) or is_compound(parsed.term, "-->", 2):
+            raise _TypedRule
+        return parsed.term, parsed.variables
+
+    def _answers(
+        self, goal: Term, variables: Mapping[str, Var]
+    ) -> Generator[Answer, None, Event | None]:
+        """Yield each answer that may have a successor. The last event comes once all is over."""
+        has_values = any(map(is_shown, variables))
+        with closing(solutions(self.engine, goal)) as solved:
+            for m in solved:
+                answer = Answer(answer_lines(m, variables), has_values and len(m.choices) > 1)
+                if not answer.has_more:
+                    return answer
+                self._start_line()
+                try:
+                    yield answer
+                except GeneratorExit:
+                    return None  # Being content with an answer is no failure of the query.
+        return NoMore()
+
+    def _start_line(self) -> None:
+        pass
+
+    def _failure(self, stop: BaseException) -> Failed:
+        match stop:
+            case PrologSyntaxError():
+                return Failed(stop.describe("query"))
+            case PrologError():
+                return Failed(describe(self.engine, stop.ball))
+            case MemoryError():
+                return Failed(describe(self.engine, out_of_memory(None).ball))
+            case _TypedRule():
+                return Failed(_HOW_TO_ADD_A_RULE)
+            case Abort():
+                return Failed("the query was aborted", "abort")
+            case TimeLimitExceeded():
+                return Failed("the time limit ran out", "timeout")
+        return Failed("the query was interrupted", "interrupt")

@@ -1,13 +1,24 @@
 """Kinds of argument. Annotate a built-in's parameter with one to have it checked and converted."""
 
+import sys
 from typing import Annotated, TypeAlias
 
 from bayeslog.engine.bodies import unqualified
 from bayeslog.engine.declarations import Indicator
-from bayeslog.terms.errors import domain_error, expected, instantiation_error, type_error
+from bayeslog.syntax.numbers import format_number
+from bayeslog.terms.errors import (
+    domain_error,
+    expected,
+    instantiation_error,
+    representation_error,
+    type_error,
+)
 from bayeslog.terms.types import (
+    CONS,
     NIL,
     Compound,
+    Number,
+    String,
     Term,
     Var,
     deref,
@@ -21,6 +32,31 @@ from bayeslog.terms.types import (
 def to_integer(term: Term) -> int:
     if type(term) is not int:
         raise expected("integer", term)
+    return term
+
+
+def to_natural(term: Term) -> int:
+    """An integer that is not negative."""
+    if to_integer(term) < 0:
+        raise type_error("not_less_than_zero", term)
+    return term  # type: ignore[no-any-return]
+
+
+def to_integer_or_variable(term: Term) -> Term:
+    if type(term) is not int and type(term) is not Var:
+        raise type_error("integer", term)
+    return term
+
+
+def to_number(term: Term) -> Number:
+    if type(term) is not int and type(term) is not float:
+        raise expected("number", term)
+    return term
+
+
+def to_compound(term: Term) -> Compound:
+    if type(term) is not tuple:
+        raise expected("compound", term)
     return term
 
 
@@ -38,6 +74,41 @@ def to_items(term: Term) -> list[Term]:
     if end != NIL:
         raise type_error("list", term)
     return items
+
+
+def to_character(term: Term) -> str:
+    """An atom of one character."""
+    if type(term) is not str or len(term) != 1:
+        raise expected("character", term)
+    return term
+
+
+def character_of_code(term: Term) -> str:
+    # Surrogates are no characters, and could not be written to any stream.
+    if not 0 <= to_integer(term) <= sys.maxunicode or 0xD800 <= term <= 0xDFFF:
+        raise representation_error("character_code")
+    return chr(term)
+
+
+def to_atomic_text(term: Term) -> str:
+    """The text of an atom, string or number."""
+    if type(term) is str:
+        return term
+    if type(term) is String:
+        return term.text
+    if type(term) is int or type(term) is float:
+        return format_number(term)
+    raise expected("atom", term)
+
+
+def to_text(term: Term) -> str:
+    """The text of an atom, string or number, or of a list of codes or characters. `[]` is empty."""
+    if type(term) is str:
+        return "" if term == NIL else term
+    if not is_compound(term, CONS, 2):
+        return to_atomic_text(term)
+    items = to_items(term)
+    return "".join(map(character_of_code if type(items[0]) is int else to_character, items))
 
 
 def to_head(term: Term) -> Compound:
@@ -63,6 +134,12 @@ def to_indicator(term: Term) -> Indicator:
 
 
 Integer: TypeAlias = Annotated[int, to_integer]
+Natural: TypeAlias = Annotated[int, to_natural]
+IntegerOrVariable: TypeAlias = Annotated[Term, to_integer_or_variable]
+Numeric: TypeAlias = Annotated[Number, to_number]
+Structure: TypeAlias = Annotated[Compound, to_compound]
+AtomicText: TypeAlias = Annotated[str, to_atomic_text]
+Text: TypeAlias = Annotated[str, to_text]
 Atom: TypeAlias = Annotated[str, to_atom]
 Items: TypeAlias = Annotated[list[Term], to_items]
 Head: TypeAlias = Annotated[Compound, to_head]

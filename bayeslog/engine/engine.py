@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Final, Literal, Protocol, TypeAlias, TypeVar
 
+from bayeslog.engine.bodies import CONNECTIVES
 from bayeslog.engine.database import Database, Library
 from bayeslog.engine.flags import default_flags
 from bayeslog.engine.limits import Limits
@@ -13,7 +14,7 @@ from bayeslog.store.clause import Clause
 from bayeslog.syntax.operators import Operators
 from bayeslog.syntax.reader import Reader
 from bayeslog.terms.traverse import subterms
-from bayeslog.terms.types import Compound, Term, Var
+from bayeslog.terms.types import Compound, Term, Var, is_compound
 
 Part = TypeVar("Part")
 Feature: TypeAlias = Literal["coroutines", "setarg", "debugging"]
@@ -29,8 +30,6 @@ _FEATURE_OF: Final[dict[str, Feature]] = {
     "when": "coroutines",
     "setarg": "setarg",
     "nb_setarg": "setarg",
-    "trace": "debugging",
-    "spy": "debugging",
 }
 
 
@@ -81,9 +80,12 @@ class Engine:
     def notice(self, goal: Term) -> None:
         """Get ready for any costly feature that a goal mentions, before code runs without it."""
         for part in subterms(goal):
-            name = part[0] if type(part) is tuple else part
-            if type(name) is str and name in _FEATURE_OF and (part is not name or name == "trace"):
-                self.enable(_FEATURE_OF[name])
+            if type(part) is not tuple:
+                continue
+            if part[0] in _FEATURE_OF:
+                self.enable(_FEATURE_OF[part[0]])
+            elif part[0] in CONNECTIVES and any(map(_starts_debugger, part[1:])):
+                self.enable("debugging")
 
     def enable(self, feature: Feature) -> None:
         if feature not in self.features:
@@ -106,3 +108,7 @@ class Engine:
     def _print_message(self, severity: Severity, text: str) -> None:
         prefix = {"note": "% ", "warning": "Warning: ", "error": "Error: "}[severity]
         self.streams.tell_user(f"{prefix}{text}\n")
+
+
+def _starts_debugger(goal: Term) -> bool:
+    return goal == "trace" or is_compound(goal, "spy", 1)

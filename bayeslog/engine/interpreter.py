@@ -34,7 +34,7 @@ def solve(step: Step, m: Machine) -> Step | None:
         if connective == ",":
             then = (solve, right, scope, height, then)
             continue
-        otherwise = "fail"
+        otherwise = None
         if connective == ";":
             otherwise = right
             if type(goal) is tuple and goal[0] in ("->", "*->") and len(goal) == 3:
@@ -70,4 +70,4 @@ def _soft_cut(step: Step, m: Machine) -> Step:
 
 
 def _solve_otherwise(choice: Step, m: Machine) -> Step | None:
-    return solve(choice[1:], m)
+    return None if choice[2] is None else solve(choice[1:], m)

@@ -167,6 +167,10 @@ def fail(step: Step, m: Machine) -> None:
     """The step that fails."""
 
 
+def is_catch_frame(choice: Step) -> bool:
+    return choice[0] is _catch_frame
+
+
 def _solved(step: Step, m: Machine) -> NoReturn:
     raise _Solved
 

@@ -5,6 +5,7 @@ import bayeslog.builtins.control
 import bayeslog.builtins.coroutines
 import bayeslog.builtins.counting
 import bayeslog.builtins.database
+import bayeslog.builtins.debugging
 import bayeslog.builtins.flags
 import bayeslog.builtins.grammars
 import bayeslog.builtins.loading

@@ -8,7 +8,9 @@ from bayeslog.syntax.lexer import CLOSERS, Lexer
 from bayeslog.syntax.tokens import CURLY_QUOTES, Lexeme, is_variable, lexeme_at, lexemes
 
 _STOP_AT_LINE_END = re.compile(r"\.[ \t\r]*+(?:%[^\n]*+)?$", re.MULTILINE)
-_FOREIGN_OPERATORS = {"<=": "=<", "=>=": ">=", "<>": "\\=", "/=": "\\=", "&&": ",", ":=-": ":-"}
+_FOREIGN_OPERATORS = {"<=": "=<", "<>": "\\=", "/=": "\\=", "&&": "a comma"}
+_FOREIGN_COMMENTS = ("#", "//")
+_DASHES = {"\u2010", "\u2011", "\u2012", "\u2013", "\u2014", "\u2212"}
 _LONGEST_INDENT = 200
 
 
@@ -24,6 +26,10 @@ def diagnose(fault: Fault, lexer: Lexer, start: int) -> Diagnosis:
     """Explain a fault in the clause that starts at an offset."""
     text = lexer.text
     first = previous = culprit = lexeme_at(text, start)
+    if first.text.startswith(_FOREIGN_COMMENTS) and first.text not in lexer.operators.prefix:
+        line_end = text.find("\n", start)
+        cause = f"a comment starts with %, not with {_show(first)}"
+        return Diagnosis(cause, start, line_end if line_end >= 0 else len(text))
     while True:
         if _is_runaway_quote(culprit):
             return _unclosed_quote(text, culprit)
@@ -36,12 +42,13 @@ def diagnose(fault: Fault, lexer: Lexer, start: int) -> Diagnosis:
             return Diagnosis(
                 "missing full stop at the end of the clause", previous.end, culprit.start
             )
-        if culprit.text == "." and text[culprit.end].isalpha():
+        if previous.text + culprit.text == ")." and text[culprit.end].isalpha():
             cause = "a full stop needs a space or a new line after it"
             return Diagnosis(cause, culprit.start, culprit.end)
-    cause, position = fault.cause, culprit.start
-    if cause is None:
+    if fault.cause is None:
         cause, position = _misplaced(lexer, previous, culprit)
+    else:
+        cause, position = fault.cause, culprit.start
     return Diagnosis(cause, position, _next_clause(text, culprit.start))
 
 
@@ -93,6 +100,9 @@ def _misplaced(lexer: Lexer, previous: Lexeme, culprit: Lexeme) -> tuple[str, in
         if mark in CURLY_QUOTES:
             return "curly quotes from a word processor; type straight ones, ' or \"", here
         return f"unexpected character U+{ord(mark):04X}; delete it or put it in quotes", here
+    for lexeme in (previous, culprit):
+        if lexeme.kind == "symbol" and not _DASHES.isdisjoint(lexeme.text):
+            return "a dash from a word processor; type a plain -", lexeme.start
     if culprit.kind in ("end", "end_of_text"):
         if opened is not None:
             return f"unbalanced bracket: this {opener} has no {CLOSERS[opener]}", opened
@@ -136,7 +146,10 @@ def _missing_operator(lexer: Lexer, previous: Lexeme, culprit: Lexeme) -> tuple[
         return "a name that starts with a digit needs quotes", previous.start
     if touching and previous.kind == "quoted" and culprit.kind == "word":
         return "an apostrophe inside quotes is written twice, as in 'don''t'", previous.end - 1
-    return f"missing operator or comma before {_show(culprit)}", here
+    if mark == "{" and touching:
+        return "missing operator before {; SWI-Prolog's dicts are not supported", here
+    hint = "; or is a full stop missing?" if previous.text == ")" and not lexer.brackets else ""
+    return f"missing operator or comma before {_show(culprit)}{hint}", here
 
 
 def _show(lexeme: Lexeme) -> str:

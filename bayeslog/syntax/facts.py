@@ -23,6 +23,7 @@ _FACT = re.compile(rf"{LAYOUT}([a-z]\w*+)\(({_ITEMS})(?:\[({_ITEMS})\]({_ITEMS})
 _PIECE = re.compile(rf"((?:[^,'\"]++|{_QUOTED}|{_STRING})*+),")
 _CONSTANT = rf"[^\W0-9]\w*+|-?(?:{FLOAT}|[0-9]++)|{_QUOTED}|{_STRING}"
 _ITEM = re.compile(rf"\s*+({_CONSTANT})\s*+(?:([-=:/])(?!-)\s*+({_CONSTANT})\s*+)?")
+_is_decimal = re.compile(r"(?: ++-| *+)[0-9]{1,18}+(?:\.[0-9]++)?").fullmatch
 
 _MOST_ITEMS = 50_000
 _MOST_CELLS = 30_000
@@ -41,25 +42,41 @@ class _Items(dict[str, Term]):
         self.operators = operators
         self.double_quotes = double_quotes
         self.parse = parse
+        # The atoms that have stood before `=`, by their text.
+        self.attributes: dict[str, str] = {}
 
     def __missing__(self, piece: str) -> Term:
         if piece.isdigit() and piece.isascii():
             return number_value(piece)  # A row's number does not come again.
+        # Measurements seldom repeat, so their pairs take the shortest way.
+        attribute, _, value = piece.partition("=")
+        if (name := self.attributes.get(attribute)) and _is_decimal(value):
+            item = ("=", name, float(value) if "." in value else int(value))
+        else:
+            item = self._item(piece)
+        if len(self) == _MOST_ITEMS:
+            self.clear()
+            self.attributes.clear()
+        self[piece] = item
+        return item
+
+    def _item(self, piece: str) -> Term:
         match = _ITEM.fullmatch(piece)
         if match is None:
             raise _NotPlain
         left, name, right = match.groups()
-        item = self._constant(left)
-        if name is not None:
-            if name not in self.operators.infix:
-                raise _NotPlain
-            item = (name, item, self._constant(right))
-            if type(item[1]) is str and item[1] in self.operators.prefix:
-                item = self.parse(piece)
-        if len(self) == _MOST_ITEMS:
-            self.clear()
-        self[piece] = item
-        return item
+        left = self._constant(left)
+        if name is None:
+            return left
+        if name not in self.operators.infix:
+            raise _NotPlain
+        right = self._constant(right)
+        if type(left) is str:
+            if left in self.operators.prefix:
+                return self.parse(piece)
+            if name == "=":
+                self.attributes[piece[: match.start(2)]] = left
+        return name, left, right
 
     def _constant(self, token: str) -> Term:
         first = token[0]
@@ -97,7 +114,7 @@ class FactReader:
         self.double_quotes = double_quotes
         self._items = _Items(operators, double_quotes, parse)
         # Each cell keeps its head and tail alive, so their ids stay theirs.
-        self._cells: dict[tuple[int, int], Term] = {}
+        self._cells: dict[int, Term] = {}
 
     def read(self, text: str, start: int) -> tuple[Term, int, int] | None:
         """The next clause with its start and end, if it is a plain fact."""
@@ -130,7 +147,7 @@ class FactReader:
         tail: Term = NIL
         remaining = reversed(items)
         for item in remaining:
-            key = id(item), id(tail)
+            key = id(item) << 64 | id(tail)
             if (cell := cells.get(key)) is None:
                 tail = (CONS, item, tail)
                 if len(cells) < _MOST_CELLS:

@@ -35,6 +35,10 @@ items: expression                               -> first_item
 
 %declare PRIMARY FUNCTOR PREFIX INFIX POSTFIX OPEN OPEN_CURLY OPEN_LIST CLOSE COMMA BAR
 """
+_CLASH_ADVICE = {
+    ":-": "is a full stop missing before it?",
+    "=>": 'for "greater or equal", write >=',
+}
 
 
 class Token:
@@ -160,5 +164,5 @@ def _apply_operators(expression: Expression) -> Term:
 
 def _clash(first: Token, second: Token) -> Fault:
     one, other = quote_atom(first.value.name), quote_atom(second.value.name)
-    advice = "is a full stop missing before it?" if other == ":-" else "add brackets"
+    advice = _CLASH_ADVICE.get(other, "add brackets")
     return Fault(second.start, f"operator priority clash between {one} and {other}; {advice}")

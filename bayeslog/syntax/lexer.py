@@ -10,6 +10,7 @@ from bayeslog.syntax.quoting import quote_atom, unquote
 from bayeslog.syntax.tokens import Lexeme, is_variable, lexeme_at
 from bayeslog.terms.types import String, Term, Var, fresh, make_list
 
+DEEPEST_NESTING = 2**20
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _OPENERS = {"(": "OPEN", "[": "OPEN_LIST", "{": "OPEN_CURLY"}
 _BEFORE_OPERAND = {*_OPENERS.values(), "FUNCTOR", "PREFIX", "INFIX", "COMMA", "BAR"}
@@ -91,18 +92,21 @@ class Lexer:
                 return Token("COMMA" if mark == "," else "BAR", None, start)
             if mark in self.operators.infix:
                 return Token("INFIX", self.operators.infix[mark], start)
-        elif not self.wants_operand and mark in _OPENERS:
-            pass
-        elif mark in _OPENERS:
+        elif self.wants_operand and mark in _OPENERS:
             if mark != "(" and (after := lexeme_at(self.text, lexeme.end)).text == CLOSERS[mark]:
                 self.position = after.end
                 return self._name(intern(mark + after.text), lexeme)
-            brackets.append((_OPENERS[mark], start))
+            self._open(_OPENERS[mark], start)
             return Token(_OPENERS[mark], None, start)
         elif brackets and mark == CLOSERS[self.text[brackets[-1][1]]] and not self.wants_operand:
             brackets.pop()
             return Token("CLOSE", None, start)
         raise Fault(start)
+
+    def _open(self, opener: str, position: int) -> None:
+        if len(self.brackets) == DEEPEST_NESTING:
+            raise Fault(position, f"brackets are nested more than {DEEPEST_NESTING:,} deep")
+        self.brackets.append((opener, position))
 
     def _name(self, name: str, lexeme: Lexeme) -> Token:
         operators, start = self.operators, lexeme.start
@@ -113,7 +117,7 @@ class Lexer:
                 return Token("POSTFIX", operators.postfix[name], start)
             raise Fault(start)
         if self.text.startswith("(", self.position):
-            self.brackets.append(("FUNCTOR", self.position))
+            self._open("FUNCTOR", self.position)
             self.position += 1
             return Token("FUNCTOR", name, start)
         if self._is_sign(lexeme):

@@ -11,7 +11,7 @@ from bayeslog.syntax.writer import Writer, numbered_name
 from bayeslog.terms.traverse import variables
 from bayeslog.terms.types import CONS, NIL, Term, Var, deref, is_compound, split_list
 
-_MARGIN = 72
+_MARGIN = 79
 # Deeper goals stay on one line, which also bounds the recursion here.
 _DEEPEST_INDENT = 120
 _NECKS = (":-", "-->", "=>")
@@ -56,7 +56,7 @@ def portray_clause(
     text = writer.format(term)
     if occurrences:
         writer.variable_name = _name_variables(term, occurrences, variable_names or {}).get
-    if occurrences or _is_rule(term):
+    if occurrences or _is_rule(term) or _is_control(term):
         text = _Layout(writer).clause(term)
     # A final symbol would fuse with the full stop.
     fuses = not text.endswith((")", "]", "}")) and clause_end(text + ".") is None
@@ -96,8 +96,10 @@ class _Layout:
         self.operators = writer.operators
 
     def clause(self, term: Term) -> str:
-        if not _is_rule(term) or not self.operators.has_defaults(*_NECKS, *_BRANCHES, "\\+"):
+        if not self.operators.has_defaults(*_NECKS, *_BRANCHES, "\\+"):
             return self.write(term)
+        if not _is_rule(term):
+            return self._conjunction(term, 0) if _is_control(term) else self.write(term)
         if len(term) == 2:
             return ":- " + self._conjunction(term[1], 3)
         head = self._operand(term[1], MAX_PRIORITY - 1)
@@ -140,15 +142,14 @@ class _Layout:
     def _branches(self, goal: Term, indent: int) -> str:
         """A chain of `;` and `->`, less its brackets. Each operator starts a line."""
         parts = []
-        in_condition = False
-        while _is_branch(goal) and not (in_condition and goal[0] == ";"):
+        name = ";"
+        while name == ";" and _is_branch(goal):
             name, left, goal = goal[0], deref(goal[1]), deref(goal[2])
             if name == ";" and _is_branch(left) and left[0] != ";":
                 parts.append(self._branches(left, indent))
             else:
                 parts.append(self._conjunction(left, indent + 4))
             parts.append(f"\n{' ' * indent}{name:4}")
-            in_condition = name != ";"
         return "".join(parts) + self._conjunction(goal, indent + 4)
 
     def _data(self, term: Term, indent: int, priority: int = ARGUMENT_PRIORITY) -> str:

@@ -26,7 +26,8 @@ from bayeslog.terms.types import (
 
 __all__ = ["Writer", "format_answer", "format_term", "numbered_name", "quote_atom"]
 
-LONGEST_TEXT = 100_000_000
+# How many characters may come from writing shared parts again. A compound counts as ten.
+_MOST_REPEATED = 100_000_000
 # After this many characters, the term is checked for cycles and for its size.
 _CHECKPOINT = 200_000
 _ANSWER_PRIORITY = 699
@@ -110,7 +111,7 @@ class Writer:
         pending = [first]
         pieces: list[str] = []
         joints: list[tuple[int, Operator]] = []
-        written, checked = 0, self.max_depth > 0
+        written, checked = 0, False
         while pending:
             step = pending.pop()
             if isinstance(step, str):
@@ -204,18 +205,19 @@ class Writer:
 
     def _list(self, term: Compound, depth: int) -> list[Step]:
         if self.max_depth:
-            items, tail = [], term
+            items: list[Term] = []
+            tail: Term = term
             while is_compound(tail, CONS, 2) and len(items) < max(1, self.max_depth - depth):
                 items.append(tail[1])
                 tail = deref(tail[2])
         else:
             items, tail = split_list(term)
         opening = "[ " if self.pad_lists and self._opens_with_bracket(items[0]) else "["
-        steps = [self._step(item, ARGUMENT_PRIORITY, depth + 1) for item in items]
+        steps = [self._step(item, ARGUMENT_PRIORITY, n) for n, item in enumerate(items, depth + 1)]
         if type(tail) is str and tail == NIL:
             return self._sequence(opening, steps, "]")
         if not is_compound(tail, CONS, 2):
-            rest = self._step(tail, ARGUMENT_PRIORITY, depth + 1)
+            rest = self._step(tail, ARGUMENT_PRIORITY, depth + len(items) + 1)
         elif self.max_depth:
             rest = "..."
         else:
@@ -256,8 +258,8 @@ def _spaced(kind: str, symbol: str, before: str, after: str) -> str:
 def _check_size(root: Term) -> None:
     """Refuse a term that is cyclic, or whose shared parts would spell out too long a text."""
     sizes: dict[int, int] = {}
-    total = 0
-    # Terms to measure, and for each compound that is under way, a list of it and the total before.
+    total = repeated = 0
+    # Terms to measure, and `[id, total so far]` to mark where each compound ends.
     pending = [root]
     while pending:
         term = pending.pop()
@@ -271,7 +273,11 @@ def _check_size(root: Term) -> None:
             sizes[id(term)] = -1
             pending.append([id(term), total])
             pending += term
+            total += 10
         elif size < 0:
             raise cyclic_term_error()
-        elif (total := total + size) > LONGEST_TEXT:
-            raise resource_error("memory", "the term is too large to write")
+        else:
+            total += size
+            repeated += size
+            if repeated > _MOST_REPEATED:
+                raise resource_error("memory", "the term is too large to write")

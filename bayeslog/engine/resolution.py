@@ -1,5 +1,6 @@
 """Calling a predicate: choosing between compiled code and trying its clauses one at a time."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Final
 
 from bayeslog.engine.interpreter import solve
@@ -10,7 +11,7 @@ from bayeslog.store.clause import Clause
 from bayeslog.terms.errors import existence_error
 from bayeslog.terms.traverse import copy
 from bayeslog.terms.types import Compound, Term, Var
-from bayeslog.terms.unify import undo, unify
+from bayeslog.terms.unify import undo, unify_compounds
 
 if TYPE_CHECKING:
     from bayeslog.engine.predicate import Predicate
@@ -66,31 +67,32 @@ def _try_clauses(choice: Step, m: Machine) -> Step | None:
     trail = m.trail
     while clause is not None:
         following = next(later, None)
-        if not clause.is_ground_fact or unify(clause.head, goal, trail):
+        if not clause.is_ground_fact or unify_compounds(clause.head, goal, trail):
             height = len(m.choices)
             if following is not None:
                 m.choices.append((_try_clauses, mark, following, later, predicate, goal, then))
             if clause.is_ground_fact:
                 return then  # type: ignore[no-any-return]
-            if clause.code:
-                return (clause.code, *goal[1:], height, then)
-            return _interpret(m, predicate, clause, goal, height, then)
+            return (clause.code or _warm_up(m, predicate, clause, goal), *goal[1:], height, then)
         if len(trail) > mark:
             undo(trail, mark)
         clause = following
     return None
 
 
-def _interpret(
-    m: Machine, predicate: "Predicate", clause: Clause, goal: Compound, height: int, then: Step
-) -> Step | None:
-    engine = m.engine
+def _warm_up(m: Machine, predicate: "Predicate", clause: Clause, goal: Compound) -> StepFunction:
     clause.uses += 1
-    if clause.uses % _USES_WORTH_COMPILING == 0 and engine.may_compile(predicate):
-        clause.code = engine.compiler.clause(predicate, clause, goal)
+    if clause.uses % _USES_WORTH_COMPILING == 0 and m.engine.may_compile(predicate):
+        clause.code = m.engine.compiler.clause(predicate, clause, goal)
+    return partial(interpret_clause, predicate, clause)
+
+
+def interpret_clause(predicate: "Predicate", clause: Clause, step: Step, m: Machine) -> Step | None:
+    """Run a copy of the clause for the step `(_, *args, cut_height, then)`."""
+    *call, height, then = step
     renamed: dict[Var, Term] = {}
-    if not unify(copy(clause.head, renamed), goal, m.trail):
+    if not unify_compounds(copy(clause.head, renamed), (predicate.name, *call[1:]), m.trail):
         return None
     if clause.body != "true":
         then = (solve, copy(clause.body, renamed), predicate.scope, height, then)
-    return settled(then) if engine.is_watched else then
+    return settled(then) if m.engine.is_watched else then

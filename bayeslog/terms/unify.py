@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from bayeslog.terms.traverse import LONG_WALK
-from bayeslog.terms.types import Term, Var
+from bayeslog.terms.types import Compound, Term, Var
 
 # Bound variables and `Undo`s, oldest first. Undoing an entry is setting its `ref` to None.
 Trail: TypeAlias = list[Any]
@@ -51,7 +51,11 @@ def unify(left: Term, right: Term, trail: Trail) -> bool:
         return True
     if type(left) is not tuple or type(right) is not tuple:
         return type(left) is type(right) and left == right
+    return unify_compounds(left, right, trail)
 
+
+def unify_compounds(left: Compound, right: Compound, trail: Trail) -> bool:
+    """`unify` for two compounds. Past a long walk it skips pairs met before, so that cycles end."""
     pending: Any = None
     visits = 0
     while True:

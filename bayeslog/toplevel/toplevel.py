@@ -49,13 +49,18 @@ class Toplevel:
 
     def run(self, text: str) -> bool | Failed:
         """Whether a goal succeeds. It runs once, for its effects."""
-        return self.attempt(lambda: self.prove(*self._read(text)))
+        return self._attempt(lambda: self._prove(*self._read(text)))
 
-    def prove(self, goal: Term, variables: Mapping[str, Var]) -> bool:
+    def run_term(self, goal: Term) -> bool | Failed:
+        return self._attempt(lambda: self._prove(goal, {}))
+
+    def load(self, file: str) -> bool | Failed:
+        return self.run_term((":", "system", ("consult", file)))
+
+    def _prove(self, goal: Term, variables: Mapping[str, Var]) -> bool:
         return succeeds(self.engine, goal)
 
-    def attempt(self, action: Callable[[], bool]) -> bool | Failed:
-        """The result of anything that runs Prolog, or what stopped it."""
+    def _attempt(self, action: Callable[[], bool]) -> bool | Failed:
         try:
             return action()
         except _STOPS as stop:
@@ -88,7 +93,9 @@ class Toplevel:
         return NoMore()
 
     def _start_line(self) -> None:
-        pass
+        output = self.engine.streams.user_output
+        if output.column:
+            output.write("\n")
 
     def _failure(self, stop: BaseException) -> Failed:
         match stop:

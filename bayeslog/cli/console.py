@@ -1,0 +1,23 @@
+"""The standard streams, as the commands that run Prolog need them."""
+
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bayeslog.engine.stream import StreamError
+
+
+@contextmanager
+def console() -> Iterator[None]:
+    """Pipes and files carry UTF-8 whatever the locale, and no character is an error."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
+    try:
+        yield
+    except StreamError as failure:
+        raise OSError(None, failure.reason.rpartition(": ")[2]) from failure

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from bayeslog.syntax.grammar import Fault
-from bayeslog.syntax.lexer import CLOSERS, Lexer
+from bayeslog.syntax.lexer import CLOSERS, DEEPEST_NESTING, Lexer
 from bayeslog.syntax.tokens import CURLY_QUOTES, Lexeme, is_variable, lexeme_at, lexemes
 
 _STOP_AT_LINE_END = re.compile(r"\.[ \t\r]*+(?:%[^\n]*+)?$", re.MULTILINE)
@@ -30,6 +30,8 @@ def diagnose(fault: Fault, lexer: Lexer, start: int) -> Diagnosis:
         line_end = text.find("\n", start)
         cause = f"a comment starts with %, not with {_show(first)}"
         return Diagnosis(cause, start, line_end if line_end >= 0 else len(text))
+    if fault.cause and len(lexer.brackets) == DEEPEST_NESTING:
+        return Diagnosis(fault.cause, fault.position, _after_line_with_stop(text, fault.position))
     while True:
         if _is_runaway_quote(culprit):
             return _unclosed_quote(text, culprit)
@@ -71,9 +73,14 @@ def _next_clause(text: str, position: int) -> int:
         if lexeme.kind == "end":
             return lexeme.end
         if _is_runaway_quote(lexeme):
-            stop = _STOP_AT_LINE_END.search(text, lexeme.start)
-            return stop.start() + 1 if stop else len(text)
+            return _after_line_with_stop(text, lexeme.start)
     return len(text)
+
+
+def _after_line_with_stop(text: str, position: int) -> int:
+    """A guess at the next clause that does not depend on the tokens between."""
+    stop = _STOP_AT_LINE_END.search(text, position)
+    return stop.start() + 1 if stop else len(text)
 
 
 def _indent(text: str, lexeme: Lexeme) -> int | None:

@@ -137,14 +137,18 @@ class Lexer:
         after = lexeme_at(self.text, self.position)
         if _ends_expression(after):
             return False
-        if after.kind not in _NAME_KINDS:
+        if after.kind not in _NAME_KINDS or is_variable(after.text):
             return True
         other = _name_of(after)
         if other not in operators.infix and other not in operators.postfix:
             return True
         if lexeme.text != quote_atom(name):
             return False  # Quotes that it does not need mark it as an atom, as in '+'-1.
-        if other in operators.prefix or self.text.startswith("(", after.end):
+        if (
+            other in operators.prefix
+            or self._is_sign(after)
+            or self.text.startswith("(", after.end)
+        ):
             return True
         if other in operators.postfix:
             return False

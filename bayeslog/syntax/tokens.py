@@ -25,7 +25,7 @@ _COMMENT = (
     rf"%[^\n]*+|/\*{_COMMENT_TEXT}(?:(?>{_FLAT_COMMENT}){_COMMENT_TEXT}){{0,200}}+\*/"
     rf"|(?>{_FLAT_COMMENT})"
 )
-_SCRIPT_LINE = r"\A#![^\n]*+"
+_SCRIPT_LINE = r"\A#! ?/\w++/[^\n]*+"
 LAYOUT = rf"(?:{_SCRIPT_LINE})?+[\s\ufeff]*+(?:(?:{_COMMENT})[\s\ufeff]*+)*+"
 
 # Past this many line breaks a quote counts as unclosed, which keeps reading linear.

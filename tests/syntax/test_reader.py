@@ -89,6 +89,12 @@ def test_operators_apply_from_the_next_clause(reader, operators):
         reader.read("f(a=b).")
 
 
+def test_a_variable_is_never_an_operator(reader, operators):
+    operators.define(700, "xfx", "A")
+    parsed = reader.parse("-A 'A' 1")
+    assert parsed.term == ("A", ("-", parsed.variables["A"]), 1)
+
+
 @pytest.mark.parametrize(
     ("definition", "error"),
     [

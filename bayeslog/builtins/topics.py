@@ -8,7 +8,9 @@ import bayeslog.builtins.database
 import bayeslog.builtins.debugging
 import bayeslog.builtins.flags
 import bayeslog.builtins.grammars
+import bayeslog.builtins.help
 import bayeslog.builtins.loading
+import bayeslog.builtins.naive_bayes
 import bayeslog.builtins.operators
 import bayeslog.builtins.order
 import bayeslog.builtins.solutions

@@ -1,0 +1,99 @@
+"""Counts of example/3 that follow assert and retract."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from bayeslog.bayes.counts import Counts, Label, Pair, Row
+from bayeslog.engine.database import EXAMPLE
+from bayeslog.engine.engine import Engine
+from bayeslog.engine.queries import solutions
+from bayeslog.examples.symbols import is_open, item_of, row_of, symbol_of
+from bayeslog.store.clause import Clause
+from bayeslog.terms.traverse import copy
+from bayeslog.terms.types import Compound, Var, fresh
+from bayeslog.terms.unify import can_unify
+
+_ROWS_PER_BATCH = 2000
+
+
+class Tally:
+    """Built on first use. A row whose class is unbound is not counted."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._clauses = engine.database.user[EXAMPLE].clauses
+        self._clauses.followers.append(self)
+        self._counts: Counts | None = None
+        # Whether a row may hold a variable.
+        self._is_open = False
+        # Changes whenever the counts may have.
+        self.version = 0
+
+    def counts(self) -> Counts:
+        if self._counts is not None:
+            return self._counts
+        heads = facts_of(self._engine, EXAMPLE[0])
+        counts = Counts()
+        while batch := list(islice(heads, _ROWS_PER_BATCH)):
+            counts.add_all(_labelled(batch))
+        self._is_open = any(is_open(pair) for pairs in counts.pairs.values() for pair in pairs)
+        # What a rule yields can change at any time, so those counts are not kept.
+        if _has_only_facts(self._clauses):
+            self._counts = counts
+        self.version += 1
+        return counts
+
+    def counts_of_facts(self) -> Counts | None:
+        """The counts, unless a rule would have to be run for them."""
+        return self.counts() if self._counts or _has_only_facts(self._clauses) else None
+
+    def matched(self, counts: Counts, row: Row) -> Counts:
+        """The counts, with each pair of the row given all that unify with it, as in the lab."""
+        if not self._is_open and not any(map(is_open, row)):
+            return counts
+        matched = Counts()
+        for label, pairs in counts.pairs.items():
+            found = {wanted: _matches(wanted, pairs) for wanted in row}
+            matched.add_counted(label, counts.rows[label], {p: n for p, n in found.items() if n})
+        return matched
+
+    def added(self, clause: Clause) -> None:
+        self._follow(clause, 1)
+
+    def erased(self, clause: Clause) -> None:
+        self._follow(clause, -1)
+
+    def lost_track(self) -> None:
+        self.version += 1
+        self._counts = None
+
+    def _follow(self, clause: Clause, weight: int) -> None:
+        self.version += 1
+        if self._counts is None or clause.body != "true":
+            self._counts = None
+            return
+        for label, row in _labelled([clause.head]):
+            self._counts.add(label, row, weight)
+            self._is_open |= not clause.is_ground_fact and any(map(is_open, row))
+
+
+def facts_of(engine: Engine, name: str) -> Iterator[Compound]:
+    """Each solution of `name(N, Class, Pairs)`, to be read and not unified."""
+    predicate = engine.database.user[name, 3]
+    if _has_only_facts(predicate.clauses):
+        return (clause.head for clause in predicate.clauses)
+    goal = (name, fresh(), fresh(), fresh())
+    return iter([copy(goal) for _ in solutions(engine, goal)])
+
+
+def _has_only_facts(clauses: Iterable[Clause]) -> bool:
+    return all(clause.body == "true" for clause in clauses)
+
+
+def _labelled(heads: Iterable[Compound]) -> Iterator[tuple[Label, Row]]:
+    return ((symbol_of(head[2]), row_of(head[3])) for head in heads if type(head[2]) is not Var)
+
+
+def _matches(wanted: Pair, pairs: dict[Pair, int]) -> int:
+    item = copy(item_of(wanted))
+    return sum(count for pair, count in pairs.items() if can_unify(item, item_of(pair)))

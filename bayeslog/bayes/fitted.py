@@ -1,0 +1,128 @@
+"""Learning from a whole table at once. `scoring` applies the result to other tables."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bayeslog.bayes.categories import Categories, Conditionals
+from bayeslog.bayes.counts import ABSENT, Counts, Pair
+from bayeslog.bayes.estimators import Estimator
+from bayeslog.bayes.layout import Data, Flags, Floats, Layout, standard_order
+from bayeslog.bayes.measures import Measures
+from bayeslog.bayes.model import Model
+from bayeslog.bayes.normal import Bell, Bells, is_telling
+from bayeslog.files import InputError
+from bayeslog.tables.table import MISSING, Table
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """What an estimator learnt from a table. It never changes, and it can be pickled.
+
+    `dataclasses.replace(fitted, estimator=...)` gives it another alpha or m without counting again.
+    """
+
+    estimator: Estimator
+    categories: Categories
+    measures: Measures
+    # Which slots any row of the file has, even one that is held out.
+    in_file: Flags
+
+    @classmethod
+    def of(
+        cls, layout: Layout, data: Data, estimator: Estimator, in_file: Flags | None = None
+    ) -> "Fitted":
+        categories = Categories.of(layout, data)
+        in_file = categories.support > 0 if in_file is None else in_file
+        return cls(estimator, categories, Measures.of(layout, data, estimator), in_file)
+
+    @property
+    def layout(self) -> Layout:
+        return self.categories.layout
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """In the order of the table's target; class codes and score rows refer to this."""
+        return self.layout.classes
+
+    def merged(self, other: "Fitted") -> "Fitted":
+        """What fitting on the rows of both gives. Classes, columns and values match by name."""
+        if self.estimator._replace(alpha=0) != other.estimator._replace(alpha=0):
+            raise InputError("models that were fitted with different estimators cannot be merged")
+        layout = self.layout.union(other.layout)
+        categories = self.categories.merged(other.categories, layout)
+        measures = self.measures.merged(other.measures, layout, self.estimator)
+        return Fitted(self.estimator, categories, measures, categories.support > 0)
+
+    def conditionals(self) -> Conditionals:
+        return Conditionals(self.categories, self.estimator, self.in_file)
+
+    def model(self) -> Model:
+        """The scalar model, for `explain` and `flips` on rows from `layout.row_of`.
+
+        It takes time in proportion to the counted cells, so keep it for further rows.
+        """
+        return Model(self._counts(), self.estimator, standard_order, self.bells())
+
+    def bells(self) -> Bells:
+        curves = self.measures.bells(self.estimator)
+        telling = is_telling(self.estimator, self.measures.columns)
+        bells: Bells = {name: {} for name in self.layout.numeric}
+        for index in np.flatnonzero(telling):
+            step = None if curves.step is None else curves.step[index].item()
+            shapes = zip(curves.mean[index].tolist(), curves.variance[index].tolist(), strict=True)
+            bells[self.layout.numeric[index]] = {
+                label: Bell(*shape, step) for label, shape in zip(self.classes, shapes, strict=True)
+            }
+        return bells
+
+    def _counts(self) -> Counts:
+        layout, categories = self.layout, self.categories
+        pairs: list[Pair] = [
+            (name, value)
+            for name in layout.nominal
+            for value in (ABSENT, *layout.values_of(name), ABSENT)
+        ]
+        declared: dict[Hashable, list[Hashable]] = {}
+        if self.estimator.values in ("declared", "in file"):
+            for slot in np.flatnonzero(self.conditionals().scored).tolist():
+                declared.setdefault(pairs[slot][0], []).append(pairs[slot][1])
+        by_class: list[dict[Pair, Any]] = [{} for _ in self.classes]
+        for key, count in zip(categories.keys.tolist(), plain(categories.counts), strict=True):
+            slot, label = divmod(key, len(by_class))
+            if pairs[slot][1] is not ABSENT:
+                by_class[label][pairs[slot]] = count
+        counts = Counts(self.classes, declared)
+        for name, rows, cells in zip(self.classes, plain(categories.rows), by_class, strict=True):
+            counts.add_counted(name, rows, cells)
+        return counts
+
+
+def fit(table: Table, estimator: Estimator, weights: Floats | None = None) -> Fitted:
+    """Count a table. Rows of unknown class or of weight 0 take no part.
+
+    For alpha auto, pass the estimator through `validation.tuned` first.
+    """
+    layout = Layout.of(table, estimator)
+    return Fitted.of(layout, training_rows(layout.encode(table, weights)), estimator)
+
+
+def is_training(data: Data) -> Flags:
+    """Which rows can be learnt from."""
+    labelled: Flags = data.classes != MISSING
+    return labelled if data.weights is None else labelled & (data.weights > 0)
+
+
+def training_rows(data: Data) -> Data:
+    usable = is_training(data)
+    if not usable.any():
+        raise InputError("there are no rows with a class to learn from")
+    return data if usable.all() else data[np.flatnonzero(usable)]
+
+
+def plain(counts: Floats) -> Any:
+    """Counts as Python numbers: integers, unless weights made fractions of them."""
+    whole = bool((counts == np.floor(counts)).all() and (counts < 2**53).all())
+    return (counts.astype(np.int64) if whole else counts).tolist()

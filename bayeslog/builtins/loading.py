@@ -76,7 +76,9 @@ def ensure_loaded(m: Machine, files: Files, imports: Term = NIL) -> None:
 
 
 def _load(m: Machine, spec: Term, only_if_new: bool) -> None:
-    if not is_compound(spec, "library", 1):
+    if spec == "user":
+        m.engine.part(Loader).consult_user()
+    elif not is_compound(spec, "library", 1):
         m.engine.part(Loader).consult(file_name(spec), only_if_new)
     elif (name := file_name(spec[1])) not in _LIBRARIES.split():
         raise existence_error("source_sink", spec, f"bayeslog does not have library({name})")

@@ -1,6 +1,7 @@
 """Loads files into a session, and remembers which."""
 
 from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 
 from bayeslog.engine.engine import Engine
@@ -8,6 +9,7 @@ from bayeslog.engine.limits import collector_paused
 from bayeslog.files import InputError, read_text
 from bayeslog.loader.loading import Loading, shown_path
 from bayeslog.loader.paths import BUNDLED, LAB_PROGRAM, find_source
+from bayeslog.syntax.tokens import lexemes
 from bayeslog.terms.errors import error, permission_error
 from bayeslog.terms.types import Term
 
@@ -29,6 +31,7 @@ class Loader:
         # The goal of `:- initialization(Goal, main)`.
         self.main_goal: Term = None
         self._included: list[Path] = []
+        self._user_sources = (f"user#{number}" for number in count(1))
 
     def consult(self, name: str, only_if_new: bool = False) -> None:
         path, is_stand_in = find_source(name, self._folders())
@@ -47,6 +50,20 @@ class Loader:
     def consult_text(self, text: str, source: str) -> None:
         """Load a program that has no file. It replaces any earlier one of the same `source`."""
         self._load(source, lambda loading: loading.read(text, source))
+
+    def consult_user(self) -> None:
+        """Take clauses from standard input. Each time is a source of its own, so others stay."""
+        keyboard, source = self._engine.streams.user_input, next(self._user_sources)
+        if keyboard.is_terminal:
+            self._engine.note("type your clauses, and then Ctrl-D or end_of_file.")
+
+        def fill(loading: Loading) -> None:
+            while text := keyboard.read_clause_text():
+                if [token.text for token in lexemes(text)] == ["end_of_file", "."]:
+                    return
+                loading.read(text.lstrip(), source)
+
+        self._load(source, fill)
 
     def include(self, name: str) -> None:
         path = find_source(name, self._folders()).path

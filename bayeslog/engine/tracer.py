@@ -65,10 +65,10 @@ class Tracer:
                     if clause.body != "true":
                         engine.notice(clause.body)
 
-    def ancestors(self) -> list[str]:
-        """The calls that are running, outermost first."""
+    def goals(self, most: int) -> list[str]:
+        """The innermost of the calls that are running, outermost first."""
         lines, frame = [], self._ports.current
-        while frame:
+        while frame and len(lines) < most:
             lines.append(self._describe(frame))
             frame = frame.parent
         return lines[::-1]
@@ -108,10 +108,10 @@ class Tracer:
     def _report(self, port: Port, frame: Frame, line: str, stops: bool) -> Diversion | None:
         output = self._engine.streams.user_output
         output.write("\n" * (output.column > 0) + line)
-        if not (stops and self.ask):
-            output.write("\n")
+        command = self.ask() if stops and self.ask else None
+        output.write("\n")
+        if command is None:
             return None
-        command = self.ask()
         self._is_creeping = command != "leap"
         match command:
             case "abort":

@@ -1,20 +1,37 @@
 """Importing this declares every built-in. Keep each topic quick to import."""
 
 import bayeslog.builtins.arithmetic
+import bayeslog.builtins.assoc
+import bayeslog.builtins.character_io
 import bayeslog.builtins.control
 import bayeslog.builtins.coroutines
 import bayeslog.builtins.counting
+import bayeslog.builtins.csv_files
 import bayeslog.builtins.database
 import bayeslog.builtins.debugging
+import bayeslog.builtins.edinburgh
+import bayeslog.builtins.files
 import bayeslog.builtins.flags
+import bayeslog.builtins.formatting
 import bayeslog.builtins.grammars
 import bayeslog.builtins.help
+import bayeslog.builtins.lambdas
+import bayeslog.builtins.lines
+import bayeslog.builtins.listing
+import bayeslog.builtins.lists
 import bayeslog.builtins.loading
+import bayeslog.builtins.messages
 import bayeslog.builtins.naive_bayes
 import bayeslog.builtins.operators
 import bayeslog.builtins.order
+import bayeslog.builtins.ordsets
+import bayeslog.builtins.reading
+import bayeslog.builtins.sinks
+import bayeslog.builtins.solution_sequences
 import bayeslog.builtins.solutions
 import bayeslog.builtins.sorting
+import bayeslog.builtins.stream_properties
+import bayeslog.builtins.streams
 import bayeslog.builtins.terms
 import bayeslog.builtins.type_tests
 import bayeslog.builtins.unification

@@ -80,6 +80,11 @@ class InputStream(Stream):
             self._index = len(self._text) if self._is_fed else self._index
         return text
 
+    def skip_layout(self) -> None:
+        """Go on to where the next clause starts."""
+        self._fetch_clause()
+        self._index = lexeme_at(self._text, self._index).start
+
     def end_of_stream(self) -> str:
         """`not`, `at` or `past`, as far as is known without waiting for input."""
         if self._is_past_end:

@@ -43,6 +43,10 @@ class Stream:
         self.is_binary = False
         self.can_reposition = False
 
+    @property
+    def is_terminal(self) -> bool:
+        return bool(getattr(self._actual_file(), "isatty", bool)())
+
     def position(self) -> Position:
         raise NotImplementedError
 
@@ -68,7 +72,7 @@ class Stream:
         raise NotImplementedError
 
     def _actual_file(self) -> Any:
-        return getattr(sys, self.standard) if self.file is None else self.file
+        return getattr(sys, self.standard, None) if self.file is None else self.file
 
     @contextmanager
     def _reporting_failure(self) -> Iterator[None]:

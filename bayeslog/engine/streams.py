@@ -12,7 +12,7 @@ from bayeslog.engine.output_stream import ErrorStream, OutputStream
 from bayeslog.engine.stream import Stream, StreamError
 from bayeslog.files import InputError
 
-AnyStream = TypeVar("AnyStream", bound=Stream)
+SomeStream = TypeVar("SomeStream", bound=Stream)
 
 
 class StandardInput(InputStream):
@@ -23,10 +23,6 @@ class StandardInput(InputStream):
         self.eof_action = "reset"
         self.prompt = "|: "
         self._output = output
-
-    @property
-    def is_terminal(self) -> bool:
-        return bool(getattr(self._actual_file(), "isatty", bool)())
 
     def _next_line(self) -> str:
         is_terminal = self.is_terminal
@@ -91,7 +87,7 @@ class Streams:
             self.close(stream)
             self.output = before if before.term[1] in self.by_number else self.user_output
 
-    def add(self, stream: AnyStream) -> AnyStream:
+    def add(self, stream: SomeStream) -> SomeStream:
         """Give a stream the term that stands for it."""
         number = next(self._numbers)
         stream.term = ("$stream", number)

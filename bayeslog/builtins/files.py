@@ -1,0 +1,298 @@
+"""Files, folders and the environment."""
+
+# Names stay text here: Path would rewrite them, and raises where os.path just answers.
+# ruff: noqa: PTH
+
+import os
+
+from bayeslog.builtins.arguments import AtomicText, to_atom, to_atomic_text, to_items
+from bayeslog.builtins.options import Options
+from bayeslog.builtins.stream_arguments import FileName, file_errors, to_path
+from bayeslog.builtins.streams import open_file
+from bayeslog.engine.declarations import builtin
+from bayeslog.engine.machine import Machine
+from bayeslog.terms.errors import existence_error
+from bayeslog.terms.types import NIL, Term, Var, deref, make_list
+
+_ACCESS = {"read": os.R_OK, "write": os.W_OK, "append": os.W_OK, "execute": os.X_OK}
+_ACCESS_MODES = (*_ACCESS, "exist", "none")
+
+
+def _portable(path: str) -> str:
+    return path.replace(os.sep, "/")
+
+
+@builtin("exists_file(+File) is semidet")
+def exists_file(m: Machine, name: FileName) -> bool:
+    """True if File exists and is no folder.
+
+    ?- exists_file('missing.txt').
+    No
+    """
+    return os.path.isfile(name)
+
+
+@builtin("exists_directory(+Folder) is semidet")
+def exists_directory(m: Machine, name: FileName) -> bool:
+    """True if Folder exists and is a folder.
+
+    ?- exists_directory('.').
+    Yes
+    """
+    return os.path.isdir(name)
+
+
+@builtin("access_file(+File, +Mode) is semidet")
+def access_file(m: Machine, name: FileName, mode: Term) -> bool:
+    """True if File allows this Mode: `read`, `write`, `append`, `execute`, `exist` or `none`.
+
+    ?- access_file('new.txt', write).
+    Yes
+    """
+    options = Options(make_list([("access", mode)]), "io_mode")
+    return _allows(name, options.atom("access", "", _ACCESS_MODES))
+
+
+def _allows(name: str, mode: str) -> bool:
+    if mode in ("write", "append") and not os.path.exists(name):
+        name = os.path.dirname(name) or os.curdir
+    return mode == "none" or os.access(name, _ACCESS.get(mode, os.F_OK))
+
+
+@builtin("size_file(+File, -Bytes) is det")
+def size_file(m: Machine, name: FileName, size: Term) -> bool:
+    """True if File is this many bytes long.
+
+    ?- tell('a.txt'), write(hello), told, size_file('a.txt', N).
+    N = 5
+    """
+    with file_errors("size", "file", name):
+        return m.unify(size, os.path.getsize(name))
+
+
+@builtin("time_file(+File, -Time) is det")
+def time_file(m: Machine, name: FileName, time: Term) -> bool:
+    """True if File was last changed at Time, in seconds as get_time/1 counts them.
+
+    ?- time_file('.', _T), _T > 0.
+    Yes
+    """
+    with file_errors("time", "file", name):
+        return m.unify(time, os.path.getmtime(name))
+
+
+@builtin("delete_file(+File) is det")
+def delete_file(m: Machine, name: FileName) -> None:
+    """Removes File.
+
+    ?- tell('a.txt'), told, delete_file('a.txt'), exists_file('a.txt').
+    No
+    """
+    with file_errors("delete", "file", name):
+        os.remove(name)
+
+
+@builtin("rename_file(+Old, +New) is det")
+def rename_file(m: Machine, old: FileName, new: FileName) -> None:
+    """Gives a file a new name, replacing any file that has it.
+
+    ?- tell('a.txt'), told, rename_file('a.txt', 'b.txt'), exists_file('b.txt').
+    Yes
+    """
+    with file_errors("rename", "file", new if os.path.lexists(old) else old):
+        os.replace(old, new)
+
+
+@builtin("make_directory(+Folder) is det")
+def make_directory(m: Machine, name: FileName) -> None:
+    """Makes a new folder.
+
+    ?- make_directory(results), exists_directory(results).
+    Yes
+    """
+    with file_errors("create", "directory", name):
+        os.mkdir(name)
+
+
+@builtin("delete_directory(+Folder) is det")
+def delete_directory(m: Machine, name: FileName) -> None:
+    """Removes an empty folder.
+
+    ?- make_directory(scratch), delete_directory(scratch), exists_directory(scratch).
+    No
+    """
+    with file_errors("delete", "directory", name):
+        os.rmdir(name)
+
+
+@builtin("directory_files(+Folder, -Names) is det")
+def directory_files(m: Machine, name: FileName, names: Term) -> bool:
+    """True if Names are `.`, `..` and the names of what Folder holds, in order.
+
+    ?- make_directory(data), tell('data/a.txt'), told, directory_files(data, Names).
+    Names = ['.', .., 'a.txt']
+    """
+    with file_errors("read", "file", name):
+        return m.unify(names, make_list([".", "..", *sorted(os.listdir(name))]))
+
+
+@builtin("expand_file_name(+Pattern, -Files) is det")
+def expand_file_name(m: Machine, pattern: FileName, names: Term) -> bool:
+    """True if Files are those that fit a Pattern with `*`, `?` or `[...]`, in order.
+
+    ?- tell('a.tsv'), told, expand_file_name('*.tsv', Files).
+    Files = ['a.tsv']
+    """
+    import glob
+
+    found = sorted(glob.glob(pattern)) if glob.escape(pattern) != pattern else [pattern]
+    return m.unify(names, make_list(map(_portable, found)))
+
+
+@builtin("working_directory(-Old, +New) is det")
+def working_directory(m: Machine, old: Term, new: Term) -> bool:
+    """Changes the working folder of the whole process. Give one variable twice to just ask.
+
+    ?- working_directory(_Here, _Here), exists_directory(_Here).
+    Yes
+    """
+    with file_errors("read", "directory", os.curdir):
+        if not m.unify(old, _portable(os.path.join(os.getcwd(), ""))):
+            return False
+    name = to_path(deref(new)) or os.curdir
+    with file_errors("chdir", "directory", name):
+        os.chdir(name)
+    return True
+
+
+@builtin("absolute_file_name(+File, -Absolute) is det")
+@builtin("absolute_file_name(+File, -Absolute, +Options) is semidet")
+def absolute_file_name(m: Machine, name: FileName, result: Term, option_list: Term = NIL) -> bool:
+    """True if Absolute is the full path of File. The options are relative_to(Folder),
+    extensions(List), file_type(prolog), file_type(directory), access(Mode) and file_errors(fail).
+
+    ?- absolute_file_name('data/../a.pl', _Path), file_base_name(_Path, Name).
+    Name = 'a.pl'
+    """
+    options = Options(option_list, "absolute_file_name_option")
+    mode = options.atom("access", "none", _ACCESS_MODES)
+    wants_folder = options.atom("file_type", "") == "directory"
+    for path in _candidates(name, options):
+        is_right_kind = os.path.isdir(path) == wants_folder or (mode == "none" and not wants_folder)
+        if is_right_kind and _allows(path, mode):
+            return m.unify(result, _portable(path))
+    if options.atom("file_errors", "error", ("error", "fail")) == "fail":
+        return False
+    raise existence_error("source_sink", name)
+
+
+def _candidates(name: str, options: Options) -> list[str]:
+    folder = to_path(options.get("relative_to", os.curdir))
+    if os.path.isfile(folder):
+        folder = os.path.dirname(folder)
+    extensions = list(map(to_atomic_text, to_items(options.get("extensions", NIL))))
+    if options.atom("file_type", "") in ("prolog", "source"):
+        extensions += ["pl", ""]
+    with file_errors("read", "directory", folder):
+        path = os.path.abspath(os.path.join(folder, name))
+    return [to_path(_with_extension(path, extension)) for extension in extensions or [""]]
+
+
+def _with_extension(base: str, extension: str) -> str:
+    suffix = extension if extension[:1] in ("", ".") else f".{extension}"
+    return base if base.endswith(suffix) else base + suffix
+
+
+@builtin("is_absolute_file_name(+File) is semidet")
+def is_absolute_file_name(m: Machine, name: FileName) -> bool:
+    """True if File is a full path, which does not depend on the working folder.
+
+    ?- is_absolute_file_name('data/a.pl').
+    No
+    """
+    return os.path.isabs(name)
+
+
+@builtin("file_base_name(+Path, -Name) is det")
+def file_base_name(m: Machine, path: AtomicText, name: Term) -> bool:
+    """True if Name is the last part of Path.
+
+    ?- file_base_name('data/loans.csv', Name).
+    Name = 'loans.csv'
+    """
+    return m.unify(name, os.path.basename(path.rstrip("/")))
+
+
+@builtin("file_directory_name(+Path, -Folder) is det")
+def file_directory_name(m: Machine, path: AtomicText, folder: Term) -> bool:
+    """True if Folder is Path without its last part.
+
+    ?- file_directory_name('data/loans.csv', Folder).
+    Folder = data
+    """
+    return m.unify(folder, os.path.dirname(path.rstrip("/") or path[:1]) or os.curdir)
+
+
+@builtin("directory_file_path(?Folder, ?Name, ?Path) is det")
+def directory_file_path(m: Machine, folder: Term, name: Term, path: Term) -> bool:
+    """True if Path leads to Name in Folder.
+
+    ?- directory_file_path(data, 'loans.csv', Path).
+    Path = 'data/loans.csv'
+    """
+    if type(folder) is Var or type(name) is Var:
+        whole = to_atomic_text(path)
+        return file_directory_name(m, whole, folder) and file_base_name(m, whole, name)
+    return m.unify(path, _portable(os.path.join(to_atomic_text(folder), to_atomic_text(name))))
+
+
+@builtin("file_name_extension(?Base, ?Extension, ?Name) is semidet")
+def file_name_extension(m: Machine, base: Term, extension: Term, name: Term) -> bool:
+    """True if Name is Base with this Extension.
+
+    ?- file_name_extension(Base, Extension, 'loans.csv').
+    Base = loans
+    Extension = csv
+    """
+    if type(name) is Var:
+        return m.unify(name, _with_extension(to_atomic_text(base), to_atomic_text(extension)))
+    whole = to_atomic_text(name)
+    stem, _, suffix = whole.rpartition(".") if "." in os.path.basename(whole) else (whole, "", "")
+    if type(extension) is Var:
+        return m.unify(extension, suffix) and m.unify(base, stem)
+    return to_atomic_text(extension).removeprefix(".") == suffix and m.unify(base, stem)
+
+
+@builtin("tmp_file(+Hint, -File) is det")
+def tmp_file(m: Machine, hint: AtomicText, name: Term) -> bool:
+    """Gives a new name in the temporary folder. It does not make the file.
+
+    ?- tmp_file(scores, _File), exists_file(_File).
+    No
+    """
+    import tempfile
+
+    base = f"bayeslog_{hint}_{os.urandom(8).hex()}"
+    return m.unify(name, _portable(os.path.join(tempfile.gettempdir(), base)))
+
+
+@builtin("tmp_file_stream(+Encoding, -File, -Stream) is det")
+def tmp_file_stream(m: Machine, encoding: Term, name: Term, stream: Term) -> bool:
+    """Opens a new temporary file for writing. Encoding is `text`, `binary` or one of open/4's.
+
+    ?- tmp_file_stream(text, _File, _S), write(_S, hi), close(_S), size_file(_File, N),
+       delete_file(_File).
+    N = 2
+    """
+    option = ("type" if to_atom(encoding) == "binary" else "encoding", encoding)
+    return tmp_file(m, "", name) and open_file(m, deref(name), "write", stream, make_list([option]))
+
+
+@builtin("getenv(+Name, -Value) is semidet")
+def getenv(m: Machine, name: AtomicText, value: Term) -> bool:
+    """True if the environment variable Name is set to Value.
+
+    ?- getenv('NO_SUCH_VARIABLE', _).
+    No
+    """
+    return name in os.environ and m.unify(value, os.environ[name])

@@ -1,0 +1,45 @@
+"""Output that goes into a term, such as `atom(A)`, instead of to a stream."""
+
+from bayeslog.engine.declarations import builtin
+from bayeslog.engine.limits import BYTES_PER_CELL
+from bayeslog.engine.machine import Machine
+from bayeslog.engine.queries import once
+from bayeslog.terms.errors import domain_error, instantiation_error
+from bayeslog.terms.types import NIL, String, Term, Var, make_list
+
+_SINKS = {("atom", 1), ("string", 1), ("codes", 1), ("codes", 2), ("chars", 1), ("chars", 2)}
+
+
+def is_sink(term: Term) -> bool:
+    return type(term) is tuple and (term[0], len(term) - 1) in _SINKS
+
+
+def codes(m: Machine, text: str, tail: Term = NIL) -> Term:
+    m.engine.limits.reserve(len(text) * BYTES_PER_CELL)
+    return make_list(map(ord, text), tail)
+
+
+def fill_sink(m: Machine, sink: Term, text: str) -> bool:
+    kind, result, *tail = sink
+    if kind == "codes":
+        return m.unify(result, codes(m, text, *tail))
+    if kind == "chars":
+        m.engine.limits.reserve(len(text) * BYTES_PER_CELL)
+        return m.unify(result, make_list(text, *tail))
+    return m.unify(result, text if kind == "atom" else String(text))
+
+
+@builtin("with_output_to(+Sink, :Goal) is semidet")
+def with_output_to(m: Machine, sink: Term, goal: Term) -> bool:
+    """Runs Goal once, and collects what it writes in atom(A), string(S), codes(Cs) or chars(Cs).
+
+    ?- with_output_to(atom(A), (write(a), write(1 + 2))).
+    A = 'a1+2'
+    """
+    if type(sink) is Var:
+        raise instantiation_error()
+    if not is_sink(sink):
+        raise domain_error("output_sink", sink, "use atom(A), string(S), codes(Cs) or chars(Cs)")
+    with m.engine.streams.capturing() as captured:
+        solved = once(m, goal)
+    return solved and fill_sink(m, sink, captured.getvalue())

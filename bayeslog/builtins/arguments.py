@@ -38,7 +38,7 @@ def to_integer(term: Term) -> int:
 def to_natural(term: Term) -> int:
     """An integer that is not negative."""
     if to_integer(term) < 0:
-        raise type_error("not_less_than_zero", term)
+        raise domain_error("not_less_than_zero", term)
     return term  # type: ignore[no-any-return]
 
 
@@ -83,9 +83,15 @@ def to_character(term: Term) -> str:
     return term
 
 
-def character_of_code(term: Term) -> str:
+def is_character_code(term: Term) -> bool:
     # Surrogates are no characters, and could not be written to any stream.
-    if not 0 <= to_integer(term) <= sys.maxunicode or 0xD800 <= term <= 0xDFFF:
+    return type(term) is int and 0 <= term <= sys.maxunicode and not 0xD800 <= term <= 0xDFFF
+
+
+def character_of_code(term: Term) -> str:
+    if type(term) is Var:
+        raise instantiation_error()
+    if not is_character_code(term):
         raise representation_error("character_code")
     return chr(term)
 
@@ -127,10 +133,7 @@ def to_indicator(term: Term) -> Indicator:
     name, arity = unqualified(term[1]), deref(term[2])
     if type(name) is Var or type(arity) is Var:
         raise instantiation_error()
-    name, arity = to_atom(name), to_integer(arity)
-    if arity < 0:
-        raise domain_error("not_less_than_zero", arity)
-    return name, arity + 2 * (term[0] == "//")
+    return to_atom(name), to_natural(arity) + 2 * (term[0] == "//")
 
 
 Integer: TypeAlias = Annotated[int, to_integer]

@@ -1,10 +1,15 @@
-"""Evaluating and comparing arithmetic expressions."""
+"""Evaluating and comparing expressions, and relations between integers."""
 
+from collections.abc import Iterator
+
+from bayeslog.builtins.arguments import Integer, Natural, to_integer, to_natural
 from bayeslog.engine.arithmetic import evaluate
 from bayeslog.engine.declarations import builtin
+from bayeslog.engine.functions import BY_ARITY
+from bayeslog.engine.integers import floored_quotient
 from bayeslog.engine.machine import Machine
-from bayeslog.terms.types import Term
-from bayeslog.terms.unify import unify
+from bayeslog.terms.types import Term, Var, fresh
+from bayeslog.terms.unify import can_unify, unify
 
 
 @builtin("is(?Value, +Expression) is det", iso=True)
@@ -77,3 +82,92 @@ def at_least(m: Machine, left: Term, right: Term) -> bool:
     Yes
     """
     return evaluate(left) >= evaluate(right)
+
+
+@builtin("current_arithmetic_function(?Head) is nondet")
+def current_arithmetic_function(m: Machine, head: Term) -> Iterator[tuple[Term]]:
+    """True if is/2 can evaluate a term of this form.
+
+    ?- current_arithmetic_function(log(_, _)).
+    Yes
+    """
+    for arity, functions in enumerate(BY_ARITY):
+        for name in functions:
+            general = (name, *(fresh() for _ in range(arity))) if arity else name
+            if can_unify(head, general):
+                yield (general,)
+
+
+@builtin("succ(?Before, ?After) is semidet")
+def succ(m: Machine, before: Term, after: Term) -> bool:
+    """True if After is Before + 1, and neither is negative. Either gives the other.
+
+    ?- succ(X, 4).
+    X = 3
+    """
+    if type(before) is Var:
+        return to_natural(after) > 0 and unify(before, after - 1, m.trail)
+    if type(after) is Var:
+        return unify(after, to_natural(before) + 1, m.trail)
+    return to_natural(before) + 1 == to_natural(after)
+
+
+@builtin("succ_or_zero(+Number, ?Before) is det")
+def succ_or_zero(m: Machine, number: Natural, before: Term) -> bool:
+    """Before is Number - 1, but not less than 0.
+
+    ?- succ_or_zero(0, X).
+    X = 0
+    """
+    return m.unify(before, max(number - 1, 0))
+
+
+@builtin("plus(?X, ?Y, ?Sum) is semidet")
+def plus(m: Machine, left: Term, right: Term, total: Term) -> bool:
+    """True if the integers X and Y add up to Sum. Any two give the third.
+
+    ?- plus(2, Y, 5).
+    Y = 3
+    """
+    if type(left) is Var:
+        return m.unify(left, to_integer(total) - to_integer(right))
+    if type(total) is Var:
+        return m.unify(total, to_integer(left) + to_integer(right))
+    if type(right) is Var:
+        return m.unify(right, to_integer(total) - to_integer(left))
+    return to_integer(left) + to_integer(right) == to_integer(total)
+
+
+@builtin("divmod(+Dividend, +Divisor, -Quotient, -Remainder) is det")
+def divide_with_remainder(
+    m: Machine, dividend: Integer, divisor: Integer, quotient: Term, remainder: Term
+) -> bool:
+    """Quotient is `Dividend div Divisor`, and Remainder is `Dividend mod Divisor`.
+
+    ?- divmod(17, 5, Quotient, Remainder).
+    Quotient = 3
+    Remainder = 2
+    """
+    times = floored_quotient(dividend, divisor)
+    return m.unify(quotient, times) and m.unify(remainder, dividend - times * divisor)
+
+
+@builtin("abs(+Expression, -Size) is det")
+def absolute(m: Machine, expression: Term, size: Term) -> bool:
+    """Size is the value of Expression without its sign.
+
+    ?- abs(-3, X).
+    X = 3
+    """
+    return m.unify(size, abs(evaluate(expression)))
+
+
+@builtin("truncate(+Expression, -Integer) is det")
+@builtin("trunc(+Expression, -Integer) is det")
+def truncate(m: Machine, expression: Term, whole: Term) -> bool:
+    """Integer is the value of Expression without its fraction.
+
+    ?- truncate(-3.7, X).
+    X = -3
+    """
+    return m.unify(whole, evaluate(("truncate", expression)))

@@ -1,19 +1,16 @@
-"""Counting: ranges of integers, successors, and the lengths of lists."""
+"""Counting: ranges of integers, and the lengths of lists."""
 
 import math
 
 from bayeslog.builtins.arguments import (
     Integer,
-    IntegerOrVariable,
     to_integer,
     to_natural,
-    to_number,
 )
 from bayeslog.engine.declarations import builtin
-from bayeslog.engine.functions import BINARY
 from bayeslog.engine.limits import BYTES_PER_CELL
 from bayeslog.engine.machine import Machine, Step
-from bayeslog.terms.errors import domain_error, instantiation_error, resource_error, type_error
+from bayeslog.terms.errors import type_error
 from bayeslog.terms.types import CONS, NIL, Term, Var, fresh, split_list
 from bayeslog.terms.unify import unify
 
@@ -42,21 +39,21 @@ def _count(choice: Step, m: Machine) -> Step:
 
 
 @builtin("length(?List, ?Length) is nondet", iso=True)
-def length(m: Machine, items: Term, wanted: IntegerOrVariable, *, then: Step) -> Step | None:
+def length(m: Machine, items: Term, wanted: Term, *, then: Step) -> Step | None:
     """True if List has Length items. It can also make a list of new variables.
 
     ?- length([a, b, c], N).
     N = 3
     """
     found, end = split_list(items)
-    if type(wanted) is int and wanted < 0:
-        raise domain_error("not_less_than_zero", wanted)
+    if type(wanted) is not Var:
+        to_natural(wanted)
     if end == NIL:
         return then if unify(wanted, len(found), m.trail) else None
     if type(end) is not Var:
         raise type_error("list", items)
     if end is wanted:
-        raise resource_error("memory", "the length of a list cannot also be its tail")
+        return None
     if type(wanted) is Var:
         return _lengthen((_lengthen, len(m.trail), end, len(found), 0, wanted, then), m)
     if wanted < len(found):
@@ -79,44 +76,3 @@ def _unknown_items(m: Machine, count: int) -> Term:
     for _ in range(count):
         items = (CONS, fresh(), items)
     return items
-
-
-@builtin("succ(?Before, ?After) is semidet")
-def succ(m: Machine, before: Term, after: Term) -> bool:
-    """True if After is Before + 1, and neither is negative. Either gives the other.
-
-    ?- succ(X, 4).
-    X = 3
-    """
-    if type(before) is Var:
-        return to_natural(after) > 0 and unify(before, after - 1, m.trail)
-    following = to_natural(before) + 1
-    return (
-        unify(after, following, m.trail) if type(after) is Var else to_natural(after) == following
-    )
-
-
-@builtin("succ_or_zero(+Number, ?Before) is det")
-def succ_or_zero(m: Machine, number: Integer, before: Term) -> bool:
-    """Before is Number - 1, but not less than 0.
-
-    ?- succ_or_zero(0, X).
-    X = 0
-    """
-    return m.unify(before, max(number - 1, 0))
-
-
-@builtin("plus(?X, ?Y, ?Sum) is det")
-def plus(m: Machine, left: Term, right: Term, total: Term) -> bool:
-    """True if X + Y is Sum. Any two give the third.
-
-    ?- plus(2, Y, 5).
-    Y = 3
-    """
-    if [type(left), type(right), type(total)].count(Var) > 1:
-        raise instantiation_error()
-    if type(left) is Var:
-        left, right = right, left
-    if type(right) is Var:
-        return m.unify(right, BINARY["-"](to_number(total), to_number(left)))
-    return m.unify(total, BINARY["+"](to_number(left), to_number(right)))

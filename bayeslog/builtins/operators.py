@@ -1,10 +1,11 @@
-"""Defining operators."""
+"""The tables that belong to reading: operators and character conversions."""
 
 from collections.abc import Iterator
 
-from bayeslog.builtins.arguments import Atom, Integer, to_atom, to_items
+from bayeslog.builtins.arguments import Atom, Integer, to_atom, to_character, to_items
 from bayeslog.engine.bodies import unqualified
 from bayeslog.engine.declarations import builtin
+from bayeslog.engine.engine import Engine
 from bayeslog.engine.machine import Machine
 from bayeslog.syntax.operators import KINDS, MAX_PRIORITY
 from bayeslog.terms.errors import domain_error
@@ -42,3 +43,31 @@ def current_op(m: Machine, priority: Term, kind: Term, name: Term) -> Iterator[C
         to_atom(name)
     wanted = ("op", priority, kind, name)
     return iter([each for each in m.engine.operators.entries() if can_unify(wanted, ("op", *each))])
+
+
+def _conversions(engine: Engine) -> dict[str, str]:
+    return {}
+
+
+@builtin("char_conversion(+From, +To) is det", iso=True)
+def char_conversion(m: Machine, source: Term, target: Term) -> None:
+    """Notes that the character From converts to To. Reading is not affected, as the flag
+    `char_conversion` is always off.
+
+    ?- char_conversion(a, b), current_char_conversion(a, To).
+    To = b
+    """
+    m.engine.part(_conversions)[to_character(source)] = to_character(target)
+
+
+@builtin("current_char_conversion(?From, ?To) is nondet", iso=True)
+def current_char_conversion(m: Machine, source: Term, target: Term) -> Iterator[Compound]:
+    """True if char_conversion/2 has From convert to To. At first each converts to itself.
+
+    ?- current_char_conversion(a, To).
+    To = a
+    """
+    table = m.engine.part(_conversions)
+    given = [to_character(each) for each in (source, target) if type(each) is not Var]
+    sources = given[:1] if type(source) is not Var else {*map(chr, range(256)), *table, *given}
+    return ((char, table.get(char, char)) for char in sorted(sources))

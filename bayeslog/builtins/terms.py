@@ -4,15 +4,18 @@ from bayeslog.builtins.arguments import (
     Integer,
     to_atom,
     to_compound,
-    to_integer,
     to_items,
+    to_natural,
 )
 from bayeslog.engine.declarations import builtin
+from bayeslog.engine.flags import MAX_ARITY
 from bayeslog.engine.limits import BYTES_PER_CELL
 from bayeslog.engine.machine import Machine, Step
+from bayeslog.engine.watching import suspend, waiting_goals
 from bayeslog.engine.wrappers import try_each
-from bayeslog.terms.errors import domain_error, instantiation_error, type_error
-from bayeslog.terms.traverse import copy, variables
+from bayeslog.terms.errors import domain_error, expected, representation_error, type_error
+from bayeslog.terms.order import key
+from bayeslog.terms.traverse import copy, is_ground, variables
 from bayeslog.terms.types import NIL, Term, Var, fresh, make_list, parts
 from bayeslog.terms.unify import unify
 
@@ -30,25 +33,25 @@ def functor(m: Machine, term: Term, name: Term, arity: Term) -> bool:
         return unify(name, term[0], trail) and unify(arity, len(term) - 1, trail)
     if type(term) is not Var:
         return unify(name, term, trail) and unify(arity, 0, trail)
-    if type(name) is Var:
-        raise instantiation_error()
-    return unify(term, _assemble(name, _unknown_arguments(m, arity)), trail)
+    return unify(term, _assemble(_atomic(name), _unknown_arguments(m, arity)), trail)
 
 
 def _unknown_arguments(m: Machine, arity: Term) -> list[Term]:
-    if to_integer(arity) < 0:
-        raise domain_error("not_less_than_zero", arity)
+    if to_natural(arity) > MAX_ARITY:
+        raise representation_error("max_arity")
     m.engine.limits.reserve(arity * BYTES_PER_CELL)
     return [fresh() for _ in range(arity)]
 
 
 def _assemble(name: Term, arguments: list[Term]) -> Term:
-    if type(name) is Var:
-        raise instantiation_error()
-    if arguments and type(name) is not tuple:
+    if arguments:
         return (to_atom(name), *arguments)
-    if type(name) is tuple:
-        raise type_error("atomic", name)
+    return _atomic(name)
+
+
+def _atomic(name: Term) -> Term:
+    if type(name) is tuple or type(name) is Var:
+        raise expected("atomic", name)
     return name
 
 
@@ -61,11 +64,11 @@ def arg(m: Machine, position: Term, term: Term, argument: Term, *, then: Step) -
     """
     if type(term) is not tuple:
         to_compound(term)
-    if type(position) is int:
-        is_found = 0 < position < len(term) and unify(argument, term[position], m.trail)
-        return then if is_found else None
+    if type(position) is int and 0 < position < len(term):
+        return then if unify(argument, term[position], m.trail) else None
     if type(position) is not Var:
-        raise type_error("integer", position)
+        to_natural(position)
+        return None
     return try_each(
         m,
         iter(range(1, len(term))),
@@ -117,7 +120,6 @@ def compound_name_arity(m: Machine, term: Term, name: Term, arity: Term) -> bool
 
 
 @builtin("copy_term(?Term, -Copy) is det", iso=True)
-@builtin("copy_term_nat(?Term, -Copy) is det")
 @builtin("duplicate_term(?Term, -Copy) is det")
 def copy_term(m: Machine, term: Term, result: Term) -> bool:
     """Copy is Term with new variables in place of its own.
@@ -126,7 +128,31 @@ def copy_term(m: Machine, term: Term, result: Term) -> bool:
     Copy = f(1, 2, 1)
     Z = 1
     """
-    return unify(result, copy(term), m.trail)
+    if not m.engine.suspended:
+        return unify(result, copy(term), m.trail)
+    duplicate, goals = _copy_with_goals(m, term)
+    for goal in goals:
+        suspend(m, goal, variables(goal))
+    return m.unify(result, duplicate)
+
+
+@builtin("copy_term(?Term, -Copy, -Goals) is det")
+@builtin("copy_term_nat(?Term, -Copy) is det")
+def copy_term_apart(m: Machine, term: Term, result: Term, waiting: Term = None) -> bool:
+    """Copy is Term with new variables, on which nothing waits. Calling Goals would put back what
+    dif/2, freeze/2 and when/2 have asked of them.
+
+    ?- dif(_X, a), copy_term(_X, b, Goals), _X = c.
+    Goals = [dif(b, a)]
+    """
+    duplicate, goals = _copy_with_goals(m, term)
+    return m.unify(result, duplicate) and (waiting is None or m.unify(waiting, make_list(goals)))
+
+
+def _copy_with_goals(m: Machine, term: Term) -> tuple[Term, list[Term]]:
+    renamed: dict[Var, Term] = {}
+    duplicate = copy(term, renamed)
+    return duplicate, [copy(goal, renamed) for goal in waiting_goals(m, list(renamed))]
 
 
 @builtin("term_variables(?Term, -Variables) is det", iso=True)
@@ -154,3 +180,19 @@ def numbervars(m: Machine, term: Term, start: Integer = 0, end: Term = None) -> 
     for number, var in enumerate(unbound, start):
         m.unify(var, ("$VAR", number))
     return end is None or m.unify(end, start + len(unbound))
+
+
+@builtin("term_hash(?Term, -Hash) is det")
+def term_hash(m: Machine, term: Term, number: Term) -> bool:
+    """Hash is an integer that equal terms share, in any session. It stays unbound unless Term is
+    ground.
+
+    ?- term_hash(f(a), _H), term_hash(f(a), _H).
+    Yes
+    """
+    from zlib import crc32
+
+    if not is_ground(term):
+        return True
+    spelled = ascii([hex(part) if type(part) is int else part for part in key(term)])
+    return m.unify(number, crc32(spelled.encode()) & 0xFFFFFF)

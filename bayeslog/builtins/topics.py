@@ -1,8 +1,11 @@
 """Importing this declares every built-in. Keep each topic quick to import."""
 
+import bayeslog.builtins.aggregation
 import bayeslog.builtins.arithmetic
 import bayeslog.builtins.assoc
+import bayeslog.builtins.atoms
 import bayeslog.builtins.character_io
+import bayeslog.builtins.characters
 import bayeslog.builtins.control
 import bayeslog.builtins.coroutines
 import bayeslog.builtins.counting
@@ -15,6 +18,7 @@ import bayeslog.builtins.flags
 import bayeslog.builtins.formatting
 import bayeslog.builtins.grammars
 import bayeslog.builtins.help
+import bayeslog.builtins.joining
 import bayeslog.builtins.lambdas
 import bayeslog.builtins.lines
 import bayeslog.builtins.listing
@@ -32,6 +36,7 @@ import bayeslog.builtins.solutions
 import bayeslog.builtins.sorting
 import bayeslog.builtins.stream_properties
 import bayeslog.builtins.streams
+import bayeslog.builtins.substrings
 import bayeslog.builtins.terms
 import bayeslog.builtins.type_tests
 import bayeslog.builtins.unification

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from bayeslog.engine.interpreter import call, call_later
 from bayeslog.engine.machine import SOLVED, Machine, Step
+from bayeslog.engine.running import running
 from bayeslog.terms.types import Term
 from bayeslog.terms.unify import undo
 
@@ -22,7 +23,7 @@ def solutions(engine: "Engine", goal: Term) -> Generator[Machine, None, None]:
     step: Step | None = (call_later, goal, SOLVED)
     try:
         while True:
-            with engine.limits.running():
+            with running(engine), engine.limits.running():
                 if not m.run(step):
                     return
             yield m

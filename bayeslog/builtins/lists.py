@@ -1,0 +1,252 @@
+"""The list predicates that have at most one answer. The others are in library/lists.pl."""
+
+from collections.abc import Callable, Iterator
+from functools import reduce
+
+from bayeslog.builtins.arguments import Integer, Items
+from bayeslog.engine.arithmetic import evaluate
+from bayeslog.engine.declarations import builtin
+from bayeslog.engine.functions import BINARY
+from bayeslog.engine.limits import BYTES_PER_CELL
+from bayeslog.engine.machine import Machine
+from bayeslog.engine.queries import once
+from bayeslog.terms.errors import cyclic_term_error, type_error
+from bayeslog.terms.order import key
+from bayeslog.terms.traverse import LONG_WALK, is_cyclic, is_ground
+from bayeslog.terms.types import CONS, NIL, Term, Var, deref, fresh, make_list, split_list
+from bayeslog.terms.unify import undo, unify
+
+_FEW_ENOUGH_TO_SCAN = 12
+
+
+def tails(term: Term) -> Iterator[Term]:
+    """Each cell of a list and then what ends it, for walks that may stop early."""
+    landmark, steps, next_landmark = None, 0, 64
+    while True:
+        while type(term) is Var and term.ref is not None:
+            term = term.ref
+        if term is landmark:
+            raise cyclic_term_error()
+        yield term
+        if type(term) is not tuple or term[0] != CONS or len(term) != 3:
+            return
+        steps += 1
+        if steps == next_landmark:
+            landmark, next_landmark = term, 2 * steps
+        term = term[2]
+
+
+@builtin("memberchk(?Item, +List) is semidet")
+def memberchk(m: Machine, item: Term, items: Term) -> bool:
+    """Unifies Item with the first item of List that it matches, and tries no other.
+
+    ?- memberchk(emp=V, [buy=car, emp=yes, emp=no]).
+    V = yes
+    """
+    if m.engine.suspended:
+        # A goal that the match wakes may still reject it.
+        return once(m, (":", "system", ("member", item, items)))
+    trail, kind = m.trail, type(item)
+    mark = len(trail)
+    for cell in tails(items):
+        if type(cell) is not tuple or cell[0] != CONS or len(cell) != 3:
+            break
+        other = cell[1]
+        while type(other) is Var and other.ref is not None:
+            other = other.ref
+        if type(other) is kind is not tuple and kind is not Var:
+            if other == item:
+                return True
+        elif unify(item, other, trail):
+            return True
+        elif len(trail) > mark:
+            undo(trail, mark)
+    if type(cell) is Var:
+        return m.unify(cell, (CONS, item, fresh()))
+    if cell != NIL:
+        raise type_error("list", cell)
+    return False
+
+
+@builtin("$item_after(+Skipped, ?List, ?Item) is semidet")
+def item_after(m: Machine, skipped: Integer, items: Term, item: Term) -> bool:
+    if skipped < 0:
+        return False
+    for cell in tails(items):
+        if not skipped or type(cell) is Var:
+            break
+        skipped -= 1
+    else:
+        return False
+    if type(cell) is Var:
+        m.engine.limits.reserve(2 * BYTES_PER_CELL * skipped)
+        return m.unify(cell, make_list([*(fresh() for _ in range(skipped)), item], fresh()))
+    return type(cell) is tuple and cell[0] == CONS and len(cell) == 3 and m.unify(item, cell[1])
+
+
+@builtin("$reverse_proper(+List, ?Reversed) is semidet")
+def reverse_proper(m: Machine, term: Term, backwards: Term) -> bool:
+    items, end = split_list(term)
+    return end == NIL and m.unify(backwards, make_list(items[::-1]))
+
+
+@builtin("numlist(+Low, +High, -List) is semidet")
+def numlist(m: Machine, low: Integer, high: Integer, numbers: Term) -> bool:
+    """List has the integers from Low up to High. Fails if High is below Low.
+
+    ?- numlist(1, 5, L).
+    L = [1, 2, 3, 4, 5]
+    """
+    m.engine.limits.reserve((BYTES_PER_CELL + high.bit_length() // 8) * (high - low))
+    return low <= high and m.unify(numbers, make_list(range(low, high + 1)))
+
+
+@builtin("flatten(+Nested, -Flat) is det")
+def flatten(m: Machine, nested: Term, flat: Term) -> bool:
+    """Flat has the items of Nested and of the lists inside it, to any depth.
+
+    ?- flatten([a, [b, [], [c]], d], L).
+    L = [a, b, c, d]
+    """
+    leaves, pending = [], [nested]
+    visits = 0
+    while pending:
+        term = deref(pending.pop())
+        if type(term) is tuple and term[0] == CONS and len(term) == 3:
+            pending += term[2], term[1]
+            visits += 1
+            if visits % LONG_WALK == 0:
+                m.engine.limits.check()
+                if visits == LONG_WALK**2 and is_cyclic(nested):
+                    raise cyclic_term_error()
+        elif term != NIL:
+            leaves.append(term)
+    m.engine.limits.reserve(BYTES_PER_CELL * len(leaves))
+    return m.unify(flat, make_list(leaves))
+
+
+@builtin("sum_list(+Numbers, -Sum) is det")
+@builtin("sumlist(+Numbers, -Sum) is det")
+def sum_list(m: Machine, numbers: Items, total: Term) -> bool:
+    """Sum is the sum of Numbers.
+
+    ?- sum_list([1, 2.5, 3], Sum).
+    Sum = 6.5
+    """
+    return m.unify(total, reduce(BINARY["+"], map(evaluate, numbers), 0))
+
+
+@builtin("max_list(+Numbers, -Max) is semidet")
+def max_list(m: Machine, numbers: Items, largest: Term) -> bool:
+    """Max is the largest of Numbers. Fails if there are none.
+
+    ?- max_list([1, 9, 3], Max).
+    Max = 9
+    """
+    return bool(numbers) and m.unify(largest, _extreme("max", numbers))
+
+
+@builtin("min_list(+Numbers, -Min) is semidet")
+def min_list(m: Machine, numbers: Items, smallest: Term) -> bool:
+    """Min is the smallest of Numbers. Fails if there are none.
+
+    ?- min_list([4, 2, 3], Min).
+    Min = 2
+    """
+    return bool(numbers) and m.unify(smallest, _extreme("min", numbers))
+
+
+def _extreme(function: str, numbers: list[Term]) -> Term:
+    # As in SWI-Prolog, a lone item is the answer as it stands.
+    return numbers[0] if len(numbers) == 1 else reduce(BINARY[function], map(evaluate, numbers))
+
+
+@builtin("max_member(-Max, +List) is semidet")
+def max_member(m: Machine, last: Term, items: Items) -> bool:
+    """Max is the item of List that comes last in the standard order of terms.
+
+    ?- max_member(Best, [0.2-no, 0.7-yes, 0.1-maybe]).
+    Best = 0.7-yes
+    """
+    return bool(items) and m.unify(last, max(items, key=key))
+
+
+@builtin("min_member(-Min, +List) is semidet")
+def min_member(m: Machine, first: Term, items: Items) -> bool:
+    """Min is the item of List that comes first in the standard order of terms.
+
+    ?- min_member(Nearest, [2.5-far, 0.5-near]).
+    Nearest = 0.5-near
+    """
+    return bool(items) and m.unify(first, min(items, key=key))
+
+
+@builtin("list_to_set(+List, -Set) is det")
+def list_to_set(m: Machine, items: Items, distinct: Term) -> bool:
+    """Set is List without its repeats, as ==/2 finds them. The order is kept.
+
+    ?- list_to_set([b, a, b, c, a], Set).
+    Set = [b, a, c]
+    """
+    return m.unify(distinct, make_list({key(item): item for item in items}.values()))
+
+
+@builtin("subtract(+List, +Unwanted, -Rest) is det")
+def subtract(m: Machine, items: Items, unwanted: Term, rest: Term) -> bool:
+    """Rest has the items of List that memberchk/2 does not find in Unwanted.
+
+    ?- subtract([a, b, c], [b], L).
+    L = [a, c]
+    """
+    return m.unify(rest, make_list(_missing(m, items, unwanted)))
+
+
+@builtin("union(+List, +Other, -Union) is det")
+def union(m: Machine, items: Items, others: Term, both: Term) -> bool:
+    """Union has the items of List that memberchk/2 does not find in Other, and then Other.
+
+    ?- union([a, b], [b, c], L).
+    L = [a, b, c]
+    """
+    return m.unify(both, make_list(_missing(m, items, others), others))
+
+
+@builtin("intersection(+List, +Other, -Common) is det")
+def intersection(m: Machine, items: Items, others: Term, common: Term) -> bool:
+    """Common has the items of List that memberchk/2 finds in Other.
+
+    ?- intersection([a, b, c], [c, a], L).
+    L = [a, c]
+    """
+    return m.unify(common, make_list(filter(_finder(m, len(items), others), items)))
+
+
+@builtin("subset(+List, +Other) is semidet")
+def subset(m: Machine, items: Items, others: Term) -> bool:
+    """True if memberchk/2 finds every item of List in Other.
+
+    ?- subset([c, a], [a, b, c]).
+    Yes
+    """
+    return all(map(_finder(m, len(items), others), items))
+
+
+def _missing(m: Machine, items: list[Term], others: Term) -> list[Term]:
+    is_found = _finder(m, len(items), others)
+    return [item for item in items if not is_found(item)]
+
+
+def _finder(m: Machine, searches: int, term: Term) -> Callable[[Term], bool]:
+    """memberchk/2 in one list. Many searches of a ground list go through a hash table."""
+
+    def scan(item: Term) -> bool:
+        m.engine.limits.check()
+        return memberchk(m, deref(item), term)
+
+    if searches <= _FEW_ENOUGH_TO_SCAN:
+        return scan
+    items, end = split_list(term)
+    if end != NIL or not is_ground(term):
+        return scan
+    keys = set(map(key, items))
+    return lambda item: key(item) in keys or (not is_ground(item) and scan(item))

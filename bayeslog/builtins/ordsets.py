@@ -1,0 +1,76 @@
+"""Merging ordered sets: sorted lists without repeats. library/ordsets.pl builds on these."""
+
+from bayeslog.builtins.lists import tails
+from bayeslog.engine.declarations import builtin
+from bayeslog.engine.machine import Machine
+from bayeslog.terms.errors import expected
+from bayeslog.terms.order import compare
+from bayeslog.terms.types import CONS, NIL, Term, make_list
+
+# Where an item is found, as `compare` puts it when the item's turn comes.
+_LEFT_ONLY, _BOTH, _RIGHT_ONLY = -1, 0, 1
+
+
+def _merge(left: Term, right: Term, *wanted: int) -> Term:
+    """The items that are found in the `wanted` places. What follows the shorter set is shared."""
+    lefts, rights = tails(left), tails(right)
+    left, right = next(lefts), next(rights)
+    kept = []
+    while (
+        type(left) is tuple is type(right)
+        and left[0] == CONS == right[0]
+        and len(left) == 3 == len(right)
+    ):
+        place = compare(left[1], right[1])
+        if place in wanted:
+            kept.append(right[1] if place == _RIGHT_ONLY else left[1])
+        if place != _RIGHT_ONLY:
+            left = next(lefts)
+        if place != _LEFT_ONLY:
+            right = next(rights)
+    for end in (left, right):
+        if end != NIL and (type(end) is not tuple or end[0] != CONS or len(end) != 3):
+            raise expected("list", end)
+    rest, place = (right, _RIGHT_ONLY) if left == NIL else (left, _LEFT_ONLY)
+    return make_list(kept, rest if place in wanted else NIL)
+
+
+@builtin("ord_union(+Set1, +Set2, -Union) is det")
+def ord_union(m: Machine, left: Term, right: Term, result: Term) -> bool:
+    """Union has the items that are in either ordered set.
+
+    ?- ord_union([a, c], [b, c], Set).
+    Set = [a, b, c]
+    """
+    return m.unify(result, _merge(left, right, _LEFT_ONLY, _BOTH, _RIGHT_ONLY))
+
+
+@builtin("ord_intersection(+Set1, +Set2, -Common) is det")
+@builtin("ord_intersect(+Set1, +Set2, -Common) is det")
+def ord_intersection(m: Machine, left: Term, right: Term, result: Term) -> bool:
+    """Common has the items that are in both ordered sets.
+
+    ?- ord_intersection([a, c], [b, c], Set).
+    Set = [c]
+    """
+    return m.unify(result, _merge(left, right, _BOTH))
+
+
+@builtin("ord_subtract(+Set, +Unwanted, -Rest) is det")
+def ord_subtract(m: Machine, left: Term, right: Term, result: Term) -> bool:
+    """Rest has the items of the ordered Set that are not in the ordered set Unwanted.
+
+    ?- ord_subtract([a, b, c], [b], Set).
+    Set = [a, c]
+    """
+    return m.unify(result, _merge(left, right, _LEFT_ONLY))
+
+
+@builtin("ord_symdiff(+Set1, +Set2, -Difference) is det")
+def ord_symdiff(m: Machine, left: Term, right: Term, result: Term) -> bool:
+    """Difference has the items that are in just one of the ordered sets.
+
+    ?- ord_symdiff([1, 2], [2, 3], Set).
+    Set = [1, 3]
+    """
+    return m.unify(result, _merge(left, right, _LEFT_ONLY, _RIGHT_ONLY))

@@ -1,0 +1,83 @@
+% Comparing and transforming whole terms.
+
+%! subsumes_chk(?General, ?Specific) is semidet.
+%  The old name of subsumes_term/2.
+%
+%  ?- subsumes_chk(f(_), f(a)).
+%  Yes
+subsumes_chk(General, Specific) :- subsumes_term(General, Specific).
+
+%! subsumes(?General, ?Specific) is semidet.
+%  Unifies the terms, if that binds only variables of General.
+%
+%  ?- subsumes(f(X), f(a)).
+%  X = a
+subsumes(General, Specific) :- subsumes_term(General, Specific), General = Specific.
+
+%! variant(?Term, ?Other) is semidet.
+%  True if the terms differ only in the names of their variables, as with =@=/2.
+%
+%  ?- variant(f(_, _), f(X, X)).
+%  No
+variant(Term, Other) :- Term =@= Other.
+
+%! same_functor(?Term, ?Other) is semidet.
+%  True if the terms have the same name and arity. One of them may be unbound.
+%
+%  ?- same_functor(f(a), f(b)).
+%  Yes
+same_functor(Term, Other) :-
+    (   nonvar(Term)
+    ->  functor(Term, Name, Arity), functor(Other, Name, Arity)
+    ;   functor(Other, Name, Arity), functor(Term, Name, Arity)
+    ).
+
+%! term_size(?Term, -Cells) is det.
+%  A measure of Term: a cell for each name and argument of a compound, and three for each float or
+%  string. A part that comes twice counts twice.
+%
+%  ?- term_size(f(a, g(b)), Cells).
+%  Cells = 5
+term_size(Term, Cells) :-
+    aggregate_all(sum(Own), (sub_term(Part, Term), own_cells(Part, Own)), Cells).
+
+own_cells(Term, Cells) :- compound(Term), compound_name_arity(Term, _, Arity), Cells is Arity + 1.
+own_cells(Term, 3) :- ( float(Term) ; string(Term) ).
+
+%! mapargs(:Goal, ?Term, ?NewTerm) is nondet.
+%  Like maplist/3, over the arguments of two terms with the same name.
+%
+%  ?- mapargs(succ, point(1, 2), P).
+%  P = point(2, 3)
+mapargs(Goal, Term, NewTerm) :-
+    same_functor(Term, NewTerm),
+    Term =.. [_|Arguments],
+    NewTerm =.. [_|NewArguments],
+    maplist(Goal, Arguments, NewArguments).
+
+%! mapsubterms(:Goal, +Term, -NewTerm) is det.
+%  NewTerm is Term with New in place of each outermost part for which `call(Goal, Part, New)`.
+%
+%  ?- mapsubterms([x, 2]>>true, x * (x + y), Term).
+%  Term = 2*(2+y)
+mapsubterms(Goal, Term, NewTerm) :-
+    (   var(Term)
+    ->  NewTerm = Term
+    ;   call(Goal, Term, Replacement)
+    ->  NewTerm = Replacement
+    ;   mapargs(mapsubterms(Goal), Term, NewTerm)
+    ).
+
+%! foldsubterms(:Goal, +Term, ?Start, ?End) is det.
+%  Like foldl/4, over each outermost part of Term for which `call(Goal, Part, Before, After)`.
+%
+%  ?- foldsubterms([N, A, B]>>(number(N), B is A + N), f(1, g(2)), 0, Sum).
+%  Sum = 3
+foldsubterms(Goal, Term, Start, End) :-
+    (   var(Term)
+    ->  End = Start
+    ;   call(Goal, Term, Start, After)
+    ->  End = After
+    ;   Term =.. [_|Arguments],
+        foldl(foldsubterms(Goal), Arguments, Start, End)
+    ).

@@ -139,7 +139,7 @@ def put_code(m: Machine, stream: TextOutput, code: Term) -> None:
     ?- put_code(97), nl.
     a
     """
-    stream.write(character_of_code(code))
+    stream.write(character_of_code(to_integer(code)))
 
 
 @stream_builtin("put_byte(+Stream, +Byte) is det", iso=True)

@@ -1,25 +1,21 @@
 """Files, folders and the environment."""
 
-# Names stay text here: Path would rewrite them, and raises where os.path just answers.
 # ruff: noqa: PTH
 
 import os
 
 from bayeslog.builtins.arguments import AtomicText, to_atom, to_atomic_text, to_items
+from bayeslog.builtins.file_names import portable, with_extension
 from bayeslog.builtins.options import Options
 from bayeslog.builtins.stream_arguments import FileName, file_errors, to_path
 from bayeslog.builtins.streams import open_file
 from bayeslog.engine.declarations import builtin
 from bayeslog.engine.machine import Machine
 from bayeslog.terms.errors import existence_error
-from bayeslog.terms.types import NIL, Term, Var, deref, make_list
+from bayeslog.terms.types import NIL, Term, deref, make_list
 
 _ACCESS = {"read": os.R_OK, "write": os.W_OK, "append": os.W_OK, "execute": os.X_OK}
 _ACCESS_MODES = (*_ACCESS, "exist", "none")
-
-
-def _portable(path: str) -> str:
-    return path.replace(os.sep, "/")
 
 
 @builtin("exists_file(+File) is semidet")
@@ -146,7 +142,7 @@ def expand_file_name(m: Machine, pattern: FileName, names: Term) -> bool:
     import glob
 
     found = sorted(glob.glob(pattern)) if glob.escape(pattern) != pattern else [pattern]
-    return m.unify(names, make_list(map(_portable, found)))
+    return m.unify(names, make_list(map(portable, found)))
 
 
 @builtin("working_directory(-Old, +New) is det")
@@ -157,7 +153,7 @@ def working_directory(m: Machine, old: Term, new: Term) -> bool:
     Yes
     """
     with file_errors("read", "directory", os.curdir):
-        if not m.unify(old, _portable(os.path.join(os.getcwd(), ""))):
+        if not m.unify(old, portable(os.path.join(os.getcwd(), ""))):
             return False
     name = to_path(deref(new)) or os.curdir
     with file_errors("chdir", "directory", name):
@@ -180,7 +176,7 @@ def absolute_file_name(m: Machine, name: FileName, result: Term, option_list: Te
     for path in _candidates(name, options):
         is_right_kind = os.path.isdir(path) == wants_folder or (mode == "none" and not wants_folder)
         if is_right_kind and _allows(path, mode):
-            return m.unify(result, _portable(path))
+            return m.unify(result, portable(path))
     if options.atom("file_errors", "error", ("error", "fail")) == "fail":
         return False
     raise existence_error("source_sink", name)
@@ -195,72 +191,7 @@ def _candidates(name: str, options: Options) -> list[str]:
         extensions += ["pl", ""]
     with file_errors("read", "directory", folder):
         path = os.path.abspath(os.path.join(folder, name))
-    return [to_path(_with_extension(path, extension)) for extension in extensions or [""]]
-
-
-def _with_extension(base: str, extension: str) -> str:
-    suffix = extension if extension[:1] in ("", ".") else f".{extension}"
-    return base if base.endswith(suffix) else base + suffix
-
-
-@builtin("is_absolute_file_name(+File) is semidet")
-def is_absolute_file_name(m: Machine, name: FileName) -> bool:
-    """True if File is a full path, which does not depend on the working folder.
-
-    ?- is_absolute_file_name('data/a.pl').
-    No
-    """
-    return os.path.isabs(name)
-
-
-@builtin("file_base_name(+Path, -Name) is det")
-def file_base_name(m: Machine, path: AtomicText, name: Term) -> bool:
-    """True if Name is the last part of Path.
-
-    ?- file_base_name('data/loans.csv', Name).
-    Name = 'loans.csv'
-    """
-    return m.unify(name, os.path.basename(path.rstrip("/")))
-
-
-@builtin("file_directory_name(+Path, -Folder) is det")
-def file_directory_name(m: Machine, path: AtomicText, folder: Term) -> bool:
-    """True if Folder is Path without its last part.
-
-    ?- file_directory_name('data/loans.csv', Folder).
-    Folder = data
-    """
-    return m.unify(folder, os.path.dirname(path.rstrip("/") or path[:1]) or os.curdir)
-
-
-@builtin("directory_file_path(?Folder, ?Name, ?Path) is det")
-def directory_file_path(m: Machine, folder: Term, name: Term, path: Term) -> bool:
-    """True if Path leads to Name in Folder.
-
-    ?- directory_file_path(data, 'loans.csv', Path).
-    Path = 'data/loans.csv'
-    """
-    if type(folder) is Var or type(name) is Var:
-        whole = to_atomic_text(path)
-        return file_directory_name(m, whole, folder) and file_base_name(m, whole, name)
-    return m.unify(path, _portable(os.path.join(to_atomic_text(folder), to_atomic_text(name))))
-
-
-@builtin("file_name_extension(?Base, ?Extension, ?Name) is semidet")
-def file_name_extension(m: Machine, base: Term, extension: Term, name: Term) -> bool:
-    """True if Name is Base with this Extension.
-
-    ?- file_name_extension(Base, Extension, 'loans.csv').
-    Base = loans
-    Extension = csv
-    """
-    if type(name) is Var:
-        return m.unify(name, _with_extension(to_atomic_text(base), to_atomic_text(extension)))
-    whole = to_atomic_text(name)
-    stem, _, suffix = whole.rpartition(".") if "." in os.path.basename(whole) else (whole, "", "")
-    if type(extension) is Var:
-        return m.unify(extension, suffix) and m.unify(base, stem)
-    return to_atomic_text(extension).removeprefix(".") == suffix and m.unify(base, stem)
+    return [to_path(with_extension(path, extension)) for extension in extensions or [""]]
 
 
 @builtin("tmp_file(+Hint, -File) is det")
@@ -273,7 +204,7 @@ def tmp_file(m: Machine, hint: AtomicText, name: Term) -> bool:
     import tempfile
 
     base = f"bayeslog_{hint}_{os.urandom(8).hex()}"
-    return m.unify(name, _portable(os.path.join(tempfile.gettempdir(), base)))
+    return m.unify(name, portable(os.path.join(tempfile.gettempdir(), base)))
 
 
 @builtin("tmp_file_stream(+Encoding, -File, -Stream) is det")

@@ -107,12 +107,15 @@ class Formatter:
         """Pad the text since the last stop to reach a column: at its fills, or else at its end."""
         if not self._fills:
             self.add_fill(None)
-        shortfall = max(0, (target or 0) - self.column())
-        share, spare = divmod(shortfall, len(self._fills))
-        for rank, (index, character) in enumerate(reversed(self._fills)):
-            self.pieces[index] = character * (share + (rank < spare))
+        column, fills = self.column(), len(self._fills)
+        target = column if target is None else target
+        share, spare = divmod(max(0, target - column), fills)
+        # What cannot be shared evenly goes to the fills from the middle on.
+        for rank, (index, character) in enumerate(self._fills, -(fills // 2)):
+            self.pieces[index] = character * (share + (rank % fills < spare))
         self._fills.clear()
-        self._last_stop = self._column = self._column + shortfall
+        # After text that is too long, the later columns keep their widths.
+        self._last_stop = self._column = target
 
     def _count_argument(self) -> int:
         count = self.argument()

@@ -91,7 +91,7 @@ def assertion(m: Machine, goal: Term) -> None:
     """Raises an error if Goal fails. It binds nothing.
 
     ?- catch(assertion(1 > 2), error(E, _), true).
-    E = assertion_failed(user:(1>2))
+    E = assertion_error(fail, user:(1>2))
     """
     if once(m, ("\\+", goal)):
-        raise error(("assertion_failed", (":", "user", goal)))
+        raise error(("assertion_error", "fail", (":", "user", goal)), "the assertion is false")

@@ -1,6 +1,6 @@
 """Reading terms from streams, and turning text into terms and back."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 
 from bayeslog.builtins.arguments import to_text
@@ -65,7 +65,7 @@ def _reader(m: Machine, options: Options) -> Reader:
 
 def _accept(m: Machine, parsed: Parsed, term: Term, options: Options) -> bool:
     """Unify a term that was read, and answer what the options ask about its variables."""
-    answers = {
+    answers: dict[str, Callable[[], Iterable[Term]]] = {
         "variables": lambda: variables(parsed.term),
         "variable_names": lambda: _pairs(parsed, parsed.variables),
         "singletons": lambda: _pairs(parsed, parsed.singletons),

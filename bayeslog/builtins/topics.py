@@ -13,6 +13,7 @@ import bayeslog.builtins.csv_files
 import bayeslog.builtins.database
 import bayeslog.builtins.debugging
 import bayeslog.builtins.edinburgh
+import bayeslog.builtins.file_names
 import bayeslog.builtins.files
 import bayeslog.builtins.flags
 import bayeslog.builtins.formatting

@@ -14,6 +14,8 @@ from bayeslog.terms.errors import permission_error
 class InputStream(Stream):
     """Reads `text`, or else anything that has `readline`. The end is read as "" or None."""
 
+    _index: int
+
     def __init__(self, file: Any = None, text: str = "", standard: str = "") -> None:
         super().__init__(file, "read", standard)
         self._start(file)

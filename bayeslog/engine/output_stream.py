@@ -10,6 +10,10 @@ from bayeslog.engine.stream import Position, Stream, StreamError, column_after
 class OutputStream(Stream):
     """Writes to anything that has `write` and `flush`."""
 
+    column: int
+    _characters: int
+    _line: int
+
     def __init__(self, file: Any, mode: str = "append", standard: str = "") -> None:
         super().__init__(file, mode, standard)
         self._start(file)

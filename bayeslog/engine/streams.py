@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from itertools import count
 from typing import Any, TypeVar
 
@@ -95,7 +94,9 @@ class Streams:
         return stream
 
     def close(self, stream: Stream) -> None:
-        """Close a stream and forget it. A standard one stays open."""
+        """Close a stream and forget it. A standard one stays open, and is only flushed."""
+        if stream is self.user_output:
+            self.user_output.flush()
         if stream.standard or self.by_number.pop(stream.term[1], None) is None:
             return
         kept = {name: each for name, each in self.aliases.items() if each is not stream}
@@ -112,10 +113,9 @@ class Streams:
         If anything could not be written, the rest is still closed, and then InputError says so.
         """
         failures = []
-        closings = [partial(self.close, stream) for stream in self.by_number.values()]
-        for finish in (*closings, self.user_output.flush):
+        for stream in list(self.by_number.values()):
             try:
-                finish()
+                self.close(stream)
             except StreamError as failure:
                 failures.append(failure.reason)
         if failures:

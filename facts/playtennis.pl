@@ -1,4 +1,9 @@
 % PlayTennis: Tom Mitchell's 14 days (Machine Learning, 1997), after J. R. Quinlan.
+%table: attribute(outlook, 'Outlook', [sunny, overcast, rain]).
+%table: attribute(temperature, 'Temperature', [hot, mild, cool]).
+%table: attribute(humidity, 'Humidity', [high, normal]).
+%table: attribute(wind, 'Wind', [weak, strong]).
+%table: class('Play_Tennis', [no, yes]).
 :- dynamic(example/3).
 example(1, no, [outlook=sunny, temperature=hot, humidity=high, wind=weak]).
 example(2, no, [outlook=sunny, temperature=hot, humidity=high, wind=strong]).

@@ -1,0 +1,195 @@
+"""Reading CSV and its relatives."""
+
+import re
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayeslog.files import InputError
+from bayeslog.tables.bulk import Dialect, read_columns
+from bayeslog.tables.columns import is_known, length, respelled, selected
+from bayeslog.tables.grid import Grid
+from bayeslog.tables.kinds import MAX_CODES
+from bayeslog.tables.layout import SEPARATORS, HeaderHint, Layout, find_layout
+from bayeslog.tables.numbers import evident_mark
+from bayeslog.tables.options import ReadOptions
+from bayeslog.tables.records import SPACES, Record, line_at, records
+from bayeslog.tables.roles import names_rows
+from bayeslog.tables.table import Column, Nominal
+from bayeslog.tables.words import counted, missing_words, shown, trimmed, unguarded
+
+# Signs that pyarrow's idea of quoting is not the writer's.
+_MISQUOTED = re.compile(r"""\A\s*["']|\n""")
+
+
+def read_delimited(
+    data: bytes, source: str, options: ReadOptions, hint: HeaderHint | None = None
+) -> Grid:
+    """The columns of UTF-8 text."""
+    layout = find_layout(data, source, options, hint)
+    if not layout.sample:
+        raise InputError(f"{source}: there is a header, but no rows under it")
+    sampled = (trimmed(cell) for record in layout.sample for cell in record.cells)
+    decimal = options.decimal or evident_mark(sampled)
+    missing = missing_words(options)
+    columns = _Body(data, source, layout).read(decimal, missing, options)
+    notes = [f"separated by {SEPARATORS.get(layout.separator) or shown(layout.separator)}"]
+    if layout.titles:
+        notes.append(f"skipped {counted(layout.titles, 'title line')}")
+    notes.append("no header" if layout.header is None else "header")
+
+    keep = _rows_of_data(columns, layout.header, notes)
+    if not keep.all():
+        columns = [selected(column, keep) for column in columns]
+    columns = [_cleaned(column, missing) for column in columns]
+
+    def line_of(row: int) -> int:
+        rows = records(data, layout.separator, source, layout.sample[0].start)
+        return line_at(data, next(islice(rows, int(np.flatnonzero(keep)[row]), None)).start)
+
+    return Grid(
+        source,
+        _named(columns, layout.header),
+        line_of,
+        notes,
+        decimal=decimal,
+        continental=layout.separator == ";",
+    )
+
+
+class _Body:
+    """The rows under the header."""
+
+    def __init__(self, data: bytes, source: str, layout: Layout) -> None:
+        self.data, self.source, self.layout = data, source, layout
+        # Separators at the end of every row make columns that must stay empty.
+        self.padded_width = max(layout.width, min(len(record.cells) for record in layout.sample))
+
+    def read(
+        self, decimal: str | None, missing: frozenset[str], options: ReadOptions
+    ) -> list[Column]:
+        numeric = self._plain_numbers(decimal, missing)
+        dialect = Dialect(
+            self.padded_width, self.layout.separator, True, numeric, decimal or ".", missing
+        )
+        start = self.layout.sample[0].start
+        columns = read_columns(
+            self.source, self.data, start, dialect, self._is_regular, self._mend, options.progress
+        )
+        return columns[: self.layout.width]
+
+    def _plain_numbers(self, decimal: str | None, missing: frozenset[str]) -> list[int]:
+        """The columns of a long file that are surely numbers, and are best parsed as such."""
+        sample = self.layout.sample
+        if sample[-1].end >= len(self.data):
+            return []
+        fraction = rf"(?:[{decimal}][0-9]+)?(?:[eE][-+]?[0-9]+)?" if decimal else ""
+        plain = re.compile(rf"-?(?:0|[1-9][0-9]{{0,14}}){fraction}")
+        if decimal is None and self.layout.separator != ";":
+            plain = re.compile(rf"{plain.pattern}(?:\.[0-9]+)?")
+        rows = [record.cells for record in sample if len(record.cells) >= self.layout.width]
+        words = ({c.strip() for c in cells} - missing for cells in zip(*rows, strict=False))
+        return [
+            place
+            for place, distinct in enumerate(islice(words, self.layout.width))
+            if len(distinct) > MAX_CODES and all(map(plain.fullmatch, distinct))
+        ]
+
+    def _is_regular(self, block: list[Column]) -> bool:
+        if not all(_is_blank(column).all() for column in block[self.layout.width :]):
+            return False
+        words = [word for c in block if isinstance(c, Nominal) for word in c.values]
+        if self.layout.separator == SPACES and any(len(word.split()) != 1 for word in words):
+            return False
+        text = "".join(words)
+        if any(mark in text for mark in "\"'\n") and any(map(_MISQUOTED.search, words)):
+            return False
+        return not _blank_rows(block).any()
+
+    def _mend(self, start: int, end: int) -> tuple[list[list[str]], int]:
+        rows, width = [], self.layout.width
+        padding = [""] * (self.padded_width - width)
+        for record in records(self.data, self.layout.separator, self.source, start):
+            if record.start >= end:
+                return rows, record.start
+            if record.stray_quote or not record.filled <= width <= len(record.cells):
+                if self._is_footer(record):
+                    break
+                raise self._misfit(record)
+            rows.append(record.cells[:width] + padding)
+        return rows, len(self.data)
+
+    def _is_footer(self, record: Record) -> bool:
+        """Whether only comments are left."""
+        rest = records(self.data, self.layout.separator, self.source, record.start)
+        return all(record.cells[0].startswith(("#", "%")) for record in rest)
+
+    def _misfit(self, record: Record) -> InputError:
+        place, width = f"{self.source}:{line_at(self.data, record.start)}", self.layout.width
+        if record.stray_quote:
+            return InputError(f'{place}: a value opens with a quote (") but does not end with one')
+        if len(record.cells) < width:
+            count, advice = len(record.cells), "write ? for a missing value"
+        else:
+            count, advice = record.filled, 'put "quotes" around a value that holds the separator'
+        return InputError(
+            f"{place}: this row has {counted(count, 'value')}, but the others have {width}; "
+            f"{advice}, or give the right --separator"
+        )
+
+
+def _holds(column: Column, word: str) -> NDArray[np.bool_]:
+    """The rows whose text is `word`. In a column of numbers, any that is missing may be."""
+    if not isinstance(column, Nominal):
+        return ~is_known(column)
+    return np.array([*(trimmed(value) == word for value in column.values), not word])[column.codes]
+
+
+def _is_blank(column: Column) -> NDArray[np.bool_]:
+    return _holds(column, "")
+
+
+def _rows_holding(columns: list[Column], words: list[str]) -> NDArray[np.bool_]:
+    rows = np.ones(length(columns[0]), np.bool_)
+    for column, word in zip(columns, words, strict=True):
+        rows &= _holds(column, word)
+        if not rows.any():
+            break
+    return rows
+
+
+def _blank_rows(columns: list[Column]) -> NDArray[np.bool_]:
+    return _rows_holding(columns, [""] * len(columns))
+
+
+def _rows_of_data(
+    columns: list[Column], header: list[str] | None, notes: list[str]
+) -> NDArray[np.bool_]:
+    """All rows but copies of the header, which files that were joined end to end have."""
+    if header is None or len(header) != len(columns):
+        return np.ones(length(columns[0]), np.bool_)
+    copies = _rows_holding(columns, header)
+    if copies.any():
+        notes.append(f"skipped {counted(int(copies.sum()), 'repeated header')}")
+    return ~copies
+
+
+def _cleaned(column: Column, missing: frozenset[str]) -> Column:
+    if not isinstance(column, Nominal):
+        return column
+    words = map(trimmed, column.values)
+    return respelled(column, [None if word in missing else unguarded(word) for word in words])
+
+
+def _named(columns: list[Column], header: list[str] | None) -> list[Column]:
+    """The columns with their names, without nameless empty ones at the sides or between others."""
+    if header is None:
+        margin = next((i for i, column in enumerate(columns) if is_known(column).any()), 0)
+        return columns[margin:] if length(columns[0]) > 9 else columns
+    names = [unguarded(" ".join(name.split())) for name in header]
+    if len(names) < len(columns):  # R leaves out the name of the row names.
+        names = ["", *names] if names_rows(columns[0]) else [*names, ""]
+    named = [replace(column, name=name) for column, name in zip(columns, names, strict=True)]
+    return [column for column in named if column.name or is_known(column).any()] or named

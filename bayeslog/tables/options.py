@@ -1,0 +1,29 @@
+"""What a user can say to override the guesses about a data file."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+Progress: TypeAlias = Callable[[float], None]
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None, or nothing listed, leaves a matter to be guessed.
+
+    A column is given by its name or by its place in the file, from 1. `progress` is called
+    during a long read with the share of the file that is done.
+    """
+
+    class_column: str | None = None
+    ignore: tuple[str, ...] = ()
+    nominal: tuple[str, ...] = ()
+    numeric: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    header: bool | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    case: Literal["keep", "fold"] | None = None
+    missing: tuple[str, ...] | None = None
+    sheet: str | None = None
+    progress: Progress | None = field(default=None, compare=False)

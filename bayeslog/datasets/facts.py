@@ -110,6 +110,7 @@ class Rows:
         missing = set(options.missing or ())
         for key in keys:
             name, values = declared.attributes.get(key, (key, ()))
+            grid.keys[name] = key
             given = self._columns.get(key, [])
             column = coded(name, [*given, *[None] * (len(self) - len(given))], values or ())
             if missing:

@@ -134,6 +134,8 @@ class _FactsFile:
                 declared.attributes[key] = name, self._values(values)
             case ("class", str(name), values):
                 declared.class_name, declared.classes = name, self._values(values)
+            case ("example" | "test" as name, _, _, _):
+                (self.examples if name == "example" else self.tests).add(term, self._line)
             case ("id", str(name)):
                 declared.id_name = name
             case ("aside", str(name), cells):

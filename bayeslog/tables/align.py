@@ -52,7 +52,7 @@ class _Vocabulary:
 def header_hint(training: Reading) -> HeaderHint:
     """Tells a header from a row by whether it holds the training table's names or its values."""
     names = NameIndex(training.names)
-    columns = _columns(training.table)
+    columns = training.table.columns
     values = {folded(value) for c in columns if isinstance(c, Nominal) for value in c.values}
     has_numbers = any(isinstance(column, Numeric) for column in columns)
 
@@ -68,7 +68,7 @@ def align(grid: Grid, training: Reading, options: ReadOptions) -> Reading:
     """The rows of a grid as a table with the training table's columns and codes."""
     if not len(grid):
         raise InputError(f"{grid.source}: there are no rows in the file")
-    wanted = _columns(training.table)
+    wanted = training.table.columns
     places = _by_name(grid, training)
     if by_position := places is None:
         places = _by_position(grid, training)
@@ -90,10 +90,6 @@ def align(grid: Grid, training: Reading, options: ReadOptions) -> Reading:
     labels = (*grid.labels, *(grid.columns[place] for place in ids))
     table = Table(tuple(attributes), as_nominal(target))
     return replace(training, table=table, labels=labels, notes=tuple(notes))
-
-
-def _columns(table: Table) -> list[Column]:
-    return [*table.attributes, table.target]
 
 
 def _by_name(grid: Grid, training: Reading) -> dict[str, int] | None:
@@ -148,7 +144,7 @@ def _by_position(grid: Grid, training: Reading) -> dict[str, int]:
             f"training data has {counted(len(attributes), 'attribute')} ({listed(attributes)}) "
             "and a class; add a header to say which is which"
         )
-    wanted = {column.name: column for column in _columns(training.table)}
+    wanted = {column.name: column for column in training.table.columns}
 
     def fit(order: list[str]) -> int:
         pairs = zip(order, grid.columns, strict=True)
@@ -165,7 +161,7 @@ def _is_familiar(column: Column, like: Column) -> bool:
     return any(map(_Vocabulary(like).find, as_nominal(column).values[:1000]))
 
 
-def _refuse_swapped(grid: Grid, found: dict[str, Column], wanted: list[Column]) -> None:
+def _refuse_swapped(grid: Grid, found: dict[str, Column], wanted: Sequence[Column]) -> None:
     nominal = [like for like in wanted if isinstance(like, Nominal) and like.name in found]
     strange = [like for like in nominal if not _is_familiar(found[like.name], like)][:50]
     for like in strange:
@@ -206,7 +202,7 @@ def _absent(like: Column, rows: int) -> Column:
 
 def one_row(table: Table, assignments: Mapping[str, str] | Sequence[str]) -> Table:
     """A row like those of `table`, from values by attribute name or in the attributes' order."""
-    columns = _columns(table)
+    columns = table.columns
     names = [column.name for column in columns]
     if isinstance(assignments, Mapping):
         index, given = NameIndex(names), dict[int, str]()

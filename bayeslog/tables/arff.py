@@ -9,6 +9,7 @@ from itertools import islice
 import numpy as np
 
 from bayeslog.files import InputError
+from bayeslog.tables.arff_words import TOKEN, VALUE, arff_word, unquoted
 from bayeslog.tables.bulk import Dialect, read_columns
 from bayeslog.tables.columns import code_type, respelled
 from bayeslog.tables.grid import Grid
@@ -20,12 +21,6 @@ from bayeslog.tables.records import line_at, line_end
 from bayeslog.tables.table import Column, Nominal, Numeric
 from bayeslog.tables.words import counted, shown, suggestion
 
-_QUOTED = r"""'(?:[^'\\\n]++|\\.)*+'|"(?:[^"\\\n]++|\\.)*+\""""
-_VALUE = re.compile(rf"""{_QUOTED}|[^\s,{{}}%'"][^\s,{{}}%]*+""")
-# As in Weka, commas and blanks both separate. A lone quote is one that is never closed.
-_TOKEN = re.compile(rf"""{_VALUE.pattern}|%.*|[{{}}'"]""")
-_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[0-3][0-7]{2}|.)")
-_ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
 _START = re.compile(rb"(?:\s++|%[^\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
 _SPARSE_ROW = re.compile(rb"(?:\A|\n)[ \t]*\{")
 _NUMERIC, _TEXT = ("numeric", "real", "integer"), ("string", "date")
@@ -46,18 +41,6 @@ def looks_like_arff(data: bytes) -> bool:
 def read_arff(data: bytes, source: str, options: ReadOptions) -> Grid:
     """The columns of UTF-8 text."""
     return _Arff(data, source, options).read()
-
-
-def _unquoted(token: str) -> str:
-    return _ESCAPE.sub(_unescaped, token[1:-1]) if token[0] in "'\"" else token
-
-
-def _unescaped(match: re.Match[str]) -> str:
-    escape = match[1]
-    if len(escape) == 1:
-        return _ESCAPED.get(escape, escape)
-    code = int(escape[1:], 16) if escape[0] == "u" else int(escape, 8)
-    return match[0] if 0xD800 <= code <= 0xDFFF else chr(code)
 
 
 class _Arff:
@@ -90,7 +73,7 @@ class _Arff:
         """The tokens and the offset of each line that has any."""
         while start < len(self.data):
             end = line_end(self.data, start, self.source)
-            tokens = _TOKEN.findall(self.data[start:end].decode())
+            tokens = TOKEN.findall(self.data[start:end].decode())
             if tokens and tokens[-1][0] == "%":
                 tokens.pop()
             if "'" in tokens or '"' in tokens:
@@ -128,9 +111,9 @@ class _Arff:
     def _attribute(self, tokens: list[str], offset: int) -> _Attribute:
         if len(tokens) < 3:
             raise self._error(offset, "@attribute needs a name and a type")
-        name, kind = _unquoted(tokens[1]), tokens[2].lower()
+        name, kind = unquoted(tokens[1]), tokens[2].lower()
         if kind == "{":
-            values = tuple(map(_unquoted, tokens[3 : tokens.index("}")]))
+            values = tuple(map(unquoted, tokens[3 : tokens.index("}")]))
             if len(set(values)) < len(values):
                 raise self._error(offset, f"{shown(name)} declares a value twice")
             return _Attribute(name, values=values)
@@ -168,7 +151,7 @@ class _Arff:
 
         def is_regular(block: list[Column]) -> bool:
             words = (word for c in block if isinstance(c, Nominal) for word in c.values)
-            return all(_VALUE.fullmatch(word.strip()) for word in words)
+            return all(VALUE.fullmatch(word.strip()) for word in words)
 
         def mend(start: int, end: int) -> tuple[list[list[str]], int]:
             rows: list[list[str]] = []
@@ -226,7 +209,7 @@ class _Arff:
         if isinstance(column, Numeric):
             return column
         tokens = (token.strip() for token in column.values)
-        words = [None if token == "?" else _unquoted(token) for token in tokens]
+        words = [None if token == "?" else unquoted(token) for token in tokens]
         column = respelled(column, words, attribute.values or ())
         if attribute.numeric:
             return to_numeric(grid, column, self.options)
@@ -234,16 +217,3 @@ class _Arff:
             word = column.values[len(attribute.values)]
             raise grid.error(column, word, f"is not declared; {suggestion(word, attribute.values)}")
         return column
-
-
-_NEEDS_QUOTES = re.compile(r"""[\s,{}%'"\\\x00-\x1f]|\A\??\Z|\A@""")
-_NEEDS_ESCAPE = re.compile(r"['\\\x00-\x1f]")
-_ESCAPES = {"'": "\\'", "\\": "\\\\", **{c: f"\\{letter}" for letter, c in _ESCAPED.items()}}
-
-
-def arff_word(text: str) -> str:
-    """A name or a value as ARFF spells it."""
-    if not _NEEDS_QUOTES.search(text):
-        return text
-    escaped = _NEEDS_ESCAPE.sub(lambda m: _ESCAPES.get(m[0]) or f"\\{ord(m[0]):03o}", text)
-    return f"'{escaped}'"

@@ -29,6 +29,8 @@ class Grid:
     # The place of the class, if the format fixes it, and columns that only name the rows.
     target: int | None = None
     labels: tuple[Column, ...] = ()
+    # What the file's rows call a column, by its name, where the two differ.
+    keys: dict[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return length(self.columns[0])

@@ -1,6 +1,6 @@
 """Telling measurements from categories, and making a column the one or the other."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -88,6 +88,12 @@ def _numbers(grid: Grid, column: Nominal, options: ReadOptions) -> list[float] |
     )
 
 
+def could_be_codes(distinct: Collection[float]) -> bool:
+    """Whether distinct numbers are few, small and whole."""
+    few = len(distinct) <= MAX_CODES
+    return few and all(n != n or (n.is_integer() and abs(n) <= MAX_CODE) for n in distinct)
+
+
 def _are_codes(column: Nominal, numbers: Sequence[float]) -> bool:
     """Whether these are a few small whole numbers that rows share, or are padded like `007`."""
     if all(word.isdigit() for word in column.values):
@@ -95,9 +101,7 @@ def _are_codes(column: Nominal, numbers: Sequence[float]) -> bool:
         if padded:
             return True
     distinct, known = set(numbers), int(is_known(column).sum())
-    if len(distinct) > MAX_CODES or not all(
-        n.is_integer() and abs(n) <= MAX_CODE for n in distinct
-    ):
+    if not could_be_codes(distinct):
         return False
     # `1.0` is a measurement, unless a gap in the column made pandas write a code in that way.
     if known == len(column.codes) and all("." in w or "," in w for w in column.values):

@@ -1,6 +1,7 @@
 """Giving each column of a grid its role: the class, an attribute, or the rows' names."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,6 +37,7 @@ class Reading:
     notes: tuple[str, ...]
     names: tuple[str, ...]
     named: bool
+    keys: Mapping[str, str]
 
 
 def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
@@ -87,7 +89,7 @@ def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
         notes.append(f"ignored {listed(names[place] for place in sorted(ignored - {target}))}")
     labels = (*grid.labels, *(replace(columns[p], name=_label_name(grid, names, p)) for p in ids))
     named = any(grid.names) and not options.names
-    return Reading(table, labels, (*notes, *_remarks(grid, table)), tuple(names), named)
+    return Reading(table, labels, (*notes, *_remarks(grid, table)), tuple(names), named, grid.keys)
 
 
 def _label_name(grid: Grid, names: list[str], place: int) -> str:

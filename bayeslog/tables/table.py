@@ -42,3 +42,8 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.target.codes)
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        """The attributes, then the class."""
+        return (*self.attributes, self.target)

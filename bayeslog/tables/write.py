@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TextIO
+from typing import Any, TextIO, TypeAlias
 
 import numpy as np
 
-from bayeslog.tables.arff import arff_word
-from bayeslog.tables.columns import length
-from bayeslog.tables.table import Column, Numeric
+from bayeslog.tables.arff_words import arff_word
+from bayeslog.tables.columns import length, number_text
+from bayeslog.tables.kinds import could_be_codes
+from bayeslog.tables.table import Column, Nominal, Numeric
 from bayeslog.tables.words import guarded
 
+# Spells one of a nominal column's values, or one of a numeric column's numbers.
+Spell: TypeAlias = Callable[[Any], str]
+
 BLOCK_CELLS = 200_000
-# Whatever any spreadsheet or our own reader may split a cell at, or take for a quote.
+# Whatever a spreadsheet or our own reader may split a cell at, or take for a quote or a comment.
 _NEEDS_QUOTES = re.compile(r"""[,;|"'\t\r\n]|\A[#%]""")
 
 
@@ -31,8 +35,15 @@ def write_csv_rows(file: TextIO, rows: Iterable[Iterable[str | float | None]]) -
 
 def write_csv(file: TextIO, columns: Sequence[Column]) -> None:
     """Write columns as CSV under a header. Much faster than row by row."""
+
+    def spell(column: Column) -> Spell:
+        if isinstance(column, Nominal):
+            return csv_cell
+        # A point keeps a few small whole numbers from being read back as categories.
+        return repr if could_be_codes(np.unique(column.numbers).tolist()) else number_text
+
     write_csv_rows(file, [[column.name for column in columns]])
-    _write_body(file, columns, csv_cell)
+    _write_body(file, columns, list(map(spell, columns)))
 
 
 def write_arff(
@@ -42,37 +53,34 @@ def write_arff(
     file.write(f"@relation {arff_word(relation)}\n\n")
     file.writelines(f"@attribute {arff_word(label.name)} string\n" for label in labels)
     for column in columns:
-        numeric = isinstance(column, Numeric)
-        values = () if isinstance(column, Numeric) else map(arff_word, column.values)
-        kind = "numeric" if numeric else "{" + ",".join(values) + "}"
+        kind = "numeric"
+        if isinstance(column, Nominal):
+            kind = "{" + ",".join(map(arff_word, column.values)) + "}"
         file.write(f"@attribute {arff_word(column.name)} {kind}\n")
     file.write("\n@data\n")
-    _write_body(file, [*labels, *columns], arff_word)
+    every = [*labels, *columns]
+    _write_body(file, every, [arff_word if isinstance(c, Nominal) else number_text for c in every])
 
 
-def _write_body(file: TextIO, columns: Sequence[Column], spell: Callable[[str], str]) -> None:
-    file.writelines(",".join(row) + "\n" for row in spelled_rows(columns, spell, "?"))
+def _write_body(file: TextIO, columns: Sequence[Column], spells: Sequence[Spell]) -> None:
+    file.writelines(",".join(row) + "\n" for row in spelled_rows(columns, spells, "?"))
 
 
 def spelled_rows(
-    columns: Sequence[Column],
-    spell: Callable[[str], str],
-    missing: str,
-    spell_number: Callable[[float], str] = repr,
-    prefixes: Sequence[str] | None = None,
+    columns: Sequence[Column], spells: Sequence[Spell], missing: str
 ) -> Iterator[tuple[str, ...]]:
-    """Each row's cells as text. A column's prefix goes before each value that is not missing."""
+    """Each row's cells as text. A nominal value is spelled once, however many rows hold it."""
 
-    def speller(column: Column, prefix: str) -> Callable[[slice], list[str]]:
+    def speller(column: Column, spell: Spell) -> Callable[[slice], list[str]]:
         if isinstance(column, Numeric):
             return lambda rows: [
-                prefix + spell_number(number) if number == number else missing
+                spell(number) if number == number else missing
                 for number in column.numbers[rows].tolist()
             ]
-        words = np.array([*(prefix + spell(value) for value in column.values), missing], object)
+        words = np.array([*map(spell, column.values), missing], object)
         return lambda rows: words[column.codes[rows]].tolist()
 
-    spellers = list(map(speller, columns, prefixes or [""] * len(columns)))
+    spellers = list(map(speller, columns, spells))
     step = max(BLOCK_CELLS // len(columns), 100)
     for start in range(0, length(columns[0]), step):
         yield from zip(*(cells(slice(start, start + step)) for cells in spellers), strict=True)

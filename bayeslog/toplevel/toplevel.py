@@ -8,6 +8,7 @@ from bayeslog.engine.limits import TimeLimitExceeded, out_of_memory
 from bayeslog.engine.machine import Abort
 from bayeslog.engine.messages import describe
 from bayeslog.engine.queries import solutions, succeeds
+from bayeslog.examples.examples import Examples
 from bayeslog.syntax.reader import PrologSyntaxError
 from bayeslog.syntax.tokens import lexeme_at
 from bayeslog.terms.errors import PrologError
@@ -58,7 +59,8 @@ class Toplevel:
         return self.run_term((":", "system", ("consult", file)))
 
     def _prove(self, goal: Term, variables: Mapping[str, Var]) -> bool:
-        return succeeds(self.engine, goal)
+        with self.engine.part(Examples).guarding_query(goal, variables):
+            return succeeds(self.engine, goal)
 
     def _attempt(self, action: Callable[[], bool]) -> bool | Failed:
         try:
@@ -67,10 +69,7 @@ class Toplevel:
             return self._failure(stop)
 
     def _read(self, text: str) -> tuple[Term, dict[str, Var]]:
-        start = lexeme_at(text, 0).start
-        if text.startswith(("?-", ":-"), start):
-            text = text[start + 2 :].lstrip()
-        parsed = self.engine.reader.parse(text)
+        parsed = self.engine.reader.parse(without_prompt(text))
         if is_compound(parsed.term, ":-", 2) or is_compound(parsed.term, "-->", 2):
             raise _TypedRule
         return parsed.term, parsed.variables
@@ -80,7 +79,10 @@ class Toplevel:
     ) -> Generator[Answer, None, Event | None]:
         """Yield each answer that may have a successor. The last event comes once all is over."""
         has_values = any(map(is_shown, variables))
-        with closing(solutions(self.engine, goal)) as solved:
+        with (
+            self.engine.part(Examples).guarding_query(goal, variables),
+            closing(solutions(self.engine, goal)) as solved,
+        ):
             for m in solved:
                 answer = Answer(answer_lines(m, variables), has_values and len(m.choices) > 1)
                 if not answer.has_more:
@@ -112,3 +114,11 @@ class Toplevel:
             case TimeLimitExceeded():
                 return Failed("the time limit ran out", "timeout")
         return Failed("the query was interrupted", "interrupt")
+
+
+def without_prompt(text: str) -> str:
+    """A query from its first token on, less any `?-` or `:-` that was pasted with it."""
+    text = text[lexeme_at(text, 0).start :]
+    if text.startswith(("?-", ":-")):
+        text = text[lexeme_at(text, 2).start :]
+    return text

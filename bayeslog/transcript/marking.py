@@ -1,0 +1,92 @@
+"""Checks a whole script, and says what differs."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from typing import Any, NamedTuple
+
+from bayeslog.transcript.checker import check, tokens
+from bayeslog.transcript.lines import CLOSINGS, Line
+from bayeslog.transcript.runner import Outcome, Runner
+from bayeslog.transcript.script import Entry, Script, parse_script
+
+NO_QUERIES = "there is no query to check; a query is a line that starts with ?-"
+
+_MOST_LINES_SHOWN = 20
+_LONGEST_LINE_SHOWN = 300
+# Lining up the two answers takes quadratic time.
+_MOST_LINES_COMPARED = 2000
+
+
+class Mark(NamedTuple):
+    """How one query did."""
+
+    entry: Entry
+    is_right: bool
+    expected: list[Line]
+    outcome: Outcome
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "line": self.entry.start + 1,
+            "query": self.entry.query,
+            "passed": self.is_right,
+            "stopped_by": self.outcome.stop,
+            "expected": [line.text for line in self.expected],
+            "got": self.outcome.printed,
+        }
+
+    def describe(self, name: str) -> str:
+        """The query, and each line that differs with its number in the script."""
+        differences = [_shortened(line) for line in self._differences()]
+        if (hidden := len(differences) - _MOST_LINES_SHOWN) > 1:
+            differences[_MOST_LINES_SHOWN:-1] = [f"... and {hidden - 1} more"]
+        query = _shortened(" ".join(self.entry.query.split()))
+        return "\n  ".join([f"{name}:{self.entry.start + 1}: ?- {query}", *differences])
+
+    def _differences(self) -> Iterator[str]:
+        expected, got = self.expected, [line for line in self.outcome.printed if line.strip()]
+        is_closed = bool(expected) and expected[-1].text.strip() in CLOSINGS
+        if not is_closed and got[-1:] == ["Yes"]:
+            got.pop()
+        same = 0
+        while same < min(len(expected), len(got)) and tokens(expected[same].text) == tokens(
+            got[same]
+        ):
+            same += 1
+        window = slice(same, same + _MOST_LINES_COMPARED)
+        expected, got = expected[window], got[window]
+        matcher = SequenceMatcher(
+            None, [tokens(line.text) for line in expected], [tokens(line) for line in got]
+        )
+        for kind, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+            if kind != "equal":
+                for place, text in expected[old_start:old_end]:
+                    yield f"{f'line {place + 1} has':<14} {text.strip()}"
+                for text in got[new_start:new_end]:
+                    yield f"{'but it gives' if kind == 'replace' else 'it also gives':<14} {text}"
+                if kind == "delete":
+                    yield "but it does not give that"
+
+
+def marks(script: Script, runner: Runner) -> Iterator[Mark]:
+    for entry in script.entries:
+        outcome = runner.run(entry)
+        is_right, expected = check(entry.written, outcome.printed)
+        yield Mark(entry, is_right, expected, outcome)
+
+
+def check_transcript(
+    text: str, runner: Runner | None = None, name: str = "transcript"
+) -> list[str]:
+    """What is wrong with a transcript, one message per query. Empty if it is right.
+
+    It runs in a fresh session, unless `Runner(folder, timeout, engine)` gives another.
+    """
+    script = parse_script(text)
+    if not script.entries:
+        return [NO_QUERIES]
+    return [mark.describe(name) for mark in marks(script, runner or Runner()) if not mark.is_right]
+
+
+def _shortened(line: str) -> str:
+    return line if len(line) <= _LONGEST_LINE_SHOWN else f"{line[:_LONGEST_LINE_SHOWN]}..."

@@ -35,9 +35,6 @@ class PrologCompleter(Completer):
             yield from _matching(word, values, lambda _: f"value of {cursor.attribute}")
         elif "File" in parameter or (cursor.before[:1] == ["["] and len(cursor.brackets) == 1):
             yield from _matching(word, _files(word), lambda _: "")
-        elif word and is_variable(word):
-            names = dict.fromkeys(filter(is_variable, cursor.before))
-            yield from _matching(word, names, lambda _: "variable")
         elif cursor.is_in_list:
             pairs = (f"{attribute}=" for attribute in vocabulary.attributes)
             yield from _matching(word, pairs, lambda _: "attribute")
@@ -46,6 +43,9 @@ class PrologCompleter(Completer):
                 yield from _matching(word, vocabulary.classes, lambda _: "class")
             if "Class" not in parameter:
                 yield from _matching(word, vocabulary.predicates, self._summary)
+        if word:
+            names = dict.fromkeys(filter(is_variable, cursor.before))
+            yield from _matching(word, names, lambda _: "variable")
 
     def _parameter(self, cursor: Cursor) -> str:
         """What the mode line calls the argument that is being typed."""

@@ -2,6 +2,7 @@
 
 import sys
 from functools import cached_property
+from textwrap import fill
 
 from prompt_toolkit import Application, PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
@@ -68,7 +69,16 @@ class EditingTerminal(Terminal):
             super().tell(text, style)
             return
         self.start_line()
-        self.show(f"{text}\n", style)
+        first_line, line_break, excerpt = text.partition("\n")
+        wrapped = fill(
+            first_line,
+            max(self._width - 1, 20),
+            subsequent_indent="  ",
+            break_on_hyphens=False,
+            break_long_words=False,
+        )
+        self.show("\r")  # Over the ^C that the terminal may have echoed.
+        self.show(f"{wrapped}{line_break}{excerpt}\n", style)
 
     def read_queries(self, prompt: str) -> str:
         sys.stdout.flush()

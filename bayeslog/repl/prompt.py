@@ -74,6 +74,8 @@ class _Prompt:
         try:
             text = self._terminal.read_line(is_prolog=bool(loading))
         except EOFError:
+            self._terminal.start_line()
+            self._engine.streams.user_output.column = 0
             return ""
         return f"{text}\n"
 
@@ -100,8 +102,7 @@ class _Prompt:
 
     def _show_answer(self, text: str) -> None:
         for line in text.splitlines(keepends=True):
-            if line != "\n" or self._terminal.screen.open_line:
-                self._terminal.show(line, _VERDICT_STYLES.get(line.strip(), ""))
+            self._terminal.show(line, _VERDICT_STYLES.get(line.strip(), ""))
 
     def _wants_more(self) -> bool:
         if has_tokens(self._pending):

@@ -15,8 +15,13 @@ class Screen:
 
     def __init__(self) -> None:
         self.open_line = ""
+        # The user has ended the open line with Enter, so the rest of it is not written.
+        self.is_line_ended = False
 
     def write(self, text: str) -> None:
+        if self.is_line_ended:
+            _, line_break, text = text.partition("\n")
+            self.is_line_ended = not line_break
         sys.stdout.write(text)
         self.remember(text)
 
@@ -45,7 +50,7 @@ class Terminal:
         print(text, file=sys.stderr, flush=True)
 
     def start_line(self) -> None:
-        if self.screen.open_line:
+        if self.screen.open_line or self.screen.is_line_ended:
             self.screen.write("\n")
 
     def read_queries(self, prompt: str) -> str:
@@ -74,4 +79,5 @@ class Terminal:
         """
         self.show(" ? ")
         key = (self.read_line() or "\n")[0]
+        self.screen.is_line_ended = True
         return key if key in keys else ""

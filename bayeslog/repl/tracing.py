@@ -31,8 +31,7 @@ def ask_at_port(terminal: Terminal, tracer: Tracer) -> Command:
             key = "a"
         if key in ("\n", " ", *_COMMANDS):
             command = _COMMANDS[key.strip() or "c"][0]
-            if terminal.screen.open_line:
-                terminal.show(f" ? {command}", "quiet")
+            terminal.show(f" ? {command}", "quiet")
             return command
         terminal.start_line()
         for text in tracer.goals(_GOALS_SHOWN) if key == "g" else _MENU:

@@ -63,7 +63,7 @@ class Vocabulary:
         return self._values[attribute]
 
     def usage(self, name: str, argument: int = 0) -> Usage | None:
-        """The shortest way to call `name` that has this argument, or else the longest."""
+        """The first way to call `name` that has this argument, or else the first of all."""
         usages = [_usage_of_own(name, predicate) for predicate in self._own.get(name, [])]
         usages += [
             Usage(name, _arguments(signature.text), entry.summary)
@@ -71,9 +71,8 @@ class Vocabulary:
             for signature in entry.signatures
             if signature.name == name
         ]
-        usages.sort(key=lambda usage: len(usage.arguments))
         fitting = [usage for usage in usages if len(usage.arguments) > argument]
-        return next(iter(fitting or usages[-1:]), None)
+        return next(iter(fitting or usages), None)
 
     def _spelled(self, term: Term) -> str:
         return format_term(term, self._engine.operators, quoted=True, priority=699)

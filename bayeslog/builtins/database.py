@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from bayeslog.builtins.arguments import Head, PredicateIndicator, to_head
 from bayeslog.engine.bodies import split_clause, unqualified
 from bayeslog.engine.declarations import builtin
+from bayeslog.engine.flags import MAX_ARITY
 from bayeslog.engine.machine import Machine, Step
 from bayeslog.engine.predicate import Predicate
 from bayeslog.engine.wrappers import try_each
@@ -13,8 +14,6 @@ from bayeslog.terms.errors import permission_error, representation_error, type_e
 from bayeslog.terms.traverse import copy
 from bayeslog.terms.types import Compound, Term, Var, deref, fresh, is_callable, is_compound, parts
 from bayeslog.terms.unify import can_unify, unify
-
-_LARGEST_ARITY = 1 << 20
 
 
 @builtin("assertz(+Clause) is det", iso=True)
@@ -81,7 +80,7 @@ def abolish(m: Machine, key: PredicateIndicator) -> None:
     ?- assertz(old(1)), abolish(old/1), current_predicate(old/_).
     No
     """
-    if key[1] > _LARGEST_ARITY:
+    if key[1] > MAX_ARITY:
         raise representation_error("max_arity")
     database = m.engine.database
     database.abolish(database.own(key))

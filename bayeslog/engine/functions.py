@@ -1,6 +1,6 @@
 """The arithmetic functions. Each takes numbers, and raises Prolog errors only.
 
-`inf` and `nan` can be named and compared, but a calculation that gives one is an error.
+A calculation that turns finite numbers into `inf` or `nan` is an error.
 """
 
 import math
@@ -18,12 +18,16 @@ from bayeslog.engine.integers import (
     reserve_bits,
 )
 from bayeslog.engine.running import generator
-from bayeslog.terms.errors import PrologError, evaluation_error
+from bayeslog.terms.errors import evaluation_error
 from bayeslog.terms.types import Number
 
 
-def _not_finite(result: float) -> PrologError:
-    return evaluation_error("undefined" if math.isnan(result) else "float_overflow")
+def _passed_on(result: float, *operands: Number) -> float:
+    """A result that is not finite, which is an error unless an operand was of its kind."""
+    is_alike = math.isnan if math.isnan(result) else math.isinf
+    if any(type(each) is float and is_alike(each) for each in operands):
+        return result
+    raise evaluation_error("undefined" if math.isnan(result) else "float_overflow")
 
 
 # These three are the hottest, so each spells out its checks. Only inf and nan differ from
@@ -32,9 +36,9 @@ def add(x: Number, y: Number) -> Number:
     try:
         result = x + y
     except OverflowError:
-        result = math.inf
+        raise evaluation_error("float_overflow") from None
     if type(result) is float and result - result:
-        raise _not_finite(result)
+        return _passed_on(result, x, y)
     return result
 
 
@@ -42,9 +46,9 @@ def subtract(x: Number, y: Number) -> Number:
     try:
         result = x - y
     except OverflowError:
-        result = math.inf
+        raise evaluation_error("float_overflow") from None
     if type(result) is float and result - result:
-        raise _not_finite(result)
+        return _passed_on(result, x, y)
     return result
 
 
@@ -56,9 +60,9 @@ def multiply(x: Number, y: Number) -> Number:
     try:
         result = x * y
     except OverflowError:
-        result = math.inf
+        raise evaluation_error("float_overflow") from None
     if result - result:
-        raise _not_finite(result)
+        return _passed_on(result, x, y)
     return result
 
 
@@ -73,7 +77,7 @@ def divide(x: Number, y: Number) -> Number:
     except OverflowError:
         return _exact_ratio(x, y)
     if result - result:
-        raise _not_finite(result)
+        return _passed_on(result, x, y)
     return result
 
 
@@ -94,11 +98,11 @@ def _real(function: Callable[..., float]) -> Callable[..., float]:
         try:
             result = function(*numbers)
         except OverflowError:
-            result = math.inf
+            raise evaluation_error("float_overflow") from None
         except (ValueError, ZeroDivisionError):
             result = math.nan
         if result - result:
-            raise _not_finite(result)
+            return _passed_on(result, *numbers)
         return result
 
     return checked

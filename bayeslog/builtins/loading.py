@@ -20,9 +20,9 @@ from bayeslog.terms.types import CONS, NIL, Compound, Term, deref, is_compound
 
 # The libraries of SWI-Prolog whose everyday predicates are always there.
 _LIBRARIES: Final = """
-    aggregate apply apply_macros assoc backcomp between charsio csv ctypes dcg/basics debug dif
-    edinburgh error format gensym listing lists main occurs option ordsets pairs random readutil
-    solution_sequences sort statistics strings system terms time when yall
+    aggregate apply apply_macros assoc backcomp between charsio csv ctypes dcg/basics dcg/high_order
+    debug dif edinburgh error format gensym heaps listing lists main occurs option ordsets pairs
+    random readutil solution_sequences sort statistics strings system terms time ugraphs when yall
 """
 
 

@@ -111,8 +111,10 @@ def to_text(term: Term) -> str:
     """The text of an atom, string or number, or of a list of codes or characters. `[]` is empty."""
     if type(term) is str:
         return "" if term == NIL else term
-    if not is_compound(term, CONS, 2):
+    if type(term) is not tuple:
         return to_atomic_text(term)
+    if not is_compound(term, CONS, 2):
+        raise type_error("text", term)
     items = to_items(term)
     return "".join(map(character_of_code if type(items[0]) is int else to_character, items))
 

@@ -6,10 +6,8 @@ from typing import Final
 from bayeslog.builtins import type_tests
 from bayeslog.builtins.arguments import is_character_code, to_items, to_number
 from bayeslog.engine.declarations import builtin
-from bayeslog.engine.interpreter import call
-from bayeslog.engine.machine import Machine, Step
+from bayeslog.engine.machine import Machine
 from bayeslog.terms.errors import (
-    error,
     existence_error,
     instantiation_error,
     type_error,
@@ -102,14 +100,3 @@ def _is_between(low: Term, high: Term, term: Term) -> bool:
     if type(term) not in kinds or not to_number(low) <= term:
         return False
     return high in ("inf", "infinite") or bool(term <= to_number(high))
-
-
-@builtin("assertion(:Goal) is det")
-def assertion(m: Machine, goal: Term, *, then: Step) -> Step:
-    """Throws an error unless Goal succeeds. It keeps none of Goal's bindings.
-
-    ?- X = 2, assertion(X > 1).
-    X = 2
-    """
-    failure = ("throw", error(("assertion_error", "fail", (":", "user", goal))).ball)
-    return call(m, (";", ("->", ("\\+", goal), failure), "true"), then)

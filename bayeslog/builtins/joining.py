@@ -9,7 +9,7 @@ from bayeslog.engine.declarations import builtin
 from bayeslog.engine.limits import BYTES_PER_CELL
 from bayeslog.engine.machine import Machine, Step
 from bayeslog.engine.wrappers import try_each
-from bayeslog.terms.errors import domain_error, expected
+from bayeslog.terms.errors import domain_error, expected, type_error
 from bayeslog.terms.types import String, Term, Var, deref, make_list, split_list
 
 Kind = Callable[[str], Term]
@@ -18,6 +18,13 @@ Kind = Callable[[str], Term]
 def _joined(m: Machine, texts: Sequence[str], separator: str = "") -> str:
     m.engine.limits.reserve(sum(map(len, texts)) + len(separator) * len(texts))
     return separator.join(texts)
+
+
+def _texts(parts: list[Term]) -> list[str]:
+    for part in parts:
+        if type(part) is tuple:
+            raise type_error("text", part, "term_to_atom/2 gives the text of any term")
+    return list(map(to_atomic_text, parts))
 
 
 def _concatenate(
@@ -84,7 +91,7 @@ def atomic_list_concat(m: Machine, parts: Term, whole: Term, separator: str = ""
     ?- atomic_list_concat([fold, 3], Atom).
     Atom = fold3
     """
-    return m.unify(whole, _joined(m, list(map(to_atomic_text, to_items(parts))), separator))
+    return m.unify(whole, _joined(m, _texts(to_items(parts)), separator))
 
 
 @builtin("atomic_list_concat(?Parts, +Separator, ?Atom) is semidet")
@@ -112,7 +119,7 @@ def atomics_to_string(m: Machine, parts: Items, whole: Term) -> bool:
     ?- atomics_to_string([fold, " ", 3], String).
     String = "fold 3"
     """
-    return m.unify(whole, String(_joined(m, list(map(to_atomic_text, parts)))))
+    return m.unify(whole, String(_joined(m, _texts(parts))))
 
 
 def _split(m: Machine, text: str, separator: str) -> list[str]:

@@ -39,7 +39,7 @@ def sorted_terms(
 
 def _keys(terms: list[Term]) -> Sequence[Any]:
     kinds = set(map(type, terms))
-    return terms if kinds == {int} or kinds == {str} else list(map(key, terms))
+    return terms if kinds in ({int}, {str}, {float}) else list(map(key, terms))
 
 
 @builtin("sort(+List, -Sorted) is det", iso=True)

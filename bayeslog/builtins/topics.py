@@ -6,6 +6,7 @@ import bayeslog.builtins.assoc
 import bayeslog.builtins.atoms
 import bayeslog.builtins.character_io
 import bayeslog.builtins.characters
+import bayeslog.builtins.checking
 import bayeslog.builtins.control
 import bayeslog.builtins.coroutines
 import bayeslog.builtins.counting
@@ -17,6 +18,7 @@ import bayeslog.builtins.file_names
 import bayeslog.builtins.files
 import bayeslog.builtins.flags
 import bayeslog.builtins.formatting
+import bayeslog.builtins.global_variables
 import bayeslog.builtins.grammars
 import bayeslog.builtins.help
 import bayeslog.builtins.joining
@@ -26,11 +28,14 @@ import bayeslog.builtins.listing
 import bayeslog.builtins.lists
 import bayeslog.builtins.loading
 import bayeslog.builtins.messages
+import bayeslog.builtins.mutation
 import bayeslog.builtins.naive_bayes
 import bayeslog.builtins.operators
 import bayeslog.builtins.order
 import bayeslog.builtins.ordsets
+import bayeslog.builtins.random_numbers
 import bayeslog.builtins.reading
+import bayeslog.builtins.records
 import bayeslog.builtins.sinks
 import bayeslog.builtins.solution_sequences
 import bayeslog.builtins.solutions
@@ -39,6 +44,7 @@ import bayeslog.builtins.stream_properties
 import bayeslog.builtins.streams
 import bayeslog.builtins.substrings
 import bayeslog.builtins.terms
+import bayeslog.builtins.timing
 import bayeslog.builtins.type_tests
 import bayeslog.builtins.unification
 import bayeslog.builtins.writing

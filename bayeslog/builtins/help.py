@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Final
 
 from bayeslog.builtins.arguments import to_indicator
-from bayeslog.builtins.manual import Entry, Topic, entries, entries_named, topics
+from bayeslog.builtins.manual import Entry, entries, entries_named, topics
 from bayeslog.engine.declarations import builtin
 from bayeslog.engine.machine import Machine
 from bayeslog.loader.loading import shown_path
@@ -38,7 +38,8 @@ def overview(m: Machine) -> None:
     ?- with_output_to(string(_Text), help), once(sub_string(_Text, _, _, _, "Topics")).
     Yes
     """
-    m.engine.streams.write(f"{_OVERVIEW}\n{_wrapped('Topics: ' + ', '.join(topics()))}\n")
+    listed = "".join(f"  {f'help({name}).':26}{title}\n" for name, title, _ in topics().values())
+    m.engine.streams.write(f"{_OVERVIEW}\nTopics:\n{listed}")
 
 
 @builtin("help(+What) is semidet")
@@ -46,12 +47,8 @@ def help_on(m: Machine, what: Term) -> bool:
     """Explains the predicate `Name` or `Name/Arity`, or lists those of a topic. In a mode line,
     `+` marks an input, `-` an output, `?` either and `:` a goal.
 
-    ?- help(fail/0).
-    fail is failure
-    false is failure
-        Always fails.
-        ?- fail.
-        No
+    ?- assertz(likes(sam, tea)), help(likes).
+    likes/2 is your own predicate. To see it: listing(likes).
     """
     name, arity = _subject(what)
     paragraphs = [
@@ -67,7 +64,7 @@ def help_on(m: Machine, what: Term) -> bool:
         if any(each.name == name and arity in (None, each.arity) for each in entry.signatures)
     ]
     if arity is None and name in topics():
-        paragraphs.append(_contents(topics()[name]))
+        paragraphs.append(_index(topics()[name].entries))
     if not paragraphs:
         m.engine.note(_nothing_on(name, arity))
         return False
@@ -112,14 +109,12 @@ def _to_text(term: Term) -> str:
 
 
 def _explanation(entry: Entry) -> str:
+    from textwrap import wrap
+
     lines = [signature.text for signature in entry.signatures]
-    lines.append(_wrapped(entry.summary, indent="    "))
-    lines += [f"    {line}" for line in entry.examples.splitlines() if line]
+    body = [*wrap(entry.summary, _WIDTH - 4), "", *entry.examples.splitlines()]
+    lines += [f"    {line}".rstrip() for line in body]
     return "\n".join(lines)
-
-
-def _contents(topic: Topic) -> str:
-    return f"{_wrapped(topic.description)}\n{_index(topic.entries)}"
 
 
 def _index(listed: Iterable[Entry]) -> str:
@@ -142,9 +137,3 @@ def _nothing_on(name: str, arity: int | None) -> str:
     tries = [f"help({quote_atom(each)})" for each in close] or [f"apropos({quote_atom(name)})"]
     subject = quote_atom(name) + ("" if arity is None else f"/{arity}")
     return f"there is no help on {subject}; try {' or '.join(tries)}"
-
-
-def _wrapped(text: str, indent: str = "") -> str:
-    from textwrap import fill
-
-    return fill(text, _WIDTH, initial_indent=indent, subsequent_indent=indent)

@@ -1,27 +1,38 @@
 """The help for every predicate, gathered from the built-ins' docstrings and the library's files."""
 
-import inspect
-import sys
 from collections.abc import Callable, Iterator
 from functools import cache
-from pathlib import Path
+from inspect import cleandoc
 from typing import Any, Final, NamedTuple
 
-import bayeslog.library
 from bayeslog.engine.declarations import BUILTINS, Signature
 from bayeslog.loader.library import sections
 from bayeslog.syntax.writer import quote_atom
 
-# Topics come in this order, by how their names start, and then the rest.
-_TOPIC_ORDER: Final = """
-    bayes help loading debugging control database
-""".split()  # noqa: SIM905
+# Each topic's title, and the modules of built-ins and library files that it gathers, in order.
+# A library file follows the module of its name, unless it is listed itself.
+_TOPICS: Final = {
+    "naive_bayes": ("Naive Bayes", "naive_bayes"),
+    "programs": ("Help, loading and tracing", "help loading debugging listing main"),
+    "control": ("Control and errors", "control errors checking messages coroutines"),
+    "database": ("Clauses and global values", "database global_variables records"),
+    "solutions": ("Collecting solutions", "solutions aggregation aggregate solution_sequences"),
+    "terms": ("Terms", "unification type_tests order terms occurs mutation operators"),
+    "numbers": ("Arithmetic and random numbers", "arithmetic counting random_numbers"),
+    "text": ("Atoms, strings and characters", "atoms joining substrings characters"),
+    "lists": ("Lists, sorting and lambdas", "lists.pl lists sorting apply lambdas pairs option"),
+    "structures": ("Sets, maps, heaps and graphs", "ordsets assoc heaps ugraphs"),
+    "grammars": ("Grammar rules", "grammars dcg_basics dcg_high_order"),
+    "io": ("Reading and writing", "writing formatting reading lines character_io sinks edinburgh"),
+    "files": ("Streams and files", "streams stream_properties csv_files files file_names"),
+    "system": ("Flags, time and the rest", "flags timing"),
+}
+_TOPIC_OF: Final = {file: name for name, (_, files) in _TOPICS.items() for file in files.split()}
 
 
 class Entry(NamedTuple):
     """The predicates that share one explanation."""
 
-    topic: str
     signatures: tuple[Signature, ...]
     summary: str
     # Queries with their answers, as a transcript.
@@ -38,20 +49,27 @@ class Entry(NamedTuple):
 
 class Topic(NamedTuple):
     name: str
-    description: str
+    title: str
     entries: list[Entry]
 
 
 @cache
 def topics() -> dict[str, Topic]:
-    """A module of built-ins and a library file of the same name are one topic."""
-    found: dict[str, Topic] = {}
-    for name, description, signatures, text in (*_from_library(), *_from_builtins()):
+    """The last topic takes any file that no other lists."""
+    found = {name: Topic(name, title, []) for name, (title, _) in _TOPICS.items()}
+    files = list(_TOPIC_OF)
+
+    def place(file: str) -> int:
+        listed = (each for each in (file, file.removesuffix(".pl")) if each in _TOPIC_OF)
+        return files.index(next(listed, files[-1]))
+
+    documented = [*_from_builtins(), *_from_library()]
+    for file, signatures, text in sorted(documented, key=lambda each: place(each[0])):
         if shown := tuple(each for each in signatures if not each.name.startswith("$")):
             summary, _, examples = text.partition("\n\n")
-            entry = Entry(name, shown, " ".join(summary.split()), examples.strip("\n"))
-            found.setdefault(name, Topic(name, description, [])).entries.append(entry)
-    return {name: found[name] for name in sorted(found, key=_place_of_topic)}
+            entry = Entry(shown, " ".join(summary.split()), examples.strip("\n"))
+            found[_TOPIC_OF[files[place(file)]]].entries.append(entry)
+    return found
 
 
 def entries() -> Iterator[Entry]:
@@ -71,33 +89,15 @@ def _by_name() -> dict[str, list[Entry]]:
     return found
 
 
-def _place_of_topic(name: str) -> tuple[int, str]:
-    places = (place for place, start in enumerate(_TOPIC_ORDER) if name.startswith(start))
-    return next(places, len(_TOPIC_ORDER)), name
-
-
-def _from_builtins() -> Iterator[tuple[str, str, tuple[Signature, ...], str]]:
+def _from_builtins() -> Iterator[tuple[str, list[Signature], str]]:
     declared: dict[Callable[..., Any], list[Signature]] = {}
     for builtin in BUILTINS.values():
         declared.setdefault(builtin.function, []).append(builtin.signature)
     for function, signatures in declared.items():
-        module = sys.modules[function.__module__]
         # Decorators apply from the bottom up.
-        in_order = sorted(reversed(signatures), key=lambda signature: signature.arity)
-        yield (
-            module.__name__.rpartition(".")[2],
-            (module.__doc__ or "").partition("\n")[0],
-            tuple(in_order),
-            inspect.getdoc(function) or "",
-        )
+        in_order = sorted(signatures[::-1], key=lambda signature: signature.arity)
+        yield function.__module__.rpartition(".")[2], in_order, cleandoc(function.__doc__ or "")
 
 
-def _from_library() -> Iterator[tuple[str, str, tuple[Signature, ...], str]]:
-    for section in sections():
-        yield section.topic, _first_comment(section.topic), section.signatures, section.help
-
-
-@cache
-def _first_comment(topic: str) -> str:
-    path = Path(bayeslog.library.__file__).with_name(f"{topic}.pl")
-    return path.read_text(encoding="utf-8").partition("\n")[0].removeprefix("% ")
+def _from_library() -> Iterator[tuple[str, list[Signature], str]]:
+    return ((f"{each.topic}.pl", list(each.signatures), each.help) for each in sections())

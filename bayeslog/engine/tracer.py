@@ -67,7 +67,8 @@ class Tracer:
 
     def goals(self, most: int) -> list[str]:
         """The innermost of the calls that are running, outermost first."""
-        lines, frame = [], self._ports.current
+        lines: list[str] = []
+        frame = self._ports.current
         while frame and len(lines) < most:
             lines.append(self._describe(frame))
             frame = frame.parent

@@ -169,9 +169,9 @@ def _key_reader(keys: str, keeps_others: bool) -> Application[str]:
         elif press.key == Keys.ControlD:
             event.app.exit(exception=EOFError)
         elif len(key) == 1 and key in keys:
-            event.app.exit(key)
+            event.app.exit(result=key)
         else:
-            event.app.exit("")
+            event.app.exit(result="")
             if keeps_others and press.key != Keys.Escape:
                 event.app.key_processor.feed(press, first=True)
 

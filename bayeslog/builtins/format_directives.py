@@ -89,13 +89,6 @@ class Formatter:
         self._measured = len(self.pieces)
         return self._column
 
-    def end_lines(self, count: Count) -> str:
-        self._last_stop = 0
-        return "\n" if count is None else "\n" * count
-
-    def start_line(self, _: Count) -> str | None:
-        return self.end_lines(1) if self.column() else None
-
     def add_fill(self, code: Count) -> None:
         self._fills.append((len(self.pieces), " " if code is None else character_of_code(code)))
         self.pieces.append("")
@@ -201,8 +194,8 @@ _DIRECTIVES: dict[str, Directive] = {
     "i": _ignore,
     "@": _output_of_goal,
     "~": lambda f, _: "~",
-    "n": Formatter.end_lines,
-    "N": Formatter.start_line,
+    "n": lambda f, count: "\n" if count is None else "\n" * count,
+    "N": lambda f, _: "\n" if f.column() else "",
     "t": Formatter.add_fill,
     "|": Formatter.stop_at,
     "+": Formatter.stop_after,

@@ -31,15 +31,23 @@ CURRENT = None
 _STANDARD_NAMES = {"stdin": "user_input", "stdout": "user_output", "stderr": "user_error"}
 
 
+def _number_of(term: Term) -> int:
+    """N if the term is `'$stream'(N)`, and otherwise -1."""
+    if type(term) is tuple and len(term) == 2 and term[0] == "$stream":
+        number = term[1] if type(term[1]) is int else deref(term[1])
+        return number if type(number) is int else -1
+    return -1
+
+
 def is_stream_term(term: Term) -> bool:
-    return is_compound(term, "$stream", 1) and type(deref(term[1])) is int
+    return _number_of(term) >= 0
 
 
 def find_stream(m: Machine, term: Term) -> Stream | None:
     """The open stream that a term or alias names."""
     streams = m.engine.streams
     if type(term) is not str:
-        return streams.by_number.get(deref(term[1])) if is_stream_term(term) else None
+        return streams.by_number.get(_number_of(term))
     if term in streams.aliases:
         return streams.aliases[term]
     if term in _STANDARD_NAMES:

@@ -11,6 +11,10 @@ from bayeslog.syntax.tokens import FULL_STOP, lexeme_at
 from bayeslog.terms.errors import permission_error
 
 
+def _find_full_stop(line: str) -> object:
+    return re.search(FULL_STOP, line)
+
+
 class InputStream(Stream):
     """Reads `text`, or else anything that has `readline`. The end is read as "" or None."""
 
@@ -56,17 +60,24 @@ class InputStream(Stream):
 
     def read_clause(self, reader: Reader) -> Parsed | None:
         """The next clause. After a syntax error, reading goes on with the one that follows."""
-        self._fetch_clause()
-        try:
-            parsed = reader.read(self._text, self._index)
-        except PrologSyntaxError as error:
-            self._index = error.resume
-            error.line += self._lines_dropped
-            raise
-        self._index = parsed.end if parsed else len(self._text)
-        if not parsed:
-            self._pass_end()
-        return parsed
+        if self._is_fed and not self._has_token():
+            self._fetch(_find_full_stop)
+        # Reading is tried first, as it is quicker than looking for the end of the clause.
+        while True:
+            try:
+                if parsed := reader.read(self._text, self._index):
+                    self._index = parsed.end
+                    return parsed
+            except PrologSyntaxError as error:
+                if self._fetch_clause():
+                    continue
+                self._index = error.resume
+                error.line += self._lines_dropped
+                raise
+            if not self._fetch_clause():
+                self._index = len(self._text)
+                self._pass_end()
+                return None
 
     def read_clause_text(self) -> str | None:
         """The text up to the next full stop, or else to the end. None if it holds no token.
@@ -78,8 +89,8 @@ class InputStream(Stream):
         if lexeme_at(text, 0).kind == "end_of_text":
             self._pass_end()
             return None
-        if lexeme_at(self._text, self._index).kind == "end_of_text":
-            self._index = len(self._text) if self._is_fed else self._index
+        if not self._has_token():
+            self._index = len(self._text)
         return text
 
     def skip_layout(self) -> None:
@@ -135,11 +146,15 @@ class InputStream(Stream):
         self._is_drained = self._is_past_end
         return ""
 
-    def _fetch_clause(self) -> None:
-        if self._is_fed or self._is_past_end:
-            while clause_end(self._text, self._index) is None:
-                if not self._fetch(re.compile(FULL_STOP).search):
-                    break
+    def _has_token(self) -> bool:
+        return lexeme_at(self._text, self._index).kind != "end_of_text"
+
+    def _fetch_clause(self) -> bool:
+        """Add lines to the text until it holds a whole clause. False if none were added."""
+        has_grown = False
+        while clause_end(self._text, self._index) is None and self._fetch(_find_full_stop):
+            has_grown = True
+        return has_grown
 
     def _fetch(self, is_enough: Callable[[str], object] = bool) -> bool:
         """Add lines to the text, up to one that is enough. False if there were none."""
@@ -161,5 +176,7 @@ class InputStream(Stream):
         return line.endswith("\r\n") and not self.is_binary
 
     def _next_line(self) -> str:
-        with self._reporting_failure():
+        try:
             return self._actual_file().readline()  # type: ignore[no-any-return]
+        except (OSError, UnicodeError) as cause:
+            raise self._failure(cause) from None

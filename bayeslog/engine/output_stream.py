@@ -41,13 +41,17 @@ class OutputStream(Stream):
             raise self._failure(cause) from None
 
     def position(self) -> Position:
-        with self._reporting_failure():
-            offset = self.file.tell() if self.can_reposition else self._characters
+        offset = self._characters
+        if self.can_reposition:
+            self.flush()
+            offset = self.file.tell()
         return Position(self._characters, self._line, self.column, offset)
 
     def move_to(self, position: Position) -> None:
-        with self._reporting_failure():
+        try:
             self.file.seek(position.offset)
+        except OSError as cause:
+            raise self._failure(cause) from None
         self._characters, self._line, self.column, _ = position
 
     def _start(self, file: Any) -> None:

@@ -54,9 +54,11 @@ class Stream:
         raise NotImplementedError
 
     def close(self) -> None:
-        if self.file is not None:
-            with self._reporting_failure():
+        try:
+            if self.file is not None:
                 self.file.close()
+        except OSError as cause:
+            raise self._failure(cause) from None
 
     @contextmanager
     def redirected(self, file: Any) -> Iterator[None]:
@@ -73,13 +75,6 @@ class Stream:
 
     def _actual_file(self) -> Any:
         return getattr(sys, self.standard, None) if self.file is None else self.file
-
-    @contextmanager
-    def _reporting_failure(self) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, UnicodeError) as cause:
-            raise self._failure(cause) from None
 
     def _failure(self, cause: Exception) -> Exception:
         """Nobody reads standard output once its pipe is closed, so that ends the program."""

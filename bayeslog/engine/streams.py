@@ -99,8 +99,9 @@ class Streams:
             self.user_output.flush()
         if stream.standard or self.by_number.pop(stream.term[1], None) is None:
             return
-        kept = {name: each for name, each in self.aliases.items() if each is not stream}
-        self.aliases = self._standard_aliases() | kept
+        if stream in self.aliases.values():
+            kept = {name: each for name, each in self.aliases.items() if each is not stream}
+            self.aliases = self._standard_aliases() | kept
         if self.input is stream:
             self.input = self.user_input
         if self.output is stream:

@@ -82,7 +82,8 @@ class Clauses:
                 arg = arg.ref
             if position and type(arg) is not Var:
                 chain = chain.narrow((position,), arg)
-                enough = _FEW_ENOUGH_TO_SCAN
+                if self._all.size > _FEW_ENOUGH_TO_SCAN:
+                    enough = _FEW_ENOUGH_TO_SCAN
         if chain.size > _FEW_ENOUGH_TO_SCAN and enough > 1:
             chain = _narrow_inside_arguments(chain, goal)
         return chain.view(self._generation)

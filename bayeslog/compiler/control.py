@@ -1,8 +1,8 @@
 """Code for a clause body: calls and their continuations, branches and cuts."""
 
 from collections.abc import Callable
-from typing import Final
 
+from bayeslog.compiler.direct import DirectFunctions, Use
 from bayeslog.compiler.frame import Frame, as_tuple
 from bayeslog.compiler.goals import (
     FAIL,
@@ -14,45 +14,25 @@ from bayeslog.compiler.goals import (
     If,
     Inline,
     SoftCut,
+    is_cheap_to_repeat,
     is_inline,
     variables_in,
 )
+from bayeslog.compiler.inline_goals import write_inline
+from bayeslog.compiler.source import Function
 from bayeslog.compiler.unification import expression
+from bayeslog.engine.predicate import Predicate
 from bayeslog.terms.types import Var, fresh
-
-_MOST_GOALS_TO_REPEAT: Final = 3
 
 # Writes a call as a jump if it can, given its arguments and continuation, and says whether it did.
 Jump = Callable[[Frame, Call, list[str], str], bool]
 
 
-def write_inline(frame: Frame, goals: Goals, needed: list[Var]) -> None:
-    """Goals for which `is_inline` holds. The code after them uses the variables in `needed`."""
-    for position, goal in enumerate(goals):
-        if isinstance(goal, Inline):
-            goal.expand(frame, *goal.args)
-        elif isinstance(goal, If):
-            _write_inline_if(frame, goal, [*variables_in(goals[position + 1 :]), *needed])
-
-
-def _write_inline_if(frame: Frame, goal: If, needed: list[Var]) -> None:
-    results = [var for var in variables_in([goal]) if var in needed]
-    frame.prepare_to_bind()
-    holds = frame.assign("False")
-    with frame.attempting(holds) as tested:
-        write_inline(tested, goal.condition, [*variables_in(goal.then), *needed])
-        frame.code.line(f"{holds} = True")
-    with frame.branches(results) as branch:
-        with branch(f"if {holds}:", tested) as inner:
-            write_inline(inner, goal.then, needed)
-        with branch("else:", frame) as inner:
-            write_inline(inner, goal.otherwise, needed)
-
-
 class BodyWriter:
-    def __init__(self, jump: Jump, is_watched: bool) -> None:
+    def __init__(self, owner: Predicate, direct: DirectFunctions | None, jump: Jump) -> None:
+        self._owner = owner
+        self._direct = direct
         self._jump = jump
-        self._is_watched = is_watched
 
     def write(self, frame: Frame, goals: Goals, then: Var) -> None:
         """Run the goals and go on to the step in `then`. Every path ends in a return or a jump."""
@@ -60,7 +40,7 @@ class BodyWriter:
             rest = goals[position + 1 :]
             if goal is FAIL:
                 frame.code.line("return None")
-                return None
+                return
             if isinstance(goal, Cut):
                 height = frame.values[goal.height]
                 frame.code.line(f"del m.choices[{height}:]")
@@ -69,8 +49,9 @@ class BodyWriter:
             elif isinstance(goal, SoftCut):
                 frame.code.line(f"m.soft_cut({frame.values[goal.height]})")
             elif isinstance(goal, Call):
-                self._call(frame, goal, rest, then)
-                return
+                if not self._call_directly(frame, goal, rest, then):
+                    self._call(frame, goal, rest, then)
+                    return
             elif isinstance(goal, Inline) or (
                 is_inline(goal) and not _is_cheap_to_split(goal, rest)
             ):
@@ -80,10 +61,36 @@ class BodyWriter:
                 return
         frame.code.line(f"return {frame.values[then]}")
 
+    def _call_directly(self, frame: Frame, goal: Call, rest: Goals, then: Var) -> bool:
+        """Call the goal's plain function if it has one, with the machine to fall back on."""
+        if self._direct is None or not isinstance(goal.predicate, Predicate):
+            return False
+        use = Use.of(frame, goal.predicate, goal.args)
+        if (shortcut := self._direct.find(use)) is None:
+            return False
+        module, name = frame.module, frame.module.name("again")
+        kept, names, resumed = frame.carried([*variables_in((goal, *rest)), then])
+
+        def write_fallback() -> Function:
+            shortcut.close()
+            self._owner.unlink()
+            resumed.code = module.step_function(["mark", *names], name)
+            resumed.code.line("m.start_again(mark)")
+            self._call(resumed, goal, rest, then)
+            return resumed.code
+
+        module.defer(name, write_fallback)
+        mark, returned = frame.assign("len(m.trail)"), module.name("t")
+        frame.code.line(f"try: {returned} = {use.call(frame, shortcut, goal.args)}")
+        frame.code.line(f"except (GiveUp, RecursionError): return {as_tuple([name, mark, *kept])}")
+        frame.require(f"{returned} is not None")
+        use.take_results(frame, returned, goal.args)
+        return True
+
     def _call(self, frame: Frame, goal: Call, rest: Goals, then: Var) -> None:
         args = [expression(frame, arg) for arg in goal.args]
         following = self._later(frame, rest, then, is_choice=False) if rest else frame.values[then]
-        if self._is_watched:
+        if self._direct is None:
             following = f"settled({following})"
         if not self._jump(frame, goal, args, following):
             entry = f"{frame.constant(goal.predicate)}.entry"
@@ -91,9 +98,10 @@ class BodyWriter:
 
     def _later(self, frame: Frame, goals: Goals, then: Var, is_choice: bool) -> str:
         """An expression for the step that runs these goals, in a function of their own."""
-        step, resumed = frame.resumption([*variables_in(goals), then], is_choice)
+        kept, names, resumed = frame.carried([*variables_in(goals), then])
+        resumed.code = frame.module.step_function(["_"] * is_choice + names)
         self.write(resumed, goals, then)
-        return step
+        return as_tuple([resumed.code.name, *["len(m.trail)"] * is_choice, *kept])
 
     def _branch(self, frame: Frame, goal: Either | If, rest: Goals, then: Var) -> None:
         if not _is_cheap_to_split(goal, rest):
@@ -129,9 +137,7 @@ class BodyWriter:
 
 def _is_cheap_to_split(goal: Goal, rest: Goals) -> bool:
     """Whether to write `rest` again in each branch of the goal, which saves joining them."""
-    if len(rest) <= _MOST_GOALS_TO_REPEAT and not any(isinstance(g, Either | If) for g in rest):
-        return True
-    return not is_inline(goal) and _ways_out((goal,)) <= 1
+    return is_cheap_to_repeat(rest) or (not is_inline(goal) and _ways_out((goal,)) <= 1)
 
 
 def _ways_out(goals: Goals) -> int:

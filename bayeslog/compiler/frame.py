@@ -69,6 +69,11 @@ class Frame:
             self.kinds[name] = kind
         return name
 
+    def assign_all(self, names: list[str], values: list[str]) -> None:
+        pairs = zip(names, values, strict=True)
+        if changed := {name: value for name, value in pairs if name != value}:
+            self.code.line(f"{', '.join(changed)} = {', '.join(changed.values())}")
+
     def new_variable(self, var: Var) -> str:
         name = self.values[var] = self.home(var)
         self.code.line(f"{name} = Var(); {name}.ref = None")
@@ -165,18 +170,18 @@ class Frame:
         if success:
             self.require(success)
 
-    def resumption(self, needed: Iterable[Var], is_choice: bool) -> tuple[str, "Frame"]:
-        """Start a function that goes on from here later. Gives its step, and its first frame."""
+    def carried(self, needed: Iterable[Var]) -> tuple[list[str], list[str], "Frame"]:
+        """For going on from here later: the values to save, the locals for them, and the frame.
+
+        The caller sets that frame's `code`.
+        """
         kept = [var for var in needed if var in self.values]
-        mark = ["_"] if is_choice else []
-        code = self.module.function([*mark, *map(self.home, kept)])
-        frame = Frame(self.module, code, self._homes)
+        frame = Frame(self.module, self.code, self._homes)
         for var in kept:
             frame.values[var] = self.home(var)
             if self.kinds.get(self.values[var]) in BOUND:
                 frame.kinds[self.home(var)] = self.kinds[self.values[var]]
-        items = [code.name, *["len(m.trail)"] * is_choice, *(self.values[var] for var in kept)]
-        return as_tuple(items), frame
+        return [self.values[var] for var in kept], list(frame.values.values()), frame
 
 
 Branch = Callable[[str, Frame], AbstractContextManager[Frame]]

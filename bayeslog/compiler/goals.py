@@ -2,16 +2,25 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import Final, NamedTuple, Protocol, TypeAlias
 
 from bayeslog.compiler import inline
+from bayeslog.compiler.source import TooComplex
 from bayeslog.engine.bodies import LIBRARY_MODULES, as_body
-from bayeslog.engine.database import Scope
+from bayeslog.engine.database import EXAMPLE, Scope
 from bayeslog.engine.engine import Engine
 from bayeslog.engine.machine import StepFunction
+from bayeslog.engine.predicate import Predicate
+from bayeslog.store.clause import Clause
 from bayeslog.terms.errors import PrologError
 from bayeslog.terms.traverse import operands, variables
 from bayeslog.terms.types import Compound, Term, Var, fresh, parts
+
+# Past these sizes the store's indexes find a clause faster than a chain of tests does.
+_MOST_RULES: Final = 48
+_MOST_FACTS: Final = 16
+_MOST_GOALS: Final = 200
+_MOST_GOALS_TO_REPEAT: Final = 3
 
 
 class Inline(NamedTuple):
@@ -21,6 +30,7 @@ class Inline(NamedTuple):
     args: Compound
     # The built-in that it spells out, if any.
     name: str | None = None
+    is_pure: bool = True
 
 
 class Cell(Protocol):
@@ -59,6 +69,14 @@ class SoftCut(NamedTuple):
 Goal: TypeAlias = Inline | Call | Cut | SoftCut | Either | If
 Goals: TypeAlias = tuple[Goal, ...]
 
+
+class Rule(NamedTuple):
+    head: Compound
+    goals: Goals
+    # Stands for the number of choice points that a cut keeps.
+    height: Var
+
+
 FAIL = Inline(inline.fail, (), "fail")
 
 
@@ -66,6 +84,11 @@ def is_inline(goal: Goal) -> bool:
     if isinstance(goal, If):
         return all(map(is_inline, goal.condition + goal.then + goal.otherwise))
     return isinstance(goal, Inline)
+
+
+def is_cheap_to_repeat(goals: Goals) -> bool:
+    """Whether to write these goals again after each of several branches, rather than join those."""
+    return len(goals) <= _MOST_GOALS_TO_REPEAT and not any(type(g) in (Either, If) for g in goals)
 
 
 def variables_in(goals: Iterable[Goal]) -> list[Var]:
@@ -92,6 +115,24 @@ class Translator:
         # While coroutines are watched, any call wakes those that are due, even to true/0.
         self.wake: Goals = (Call(self._database.library["true", 0], ()),) * self.is_watched
 
+    def is_fixed(self, predicate: Predicate) -> bool:
+        """Whether a predicate is static, and small enough to compile as a whole."""
+        clauses = predicate.clauses
+        return (
+            not (predicate.dynamic or (predicate.name, predicate.arity) == EXAMPLE)
+            and 0 < len(clauses) <= _MOST_RULES
+            and sum(clause.is_ground_fact for clause in clauses) <= _MOST_FACTS
+        )
+
+    def rules(self, predicate: Predicate, clauses: Iterable[Clause]) -> list[Rule]:
+        rules = []
+        for clause in clauses:
+            goals = self.goals(clause.body, predicate.scope, height := fresh())
+            if len(goals) > _MOST_GOALS:
+                raise TooComplex
+            rules.append(Rule(clause.head, self.wake + goals, height))
+        return rules
+
     def goals(self, body: Term, scope: Scope, height: Var) -> Goals:
         return tuple(
             goal for term in operands(body, ",") for goal in self._goal(parts(term), scope, height)
@@ -100,6 +141,8 @@ class Translator:
     def _goal(self, goal: Compound, scope: Scope, height: Var) -> Goals:
         key, args = (goal[0], len(goal) - 1), goal[1:]
         predicate = scope[key]
+        if scope is self._database.user and self._database.may_be_redefined(predicate):
+            return (Call(scope["call", 1], (goal if args else goal[0],)),)
         if predicate.builtin is None:
             return (Call(predicate, args),)
         try:
@@ -111,7 +154,14 @@ class Translator:
             wake = () if key in inline.TESTS else self.wake
             return (Inline(inline.EXPANDERS[key], args, goal[0]), *wake)
         if predicate.builtin.is_simple and not self.is_watched:
-            return (Inline(partial(inline.call_builtin, predicate.builtin), args),)
+            return (
+                Inline(
+                    partial(inline.call_builtin, predicate.builtin),
+                    args,
+                    None,
+                    predicate.builtin.is_pure,
+                ),
+            )
         return (Call(predicate, args),)
 
     def _control(self, goal: Compound, scope: Scope, height: Var) -> Goals | None:

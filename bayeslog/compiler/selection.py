@@ -1,173 +1,129 @@
 """Code that tries a predicate's clauses in turn, for one pattern of bound and unbound arguments.
 
-A clause's head and leading tests run before any choice point is made, and fall through to the next
-clause if they fail. A choice point is left only if a later clause might still apply.
+If a clause's head or leading tests fail, it falls through to the next with no choice point.
 """
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
 from itertools import takewhile
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
 from bayeslog.compiler.arithmetic import OPERATORS, number_or_else
-from bayeslog.compiler.control import BodyWriter, write_inline
 from bayeslog.compiler.exclusion import excludes, places
-from bayeslog.compiler.frame import BOUND, FREE, Frame, Kind, as_tuple, dereference
-from bayeslog.compiler.goals import Call, Cut, Goal, Goals, Inline, is_inline, variables_in
+from bayeslog.compiler.frame import FREE, Frame, Kind, dereference
+from bayeslog.compiler.goals import Goal, Goals, Inline, Rule, variables_in
+from bayeslog.compiler.inline_goals import write_inline
 from bayeslog.compiler.source import Function, Module
 from bayeslog.compiler.unification import is_large_constant, key_test, unify, unpack
-from bayeslog.engine.predicate import Predicate
 from bayeslog.terms.traverse import subterms
-from bayeslog.terms.types import Compound, Term, Var, fresh, is_compound
+from bayeslog.terms.types import Compound, Term, Var, is_compound
 
-_LONGEST_GUARD: Final = 8
+# Whether each of the arguments that heads test is bound, by its position from 0.
+Mode: TypeAlias = dict[int, bool]
+
+LONGEST_GUARD: Final = 8
 _MOST_LOOK_AHEAD: Final = 4
+_MOST_TESTED_ARGUMENTS: Final = 4
 
 
-class Rule(NamedTuple):
-    head: Compound
-    goals: Goals
-    # Stands for the number of choice points that a cut keeps.
-    height: Var
+class Alternative(NamedTuple):
+    """The next clause that might apply too, and the test for whether any does, if there is one."""
+
+    number: int
+    condition: str | None
 
 
-class Procedure(NamedTuple):
-    """What is compiled: all of a predicate's clauses, or one whose caller gives the cut height."""
-
-    predicate: Predicate
-    rules: list[Rule]
-    is_whole: bool
-    is_watched: bool
-
-    @property
-    def arguments(self) -> list[str]:
-        return [f"a{position}" for position in range(self.predicate.arity)]
-
-    @property
-    def parameters(self) -> list[str]:
-        return [*self.arguments, *["height"] * (not self.is_whole), "then"]
+def tested_positions(heads: list[Compound]) -> list[int]:
+    arguments = enumerate(zip(*(head[1:] for head in heads), strict=True))
+    tested = [position for position, args in arguments if any(type(a) is not Var for a in args)]
+    return tested[:_MOST_TESTED_ARGUMENTS]
 
 
-# Names the function that starts at a clause. Its flag says whether comparisons may come first.
-RetryNamer = Callable[[int, bool], str]
+class Selection(ABC):
+    """Writes one function, in which argument i is the local `ai` and its type is `ki`."""
 
-
-class Selection:
-    """Writes one function. `mode` says which of the arguments that heads test are bound."""
-
-    def __init__(
-        self, procedure: Procedure, mode: dict[int, bool], module: Module, retry: RetryNamer
-    ) -> None:
-        self._procedure = procedure
+    def __init__(self, rules: list[Rule], mode: Mode, module: Module) -> None:
+        self._rules = rules
         self._mode = mode
         self._bound = frozenset(position for position in mode if mode[position])
         self._module = module
-        self._retry = retry
-        self._loop: Function | None = None
-        self._may_jump = False
-        # The arguments whose mode some jump leaves in doubt. None until there is a jump.
-        self._unsure: set[int] | None = None
+        # The locals that hold the outcomes of tests on the first bound argument.
+        self._tested: dict[str, str] = {}
 
-    def write_entry(self) -> Function:
-        """The function for calls, which hands those of another mode to `switch`."""
-        parameters = self._procedure.parameters
-        code = self._module.function(parameters)
-        clauses = self._loop = Function(code.name)
-        clauses.depth += 1
-        self._write_clauses(clauses, range(len(self._procedure.rules)), compares_early=True)
-        for position in self._mode:
-            if position not in (self._unsure or ()):
-                self._check_mode(code, position)
-        with code.block("if True:" if self._unsure is None else "for _ in LAPS:"):
-            for position in sorted(self._unsure or ()):
-                self._check_mode(code, position)
-            code.lines += clauses.lines
-        code.line(f"return {as_tuple([code.name, *parameters])}")
-        return code
+    @abstractmethod
+    def _keep_to_order(self, number: int) -> str:
+        """The statement for when a comparison cannot be made ahead of this clause's head."""
 
-    def write_retry(self, name: str, numbers: range, compares_early: bool) -> Function:
-        """The function for a choice point, which goes on with these clauses."""
-        code = self._module.function(["_", *self._procedure.parameters], name)
-        self._write_clauses(code, numbers, compares_early)
-        return code
+    @abstractmethod
+    def _write_rest(
+        self, frame: Frame, number: int, goals: Goals, other: Alternative | None
+    ) -> None:
+        """Write what follows the head and its early comparisons. It must not fall through."""
 
-    def _check_mode(self, code: Function, position: int) -> None:
+    def _check_mode(self, code: Function, position: int, otherwise: str) -> None:
         arg = f"a{position}"
-        switch = f"return switch({', '.join(self._procedure.parameters)})"
         if self._mode[position]:
-            with code.block(f"while type({arg}) is Var:"):
-                code.line(f"if {arg}.ref is None: {switch}")
+            with code.block(f"while (k{position} := type({arg})) is Var:"):
+                code.line(f"if {arg}.ref is None: {otherwise}")
                 code.line(f"{arg} = {arg}.ref")
         else:
             with code.block(f"if type({arg}) is not Var or {arg}.ref is not None:"):
                 code.line(dereference(arg))
-                code.line(f"if type({arg}) is not Var: {switch}")
+                code.line(f"if type({arg}) is not Var: {otherwise}")
 
-    def _write_clauses(self, code: Function, numbers: range, compares_early: bool) -> None:
-        last = len(self._procedure.rules) - 1
+    def _write_clauses(self, code: Function, numbers: range, compares_early: bool = True) -> bool:
+        """Gives whether the code may fall through to the clauses after these."""
         for number in numbers:
             frame = Frame(self._module, code, {})
             for position, is_bound in self._mode.items():
                 frame.kinds[f"a{position}"] = Kind.NONVAR if is_bound else Kind.UNBOUND
-            if number == last:
+            if number == len(self._rules) - 1:
                 self._write_clause(frame, number, compares_early)
-                return
+                return False
             with frame.attempting() as tried:
                 attempt = tried.attempt
                 self._write_clause(tried, number, compares_early)
             if attempt and not attempt.can_fail:
-                return
-        code.line(f"return {self._choice(numbers.stop, 'None', compares_early)}")
+                return False
+        return True
 
     def _write_clause(self, frame: Frame, number: int, compares_early: bool) -> None:
-        head, goals, height = self._procedure.rules[number]
-        then = fresh()
-        frame.values[then] = "then"
+        head, goals, _ = self._rules[number]
         pending = self._match_functors(frame, head)
         passed = self._compare_early(frame, number) if compares_early else ()
         for name, pattern in sorted(pending, key=lambda item: frame.kinds.get(item[0]) in FREE):
             unify(frame, name, pattern)
-        goals = goals[len(passed) :]
-
-        guard = tuple(takewhile(is_inline, goals[:_LONGEST_GUARD]))
-        goals = goals[len(guard) :]
-        write_inline(frame, guard, variables_in(goals))
-        is_committed = self._procedure.is_whole and goals[:1] == (Cut(height),)
-        goals = goals[is_committed:]
-        if height in variables_in(goals):
-            is_given = not self._procedure.is_whole
-            frame.values[height] = "height" if is_given else frame.assign("len(m.choices)")
-        if not is_committed:
-            self._leave_choice(frame, number, passed)
-        frame.attempt = None
-        # Other built-ins may take long, and the machine must get to check its limits between them.
-        self._may_jump = all(not isinstance(goal, Inline) or goal.name for goal in guard + goals)
-        BodyWriter(self._jump, self._procedure.is_watched).write(frame, goals, then)
+        self._write_rest(frame, number, goals[len(passed) :], self._other(frame, number, passed))
 
     def _match_functors(self, frame: Frame, head: Compound) -> list[tuple[str, Term]]:
         """Do the part of head unification that binds nothing, and give the rest."""
-        patterns = list(zip(self._procedure.arguments, head[1:], strict=True))
         keyed = [
-            (name, arg) for name, arg in patterns if name in frame.kinds and type(arg) is not Var
+            position for position in sorted(self._bound) if type(head[position + 1]) is not Var
         ]
-        keyed = [(name, arg) for name, arg in keyed if frame.kinds[name] in BOUND]
         if keyed:
-            frame.require(" and ".join(key_test(frame, name, arg) for name, arg in keyed))
+            first, *others = (self._test(frame, position, head) for position in keyed)
+            if first not in self._tested and self._is_shared(frame, keyed[0], first):
+                self._tested[first] = frame.assign(first)
+            frame.require(" and ".join([self._tested.get(first, first), *others]))
         pending = []
-        for name, arg in patterns:
+        for position, arg in enumerate(head[1:]):
             if type(arg) is Var and arg not in frame.values:
-                frame.values[arg] = name
-            elif name not in dict(keyed) or is_large_constant(arg):
-                pending.append((name, arg))
+                frame.values[arg] = f"a{position}"
+            elif position not in keyed or is_large_constant(arg):
+                pending.append((f"a{position}", arg))
             elif type(arg) is tuple:
-                pending += unpack(frame, name, arg)
+                pending += unpack(frame, f"a{position}", arg)
         return pending
 
-    def _compare_early(self, frame: Frame, number: int) -> Goals:
-        """Make the leading comparisons ahead of the head's bindings, and give them.
+    def _test(self, frame: Frame, position: int, head: Compound) -> str:
+        return key_test(frame, f"a{position}", head[position + 1], known_type=f"k{position}")
 
-        That is safe for numbers. Any other operand leads to a function that keeps to the order.
-        """
-        head, goals, _ = self._procedure.rules[number]
+    def _is_shared(self, frame: Frame, position: int, test: str) -> bool:
+        heads = [head for head, _, _ in self._rules if type(head[position + 1]) is tuple]
+        return sum(self._test(frame, position, head) == test for head in heads) > 1
+
+    def _compare_early(self, frame: Frame, number: int) -> Goals:
+        """Make the leading comparisons ahead of the head's bindings, which is safe for numbers."""
+        head, goals, _ = self._rules[number]
         known = places(head, self._bound)
 
         def is_safe(part: Term) -> bool:
@@ -180,58 +136,31 @@ class Selection:
                 return False
             return all(is_safe(part) for arg in goal.args for part in subterms(arg))
 
-        passed = tuple(takewhile(is_plain, goals[:_LONGEST_GUARD]))
+        passed = tuple(takewhile(is_plain, goals[:LONGEST_GUARD]))
         for goal in passed:
             for var in variables_in([goal]):
                 if frame.kinds.get(name := frame.values[var]) is not Kind.NUMBER:
-                    in_order = f"return {self._choice(number, 'None', compares_early=False)}"
-                    frame.rename(name, number_or_else(frame, name, in_order))
+                    frame.rename(name, number_or_else(frame, name, self._keep_to_order(number)))
             write_inline(frame, (goal,), [])
         return passed
 
-    def _leave_choice(self, frame: Frame, number: int, passed: Goals) -> None:
-        rules = self._procedure.rules
-        head = rules[number].head
-        possible = [
-            later
-            for later in range(number + 1, len(rules))
-            if not excludes(head, passed, rules[later].head, rules[later].goals, self._bound)
-        ]
+    def _other(self, frame: Frame, number: int, passed: Goals) -> Alternative | None:
+        head = self._rules[number].head
+        possible = {
+            later: rule.head
+            for later, rule in enumerate(self._rules)
+            if later > number and not excludes(head, passed, rule.head, rule.goals, self._bound)
+        }
         if not possible:
-            return
-        tests = [
+            return None
+        open_positions = [p for p in sorted(self._bound) if type(head[p + 1]) is Var]
+        tests = dict.fromkeys(
             " and ".join(
-                key_test(frame, f"a{position}", rules[later].head[position + 1])
-                for position in sorted(self._bound)
-                if type(head[position + 1]) is Var
-                and type(rules[later].head[position + 1]) is not Var
+                self._test(frame, position, other)
+                for position in open_positions
+                if type(other[position + 1]) is not Var
             )
-            for later in possible
-        ]
-        is_decidable = all(tests) and len(set(tests)) <= _MOST_LOOK_AHEAD
-        condition = f"if {' or '.join(dict.fromkeys(tests))}: " if is_decidable else ""
-        frame.code.line(f"{condition}m.choices.append({self._choice(possible[0], frame.mark())})")
-
-    def _choice(self, number: int, mark: str, compares_early: bool = True) -> str:
-        return as_tuple([self._retry(number, compares_early), mark, *self._procedure.parameters])
-
-    def _jump(self, frame: Frame, goal: Call, args: list[str], following: str) -> bool:
-        procedure = self._procedure
-        if goal.predicate is not procedure.predicate or not procedure.is_whole:
-            return False
-        if frame.code is not self._loop or not self._may_jump:
-            return False
-        self._unsure = self._unsure or set()
-        for position, is_bound in self._mode.items():
-            kind = (
-                Kind.NONVAR
-                if type(goal.args[position]) is not Var
-                else frame.kinds.get(args[position])
-            )
-            if kind not in (BOUND if is_bound else FREE):
-                self._unsure.add(position)
-        pairs = zip(procedure.parameters, [*args, following], strict=True)
-        if changed := {name: new for name, new in pairs if name != new}:
-            frame.code.line(f"{', '.join(changed)} = {', '.join(changed.values())}")
-        frame.code.line("continue")
-        return True
+            for other in possible.values()
+        )
+        is_decidable = all(tests) and len(tests) <= _MOST_LOOK_AHEAD
+        return Alternative(min(possible), " or ".join(tests) if is_decidable else None)

@@ -1,12 +1,13 @@
 """Python source under construction. Users' terms go in by reference, never as text."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from typing import Any, Final
 
 from bayeslog.engine.arithmetic import evaluate
-from bayeslog.engine.machine import StepFunction
+from bayeslog.engine.housekeeping import GiveUp
+from bayeslog.engine.machine import Machine, Step
 from bayeslog.engine.predicate import Predicate
 from bayeslog.engine.watching import settled
 from bayeslog.terms.errors import PrologError, evaluation_error
@@ -21,6 +22,7 @@ _DEEPEST_INDENT: Final = 90
 _RUNTIME: Final = {
     # A loop returns to the machine this often, so that it can check the limits.
     "LAPS": (None,) * 250,
+    "GiveUp": GiveUp,
     "PrologError": PrologError,
     "String": String,
     "Var": Var,
@@ -34,7 +36,7 @@ _RUNTIME: Final = {
 }
 
 _FUNCTION: Final = """
-def {name}(step, m):
+def {name}({parameters}):
  try:
 {body}
  except OverflowError:
@@ -47,16 +49,17 @@ def {name}(step, m):
 
 
 class TooComplex(Exception):
-    """The clause is better left to the interpreter."""
+    """The clause cannot be compiled in this way."""
 
 
 class Function:
-    """The lines of one step function."""
+    """The lines of one function, or of a part of one."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, parameters: list[str], depth: int = 2) -> None:
         self.name = name
+        self.parameters = parameters
         self.lines: list[str] = []
-        self.depth = 2
+        self.depth = depth
 
     def line(self, text: str) -> int:
         """Add a line, and give its number."""
@@ -85,7 +88,7 @@ class Module:
 
     def __init__(self, predicate: Predicate) -> None:
         self.namespace: dict[str, Any] = {**_RUNTIME, "indicator": predicate.indicator}
-        self._constants: dict[int, str] = {}
+        self._constants: dict[int | str, str] = {}
         self._numbers = count()
         self._unfinished: list[Function] = []
 
@@ -93,23 +96,40 @@ class Module:
         return f"{prefix}{next(self._numbers)}"
 
     def constant(self, value: object) -> str:
-        if id(value) not in self._constants:
-            self._constants[id(value)] = self.name("c")
-            self.namespace[self._constants[id(value)]] = value
-        return self._constants[id(value)]
+        key = value if type(value) is str else id(value)
+        if key not in self._constants:
+            self._constants[key] = self.name("c")
+            self.namespace[self._constants[key]] = value
+        return self._constants[key]
 
     def function(self, parameters: list[str], name: str | None = None) -> Function:
+        self._unfinished.append(Function(name or self.name("function"), parameters))
+        return self._unfinished[-1]
+
+    def step_function(self, values: list[str], name: str | None = None) -> Function:
         """Start a function whose step holds these values after the function itself."""
-        function = Function(name or self.name("step"))
-        function.line(f"_, {', '.join(parameters)} = step")
-        self._unfinished.append(function)
+        function = self.function(["step", "m"], name)
+        function.line(f"_, {', '.join(values)} = step")
         return function
 
-    def finish(self, main: Function) -> StepFunction:
+    def defer(self, name: str, write: Callable[[], Function]) -> None:
+        """Write the step function of this name only when it is first run, as many never are."""
+
+        def first_run(step: Step, m: Machine) -> Step:
+            if self.namespace[name] is first_run:
+                self.finish(write())
+            return (self.namespace[name], *step[1:])
+
+        self.namespace.setdefault(name, first_run)
+
+    def finish(self, main: Function) -> Callable[..., Any]:
         """Define the functions that have been started, and give one of them."""
         functions, self._unfinished = self._unfinished, []
         source = "".join(
-            _FUNCTION.format(name=each.name, body="\n".join(each.lines)) for each in functions
+            _FUNCTION.format(
+                name=each.name, parameters=", ".join(each.parameters), body="\n".join(each.lines)
+            )
+            for each in functions
         )
         exec(compile(source, "<prolog>", "exec"), self.namespace)
         return self.namespace[main.name]  # type: ignore[no-any-return]

@@ -66,14 +66,13 @@ def is_large_constant(term: Term) -> bool:
     return next(beyond, None) is not None and is_ground(term)
 
 
-def key_test(frame: Frame, name: str, pattern: Term) -> str:
+def key_test(frame: Frame, name: str, pattern: Term, known_type: str | None = None) -> str:
     """The condition that a bound value is this atomic term, or has this compound's functor."""
+    test = f"{known_type or f'type({name})'} is {type(pattern).__name__}"
     if type(pattern) is tuple:
         functor = frame.constant(pattern[0])
-        return f"type({name}) is tuple and {name}[0] == {functor} and len({name}) == {len(pattern)}"
-    test = f"{name} == {frame.constant(pattern)}"
-    is_number = type(pattern) in (int, float)
-    return f"{test} and type({name}) is {type(pattern).__name__}" if is_number else test
+        return f"{test} and {name}[0] == {functor} and len({name}) == {len(pattern)}"
+    return f"{test} and {name} == {frame.constant(pattern)}"
 
 
 def unpack(frame: Frame, name: str, pattern: Compound) -> list[tuple[str, Term]]:

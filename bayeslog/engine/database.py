@@ -9,8 +9,8 @@ from bayeslog.engine.predicate import Predicate
 from bayeslog.store.clause import Clause
 from bayeslog.syntax.writer import quote_atom
 from bayeslog.terms.errors import permission_error
-from bayeslog.terms.traverse import copy
-from bayeslog.terms.types import Term, Var, indicator, parts
+from bayeslog.terms.traverse import copy, operands, subterms
+from bayeslog.terms.types import CONS, Term, Var, indicator, is_callable, is_compound, parts
 
 EXAMPLE: Indicator = ("example", 3)
 
@@ -44,6 +44,8 @@ class Database:
         self.user = Scope(self._find_for_user)
         self.library = Scope(self._find_for_library)
         self._notice = notice
+        self._rules_load_files = False
+        self._asserted: set[Indicator] = set()
 
     def own_predicates(self) -> list[Predicate]:
         """The predicates that the user has defined."""
@@ -82,7 +84,7 @@ class Database:
 
     def make_dynamic(self, predicate: Predicate) -> None:
         predicate.defined = predicate.dynamic = True
-        predicate.unlink()
+        self.changed(predicate)
 
     def new_clause(self, term: Term, source: str | None = None) -> Clause:
         """A copy of a term as a clause, with the errors of assert/1."""
@@ -91,6 +93,7 @@ class Database:
         if body != "true":
             body = as_body(body)
             self._notice(body)
+            self._notice_definitions(body)
         return Clause(parts(head), body, not renamed, source)
 
     def assert_clause(self, term: Term, at_front: bool = False) -> Clause:
@@ -105,19 +108,43 @@ class Database:
             False
         )
         predicate.source = None
-        predicate.unlink()
+        self.changed(predicate)
         key = (predicate.name, predicate.arity)
         if self._in_library(key):
             self.user.pop(key, None)
             self.unlink_all()
+
+    def changed(self, predicate: Predicate) -> None:
+        """Drop the code that was compiled from a predicate's earlier clauses or properties."""
+        if predicate.shortcuts:
+            self.unlink_all()
+        predicate.unlink()
+
+    def may_be_redefined(self, predicate: Predicate) -> bool:
+        """Whether a rule may, as it runs, give the user a predicate in place of this one."""
+        if predicate.scope is self.user or (predicate.builtin and predicate.builtin.iso):
+            return False
+        return self._rules_load_files or (predicate.name, predicate.arity) in self._asserted
 
     def unlink_all(self) -> None:
         """Drop all compiled code, as something that it took for granted has changed."""
         for predicate in (*self.user.values(), *self.library.values()):
             if predicate.uses:
                 predicate.unlink()
-                for clause in predicate.clauses:
-                    clause.code = None
+            while predicate.shortcuts:
+                predicate.shortcuts.popitem()[1].close()
+
+    def _notice_definitions(self, body: Term) -> None:
+        for part in subterms(body):
+            if type(part) is not tuple or len(part) != 2:
+                continue
+            if part[0] in ("consult", "ensure_loaded", "reconsult"):
+                self._rules_load_files = True
+            elif part[0] in ("assert", "asserta", "assertz", "retractall"):
+                head = part[1][1] if is_compound(part[1], ":-", 2) else part[1]
+                if is_callable(head):
+                    self._asserted.add((parts(head)[0], len(parts(head)) - 1))
+        self._rules_load_files |= any(is_compound(goal, CONS, 2) for goal in operands(body, ","))
 
     def _in_library(self, key: Indicator) -> bool:
         return key in BUILTINS or self.source.exports(key)

@@ -11,7 +11,8 @@
 
 Arguments arrive dereferenced. One annotated `Annotated[T, convert]` arrives as `convert(arg)`,
 which raises the error for a wrong one; a converter with two parameters gets the machine first.
-A `:` marks a goal. `iso=True` stops users from redefining the predicate. Several declarations
+A `:` marks a goal. `iso=True` stops users from redefining the predicate. `pure=True` says
+that it does nothing but bind its arguments, so that it is safe to run again. Several declarations
 may share a function, whose later parameters then have defaults.
 
 There are three kinds:
@@ -62,6 +63,7 @@ class Builtin(NamedTuple):
     signature: Signature
     function: Callable[..., Any]
     iso: bool
+    is_pure: bool = False
 
     @property
     def is_control(self) -> bool:
@@ -76,14 +78,16 @@ class Builtin(NamedTuple):
 BUILTINS: dict[Indicator, Builtin] = {}
 
 
-def builtin(mode_line: str, *, iso: bool = False) -> Callable[[Function], Function]:
+def builtin(
+    mode_line: str, *, iso: bool = False, pure: bool = False
+) -> Callable[[Function], Function]:
     """Declare the decorated function as a predicate of every session."""
 
     def declare(function: Function) -> Function:
         signature = Signature.parse(mode_line)
         if (signature.name, signature.arity) in BUILTINS:
             raise ValueError(f"declared twice: {mode_line}")
-        BUILTINS[signature.name, signature.arity] = Builtin(signature, function, iso)
+        BUILTINS[signature.name, signature.arity] = Builtin(signature, function, iso, pure)
         return function
 
     return declare

@@ -6,11 +6,12 @@ A step is a tuple of a function and the values that it needs. The machine calls
 a step whose second item is the length of the trail to go back to.
 """
 
-import sys
 from collections.abc import Callable
 from contextlib import suppress
+from types import TracebackType
 from typing import TYPE_CHECKING, Any, Final, NoReturn, TypeAlias
 
+from bayeslog.engine.housekeeping import Housekeeper
 from bayeslog.engine.limits import out_of_memory
 from bayeslog.terms.errors import PrologError, resource_error
 from bayeslog.terms.traverse import copy
@@ -24,7 +25,6 @@ Step: TypeAlias = tuple[Any, ...]
 StepFunction: TypeAlias = Callable[[Step, "Machine"], Step | None]
 
 _STEPS_BETWEEN_CHECKS: Final = (None,) * 100
-_LONG_TRAIL: Final = 20_000
 
 
 class Halt(BaseException):
@@ -50,7 +50,7 @@ class _Exhausted(Exception):
 class Machine:
     """One open query. Built-ins receive it, and reach the rest of the session through `engine`."""
 
-    __slots__ = ("_sweep_at", "choices", "cleanups", "engine", "trail")
+    __slots__ = ("_housekeeper", "choices", "cleanups", "engine", "laps", "trail")
 
     def __init__(self, engine: "Engine", trail: Trail) -> None:
         self.engine = engine
@@ -58,7 +58,7 @@ class Machine:
         self.choices: list[Step] = [(_exhausted, len(trail))]
         # Each action runs as soon as fewer choice points than its number are left.
         self.cleanups: list[tuple[int, Callable[[], object]]] = []
-        self._sweep_at = len(trail) + _LONG_TRAIL
+        self._housekeeper = Housekeeper(engine.limits, trail)
 
     def unify(self, left: Term, right: Term) -> bool:
         return unify(left, right, self.trail)
@@ -91,8 +91,9 @@ class Machine:
 
     def run(self, step: Step | None) -> bool:
         """Go on until SOLVED is reached or no choice is left. None backtracks first."""
-        trail, choices, limits = self.trail, self.choices, self.engine.limits
+        trail, choices = self.trail, self.choices
         while True:
+            self.laps = self._housekeeper.laps()
             try:
                 while True:
                     for _ in _STEPS_BETWEEN_CHECKS:
@@ -102,9 +103,7 @@ class Machine:
                             while len(trail) > mark:
                                 trail.pop().ref = None
                         step = step[0](step, self)
-                    if len(trail) > self._sweep_at:
-                        self._sweep_trail()
-                    limits.check()
+                    self._housekeeper.between_steps(choices[-1][1])
             except _Solved:
                 return True
             except _Exhausted:
@@ -113,8 +112,8 @@ class Machine:
                 ball = error.ball
             except RecursionError:
                 ball = resource_error("depth", "goals or terms are nested too deeply").ball
-            except MemoryError:
-                culprit = _predicate_running(step)
+            except MemoryError as error:
+                culprit = _predicate_in(error.__traceback__) or _predicate_running(step)
                 step = None
                 ball = out_of_memory(culprit).ball
             step = self._recover(ball)
@@ -142,25 +141,10 @@ class Machine:
             with suppress(PrologError):
                 self.cut(height)
 
-    def _sweep_trail(self) -> None:
-        """Forget the bindings of variables that only the trail still holds.
-
-        This keeps a deterministic loop in constant memory, at no cost to making a binding.
-        """
-        trail, start = self.trail, self.choices[-1][1]
-        recent = [*trail[start:], fresh()]
-        del trail[start:]
-        try:
-            recent.reverse()
-            unshared = sys.getrefcount(recent[0])
-            # Oldest first: freeing a variable lets go of the newer ones in its value.
-            while len(recent) > 1:
-                if sys.getrefcount(recent[-1]) > unshared or type(recent[-1]) is Undo:
-                    trail.append(recent[-1])
-                recent.pop()
-        finally:
-            trail += recent[:0:-1]
-        self._sweep_at = len(trail) + max(_LONG_TRAIL, 3 * (len(trail) - start))
+    def start_again(self, mark: int) -> None:
+        """Take back what code outside the machine did before it gave up."""
+        undo(self.trail, mark)
+        self.laps = self._housekeeper.laps()
 
 
 def fail(step: Step, m: Machine) -> None:
@@ -190,6 +174,16 @@ def _exit_catch(step: Step, m: Machine) -> Step:
     else:
         m.unify(has_exited, "true")
     return then  # type: ignore[no-any-return]
+
+
+def _predicate_in(traceback: TracebackType | None) -> Term:
+    """The indicator of the innermost compiled predicate on Python's stack, if there is one."""
+    found = None
+    while traceback:
+        if traceback.tb_frame.f_code.co_filename == "<prolog>":
+            found = traceback.tb_frame.f_globals["indicator"]
+        traceback = traceback.tb_next
+    return found
 
 
 def _predicate_running(step: Step | None) -> Term:

@@ -1,9 +1,11 @@
 """A predicate: its clauses or built-in, its properties, and the cell that calls go through."""
 
+from collections.abc import Callable, Hashable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from bayeslog.engine.declarations import Builtin
+from bayeslog.engine.housekeeping import GiveUp
 from bayeslog.engine.machine import StepFunction
 from bayeslog.engine.resolution import link
 from bayeslog.store.clauses import Clauses
@@ -11,6 +13,26 @@ from bayeslog.terms.types import Compound, indicator
 
 if TYPE_CHECKING:
     from bayeslog.engine.database import Scope
+
+
+class Shortcut:
+    """The cell through which compiled code calls a predicate as a plain Python function."""
+
+    __slots__ = ("function", "is_open")
+
+    def __init__(self) -> None:
+        self.close()
+
+    def open(self, function: Callable[..., Any]) -> None:
+        self.function, self.is_open = function, True
+
+    def close(self) -> None:
+        """From now on, callers fall back on the predicate's entry."""
+        self.function, self.is_open = _give_up, False
+
+
+def _give_up(*_: object) -> NoReturn:
+    raise GiveUp
 
 
 class Predicate:
@@ -25,6 +47,7 @@ class Predicate:
         "multifile",
         "name",
         "scope",
+        "shortcuts",
         "source",
         "uses",
     )
@@ -44,6 +67,8 @@ class Predicate:
         self.dynamic = self.discontiguous = self.multifile = False
         # The file that defines it.
         self.source: str | None = None
+        self.shortcuts: dict[Hashable, Shortcut] = {}
+        self.uses = 0
         self.unlink()
 
     @property
@@ -52,5 +77,8 @@ class Predicate:
 
     def unlink(self) -> None:
         """Decide afresh, at the next call, how to run this predicate."""
+        if self.uses:
+            for clause in self.clauses:
+                clause.code = None
         self.uses = 0
         self.entry = partial(link, self)

@@ -73,7 +73,7 @@ def _argument_names(builtin: Builtin) -> str:
 
 
 def _wrap(builtin: Builtin, parameters: str, unpack: str, result: str) -> Callable[..., Any]:
-    signature, function, _ = builtin
+    signature, function = builtin.signature, builtin.function
     namespace = {
         "function": function,
         "name": signature.name,

@@ -33,9 +33,9 @@ class Definitions:
         if predicate is None or predicate.name != head[0] or predicate.arity != len(head) - 1:
             predicate = self._latest = self._turn_to((head[0], len(head) - 1))
         predicate.clauses.add(clause)
-        if predicate.uses or not predicate.defined:
+        if predicate.uses or predicate.shortcuts or not predicate.defined:
             predicate.defined = True
-            predicate.unlink()
+            self._engine.database.changed(predicate)
 
     def declare_dynamic(self, key: Indicator) -> None:
         self._declares_examples |= key == EXAMPLE
@@ -47,7 +47,7 @@ class Definitions:
                 for clause in predicate.clauses:
                     if clause.source == self._source:
                         predicate.clauses.erase(clause)
-                predicate.unlink()
+                database.changed(predicate)
                 if not (predicate.clauses or predicate.dynamic or predicate.multifile):
                     database.abolish(predicate)
 

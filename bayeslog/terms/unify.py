@@ -56,15 +56,16 @@ def unify(left: Term, right: Term, trail: Trail) -> bool:
 
 def unify_compounds(left: Compound, right: Compound, trail: Trail) -> bool:
     """`unify` for two compounds. Past a long walk it skips pairs met before, so that cycles end."""
-    pending: Any = None
-    visits = 0
+    if left[0] != right[0] or len(left) != len(right):
+        return False
+    queue: Any = None
+    position, visits = 1, 0
     while True:
-        position = len(left)
-        if position != len(right) or left[0] != right[0]:
-            return False
-        while position := position - 1:
+        size = len(left)
+        while position < size:
             one = left[position]
             other = right[position]
+            position += 1
             while type(one) is Var:
                 if one.ref is None:
                     while type(other) is Var and other.ref is not None:
@@ -75,7 +76,7 @@ def unify_compounds(left: Compound, right: Compound, trail: Trail) -> bool:
                     break
                 one = one.ref
             else:
-                while type(other) is Var:
+                while (kind := type(other)) is Var:
                     if other.ref is None:
                         other.ref = one
                         trail.append(other)
@@ -84,24 +85,31 @@ def unify_compounds(left: Compound, right: Compound, trail: Trail) -> bool:
                 else:
                     if one is other:
                         continue
-                    if type(one) is not type(other):
+                    if type(one) is not kind:
                         return False
-                    if type(one) is tuple:
-                        pending = (one, other, pending)
-                    elif one != other:
+                    if kind is not tuple:
+                        if one != other:
+                            return False
+                    elif one[0] != other[0] or len(one) != len(other):
                         return False
-        while pending is not None:
-            left, right, pending = pending
+                    elif queue is None:
+                        queue = [(one, other)]
+                    else:
+                        queue.append((one, other))
+        while queue and visits < len(queue):
+            left, right = queue[visits]
             visits += 1
             if visits < LONG_WALK:
                 break
             if visits == LONG_WALK:
                 met: set[int] = set()
+            queue[visits - 1] = None
             if (pair := id(left) << 64 | id(right)) not in met:
                 met.add(pair)
                 break
         else:
             return True
+        position = 1
 
 
 def can_unify(left: Term, right: Term) -> bool:

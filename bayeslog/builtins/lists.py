@@ -1,6 +1,6 @@
 """The list predicates that have at most one answer. The others are in library/lists.pl."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import reduce
 
 from bayeslog.builtins.arguments import Integer, Items
@@ -13,27 +13,27 @@ from bayeslog.engine.queries import once
 from bayeslog.terms.errors import cyclic_term_error, type_error
 from bayeslog.terms.order import key
 from bayeslog.terms.traverse import LONG_WALK, is_cyclic, is_ground
-from bayeslog.terms.types import CONS, NIL, Term, Var, deref, fresh, make_list, split_list
+from bayeslog.terms.types import (
+    CONS,
+    NIL,
+    Term,
+    Var,
+    deref,
+    fresh,
+    is_compound,
+    make_list,
+    split_list,
+)
 from bayeslog.terms.unify import undo, unify
 
 _FEW_ENOUGH_TO_SCAN = 12
+# A walk that may stop early looks for a cycle only after this many cells.
+LONG_LIST = 2_000_000
 
 
-def tails(term: Term) -> Iterator[Term]:
-    """Each cell of a list and then what ends it, for walks that may stop early."""
-    landmark, steps, next_landmark = None, 0, 64
-    while True:
-        while type(term) is Var and term.ref is not None:
-            term = term.ref
-        if term is landmark:
-            raise cyclic_term_error()
-        yield term
-        if type(term) is not tuple or term[0] != CONS or len(term) != 3:
-            return
-        steps += 1
-        if steps == next_landmark:
-            landmark, next_landmark = term, 2 * steps
-        term = term[2]
+def refuse_cycle(items: Term) -> None:
+    if is_compound(split_list(items)[1], CONS, 2):
+        raise cyclic_term_error()
 
 
 @builtin("memberchk(?Item, +List) is semidet")
@@ -47,41 +47,51 @@ def memberchk(m: Machine, item: Term, items: Term) -> bool:
         # A goal that the match wakes may still reject it.
         return once(m, (":", "system", ("member", item, items)))
     trail, kind = m.trail, type(item)
-    mark = len(trail)
-    for cell in tails(items):
-        if type(cell) is not tuple or cell[0] != CONS or len(cell) != 3:
-            break
-        other = cell[1]
+    mark, steps = len(trail), 0
+    # Most searches are for Key=Value or the like, and a wrong key needs no unifying.
+    name = deref(item[1]) if kind is tuple and len(item) > 1 else None
+    has_name = type(name) is str or type(name) is int
+    while type(items) is tuple and items[0] == CONS and len(items) == 3:
+        _, other, items = items
+        while type(items) is Var and items.ref is not None:
+            items = items.ref
         while type(other) is Var and other.ref is not None:
             other = other.ref
-        if type(other) is kind is not tuple and kind is not Var:
-            if other == item:
-                return True
-        elif unify(item, other, trail):
+        if (steps := steps + 1) == LONG_LIST:
+            refuse_cycle(items)
+        if type(other) is kind is not Var:
+            if kind is not tuple:
+                if other == item:
+                    return True
+                continue
+            if has_name and len(other) > 1 and type(other[1]) is type(name) and other[1] != name:
+                continue
+        if unify(item, other, trail):
             return True
-        elif len(trail) > mark:
+        if len(trail) > mark:
             undo(trail, mark)
-    if type(cell) is Var:
-        return m.unify(cell, (CONS, item, fresh()))
-    if cell != NIL:
-        raise type_error("list", cell)
+    if type(items) is Var:
+        return m.unify(items, (CONS, item, fresh()))
+    if items != NIL:
+        raise type_error("list", items)
     return False
 
 
 @builtin("$item_after(+Skipped, ?List, ?Item) is semidet")
 def item_after(m: Machine, skipped: Integer, items: Term, item: Term) -> bool:
-    if skipped < 0:
-        return False
-    for cell in tails(items):
-        if not skipped or type(cell) is Var:
-            break
+    if skipped > LONG_LIST:
+        refuse_cycle(items)
+    while type(items) is tuple and items[0] == CONS and len(items) == 3:
+        if skipped <= 0:
+            return skipped == 0 and m.unify(item, items[1])
         skipped -= 1
-    else:
+        items = items[2]
+        while type(items) is Var and items.ref is not None:
+            items = items.ref
+    if type(items) is not Var or skipped < 0:
         return False
-    if type(cell) is Var:
-        m.engine.limits.reserve(2 * BYTES_PER_CELL * skipped)
-        return m.unify(cell, make_list([*(fresh() for _ in range(skipped)), item], fresh()))
-    return type(cell) is tuple and cell[0] == CONS and len(cell) == 3 and m.unify(item, cell[1])
+    m.engine.limits.reserve(2 * BYTES_PER_CELL * skipped)
+    return m.unify(items, make_list([*(fresh() for _ in range(skipped)), item], fresh()))
 
 
 @builtin("$reverse_proper(+List, ?Reversed) is semidet")
@@ -117,7 +127,7 @@ def flatten(m: Machine, nested: Term, flat: Term) -> bool:
             visits += 1
             if visits % LONG_WALK == 0:
                 m.engine.limits.check()
-                if visits == LONG_WALK**2 and is_cyclic(nested):
+                if visits == LONG_LIST and is_cyclic(nested):
                     raise cyclic_term_error()
         elif term != NIL:
             leaves.append(term)
@@ -133,7 +143,7 @@ def sum_list(m: Machine, numbers: Items, total: Term) -> bool:
     ?- sum_list([1, 2.5, 3], Sum).
     Sum = 6.5
     """
-    return m.unify(total, reduce(BINARY["+"], map(evaluate, numbers), 0))
+    return m.unify(total, reduce(BINARY["+"], map(evaluate, [0, *numbers])))
 
 
 @builtin("max_list(+Numbers, -Max) is semidet")
@@ -241,7 +251,7 @@ def _finder(m: Machine, searches: int, term: Term) -> Callable[[Term], bool]:
 
     def scan(item: Term) -> bool:
         m.engine.limits.check()
-        return memberchk(m, deref(item), term)
+        return memberchk(m, deref(item), deref(term))
 
     if searches <= _FEW_ENOUGH_TO_SCAN:
         return scan

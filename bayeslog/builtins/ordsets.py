@@ -1,11 +1,11 @@
 """Merging ordered sets: sorted lists without repeats. library/ordsets.pl builds on these."""
 
-from bayeslog.builtins.lists import tails
+from bayeslog.builtins.lists import LONG_LIST, refuse_cycle
 from bayeslog.engine.declarations import builtin
 from bayeslog.engine.machine import Machine
 from bayeslog.terms.errors import expected
 from bayeslog.terms.order import compare
-from bayeslog.terms.types import CONS, NIL, Term, make_list
+from bayeslog.terms.types import CONS, NIL, Term, Var, make_list
 
 # Where an item is found, as `compare` puts it when the item's turn comes.
 _LEFT_ONLY, _BOTH, _RIGHT_ONLY = -1, 0, 1
@@ -13,21 +13,30 @@ _LEFT_ONLY, _BOTH, _RIGHT_ONLY = -1, 0, 1
 
 def _merge(left: Term, right: Term, *wanted: int) -> Term:
     """The items that are found in the `wanted` places. What follows the shorter set is shared."""
-    lefts, rights = tails(left), tails(right)
-    left, right = next(lefts), next(rights)
-    kept = []
+    kept, steps = [], 0
     while (
         type(left) is tuple is type(right)
         and left[0] == CONS == right[0]
         and len(left) == 3 == len(right)
     ):
-        place = compare(left[1], right[1])
+        one, other = left[1], right[1]
+        if type(one) is type(other) and (type(one) is str or type(one) is int):
+            place = _LEFT_ONLY if one < other else _BOTH if one == other else _RIGHT_ONLY
+        else:
+            place = compare(one, other)
         if place in wanted:
-            kept.append(right[1] if place == _RIGHT_ONLY else left[1])
+            kept.append(other if place == _RIGHT_ONLY else one)
         if place != _RIGHT_ONLY:
-            left = next(lefts)
+            left = left[2]
+            while type(left) is Var and left.ref is not None:
+                left = left.ref
         if place != _LEFT_ONLY:
-            right = next(rights)
+            right = right[2]
+            while type(right) is Var and right.ref is not None:
+                right = right.ref
+        if (steps := steps + 1) == LONG_LIST:
+            refuse_cycle(left)
+            refuse_cycle(right)
     for end in (left, right):
         if end != NIL and (type(end) is not tuple or end[0] != CONS or len(end) != 3):
             raise expected("list", end)

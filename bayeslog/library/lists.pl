@@ -195,9 +195,10 @@ delete([Item|List], Unwanted, Rest) :-
 %  ?- findall(P, permutation([1, 2], P), Ps).
 %  Ps = [[1, 2], [2, 1]]
 permutation(List, Permutation) :-
-    must_be(list_or_partial_list, List),
-    must_be(list_or_partial_list, Permutation),
-    same_length(List, Permutation),
+    (   is_list(Permutation)
+    ->  length(Permutation, Count), length(List, Count)
+    ;   length(List, Count), length(Permutation, Count)
+    ),
     rearranged(Permutation, List).
 
 rearranged([], []).

@@ -37,9 +37,11 @@ def to_integer(term: Term) -> int:
 
 def to_natural(term: Term) -> int:
     """An integer that is not negative."""
-    if to_integer(term) < 0:
+    if type(term) is not int:
+        raise expected("integer", term)
+    if term < 0:
         raise domain_error("not_less_than_zero", term)
-    return term  # type: ignore[no-any-return]
+    return term
 
 
 def to_integer_or_variable(term: Term) -> Term:

@@ -28,23 +28,24 @@ from bayeslog.terms.types import (
     make_list,
     split_list,
 )
+from bayeslog.terms.unify import unify
 
 Spelling = Callable[[Machine, str], Term]
 
 
 def as_chars(m: Machine, text: str) -> Term:
     m.engine.limits.reserve(len(text) * BYTES_PER_CELL)
-    return make_list(text)
+    return make_list(list(text))
 
 
 def as_codes(m: Machine, text: str) -> Term:
     m.engine.limits.reserve(len(text) * BYTES_PER_CELL)
-    return make_list(map(ord, text))
+    return make_list([*map(ord, text)])
 
 
 def has_text(m: Machine, term: Term, text: str, kind: Callable[[str], Term] = str) -> bool:
     """Bind a variable to the text as an atom or string, or compare an atomic term's text to it."""
-    return m.unify(term, kind(text)) if type(term) is Var else to_atomic_text(term) == text
+    return unify(term, kind(text), m.trail) if type(term) is Var else to_atomic_text(term) == text
 
 
 def _spelled(letters: Term) -> str:
@@ -234,7 +235,7 @@ def atom_length(m: Machine, text: AtomicText, length: IntegerOrVariable) -> bool
     ?- atom_length(hello, N).
     N = 5
     """
-    return m.unify(length, len(text))
+    return unify(length, len(text), m.trail)
 
 
 @builtin("string_length(+Text, ?Length) is det")
@@ -244,4 +245,4 @@ def string_length(m: Machine, text: Text, length: IntegerOrVariable) -> bool:
     ?- string_length("hello", N).
     N = 5
     """
-    return m.unify(length, len(text))
+    return unify(length, len(text), m.trail)

@@ -1,7 +1,7 @@
 """The kinds of character, and upper and lower case."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Final
 
 from bayeslog.builtins.arguments import (
@@ -12,9 +12,10 @@ from bayeslog.builtins.arguments import (
 )
 from bayeslog.builtins.atoms import has_text
 from bayeslog.engine.declarations import builtin
-from bayeslog.engine.machine import Machine
+from bayeslog.engine.machine import Machine, Step
+from bayeslog.engine.wrappers import try_each
 from bayeslog.terms.errors import type_error
-from bayeslog.terms.types import Compound, String, Term, Var, deref
+from bayeslog.terms.types import String, Term, Var, deref, fresh
 
 _END_OF_FILE: Final = -1
 _DIGITS: Final = "0123456789"
@@ -106,8 +107,8 @@ _ORIGINS: Final[dict[str, Callable[[str], str]]] = {
 
 @builtin("char_type(?Char, ?Type) is nondet")
 def char_type(
-    m: Machine, char: Term, kind: Term, spell: Callable[[str], Term] = str
-) -> Iterable[Compound]:
+    m: Machine, char: Term, kind: Term, spell: Callable[[str], Term] = str, *, then: Step
+) -> Step | None:
     """True if Char is of this type: `alpha`, `alnum`, `csym`, `csymf`, `digit`, `digit(Weight)`,
     `xdigit(Weight)`, `space`, `white`, `punct`, `graph`, `print`, `cntrl`, `ascii`, `upper`,
     `upper(Lower)`, `lower`, `lower(Upper)`, `to_lower(Upper)`, `to_upper(Lower)`, `end_of_line`,
@@ -118,27 +119,36 @@ def char_type(
     Capital = 'A'
     """
     if char == _END_OF_FILE or (kind == "end_of_file" and type(char) is Var):
-        return [(_END_OF_FILE, "end_of_file")]
+        return then if m.unify(char, _END_OF_FILE) and m.unify(kind, "end_of_file") else None
     if type(kind) is Var:
         letter = _letter(char)
-        kinds = [*_CLASSES, *((name, kind) for name in (*_WEIGHTS, *_PARTNERS))]
-        return [(char, found) for each in kinds if (found := _type_of(letter, each, spell))]
+        kinds = [*_CLASSES, *((name, fresh()) for name in (*_WEIGHTS, *_PARTNERS))]
+        return try_each(
+            m,
+            iter(kinds),
+            lambda each: _is_of(m, letter, each, spell) and m.unify(kind, each),
+            then,
+        )
     if not (kind in _CLASSES if type(kind) is str else _has_argument(kind)):
         raise type_error("char_type", kind)
     if type(char) is not Var:
-        return [(char, found)] if (found := _type_of(_letter(char), kind, spell)) else []
-    letters = _candidates(kind)
-    return ((spell(each), found) for each in letters if (found := _type_of(each, kind, spell)))
+        return then if _is_of(m, _letter(char), kind, spell) else None
+    return try_each(
+        m,
+        _candidates(kind),
+        lambda each: _is_of(m, each, kind, spell) and m.unify(char, spell(each)),
+        then,
+    )
 
 
 @builtin("code_type(?Code, ?Type) is nondet")
-def code_type(m: Machine, code: Term, kind: Term) -> Iterable[Compound]:
+def code_type(m: Machine, code: Term, kind: Term, *, then: Step) -> Step | None:
     """As char_type/2, but it gives character codes.
 
     ?- code_type(0'a, lower(Upper)).
     Upper = 65
     """
-    return char_type(m, code, kind, ord)
+    return char_type(m, code, kind, ord, then=then)
 
 
 def _letter(term: Term) -> str:
@@ -151,20 +161,20 @@ def _has_argument(kind: Term) -> bool:
     return type(kind) is tuple and len(kind) == 2 and (kind[0] in _WEIGHTS or kind[0] in _PARTNERS)
 
 
-def _type_of(letter: str, kind: Term, spell: Callable[[str], Term]) -> Term:
-    """The type with its argument filled in, or None if the letter is not of that type."""
+def _is_of(m: Machine, letter: str, kind: Term, spell: Callable[[str], Term]) -> bool:
+    """Whether the letter is of this type, whose argument it may bind."""
     if type(kind) is str:
-        return kind if _CLASSES[kind](letter) else None
+        return _CLASSES[kind](letter)
     name, argument = kind[0], deref(kind[1])
     if name in _WEIGHTS:
         weight = _WEIGHTS[name](letter)
-        return None if weight is None else (name, weight)
+        return weight is not None and m.unify(argument, weight)
     if (partner := _PARTNERS[name](letter)) is None:
-        return None
+        return False
     if type(argument) is Var:
-        return (name, spell(partner))
+        return m.unify(argument, spell(partner))
     given = _letter(argument)
-    return kind if given == partner or (name.startswith("to_") and given == letter) else None
+    return given == partner or (name.startswith("to_") and given == letter)
 
 
 def _candidates(kind: Term) -> Iterator[str]:

@@ -42,8 +42,8 @@ _TESTS: Final[dict[str, Callable[[Machine, Term], bool]]] = {
     "pair": lambda m, term: is_compound(term, "-", 2),
     "char": lambda m, term: type(term) is str and len(term) == 1,
     "code": lambda m, term: is_character_code(term),
-    "chars": lambda m, term: is_of_type(m, ("list", "char"), term),
-    "codes": lambda m, term: is_of_type(m, ("list", "code"), term),
+    "chars": lambda m, term: _is_list_of(m, "char", term),
+    "codes": lambda m, term: _is_list_of(m, "code", term),
     "text": lambda m, term: any(
         _TESTS[kind](m, term) for kind in ("atom", "string", "chars", "codes")
     ),
@@ -86,13 +86,17 @@ def is_of_type(m: Machine, kind: Term, term: Term) -> bool:
         case str() if kind in _TESTS:
             return _TESTS[kind](m, term)
         case ("list", each):
-            items, end = split_list(term)
-            return end == NIL and all(is_of_type(m, deref(each), item) for item in items)
+            return _is_list_of(m, deref(each), term)
         case ("oneof", options):
             return any(compare(term, option) == 0 for option in to_items(options))
         case ("between", low, high):
             return _is_between(deref(low), deref(high), term)
     raise existence_error("type", kind)
+
+
+def _is_list_of(m: Machine, kind: Term, term: Term) -> bool:
+    items, end = split_list(term)
+    return end == NIL and all(is_of_type(m, kind, item) for item in items)
 
 
 def _is_between(low: Term, high: Term, term: Term) -> bool:

@@ -31,8 +31,9 @@ def _concatenate(
     m: Machine, front: Term, back: Term, whole: Term, kind: Kind, then: Step
 ) -> Step | None:
     if type(front) is not Var and type(back) is not Var:
-        text = _joined(m, (to_atomic_text(front), to_atomic_text(back)))
-        return then if has_text(m, whole, text, kind) else None
+        start, end = to_atomic_text(front), to_atomic_text(back)
+        m.engine.limits.reserve(len(start) + len(end))
+        return then if has_text(m, whole, start + end, kind) else None
     text = to_atomic_text(whole)
     cuts = range(len(text) + 1)
     if type(front) is not Var:

@@ -6,6 +6,7 @@ from bayeslog.engine.machine import Machine
 from bayeslog.terms.errors import domain_error
 from bayeslog.terms.order import compare
 from bayeslog.terms.types import Term, Var
+from bayeslog.terms.unify import unify
 
 _ORDERS = ("<", "=", ">")
 
@@ -20,7 +21,7 @@ def compare_terms(m: Machine, order: Term, left: Term, right: Term) -> bool:
     """
     if type(order) is not Var and to_atom(order) not in _ORDERS:
         raise domain_error("order", order)
-    return m.unify(order, _ORDERS[compare(left, right) + 1])
+    return unify(order, _ORDERS[compare(left, right) + 1], m.trail)
 
 
 @builtin("==(?X, ?Y) is semidet", iso=True)

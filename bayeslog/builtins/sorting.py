@@ -11,6 +11,9 @@ from bayeslog.terms.errors import domain_error, error, expected
 from bayeslog.terms.order import key
 from bayeslog.terms.types import Term, deref, is_compound, make_list
 
+_SELF_SORTING = {int, float, str}
+_DEEPEST_COLUMN = 3
+
 # For each order: whether it descends, and whether it drops items with equal keys.
 _ORDERS = {
     "@<": (False, True),
@@ -28,6 +31,8 @@ def sorted_terms(
     items: list[Term], by: list[Term] | None = None, descending: bool = False, unique: bool = False
 ) -> list[Term]:
     """A stable sort of dereferenced terms, by themselves or by the term beside each in `by`."""
+    if len(items) < 2:
+        return items
     keys = _keys(items if by is None else by)
     if keys is items:
         return sorted(set(items) if unique else items, reverse=descending)
@@ -37,9 +42,15 @@ def sorted_terms(
     return [items[position] for position in positions]
 
 
-def _keys(terms: list[Term]) -> Sequence[Any]:
+def _keys(terms: list[Term], depth: int = 0) -> Sequence[Any]:
+    """Python values that sort as the terms do. Terms of one shape need no general keys."""
     kinds = set(map(type, terms))
-    return terms if kinds in ({int}, {str}, {float}) else list(map(key, terms))
+    if len(kinds) == 1 and kinds <= _SELF_SORTING:
+        return terms
+    if kinds == {tuple} and depth < _DEEPEST_COLUMN and len(set(map(len, terms))) == 1:
+        columns = (list(map(deref, column)) for column in zip(*terms, strict=True))
+        return list(zip(*(_keys(column, depth + 1) for column in columns), strict=True))
+    return list(map(key, terms))
 
 
 @builtin("sort(+List, -Sorted) is det", iso=True)

@@ -45,6 +45,8 @@ def sub_atom(
             and has_text(m, part, text[start:end], kind)
         )
 
+    if type(before) is int and type(length) is int:
+        return then if before + length <= size and attempt((before, before + length)) else None
     return try_each(m, iter(_spans(text, sought, *known)), attempt, then)
 
 
@@ -73,8 +75,7 @@ def _spans(
         length = len(sought)
     if length is None:
         if after is not None:
-            starts = range(size - after + 1)
-            return ((start, size - after) for start in _narrowed(starts, before))
+            return ((start, size - after) for start in _narrowed(range(size - after + 1), before))
         starts = _narrowed(range(size + 1), before)
         return ((start, end) for start in starts for end in range(start, size + 1))
     if before is None and after is not None:

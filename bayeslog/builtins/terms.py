@@ -33,20 +33,15 @@ def functor(m: Machine, term: Term, name: Term, arity: Term) -> bool:
         return unify(name, term[0], trail) and unify(arity, len(term) - 1, trail)
     if type(term) is not Var:
         return unify(name, term, trail) and unify(arity, 0, trail)
-    return unify(term, _assemble(_atomic(name), _unknown_arguments(m, arity)), trail)
-
-
-def _unknown_arguments(m: Machine, arity: Term) -> list[Term]:
+    _atomic(name)
     if to_natural(arity) > MAX_ARITY:
         raise representation_error("max_arity")
     m.engine.limits.reserve(arity * BYTES_PER_CELL)
-    return [fresh() for _ in range(arity)]
+    return unify(term, _assemble(name, [fresh() for _ in range(arity)]), trail)
 
 
 def _assemble(name: Term, arguments: list[Term]) -> Term:
-    if arguments:
-        return (to_atom(name), *arguments)
-    return _atomic(name)
+    return (to_atom(name), *arguments) if arguments else _atomic(name)
 
 
 def _atomic(name: Term) -> Term:

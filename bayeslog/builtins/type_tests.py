@@ -114,7 +114,7 @@ def is_list(m: Machine, term: Term) -> bool:
     ?- is_list([a, b]).
     Yes
     """
-    return split_list(term)[1] == NIL
+    return bool(split_list(term)[1] == NIL)
 
 
 @builtin("ground(?Term) is semidet", iso=True)

@@ -10,7 +10,6 @@ predsort(Compare, List, Sorted) :-
     must_be(list, List),
     length(List, Length),
     predsort_front(Length, Compare, List, _, Result),
-    !,
     Sorted = Result.
 
 % Sorts the first Length items of List, and leaves Rest.
@@ -29,17 +28,15 @@ predsort_front(Length, Compare, List, Rest, Sorted) :-
 predsort_merge(Left, Right, Compare, Merged) :-
     (   Left = [X|Xs],
         Right = [Y|Ys]
-    ->  (   call(Compare, Order, X, Y),
-            ( Order = (<) ; Order = (>) ; Order = (=) )
-        ->  true
-        ),
+    ->  once(call(Compare, Order, X, Y)),
         (   Order == (<)
         ->  Merged = [X|More],
             predsort_merge(Xs, Right, Compare, More)
         ;   Order == (>)
         ->  Merged = [Y|More],
             predsort_merge(Left, Ys, Compare, More)
-        ;   predsort_merge(Left, Ys, Compare, Merged)
+        ;   Order == (=),
+            predsort_merge(Left, Ys, Compare, Merged)
         )
     ;   Left == []
     ->  Merged = Right

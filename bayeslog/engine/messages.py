@@ -10,6 +10,7 @@ from bayeslog.terms.traverse import variables
 from bayeslog.terms.types import String, Term, Var, deref, is_compound
 
 _LONGEST_QUOTE: Final = 200
+_LONGEST_MESSAGE: Final = 1500
 
 _KINDS: Final = {
     "atomic": "an atom, string or number",
@@ -60,7 +61,11 @@ def show(engine: Engine, term: Term) -> str:
         )
     except (PrologError, MemoryError):
         return "a very large term"
-    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
+    return shortened(text, _LONGEST_QUOTE)
+
+
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[:longest]}..."
 
 
 def describe(engine: Engine, ball: Term) -> str:
@@ -76,7 +81,7 @@ def describe(engine: Engine, ball: Term) -> str:
         problem, advice = f"instantiation error: {advice}", ""
     if culprit and not problem.startswith(("unknown predicate", "there is no file")):
         problem = f"{_predicate(*culprit)}: {problem}"
-    return "; ".join(filter(None, (problem, advice or own_advice)))
+    return shortened("; ".join(filter(None, (problem, advice or own_advice))), _LONGEST_MESSAGE)
 
 
 def _shallow(term: Term) -> Term:

@@ -32,6 +32,8 @@ def answer_lines(m: Machine, query_variables: Mapping[str, Var]) -> list[str]:
         everything = ("", *(value for _, value in bindings), *cycles, *cycles.values(), *goals)
         _name_the_rest(everything, names, taken=query_variables)
         bindings += [(names[var], value) for var, value in cycles.items()]
+        places = {name: place for place, name in enumerate(shown)}
+        bindings.sort(key=lambda binding: places.get(binding[0], len(places)))
         operators, digits = m.engine.operators, m.engine.flags["answer_digits"] or None
         return [
             *(

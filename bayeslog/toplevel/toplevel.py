@@ -100,6 +100,8 @@ class Toplevel:
             output.write("\n")
 
     def _failure(self, stop: BaseException) -> Failed:
+        if isinstance(stop, Abort | TimeLimitExceeded | KeyboardInterrupt):
+            self.engine.streams.reset_current()
         match stop:
             case PrologSyntaxError():
                 return Failed(stop.describe("query"))

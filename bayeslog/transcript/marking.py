@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
+from bayeslog.engine.messages import shortened
 from bayeslog.transcript.checker import check, tokens
 from bayeslog.transcript.lines import CLOSINGS, Line
 from bayeslog.transcript.runner import Outcome, Runner
@@ -37,10 +38,10 @@ class Mark(NamedTuple):
 
     def describe(self, name: str) -> str:
         """The query, and each line that differs with its number in the script."""
-        differences = [_shortened(line) for line in self._differences()]
+        differences = [shortened(line, _LONGEST_LINE_SHOWN) for line in self._differences()]
         if (hidden := len(differences) - _MOST_LINES_SHOWN) > 1:
             differences[_MOST_LINES_SHOWN:-1] = [f"... and {hidden - 1} more"]
-        query = _shortened(" ".join(self.entry.query.split()))
+        query = shortened(" ".join(self.entry.query.split()), _LONGEST_LINE_SHOWN)
         return "\n  ".join([f"{name}:{self.entry.start + 1}: ?- {query}", *differences])
 
     def _differences(self) -> Iterator[str]:
@@ -86,7 +87,3 @@ def check_transcript(
     if not script.entries:
         return [NO_QUERIES]
     return [mark.describe(name) for mark in marks(script, runner or Runner()) if not mark.is_right]
-
-
-def _shortened(line: str) -> str:
-    return line if len(line) <= _LONGEST_LINE_SHOWN else f"{line[:_LONGEST_LINE_SHOWN]}..."

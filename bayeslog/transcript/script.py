@@ -45,26 +45,26 @@ def parse_script(text: str) -> Script:
             is_fenced = start in opening_fences
             continue
         prompt = prompts[start]
-        margin = prompt[1]
-        query, end = _query(prompt, _block(lines, start + 1, stop, margin))
+        query, end = _query(prompt, _block(lines, start + 1, stop, prompt))
         end += start + 1
         variables = {each.text for each in lexemes(query) if is_variable(each.text)}
         is_silent = _SILENT.match(query) is not None
-        block = _block(lines, end, stop, margin)
+        block = _block(lines, end, stop, prompt)
         written = written_answer(block, variables, is_fenced=is_fenced, is_silent=is_silent)
         is_block_next = stop not in prompts and reopening in opening_fences
         if is_fenced and not written.required and is_block_next and reclosing not in prompts:
-            block = _block(lines, reopening + 1, reclosing, margin)
+            block = _block(lines, reopening + 1, reclosing, prompt)
             written = answer_in_next_block(block, variables, is_silent=is_silent)
-        entries.append(Entry(query, start, end, margin, written))
+        entries.append(Entry(query, start, end, prompt[1], written))
     return Script(lines, entries)
 
 
-def _block(lines: list[str], start: int, stop: int, margin: str) -> list[Line]:
-    block = []
+def _block(lines: list[str], start: int, stop: int, prompt: re.Match[str]) -> list[Line]:
+    """Lines without the margin, or the backticks, that their query has."""
+    margin, block = prompt[1], []
     for index in range(start, stop):
         text = "" if lines[index].strip() == margin.strip() else lines[index].removeprefix(margin)
-        code = _INLINE_CODE.fullmatch(text)
+        code = _INLINE_CODE.fullmatch(text) if "`" in prompt[0] else None
         block.append(Line(index, code[1] if code else text))
     return block
 

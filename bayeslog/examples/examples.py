@@ -41,17 +41,17 @@ class Examples:
         self._before_loss: list[Clause] | None = None
 
     def summary(self) -> Summary | None:
-        """What the prompt completes from. Rules are not run for it."""
+        """What the prompt completes from. It runs no rules, and may sample a large table."""
         clauses = self._predicate.clauses
         if not clauses:
             return None
-        counts = self.tally.counts_of_facts()
+        counts = self.tally.counts_at_hand()
         values = {
             attribute: [term_of(value) for value in column.cells]
-            for attribute, column in (counts.columns.items() if counts else ())
+            for attribute, column in counts.columns.items()
             if attribute is not WHOLE_ITEM and type(attribute) in (str, int)
         }
-        classes = sorted(counts.rows if counts else (), key=standard_order)
+        classes = sorted(counts.rows, key=standard_order)
         return Summary(self._predicate.source, len(clauses), list(map(term_of, classes)), values)
 
     @contextmanager

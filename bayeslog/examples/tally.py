@@ -43,9 +43,14 @@ class Tally:
         self.version += 1
         return counts
 
-    def counts_of_facts(self) -> Counts | None:
-        """The counts, unless a rule would have to be run for them."""
-        return self.counts() if self._counts or _has_only_facts(self._clauses) else None
+    def counts_at_hand(self) -> Counts:
+        """The counts if they are built, or else those of an even sample of the facts."""
+        if self._counts is not None:
+            return self._counts
+        sample = islice(self._clauses, 0, None, len(self._clauses) // _ROWS_PER_BATCH + 1)
+        counts = Counts()
+        counts.add_all(_labelled(clause.head for clause in sample if clause.body == "true"))
+        return counts
 
     def matched(self, counts: Counts, row: Row) -> Counts:
         """The counts, with each pair of the row given all that unify with it, as in the lab."""

@@ -31,7 +31,8 @@ class PrologCompleter(Completer):
     def _completions(self, cursor: Cursor) -> Iterator[Completion]:
         vocabulary, word = self._vocabulary, cursor.word
         parameter = self._parameter(cursor)
-        if values := vocabulary.values_of(cursor.attribute):
+        if cursor.attribute in vocabulary.attributes:
+            values = vocabulary.values_of(cursor.attribute)
             yield from _matching(word, values, lambda _: f"value of {cursor.attribute}")
         elif "File" in parameter or (cursor.before[:1] == ["["] and len(cursor.brackets) == 1):
             yield from _matching(word, _files(word), lambda _: "")

@@ -36,9 +36,9 @@ class Cursor(NamedTuple):
         return cls(word, [lexeme.text for lexeme in found], _open_brackets(found))
 
     @property
-    def attribute(self) -> str | None:
-        """The name before the `=` that the word follows."""
-        return self.before[-2] if len(self.before) > 1 and self.before[-1] == "=" else None
+    def attribute(self) -> str:
+        """The name before the `=` that the word follows, if there is one."""
+        return self.before[-2] if len(self.before) > 1 and self.before[-1] == "=" else ""
 
     @property
     def calls(self) -> list[Bracket]:

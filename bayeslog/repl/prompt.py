@@ -1,11 +1,15 @@
 """The interactive loop: reads queries from a terminal, and shows their answers."""
 
+import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Final
 
 from bayeslog.engine.engine import Engine, Severity
+from bayeslog.engine.limits import collector_paused
 from bayeslog.engine.machine import Halt
 from bayeslog.engine.tracer import Tracer
 from bayeslog.loader.consult import Loader
@@ -34,9 +38,20 @@ def run_prompt(toplevel: Toplevel) -> int:
 def _best_terminal(engine: Engine) -> Terminal:
     if os.environ.get("TERM") in ("dumb", "unknown") or not sys.stdout.isatty():
         return Terminal()
-    from bayeslog.repl.editor import EditingTerminal
+    with _program_frozen(), collector_paused():
+        from bayeslog.repl.editor import EditingTerminal
 
     return EditingTerminal(engine)
+
+
+@contextmanager
+def _program_frozen() -> Iterator[None]:
+    """Python's garbage collector would stall typing each time that it went over a large program."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
 
 
 class _Prompt:
@@ -54,13 +69,20 @@ class _Prompt:
         self._engine.report = self._report
         self._tracer.ask = partial(ask_at_port, self._terminal, self._tracer)
         self._terminal.show(_GREETING, "quiet")
+        was_interrupted = False
         while True:
             try:
+                # Inside the `try`, as Ctrl-C may be held down.
+                if was_interrupted:
+                    was_interrupted = False
+                    self._report("note", "to leave, type halt. or press Ctrl-D")
                 self._terminal.start_line()
                 self._terminal.show("\n")
-                self._run_all(self._terminal.read_queries(self._prompt_text()))
+                with _program_frozen():
+                    text = self._terminal.read_queries(self._prompt_text())
+                self._run_all(text)
             except KeyboardInterrupt:
-                self._report("note", "to leave, type halt. or press Ctrl-D")
+                was_interrupted = True
             except EOFError:
                 self._terminal.start_line()
                 return

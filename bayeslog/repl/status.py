@@ -1,5 +1,7 @@
 """The line at the foot of the screen: help with what is being typed, and the data set."""
 
+from itertools import islice
+
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.utils import get_cwidth
 
@@ -22,8 +24,9 @@ def status_line(vocabulary: Vocabulary, typed: str, width: int) -> StyleAndTextT
 
 
 def _advice(vocabulary: Vocabulary, cursor: Cursor) -> list[tuple[str, str]]:
-    if values := vocabulary.values_of(cursor.attribute):
-        return [("", f"{cursor.attribute} = {', '.join(values[:_MOST_VALUES_SHOWN])}")]
+    if cursor.attribute in vocabulary.attributes:
+        values = islice(vocabulary.values_of(cursor.attribute), _MOST_VALUES_SHOWN)
+        return [("", f"{cursor.attribute} = {', '.join(values)}")]
     for _, functor, position in cursor.calls:
         if usage := vocabulary.usage(functor or "", position):
             return _signature(usage, position)

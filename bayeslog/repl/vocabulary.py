@@ -1,5 +1,6 @@
 """The words that a session knows, as they stand between two queries."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import PurePath
 from typing import NamedTuple
@@ -29,15 +30,13 @@ class Vocabulary:
         self._own: dict[str, list[Predicate]] = {}
         for predicate in engine.database.own_predicates():
             self._own.setdefault(quote_atom(predicate.name), []).append(predicate)
-        self._values: dict[str, list[str]] = {}
 
     @cached_property
     def data_set(self) -> str:
         if self._data is None:
             return "no examples loaded"
         name = PurePath(self._data.source).name if self._data.source else "example/3"
-        rows, classes = self._data.rows, len(self._data.classes)
-        return f"{name}: {rows:,} row{'s' * (rows != 1)}, {classes} class{'es' * (classes != 1)}"
+        return f"{name}: {self._data.rows:,} row{'s' * (self._data.rows != 1)}"
 
     @cached_property
     def predicates(self) -> list[str]:
@@ -55,12 +54,8 @@ class Vocabulary:
         values = self._data.values if self._data else {}
         return {self._spelled(attribute): values[attribute] for attribute in values}
 
-    def values_of(self, attribute: str | None) -> list[str]:
-        if attribute not in self.attributes:
-            return []
-        if attribute not in self._values:
-            self._values[attribute] = [self._spelled(each) for each in self.attributes[attribute]]
-        return self._values[attribute]
+    def values_of(self, attribute: str) -> Iterator[str]:
+        return map(self._spelled, self.attributes[attribute])
 
     def usage(self, name: str, argument: int = 0) -> Usage | None:
         """The first way to call `name` that has this argument, or else the first of all."""

@@ -69,10 +69,17 @@ def test_completion_of_files(vocabulary, tmp_path, monkeypatch, typed, expected)
     assert completed(vocabulary, typed) == expected
 
 
+def test_a_large_table_sorted_by_class_still_completes_each_class(new_prolog):
+    rows = "".join(f"example({n}, c{n // 3000}, [k=v{n // 3000}]).\n" for n in range(9000))
+    vocabulary = Vocabulary(new_prolog().consult(rows).engine)
+    assert completed(vocabulary, "class_prob(") == [f"class_prob(c{n}" for n in range(3)]
+    assert completed(vocabulary, "probs([k=v2") == ["probs([k=v2"]
+
+
 def test_the_status_line_marks_the_argument_that_is_being_typed(vocabulary):
     line = status_line(vocabulary, "append([a, b], f(1, ", 100)
     assert [text for style, text in line if style == "class:argument"] == ["?Back"]
-    assert fragment_list_to_text(line).endswith("days.pl: 2 rows, 2 classes ")
+    assert fragment_list_to_text(line).endswith("days.pl: 2 rows ")
 
 
 @pytest.mark.parametrize(

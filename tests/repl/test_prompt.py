@@ -135,6 +135,17 @@ def test_ctrl_c_stops_a_query_and_keeps_the_examples(console):
     assert "N = 12\nYes" in console.ask("findall(_, example(_, _, _), _L), length(_L, N).")
 
 
+def test_the_prompt_outlasts_runaway_programs_and_typed_rules(console):
+    assert "[user]" in console.ask("p :- p, q.")
+    console.paste("[user].\np :- p, q.\nspin :- spin.\nend_of_file.")
+    console.ask("set_prolog_flag(stack_limit, 30000000).")
+    assert re.search("Error: .*p/0", console.ask("p."))
+    console.type("X is 6 * 7, writeln(X), spin.\r", "42\n")
+    console.type(CTRL_C, "interrupted")
+    console.ready()
+    assert "C = approve\nYes" in console.ask("?- bayes([emp=yes], C).")
+
+
 def test_programs_read_from_the_keyboard(console):
     console.ask("write('Name? '), read(X).")
     console.wait_for("Name?")
@@ -174,7 +185,7 @@ def test_the_tracer_waits_for_a_key_at_each_port(console):
 
 
 def test_completion_and_the_status_line(console):
-    console.wait_for("loandata.pl: 12 rows, 2 classes")
+    console.wait_for("loandata.pl: 12 rows")
     console.type("class_pr\t", "class_prob")
     console.type("(rej\t", "ect")
     assert "P = 0.333333" in console.ask(", P).")

@@ -12,7 +12,7 @@ from bayeslog.terms.types import Term, Var, fresh
 from bayeslog.terms.unify import can_unify, unify
 
 
-@builtin("is(?Value, +Expression) is det", iso=True)
+@builtin("is(?Value, +Expression) is det", iso=True, pure=True)
 def is_value(m: Machine, value: Term, expression: Term) -> bool:
     """Value is the number that Expression works out to. Integers may be of any size, and
     current_arithmetic_function/1 lists the functions.
@@ -24,7 +24,7 @@ def is_value(m: Machine, value: Term, expression: Term) -> bool:
     return unify(value, evaluate(expression), m.trail)
 
 
-@builtin("=:=(+X, +Y) is semidet", iso=True)
+@builtin("=:=(+X, +Y) is semidet", iso=True, pure=True)
 def equal(m: Machine, left: Term, right: Term) -> bool:
     """True if the expressions have equal values.
 
@@ -34,7 +34,7 @@ def equal(m: Machine, left: Term, right: Term) -> bool:
     return evaluate(left) == evaluate(right)
 
 
-@builtin("=\\=(+X, +Y) is semidet", iso=True)
+@builtin("=\\=(+X, +Y) is semidet", iso=True, pure=True)
 def unequal(m: Machine, left: Term, right: Term) -> bool:
     """True if the expressions have different values.
 
@@ -44,7 +44,7 @@ def unequal(m: Machine, left: Term, right: Term) -> bool:
     return evaluate(left) != evaluate(right)
 
 
-@builtin("<(+X, +Y) is semidet", iso=True)
+@builtin("<(+X, +Y) is semidet", iso=True, pure=True)
 def less(m: Machine, left: Term, right: Term) -> bool:
     """True if the value of X is less than that of Y.
 
@@ -54,7 +54,7 @@ def less(m: Machine, left: Term, right: Term) -> bool:
     return evaluate(left) < evaluate(right)
 
 
-@builtin("=<(+X, +Y) is semidet", iso=True)
+@builtin("=<(+X, +Y) is semidet", iso=True, pure=True)
 def at_most(m: Machine, left: Term, right: Term) -> bool:
     """True if the value of X is at most that of Y.
 
@@ -64,7 +64,7 @@ def at_most(m: Machine, left: Term, right: Term) -> bool:
     return evaluate(left) <= evaluate(right)
 
 
-@builtin(">(+X, +Y) is semidet", iso=True)
+@builtin(">(+X, +Y) is semidet", iso=True, pure=True)
 def greater(m: Machine, left: Term, right: Term) -> bool:
     """True if the value of X is greater than that of Y.
 
@@ -74,7 +74,7 @@ def greater(m: Machine, left: Term, right: Term) -> bool:
     return evaluate(left) > evaluate(right)
 
 
-@builtin(">=(+X, +Y) is semidet", iso=True)
+@builtin(">=(+X, +Y) is semidet", iso=True, pure=True)
 def at_least(m: Machine, left: Term, right: Term) -> bool:
     """True if the value of X is at least that of Y.
 
@@ -98,7 +98,7 @@ def current_arithmetic_function(m: Machine, head: Term) -> Iterator[tuple[Term]]
                 yield (general,)
 
 
-@builtin("succ(?Before, ?After) is semidet")
+@builtin("succ(?Before, ?After) is semidet", pure=True)
 def succ(m: Machine, before: Term, after: Term) -> bool:
     """True if After is Before + 1, and neither is negative. Either gives the other.
 
@@ -112,7 +112,7 @@ def succ(m: Machine, before: Term, after: Term) -> bool:
     return to_natural(before) + 1 == to_natural(after)
 
 
-@builtin("succ_or_zero(+Number, ?Before) is det")
+@builtin("succ_or_zero(+Number, ?Before) is det", pure=True)
 def succ_or_zero(m: Machine, number: Natural, before: Term) -> bool:
     """Before is Number - 1, but not less than 0.
 
@@ -122,7 +122,7 @@ def succ_or_zero(m: Machine, number: Natural, before: Term) -> bool:
     return m.unify(before, max(number - 1, 0))
 
 
-@builtin("plus(?X, ?Y, ?Sum) is semidet")
+@builtin("plus(?X, ?Y, ?Sum) is semidet", pure=True)
 def plus(m: Machine, left: Term, right: Term, total: Term) -> bool:
     """True if the integers X and Y add up to Sum. Any two give the third.
 
@@ -138,7 +138,7 @@ def plus(m: Machine, left: Term, right: Term, total: Term) -> bool:
     return to_integer(left) + to_integer(right) == to_integer(total)
 
 
-@builtin("divmod(+Dividend, +Divisor, -Quotient, -Remainder) is det")
+@builtin("divmod(+Dividend, +Divisor, -Quotient, -Remainder) is det", pure=True)
 def divide_with_remainder(
     m: Machine, dividend: Integer, divisor: Integer, quotient: Term, remainder: Term
 ) -> bool:
@@ -152,7 +152,7 @@ def divide_with_remainder(
     return m.unify(quotient, times) and m.unify(remainder, dividend - times * divisor)
 
 
-@builtin("abs(+Expression, -Size) is det")
+@builtin("abs(+Expression, -Size) is det", pure=True)
 def absolute(m: Machine, expression: Term, size: Term) -> bool:
     """Size is the value of Expression without its sign.
 
@@ -162,8 +162,8 @@ def absolute(m: Machine, expression: Term, size: Term) -> bool:
     return m.unify(size, abs(evaluate(expression)))
 
 
-@builtin("truncate(+Expression, -Integer) is det")
-@builtin("trunc(+Expression, -Integer) is det")
+@builtin("truncate(+Expression, -Integer) is det", pure=True)
+@builtin("trunc(+Expression, -Integer) is det", pure=True)
 def truncate(m: Machine, expression: Term, whole: Term) -> bool:
     """Integer is the value of Expression without its fraction.
 

@@ -26,7 +26,7 @@ _LEVELS: Final = range(100)
 Path: TypeAlias = list[tuple[Compound, int]]
 
 
-@builtin("get_assoc(+Key, +Assoc, ?Value) is semidet")
+@builtin("get_assoc(+Key, +Assoc, ?Value) is semidet", pure=True)
 def get_assoc(m: Machine, wanted: Term, tree: Term, value: Term) -> bool:
     """True if Assoc gives Key this Value.
 
@@ -37,7 +37,7 @@ def get_assoc(m: Machine, wanted: Term, tree: Term, value: Term) -> bool:
     return node != _EMPTY and m.unify(value, node[_VALUE])
 
 
-@builtin("put_assoc(+Key, +Assoc, +Value, -NewAssoc) is det")
+@builtin("put_assoc(+Key, +Assoc, +Value, -NewAssoc) is det", pure=True)
 def put_assoc(m: Machine, wanted: Term, tree: Term, value: Term, result: Term) -> bool:
     """NewAssoc is like Assoc, but gives Key this Value. Assoc itself does not change.
 
@@ -50,7 +50,7 @@ def put_assoc(m: Machine, wanted: Term, tree: Term, value: Term, result: Term) -
     return m.unify(result, _graft(path, ("t", wanted, value, *node[_BALANCE:]), 0))
 
 
-@builtin("del_assoc(+Key, +Assoc, ?Value, -NewAssoc) is semidet")
+@builtin("del_assoc(+Key, +Assoc, ?Value, -NewAssoc) is semidet", pure=True)
 def del_assoc(m: Machine, wanted: Term, tree: Term, value: Term, result: Term) -> bool:
     """NewAssoc is Assoc without Key, which had this Value. Fails if Key is not there.
 
@@ -70,7 +70,7 @@ def del_assoc(m: Machine, wanted: Term, tree: Term, value: Term, result: Term) -
     return m.unify(result, _graft(path, node[side], -1))
 
 
-@builtin("list_to_assoc(+Pairs, -Assoc) is det")
+@builtin("list_to_assoc(+Pairs, -Assoc) is det", pure=True)
 def list_to_assoc(m: Machine, pairs: Items, result: Term) -> bool:
     """Assoc is a search tree of the Key-Value Pairs. No key may come twice.
 
@@ -83,7 +83,7 @@ def list_to_assoc(m: Machine, pairs: Items, result: Term) -> bool:
     return m.unify(result, _balanced([by_key[each] for each in sorted(by_key)], 0, len(pairs)))
 
 
-@builtin("ord_list_to_assoc(+Pairs, -Assoc) is det")
+@builtin("ord_list_to_assoc(+Pairs, -Assoc) is det", pure=True)
 def ord_list_to_assoc(m: Machine, pairs: Items, result: Term) -> bool:
     """Like list_to_assoc/2, for Pairs whose keys are already in rising order.
 

@@ -66,7 +66,7 @@ def _spells(m: Machine, letters: Term, text: str, spelling: Spelling) -> bool:
     return m.unify(letters, spelling(m, text))
 
 
-@builtin("atom_chars(?Atom, ?Chars) is semidet", iso=True)
+@builtin("atom_chars(?Atom, ?Chars) is semidet", iso=True, pure=True)
 def atom_chars(m: Machine, atom: Term, letters: Term, spelling: Spelling = as_chars) -> bool:
     """True if Chars lists the characters of Atom. Either gives the other.
 
@@ -79,7 +79,7 @@ def atom_chars(m: Machine, atom: Term, letters: Term, spelling: Spelling = as_ch
     return _spells(m, letters, to_atomic_text(atom), spelling)
 
 
-@builtin("atom_codes(?Atom, ?Codes) is semidet", iso=True)
+@builtin("atom_codes(?Atom, ?Codes) is semidet", iso=True, pure=True)
 def atom_codes(m: Machine, atom: Term, codes: Term) -> bool:
     """True if Codes lists the character codes of Atom. Either gives the other.
 
@@ -89,7 +89,7 @@ def atom_codes(m: Machine, atom: Term, codes: Term) -> bool:
     return atom_chars(m, atom, codes, as_codes)
 
 
-@builtin("string_chars(?String, ?Chars) is semidet")
+@builtin("string_chars(?String, ?Chars) is semidet", pure=True)
 def string_chars(m: Machine, string: Term, letters: Term, spelling: Spelling = as_chars) -> bool:
     """True if Chars lists the characters of String. Either gives the other.
 
@@ -101,7 +101,7 @@ def string_chars(m: Machine, string: Term, letters: Term, spelling: Spelling = a
     return _spells(m, letters, to_text(string), spelling)
 
 
-@builtin("string_codes(?String, ?Codes) is semidet")
+@builtin("string_codes(?String, ?Codes) is semidet", pure=True)
 def string_codes(m: Machine, string: Term, codes: Term) -> bool:
     """True if Codes lists the character codes of String. Either gives the other.
 
@@ -111,7 +111,7 @@ def string_codes(m: Machine, string: Term, codes: Term) -> bool:
     return string_chars(m, string, codes, as_codes)
 
 
-@builtin("number_chars(?Number, ?Chars) is semidet", iso=True)
+@builtin("number_chars(?Number, ?Chars) is semidet", iso=True, pure=True)
 def number_chars(m: Machine, number: Term, letters: Term, spelling: Spelling = as_chars) -> bool:
     """True if Chars spells Number. Characters that spell no number are a syntax error.
 
@@ -127,7 +127,7 @@ def number_chars(m: Machine, number: Term, letters: Term, spelling: Spelling = a
     return m.unify(number, value)
 
 
-@builtin("number_codes(?Number, ?Codes) is semidet", iso=True)
+@builtin("number_codes(?Number, ?Codes) is semidet", iso=True, pure=True)
 def number_codes(m: Machine, number: Term, codes: Term) -> bool:
     """True if Codes spells Number. Codes that spell no number are a syntax error.
 
@@ -137,7 +137,7 @@ def number_codes(m: Machine, number: Term, codes: Term) -> bool:
     return number_chars(m, number, codes, as_codes)
 
 
-@builtin("name(?Atomic, ?Codes) is semidet")
+@builtin("name(?Atomic, ?Codes) is semidet", pure=True)
 def name(m: Machine, atomic: Term, codes: Term) -> bool:
     """As atom_codes/2, but codes that spell a number give that number.
 
@@ -157,7 +157,7 @@ def _exact_number(text: str) -> Number | None:
     return parse_number(text) if text[:1].isdigit() or text.startswith(("-", "+")) else None
 
 
-@builtin("atom_number(?Atom, ?Number) is semidet")
+@builtin("atom_number(?Atom, ?Number) is semidet", pure=True)
 def atom_number(m: Machine, atom: Term, number: Term) -> bool:
     """True if Atom spells Number. It fails if Atom spells no number.
 
@@ -171,7 +171,7 @@ def atom_number(m: Machine, atom: Term, number: Term) -> bool:
     return number_string(m, number, atom)
 
 
-@builtin("number_string(?Number, ?String) is semidet")
+@builtin("number_string(?Number, ?String) is semidet", pure=True)
 def number_string(m: Machine, number: Term, string: Term) -> bool:
     """True if String spells Number. It fails if String spells no number.
 
@@ -184,7 +184,7 @@ def number_string(m: Machine, number: Term, string: Term) -> bool:
     return value is not None and m.unify(number, value)
 
 
-@builtin("atom_string(?Atom, ?String) is semidet")
+@builtin("atom_string(?Atom, ?String) is semidet", pure=True)
 def atom_string(m: Machine, atom: Term, string: Term) -> bool:
     """True if Atom and String have the same text. Either gives the other.
 
@@ -196,7 +196,7 @@ def atom_string(m: Machine, atom: Term, string: Term) -> bool:
     return text_to_string(m, to_text(atom), string)
 
 
-@builtin("string_to_atom(?String, ?Atom) is semidet")
+@builtin("string_to_atom(?String, ?Atom) is semidet", pure=True)
 def string_to_atom(m: Machine, string: Term, atom: Term) -> bool:
     """As atom_string/2, with the arguments the other way round.
 
@@ -206,7 +206,7 @@ def string_to_atom(m: Machine, string: Term, atom: Term) -> bool:
     return atom_string(m, atom, string)
 
 
-@builtin("text_to_string(+Text, -String) is det")
+@builtin("text_to_string(+Text, -String) is det", pure=True)
 def text_to_string(m: Machine, text: Text, string: Term) -> bool:
     """String has the text of an atom, a string, or a list of characters or codes.
 
@@ -216,7 +216,7 @@ def text_to_string(m: Machine, text: Text, string: Term) -> bool:
     return m.unify(string, String(text)) if type(string) is Var else to_text(string) == text
 
 
-@builtin("char_code(?Char, ?Code) is semidet", iso=True)
+@builtin("char_code(?Char, ?Code) is semidet", iso=True, pure=True)
 def char_code(m: Machine, char: Term, code: IntegerOrVariable) -> bool:
     """True if Code is the Unicode number of Char. Either gives the other.
 
@@ -228,7 +228,7 @@ def char_code(m: Machine, char: Term, code: IntegerOrVariable) -> bool:
     return m.unify(code, ord(to_character(char)))
 
 
-@builtin("atom_length(+Atom, ?Length) is det", iso=True)
+@builtin("atom_length(+Atom, ?Length) is det", iso=True, pure=True)
 def atom_length(m: Machine, text: AtomicText, length: IntegerOrVariable) -> bool:
     """True if Atom, or a number or string, has Length characters.
 
@@ -238,7 +238,7 @@ def atom_length(m: Machine, text: AtomicText, length: IntegerOrVariable) -> bool
     return unify(length, len(text), m.trail)
 
 
-@builtin("string_length(+Text, ?Length) is det")
+@builtin("string_length(+Text, ?Length) is det", pure=True)
 def string_length(m: Machine, text: Text, length: IntegerOrVariable) -> bool:
     """True if Text has Length characters.
 

@@ -105,7 +105,7 @@ _ORIGINS: Final[dict[str, Callable[[str], str]]] = {
 }
 
 
-@builtin("char_type(?Char, ?Type) is nondet")
+@builtin("char_type(?Char, ?Type) is nondet", pure=True)
 def char_type(
     m: Machine, char: Term, kind: Term, spell: Callable[[str], Term] = str, *, then: Step
 ) -> Step | None:
@@ -141,7 +141,7 @@ def char_type(
     )
 
 
-@builtin("code_type(?Code, ?Type) is nondet")
+@builtin("code_type(?Code, ?Type) is nondet", pure=True)
 def code_type(m: Machine, code: Term, kind: Term, *, then: Step) -> Step | None:
     """As char_type/2, but it gives character codes.
 
@@ -188,7 +188,7 @@ def _candidates(kind: Term) -> Iterator[str]:
         yield from map(chr, filter(is_character_code, range(128, sys.maxunicode + 1)))
 
 
-@builtin("upcase_atom(+Text, -Atom) is det")
+@builtin("upcase_atom(+Text, -Atom) is det", pure=True)
 def upcase_atom(m: Machine, text: AtomicText, atom: Term) -> bool:
     """Atom is Text in capitals.
 
@@ -198,7 +198,7 @@ def upcase_atom(m: Machine, text: AtomicText, atom: Term) -> bool:
     return has_text(m, atom, upper(text))
 
 
-@builtin("downcase_atom(+Text, -Atom) is det")
+@builtin("downcase_atom(+Text, -Atom) is det", pure=True)
 def downcase_atom(m: Machine, text: AtomicText, atom: Term) -> bool:
     """Atom is Text in small letters.
 
@@ -208,7 +208,7 @@ def downcase_atom(m: Machine, text: AtomicText, atom: Term) -> bool:
     return has_text(m, atom, lower(text))
 
 
-@builtin("string_upper(+Text, -String) is det")
+@builtin("string_upper(+Text, -String) is det", pure=True)
 def string_upper(m: Machine, text: AtomicText, string: Term) -> bool:
     """String is Text in capitals.
 
@@ -218,7 +218,7 @@ def string_upper(m: Machine, text: AtomicText, string: Term) -> bool:
     return has_text(m, string, upper(text), String)
 
 
-@builtin("string_lower(+Text, -String) is det")
+@builtin("string_lower(+Text, -String) is det", pure=True)
 def string_lower(m: Machine, text: AtomicText, string: Term) -> bool:
     """String is Text in small letters.
 

@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Iterator
 
 from bayeslog.builtins.arguments import Integer, to_atom
-from bayeslog.engine.bodies import LIBRARY_MODULES, as_body, with_arguments
+from bayeslog.engine.bodies import LIBRARY_MODULES, as_body
 from bayeslog.engine.declarations import builtin
-from bayeslog.engine.interpreter import call, call_later
+from bayeslog.engine.interpreter import call, call_closure, call_later
 from bayeslog.engine.limits import TimeLimitExceeded
 from bayeslog.engine.machine import Abort, Halt, Machine, Step
 from bayeslog.engine.queries import once
@@ -94,7 +94,7 @@ def call_goal(m: Machine, goal: Term, *extra: Term, then: Step) -> Step:
     ?- call(atom_length, hello, N).
     N = 5
     """
-    return call(m, with_arguments(goal, extra) if extra else goal, then)
+    return call_closure(m, goal, extra, then)
 
 
 for _extra in range(1, 11):

@@ -15,7 +15,7 @@ from bayeslog.terms.types import CONS, NIL, Term, Var, fresh, split_list
 from bayeslog.terms.unify import unify
 
 
-@builtin("between(+Low, +High, ?X) is nondet")
+@builtin("between(+Low, +High, ?X) is nondet", pure=True)
 def between(m: Machine, low: Integer, high: Term, number: Term, *, then: Step) -> Step | None:
     """X is each integer from Low to High in turn. High may be `inf`.
 
@@ -38,7 +38,7 @@ def _count(choice: Step, m: Machine) -> Step:
     return then  # type: ignore[no-any-return]
 
 
-@builtin("length(?List, ?Length) is nondet", iso=True)
+@builtin("length(?List, ?Length) is nondet", iso=True, pure=True)
 def length(m: Machine, items: Term, wanted: Term, *, then: Step) -> Step | None:
     """True if List has Length items. It can also make a list of new variables.
 

@@ -8,12 +8,13 @@ from bayeslog.engine.declarations import builtin
 from bayeslog.engine.flags import MAX_ARITY
 from bayeslog.engine.machine import Machine, Step
 from bayeslog.engine.predicate import Predicate
+from bayeslog.engine.resolution import USES_WORTH_COMPILING
 from bayeslog.engine.wrappers import try_each
 from bayeslog.store.clause import NEVER, Clause
 from bayeslog.terms.errors import permission_error, representation_error, type_error
 from bayeslog.terms.traverse import copy
 from bayeslog.terms.types import Compound, Term, Var, deref, fresh, is_callable, is_compound, parts
-from bayeslog.terms.unify import can_unify, unify
+from bayeslog.terms.unify import can_unify, unify_compounds
 
 
 @builtin("assertz(+Clause) is det", iso=True)
@@ -47,9 +48,12 @@ def retract(m: Machine, pattern: Term, *, then: Step) -> Step | None:
     head, body = split_clause(pattern)
     head = parts(head)
     key = (head[0], len(head) - 1)
-    if not m.engine.database.user[key].defined:
-        return None
-    clauses = m.engine.database.changeable(key).clauses
+    predicate = m.engine.database.user[key]
+    if not predicate.dynamic:
+        if not predicate.defined:
+            return None
+        predicate = m.engine.database.changeable(key)
+    clauses = predicate.clauses
 
     def remove(clause: Clause) -> bool:
         if clause.erased_at != NEVER or not _matches(m, clause, head, body):
@@ -157,8 +161,13 @@ def predicate_property(m: Machine, head: Term, wanted: Term) -> Iterator[Compoun
 
 def _matches(m: Machine, clause: Clause, head: Compound, body: Term) -> bool:
     if clause.is_ground_fact:
-        return unify(clause.head, head, m.trail) and (body == "true" or m.unify(body, "true"))
-    return unify(copy((":-", clause.head, clause.body)), (":-", head, body), m.trail)
+        return unify_compounds(clause.head, head, m.trail) and m.unify(body, "true")
+    clause.uses += 1
+    if clause.matcher is None and clause.uses % USES_WORTH_COMPILING == 0:
+        clause.matcher = m.engine.compiler.matcher(clause)
+    if clause.matcher:
+        return clause.matcher(m, head, body) is not None
+    return unify_compounds(copy((":-", clause.head, clause.body)), (":-", head, body), m.trail)
 
 
 def _predicate_of(m: Machine, head: Compound) -> Predicate:

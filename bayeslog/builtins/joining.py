@@ -47,7 +47,7 @@ def _concatenate(
     return try_each(m, iter(cuts), splits_at, then)
 
 
-@builtin("atom_concat(?Front, ?Back, ?Whole) is nondet", iso=True)
+@builtin("atom_concat(?Front, ?Back, ?Whole) is nondet", iso=True, pure=True)
 def atom_concat(m: Machine, front: Term, back: Term, whole: Term, *, then: Step) -> Step | None:
     """True if the atom Whole is Front followed by Back. Given only Whole, it tries each split.
 
@@ -57,7 +57,7 @@ def atom_concat(m: Machine, front: Term, back: Term, whole: Term, *, then: Step)
     return _concatenate(m, front, back, whole, str, then)
 
 
-@builtin("string_concat(?Front, ?Back, ?Whole) is nondet")
+@builtin("string_concat(?Front, ?Back, ?Whole) is nondet", pure=True)
 def string_concat(m: Machine, front: Term, back: Term, whole: Term, *, then: Step) -> Step | None:
     """As atom_concat/3, but it makes strings.
 
@@ -67,7 +67,7 @@ def string_concat(m: Machine, front: Term, back: Term, whole: Term, *, then: Ste
     return _concatenate(m, front, back, whole, String, then)
 
 
-@builtin("text_concat(?Front, ?Back, ?Whole) is nondet")
+@builtin("text_concat(?Front, ?Back, ?Whole) is nondet", pure=True)
 def text_concat(m: Machine, front: Term, back: Term, whole: Term, *, then: Step) -> Step | None:
     """As atom_concat/3, but it makes strings if given one, or else lists if given one.
 
@@ -84,8 +84,8 @@ def text_concat(m: Machine, front: Term, back: Term, whole: Term, *, then: Step)
     return _concatenate(m, texts[0], texts[1], texts[2], kind, then)
 
 
-@builtin("atomic_list_concat(+Parts, -Atom) is det")
-@builtin("concat_atom(+Parts, -Atom) is det")
+@builtin("atomic_list_concat(+Parts, -Atom) is det", pure=True)
+@builtin("concat_atom(+Parts, -Atom) is det", pure=True)
 def atomic_list_concat(m: Machine, parts: Term, whole: Term, separator: str = "") -> bool:
     """Atom is the atoms, numbers and strings in Parts, joined together.
 
@@ -95,8 +95,8 @@ def atomic_list_concat(m: Machine, parts: Term, whole: Term, separator: str = ""
     return m.unify(whole, _joined(m, _texts(to_items(parts)), separator))
 
 
-@builtin("atomic_list_concat(?Parts, +Separator, ?Atom) is semidet")
-@builtin("concat_atom(?Parts, +Separator, ?Atom) is semidet")
+@builtin("atomic_list_concat(?Parts, +Separator, ?Atom) is semidet", pure=True)
+@builtin("concat_atom(?Parts, +Separator, ?Atom) is semidet", pure=True)
 def join_or_split(m: Machine, parts: Term, separator: AtomicText, whole: Term) -> bool:
     """Joins Parts with Separator between them or, if they are not all known, splits Atom.
 
@@ -113,7 +113,7 @@ def join_or_split(m: Machine, parts: Term, separator: AtomicText, whole: Term) -
     return m.unify(parts, make_list(_split(m, text, separator)))
 
 
-@builtin("atomics_to_string(+Parts, -String) is det")
+@builtin("atomics_to_string(+Parts, -String) is det", pure=True)
 def atomics_to_string(m: Machine, parts: Items, whole: Term) -> bool:
     """String is the atoms, numbers and strings in Parts, joined together.
 
@@ -128,7 +128,7 @@ def _split(m: Machine, text: str, separator: str) -> list[str]:
     return text.split(separator)
 
 
-@builtin("split_string(+Text, +Separators, +Padding, -Fields) is det")
+@builtin("split_string(+Text, +Separators, +Padding, -Fields) is det", pure=True)
 def split_string(m: Machine, text: Text, separators: Text, padding: Text, result: Term) -> bool:
     """Splits Text at each character of Separators, and strips the characters of Padding from each
     field. If the separators are all padding too, a run of them counts as one.
@@ -145,7 +145,7 @@ def split_string(m: Machine, text: Text, separators: Text, padding: Text, result
     return m.unify(result, make_list(map(String, fields)))
 
 
-@builtin("string_lines(?String, ?Lines) is det")
+@builtin("string_lines(?String, ?Lines) is det", pure=True)
 def string_lines(m: Machine, string: Term, lines: Term) -> bool:
     """True if String is Lines, each followed by a newline. The last may lack it.
 
@@ -158,7 +158,7 @@ def string_lines(m: Machine, string: Term, lines: Term) -> bool:
     return m.unify(lines, make_list(map(String, [*ended, last] if last else ended)))
 
 
-@builtin("normalize_space(-Output, +Text) is det")
+@builtin("normalize_space(-Output, +Text) is det", pure=True)
 def normalize_space(m: Machine, output: Term, text: Text) -> bool:
     """Trims Text and leaves one space between its words. Output is `atom(A)`, `string(S)`,
     `chars(Cs)` or `codes(Cs)`.

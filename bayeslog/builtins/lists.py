@@ -36,7 +36,7 @@ def refuse_cycle(items: Term) -> None:
         raise cyclic_term_error()
 
 
-@builtin("memberchk(?Item, +List) is semidet")
+@builtin("memberchk(?Item, +List) is semidet", pure=True)
 def memberchk(m: Machine, item: Term, items: Term) -> bool:
     """Unifies Item with the first item of List that it matches, and tries no other.
 
@@ -77,7 +77,7 @@ def memberchk(m: Machine, item: Term, items: Term) -> bool:
     return False
 
 
-@builtin("$item_after(+Skipped, ?List, ?Item) is semidet")
+@builtin("$item_after(+Skipped, ?List, ?Item) is semidet", pure=True)
 def item_after(m: Machine, skipped: Integer, items: Term, item: Term) -> bool:
     if skipped > LONG_LIST:
         refuse_cycle(items)
@@ -94,13 +94,13 @@ def item_after(m: Machine, skipped: Integer, items: Term, item: Term) -> bool:
     return m.unify(items, make_list([*(fresh() for _ in range(skipped)), item], fresh()))
 
 
-@builtin("$reverse_proper(+List, ?Reversed) is semidet")
+@builtin("$reverse_proper(+List, ?Reversed) is semidet", pure=True)
 def reverse_proper(m: Machine, term: Term, backwards: Term) -> bool:
     items, end = split_list(term)
     return end == NIL and m.unify(backwards, make_list(items[::-1]))
 
 
-@builtin("numlist(+Low, +High, -List) is semidet")
+@builtin("numlist(+Low, +High, -List) is semidet", pure=True)
 def numlist(m: Machine, low: Integer, high: Integer, numbers: Term) -> bool:
     """List has the integers from Low up to High. Fails if High is below Low.
 
@@ -111,7 +111,7 @@ def numlist(m: Machine, low: Integer, high: Integer, numbers: Term) -> bool:
     return low <= high and m.unify(numbers, make_list(range(low, high + 1)))
 
 
-@builtin("flatten(+Nested, -Flat) is det")
+@builtin("flatten(+Nested, -Flat) is det", pure=True)
 def flatten(m: Machine, nested: Term, flat: Term) -> bool:
     """Flat has the items of Nested and of the lists inside it, to any depth.
 
@@ -135,8 +135,8 @@ def flatten(m: Machine, nested: Term, flat: Term) -> bool:
     return m.unify(flat, make_list(leaves))
 
 
-@builtin("sum_list(+Numbers, -Sum) is det")
-@builtin("sumlist(+Numbers, -Sum) is det")
+@builtin("sum_list(+Numbers, -Sum) is det", pure=True)
+@builtin("sumlist(+Numbers, -Sum) is det", pure=True)
 def sum_list(m: Machine, numbers: Items, total: Term) -> bool:
     """Sum is the sum of Numbers.
 
@@ -146,7 +146,7 @@ def sum_list(m: Machine, numbers: Items, total: Term) -> bool:
     return m.unify(total, reduce(BINARY["+"], map(evaluate, [0, *numbers])))
 
 
-@builtin("max_list(+Numbers, -Max) is semidet")
+@builtin("max_list(+Numbers, -Max) is semidet", pure=True)
 def max_list(m: Machine, numbers: Items, largest: Term) -> bool:
     """Max is the largest of Numbers. Fails if there are none.
 
@@ -156,7 +156,7 @@ def max_list(m: Machine, numbers: Items, largest: Term) -> bool:
     return bool(numbers) and m.unify(largest, _extreme("max", numbers))
 
 
-@builtin("min_list(+Numbers, -Min) is semidet")
+@builtin("min_list(+Numbers, -Min) is semidet", pure=True)
 def min_list(m: Machine, numbers: Items, smallest: Term) -> bool:
     """Min is the smallest of Numbers. Fails if there are none.
 
@@ -171,7 +171,7 @@ def _extreme(function: str, numbers: list[Term]) -> Term:
     return numbers[0] if len(numbers) == 1 else reduce(BINARY[function], map(evaluate, numbers))
 
 
-@builtin("max_member(-Max, +List) is semidet")
+@builtin("max_member(-Max, +List) is semidet", pure=True)
 def max_member(m: Machine, last: Term, items: Items) -> bool:
     """Max is the item of List that comes last in the standard order of terms.
 
@@ -181,7 +181,7 @@ def max_member(m: Machine, last: Term, items: Items) -> bool:
     return bool(items) and m.unify(last, max(items, key=key))
 
 
-@builtin("min_member(-Min, +List) is semidet")
+@builtin("min_member(-Min, +List) is semidet", pure=True)
 def min_member(m: Machine, first: Term, items: Items) -> bool:
     """Min is the item of List that comes first in the standard order of terms.
 
@@ -191,7 +191,7 @@ def min_member(m: Machine, first: Term, items: Items) -> bool:
     return bool(items) and m.unify(first, min(items, key=key))
 
 
-@builtin("list_to_set(+List, -Set) is det")
+@builtin("list_to_set(+List, -Set) is det", pure=True)
 def list_to_set(m: Machine, items: Items, distinct: Term) -> bool:
     """Set is List without its repeats, as ==/2 finds them. The order is kept.
 
@@ -201,7 +201,7 @@ def list_to_set(m: Machine, items: Items, distinct: Term) -> bool:
     return m.unify(distinct, make_list({key(item): item for item in items}.values()))
 
 
-@builtin("subtract(+List, +Unwanted, -Rest) is det")
+@builtin("subtract(+List, +Unwanted, -Rest) is det", pure=True)
 def subtract(m: Machine, items: Items, unwanted: Term, rest: Term) -> bool:
     """Rest has the items of List that memberchk/2 does not find in Unwanted.
 
@@ -211,7 +211,7 @@ def subtract(m: Machine, items: Items, unwanted: Term, rest: Term) -> bool:
     return m.unify(rest, make_list(_missing(m, items, unwanted)))
 
 
-@builtin("union(+List, +Other, -Union) is det")
+@builtin("union(+List, +Other, -Union) is det", pure=True)
 def union(m: Machine, items: Items, others: Term, both: Term) -> bool:
     """Union has the items of List that memberchk/2 does not find in Other, and then Other.
 
@@ -221,7 +221,7 @@ def union(m: Machine, items: Items, others: Term, both: Term) -> bool:
     return m.unify(both, make_list(_missing(m, items, others), others))
 
 
-@builtin("intersection(+List, +Other, -Common) is det")
+@builtin("intersection(+List, +Other, -Common) is det", pure=True)
 def intersection(m: Machine, items: Items, others: Term, common: Term) -> bool:
     """Common has the items of List that memberchk/2 finds in Other.
 
@@ -231,7 +231,7 @@ def intersection(m: Machine, items: Items, others: Term, common: Term) -> bool:
     return m.unify(common, make_list(filter(_finder(m, len(items), others), items)))
 
 
-@builtin("subset(+List, +Other) is semidet")
+@builtin("subset(+List, +Other) is semidet", pure=True)
 def subset(m: Machine, items: Items, others: Term) -> bool:
     """True if memberchk/2 finds every item of List in Other.
 

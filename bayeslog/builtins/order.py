@@ -11,7 +11,7 @@ from bayeslog.terms.unify import unify
 _ORDERS = ("<", "=", ">")
 
 
-@builtin("compare(?Order, ?X, ?Y) is det", iso=True)
+@builtin("compare(?Order, ?X, ?Y) is det", iso=True, pure=True)
 def compare_terms(m: Machine, order: Term, left: Term, right: Term) -> bool:
     """Order is `<`, `=` or `>`. Variables come first, then numbers by value, strings and atoms
     alphabetically, and compounds by arity, name and arguments.
@@ -24,7 +24,7 @@ def compare_terms(m: Machine, order: Term, left: Term, right: Term) -> bool:
     return unify(order, _ORDERS[compare(left, right) + 1], m.trail)
 
 
-@builtin("==(?X, ?Y) is semidet", iso=True)
+@builtin("==(?X, ?Y) is semidet", iso=True, pure=True)
 def identical(m: Machine, left: Term, right: Term) -> bool:
     """True if X and Y are already the same term. It binds nothing.
 
@@ -34,7 +34,7 @@ def identical(m: Machine, left: Term, right: Term) -> bool:
     return compare(left, right) == 0
 
 
-@builtin("\\==(?X, ?Y) is semidet", iso=True)
+@builtin("\\==(?X, ?Y) is semidet", iso=True, pure=True)
 def not_identical(m: Machine, left: Term, right: Term) -> bool:
     """True if X and Y are not the same term, even if they could be unified.
 
@@ -44,7 +44,7 @@ def not_identical(m: Machine, left: Term, right: Term) -> bool:
     return compare(left, right) != 0
 
 
-@builtin("@<(?X, ?Y) is semidet", iso=True)
+@builtin("@<(?X, ?Y) is semidet", iso=True, pure=True)
 def before(m: Machine, left: Term, right: Term) -> bool:
     """True if X comes before Y in the standard order; see compare/3.
 
@@ -54,7 +54,7 @@ def before(m: Machine, left: Term, right: Term) -> bool:
     return compare(left, right) < 0
 
 
-@builtin("@=<(?X, ?Y) is semidet", iso=True)
+@builtin("@=<(?X, ?Y) is semidet", iso=True, pure=True)
 def not_after(m: Machine, left: Term, right: Term) -> bool:
     """True if X is Y, or comes before it in the standard order.
 
@@ -64,7 +64,7 @@ def not_after(m: Machine, left: Term, right: Term) -> bool:
     return compare(left, right) <= 0
 
 
-@builtin("@>(?X, ?Y) is semidet", iso=True)
+@builtin("@>(?X, ?Y) is semidet", iso=True, pure=True)
 def after(m: Machine, left: Term, right: Term) -> bool:
     """True if X comes after Y in the standard order; see compare/3.
 
@@ -74,7 +74,7 @@ def after(m: Machine, left: Term, right: Term) -> bool:
     return compare(left, right) > 0
 
 
-@builtin("@>=(?X, ?Y) is semidet", iso=True)
+@builtin("@>=(?X, ?Y) is semidet", iso=True, pure=True)
 def not_before(m: Machine, left: Term, right: Term) -> bool:
     """True if X is Y, or comes after it in the standard order.
 

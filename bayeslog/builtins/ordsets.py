@@ -44,7 +44,8 @@ def _merge(left: Term, right: Term, *wanted: int) -> Term:
     return make_list(kept, rest if place in wanted else NIL)
 
 
-@builtin("ord_union(+Set1, +Set2, -Union) is det")
+@builtin("ord_union(+Set1, +Set2, -Union) is det", pure=True)
+@builtin("merge_set(+Set1, +Set2, -Union) is det", pure=True)
 def ord_union(m: Machine, left: Term, right: Term, result: Term) -> bool:
     """Union has the items that are in either ordered set.
 
@@ -54,8 +55,8 @@ def ord_union(m: Machine, left: Term, right: Term, result: Term) -> bool:
     return m.unify(result, _merge(left, right, _LEFT_ONLY, _BOTH, _RIGHT_ONLY))
 
 
-@builtin("ord_intersection(+Set1, +Set2, -Common) is det")
-@builtin("ord_intersect(+Set1, +Set2, -Common) is det")
+@builtin("ord_intersection(+Set1, +Set2, -Common) is det", pure=True)
+@builtin("ord_intersect(+Set1, +Set2, -Common) is det", pure=True)
 def ord_intersection(m: Machine, left: Term, right: Term, result: Term) -> bool:
     """Common has the items that are in both ordered sets.
 
@@ -65,7 +66,7 @@ def ord_intersection(m: Machine, left: Term, right: Term, result: Term) -> bool:
     return m.unify(result, _merge(left, right, _BOTH))
 
 
-@builtin("ord_subtract(+Set, +Unwanted, -Rest) is det")
+@builtin("ord_subtract(+Set, +Unwanted, -Rest) is det", pure=True)
 def ord_subtract(m: Machine, left: Term, right: Term, result: Term) -> bool:
     """Rest has the items of the ordered Set that are not in the ordered set Unwanted.
 
@@ -75,7 +76,7 @@ def ord_subtract(m: Machine, left: Term, right: Term, result: Term) -> bool:
     return m.unify(result, _merge(left, right, _LEFT_ONLY))
 
 
-@builtin("ord_symdiff(+Set1, +Set2, -Difference) is det")
+@builtin("ord_symdiff(+Set1, +Set2, -Difference) is det", pure=True)
 def ord_symdiff(m: Machine, left: Term, right: Term, result: Term) -> bool:
     """Difference has the items that are in just one of the ordered sets.
 

@@ -53,7 +53,7 @@ def _keys(terms: list[Term], depth: int = 0) -> Sequence[Any]:
     return list(map(key, terms))
 
 
-@builtin("sort(+List, -Sorted) is det", iso=True)
+@builtin("sort(+List, -Sorted) is det", iso=True, pure=True)
 def sort(m: Machine, items: Items, result: Term) -> bool:
     """Sorted is List in the standard order, without duplicates.
 
@@ -63,7 +63,7 @@ def sort(m: Machine, items: Items, result: Term) -> bool:
     return m.unify(result, make_list(sorted_terms(items, unique=True)))
 
 
-@builtin("msort(+List, -Sorted) is det")
+@builtin("msort(+List, -Sorted) is det", pure=True)
 def msort(m: Machine, items: Items, result: Term) -> bool:
     """Sorted is List in the standard order, with its duplicates.
 
@@ -73,7 +73,7 @@ def msort(m: Machine, items: Items, result: Term) -> bool:
     return m.unify(result, make_list(sorted_terms(items)))
 
 
-@builtin("keysort(+Pairs, -Sorted) is det", iso=True)
+@builtin("keysort(+Pairs, -Sorted) is det", iso=True, pure=True)
 def keysort(m: Machine, pairs: Items, result: Term) -> bool:
     """Sorts `Key-Value` pairs by key. Pairs with equal keys keep their order.
 
@@ -86,7 +86,7 @@ def keysort(m: Machine, pairs: Items, result: Term) -> bool:
     return m.unify(result, make_list(sorted_terms(pairs, [deref(pair[1]) for pair in pairs])))
 
 
-@builtin("sort(+Key, +Order, +List, -Sorted) is det")
+@builtin("sort(+Key, +Order, +List, -Sorted) is det", pure=True)
 def sort_on_key(m: Machine, place: Term, order: Atom, items: Items, result: Term) -> bool:
     """Sorts on argument number Key of each item, or on the whole item if Key is 0. The orders
     `@<` and `@>` drop items with equal keys; `@=<` and `@>=` keep them, in their order.

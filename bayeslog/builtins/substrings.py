@@ -14,7 +14,7 @@ from bayeslog.terms.unify import unify
 Span = tuple[int, int]
 
 
-@builtin("sub_atom(+Atom, ?Before, ?Length, ?After, ?Part) is nondet", iso=True)
+@builtin("sub_atom(+Atom, ?Before, ?Length, ?After, ?Part) is nondet", iso=True, pure=True)
 def sub_atom(
     m: Machine,
     text: AtomicText,
@@ -50,7 +50,7 @@ def sub_atom(
     return try_each(m, iter(_spans(text, sought, *known)), attempt, then)
 
 
-@builtin("sub_string(+Text, ?Before, ?Length, ?After, ?Part) is nondet")
+@builtin("sub_string(+Text, ?Before, ?Length, ?After, ?Part) is nondet", pure=True)
 def sub_string(
     m: Machine, text: AtomicText, before: Term, length: Term, after: Term, part: Term, *, then: Step
 ) -> Step | None:
@@ -95,7 +95,7 @@ def _occurrences(text: str, sought: str) -> Iterator[Span]:
         yield start, start + len(sought)
 
 
-@builtin("sub_atom_icasechk(+Atom, ?Before, +Part) is semidet")
+@builtin("sub_atom_icasechk(+Atom, ?Before, +Part) is semidet", pure=True)
 def sub_atom_icasechk(m: Machine, text: AtomicText, before: Term, part: AtomicText) -> bool:
     """True if Part is in Atom after Before characters, whatever the case of its letters.
 
@@ -105,7 +105,7 @@ def sub_atom_icasechk(m: Machine, text: AtomicText, before: Term, part: AtomicTe
     return any(m.unify(before, start) for start, _ in _occurrences(lower(text), lower(part)))
 
 
-@builtin("atom_prefix(+Atom, +Prefix) is semidet")
+@builtin("atom_prefix(+Atom, +Prefix) is semidet", pure=True)
 def atom_prefix(m: Machine, text: AtomicText, prefix: AtomicText) -> bool:
     """True if Atom starts with Prefix.
 
@@ -115,7 +115,7 @@ def atom_prefix(m: Machine, text: AtomicText, prefix: AtomicText) -> bool:
     return text.startswith(prefix)
 
 
-@builtin("string_code(?Index, +Text, ?Code) is nondet")
+@builtin("string_code(?Index, +Text, ?Code) is nondet", pure=True)
 def string_code(m: Machine, index: Term, text: Text, code: Term, *, then: Step) -> Step | None:
     """True if Code is that of character number Index in Text, counting from 1.
 

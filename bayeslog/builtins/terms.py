@@ -20,7 +20,7 @@ from bayeslog.terms.types import NIL, Term, Var, fresh, make_list, parts
 from bayeslog.terms.unify import unify
 
 
-@builtin("functor(?Term, ?Name, ?Arity) is semidet", iso=True)
+@builtin("functor(?Term, ?Name, ?Arity) is semidet", iso=True, pure=True)
 def functor(m: Machine, term: Term, name: Term, arity: Term) -> bool:
     """True if Term has this name and this many arguments. It can make a term of new variables.
 
@@ -50,7 +50,7 @@ def _atomic(name: Term) -> Term:
     return name
 
 
-@builtin("arg(?N, +Term, ?Argument) is nondet", iso=True)
+@builtin("arg(?N, +Term, ?Argument) is nondet", iso=True, pure=True)
 def arg(m: Machine, position: Term, term: Term, argument: Term, *, then: Step) -> Step | None:
     """True if Argument is the Nth argument of Term, counting from 1.
 
@@ -72,7 +72,7 @@ def arg(m: Machine, position: Term, term: Term, argument: Term, *, then: Step) -
     )
 
 
-@builtin("=..(?Term, ?List) is semidet", iso=True)
+@builtin("=..(?Term, ?List) is semidet", iso=True, pure=True)
 def univ(m: Machine, term: Term, listed: Term) -> bool:
     """True if List is the name of Term followed by its arguments.
 
@@ -90,7 +90,7 @@ def univ(m: Machine, term: Term, listed: Term) -> bool:
     return unify(term, _assemble(items[0], items[1:]), m.trail)
 
 
-@builtin("compound_name_arguments(?Compound, ?Name, ?Arguments) is semidet")
+@builtin("compound_name_arguments(?Compound, ?Name, ?Arguments) is semidet", pure=True)
 def compound_name_arguments(m: Machine, term: Term, name: Term, arguments: Term) -> bool:
     """True if Compound has this name and this list of arguments.
 
@@ -103,7 +103,7 @@ def compound_name_arguments(m: Machine, term: Term, name: Term, arguments: Term)
     return m.unify(name, to_compound(term)[0]) and m.unify(arguments, make_list(term[1:]))
 
 
-@builtin("compound_name_arity(?Compound, ?Name, ?Arity) is semidet")
+@builtin("compound_name_arity(?Compound, ?Name, ?Arity) is semidet", pure=True)
 def compound_name_arity(m: Machine, term: Term, name: Term, arity: Term) -> bool:
     """As functor/3, for compounds only.
 
@@ -150,8 +150,8 @@ def _copy_with_goals(m: Machine, term: Term) -> tuple[Term, list[Term]]:
     return duplicate, [copy(goal, renamed) for goal in waiting_goals(m, list(renamed))]
 
 
-@builtin("term_variables(?Term, -Variables) is det", iso=True)
-@builtin("term_variables(?Term, -Variables, ?Tail) is det")
+@builtin("term_variables(?Term, -Variables) is det", iso=True, pure=True)
+@builtin("term_variables(?Term, -Variables, ?Tail) is det", pure=True)
 def term_variables(m: Machine, term: Term, found: Term, tail: Term = NIL) -> bool:
     """Variables lists the unbound variables of Term, each once, from left to right.
 
@@ -162,8 +162,8 @@ def term_variables(m: Machine, term: Term, found: Term, tail: Term = NIL) -> boo
     return m.unify(found, make_list(variables(term), tail))
 
 
-@builtin("numbervars(?Term) is det")
-@builtin("numbervars(?Term, +Start, -End) is det", iso=True)
+@builtin("numbervars(?Term) is det", pure=True)
+@builtin("numbervars(?Term, +Start, -End) is det", iso=True, pure=True)
 def numbervars(m: Machine, term: Term, start: Integer = 0, end: Term = None) -> bool:
     """Binds the variables of Term to `'$VAR'(Start)` and so on, which print as A, B and so on.
 
@@ -177,7 +177,7 @@ def numbervars(m: Machine, term: Term, start: Integer = 0, end: Term = None) -> 
     return end is None or m.unify(end, start + len(unbound))
 
 
-@builtin("term_hash(?Term, -Hash) is det")
+@builtin("term_hash(?Term, -Hash) is det", pure=True)
 def term_hash(m: Machine, term: Term, number: Term) -> bool:
     """Hash is an integer that equal terms share, in any session. It stays unbound unless Term is
     ground.

@@ -6,7 +6,7 @@ from bayeslog.terms.traverse import is_cyclic, is_ground
 from bayeslog.terms.types import NIL, String, Term, Var, is_callable, split_list
 
 
-@builtin("var(?Term) is semidet", iso=True)
+@builtin("var(?Term) is semidet", iso=True, pure=True)
 def is_var(m: Machine, term: Term) -> bool:
     """True if Term is an unbound variable.
 
@@ -16,7 +16,7 @@ def is_var(m: Machine, term: Term) -> bool:
     return type(term) is Var
 
 
-@builtin("nonvar(?Term) is semidet", iso=True)
+@builtin("nonvar(?Term) is semidet", iso=True, pure=True)
 def is_nonvar(m: Machine, term: Term) -> bool:
     """True if Term is anything but an unbound variable.
 
@@ -26,7 +26,7 @@ def is_nonvar(m: Machine, term: Term) -> bool:
     return type(term) is not Var
 
 
-@builtin("atom(?Term) is semidet", iso=True)
+@builtin("atom(?Term) is semidet", iso=True, pure=True)
 def is_atom(m: Machine, term: Term) -> bool:
     """True if Term is an atom, such as `yes` or `'New York'`.
 
@@ -36,7 +36,7 @@ def is_atom(m: Machine, term: Term) -> bool:
     return type(term) is str
 
 
-@builtin("number(?Term) is semidet", iso=True)
+@builtin("number(?Term) is semidet", iso=True, pure=True)
 def is_number(m: Machine, term: Term) -> bool:
     """True if Term is an integer or a float.
 
@@ -46,8 +46,8 @@ def is_number(m: Machine, term: Term) -> bool:
     return type(term) is int or type(term) is float
 
 
-@builtin("integer(?Term) is semidet", iso=True)
-@builtin("rational(?Term) is semidet")
+@builtin("integer(?Term) is semidet", iso=True, pure=True)
+@builtin("rational(?Term) is semidet", pure=True)
 def is_integer(m: Machine, term: Term) -> bool:
     """True if Term is an integer.
 
@@ -57,7 +57,7 @@ def is_integer(m: Machine, term: Term) -> bool:
     return type(term) is int
 
 
-@builtin("float(?Term) is semidet", iso=True)
+@builtin("float(?Term) is semidet", iso=True, pure=True)
 def is_float(m: Machine, term: Term) -> bool:
     """True if Term is a floating-point number.
 
@@ -67,7 +67,7 @@ def is_float(m: Machine, term: Term) -> bool:
     return type(term) is float
 
 
-@builtin("string(?Term) is semidet")
+@builtin("string(?Term) is semidet", pure=True)
 def is_string(m: Machine, term: Term) -> bool:
     """True if Term is a string, as text in double quotes is.
 
@@ -77,7 +77,7 @@ def is_string(m: Machine, term: Term) -> bool:
     return type(term) is String
 
 
-@builtin("atomic(?Term) is semidet", iso=True)
+@builtin("atomic(?Term) is semidet", iso=True, pure=True)
 def is_atomic(m: Machine, term: Term) -> bool:
     """True if Term is an atom, number or string.
 
@@ -87,7 +87,7 @@ def is_atomic(m: Machine, term: Term) -> bool:
     return type(term) is not Var and type(term) is not tuple
 
 
-@builtin("compound(?Term) is semidet", iso=True)
+@builtin("compound(?Term) is semidet", iso=True, pure=True)
 def is_compound(m: Machine, term: Term) -> bool:
     """True if Term has a name and arguments, as `f(x)`, `1+2` and `[a]` do.
 
@@ -97,7 +97,7 @@ def is_compound(m: Machine, term: Term) -> bool:
     return type(term) is tuple
 
 
-@builtin("callable(?Term) is semidet", iso=True)
+@builtin("callable(?Term) is semidet", iso=True, pure=True)
 def callable_term(m: Machine, term: Term) -> bool:
     """True if Term is an atom or a compound, and so has the form of a goal.
 
@@ -107,7 +107,7 @@ def callable_term(m: Machine, term: Term) -> bool:
     return is_callable(term)
 
 
-@builtin("is_list(?Term) is semidet")
+@builtin("is_list(?Term) is semidet", pure=True)
 def is_list(m: Machine, term: Term) -> bool:
     """True if Term is a list that ends in `[]`.
 
@@ -117,7 +117,7 @@ def is_list(m: Machine, term: Term) -> bool:
     return bool(split_list(term)[1] == NIL)
 
 
-@builtin("ground(?Term) is semidet", iso=True)
+@builtin("ground(?Term) is semidet", iso=True, pure=True)
 def ground_term(m: Machine, term: Term) -> bool:
     """True if Term holds no unbound variable.
 
@@ -127,7 +127,7 @@ def ground_term(m: Machine, term: Term) -> bool:
     return is_ground(term)
 
 
-@builtin("acyclic_term(?Term) is semidet", iso=True)
+@builtin("acyclic_term(?Term) is semidet", iso=True, pure=True)
 def acyclic_term(m: Machine, term: Term) -> bool:
     """True if Term does not contain itself.
 
@@ -137,7 +137,7 @@ def acyclic_term(m: Machine, term: Term) -> bool:
     return not is_cyclic(term)
 
 
-@builtin("cyclic_term(?Term) is semidet")
+@builtin("cyclic_term(?Term) is semidet", pure=True)
 def cyclic_term(m: Machine, term: Term) -> bool:
     """True if Term contains itself.
 

@@ -9,7 +9,7 @@ from bayeslog.terms.types import Term, Var, deref, make_list
 from bayeslog.terms.unify import Trail, can_unify, undo, unify
 
 
-@builtin("=(?X, ?Y) is semidet", iso=True)
+@builtin("=(?X, ?Y) is semidet", iso=True, pure=True)
 def equal(m: Machine, left: Term, right: Term) -> bool:
     """Unifies X and Y: binds their variables so that they become the same term.
 
@@ -20,7 +20,7 @@ def equal(m: Machine, left: Term, right: Term) -> bool:
     return unify(left, right, m.trail)
 
 
-@builtin("\\=(?X, ?Y) is semidet", iso=True)
+@builtin("\\=(?X, ?Y) is semidet", iso=True, pure=True)
 def not_unifiable(m: Machine, left: Term, right: Term, *, then: Step) -> Step | None:
     """True if X and Y cannot be unified.
 
@@ -34,7 +34,7 @@ def not_unifiable(m: Machine, left: Term, right: Term, *, then: Step) -> Step | 
     )
 
 
-@builtin("unify_with_occurs_check(?X, ?Y) is semidet", iso=True)
+@builtin("unify_with_occurs_check(?X, ?Y) is semidet", iso=True, pure=True)
 def unify_with_occurs_check(m: Machine, left: Term, right: Term) -> bool:
     """Unifies X and Y, but fails rather than make a term that contains itself.
 
@@ -45,7 +45,7 @@ def unify_with_occurs_check(m: Machine, left: Term, right: Term) -> bool:
     return unify(left, right, m.trail) and not is_cyclic(("", *m.trail[mark:]))
 
 
-@builtin("unifiable(?X, ?Y, -Bindings) is semidet")
+@builtin("unifiable(?X, ?Y, -Bindings) is semidet", pure=True)
 def unifiable(m: Machine, left: Term, right: Term, bindings: Term) -> bool:
     """Bindings lists the `Var = Value` that would unify X and Y. It makes none of them.
 
@@ -62,7 +62,7 @@ def unifiable(m: Machine, left: Term, right: Term, bindings: Term) -> bool:
     return m.unify(bindings, make_list(needed))
 
 
-@builtin("?=(?X, ?Y) is semidet")
+@builtin("?=(?X, ?Y) is semidet", pure=True)
 def is_decided(m: Machine, left: Term, right: Term) -> bool:
     """True if X and Y are identical or cannot unify, so that no binding can change `X == Y`.
 
@@ -72,7 +72,7 @@ def is_decided(m: Machine, left: Term, right: Term) -> bool:
     return compare(left, right) == 0 or not can_unify(left, right)
 
 
-@builtin("=@=(?X, ?Y) is semidet")
+@builtin("=@=(?X, ?Y) is semidet", pure=True)
 def is_variant(m: Machine, left: Term, right: Term) -> bool:
     """True if X and Y differ at most in the names of their variables.
 
@@ -82,7 +82,7 @@ def is_variant(m: Machine, left: Term, right: Term) -> bool:
     return left is right or variant_key(left) == variant_key(right)
 
 
-@builtin("\\=@=(?X, ?Y) is semidet")
+@builtin("\\=@=(?X, ?Y) is semidet", pure=True)
 def is_not_variant(m: Machine, left: Term, right: Term) -> bool:
     """True if X and Y differ in more than the names of their variables.
 
@@ -92,7 +92,7 @@ def is_not_variant(m: Machine, left: Term, right: Term) -> bool:
     return not is_variant(m, left, right)
 
 
-@builtin("subsumes_term(?General, ?Specific) is semidet", iso=True)
+@builtin("subsumes_term(?General, ?Specific) is semidet", iso=True, pure=True)
 def subsumes_term(m: Machine, general: Term, specific: Term) -> bool:
     """True if binding only variables of General would make it Specific. It binds nothing.
 

@@ -5,17 +5,18 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from bayeslog.compiler.direct import DirectFunctions
-from bayeslog.compiler.frame import as_tuple, dereference
+from bayeslog.compiler.frame import Frame, as_tuple, dereference
 from bayeslog.compiler.goals import Call, Rule, Translator
 from bayeslog.compiler.selection import tested_positions
 from bayeslog.compiler.source import Module, TooComplex
 from bayeslog.compiler.stepwise import Procedure, Stepwise, write_either
+from bayeslog.compiler.unification import unify, unpack
 from bayeslog.engine.engine import Engine
-from bayeslog.engine.machine import Step, StepFunction
+from bayeslog.engine.machine import Machine, Step, StepFunction
 from bayeslog.engine.predicate import Predicate
 from bayeslog.engine.resolution import interpret_clause
 from bayeslog.store.clause import Clause
-from bayeslog.terms.types import Compound, Term, Var, deref, fresh
+from bayeslog.terms.types import Compound, Term, Var, deref, fresh, indicator
 
 
 class PythonCompiler:
@@ -29,6 +30,17 @@ class PythonCompiler:
 
     def clause(self, predicate: Predicate, clause: Clause, goal: Compound) -> StepFunction | None:
         return self._compile(predicate, [clause], False, goal[1:])
+
+    def matcher(self, clause: Clause) -> Callable[[Machine, Compound, Term], object] | None:
+        module = Module(indicator(clause.head[0], len(clause.head) - 1))
+        frame = Frame(module, module.function(["m", "head", "body"]), {})
+        try:
+            for name, pattern in [*unpack(frame, "head", clause.head), ("body", clause.body)]:
+                unify(frame, name, pattern)
+        except TooComplex:
+            return None
+        frame.code.line("return True")
+        return module.finish(frame.code)
 
     def _compile(
         self, predicate: Predicate, clauses: list[Clause], is_whole: bool, args: Sequence[Term]
@@ -53,7 +65,7 @@ class _Versions(dict[tuple[bool, ...], StepFunction]):
 
     def __missing__(self, unbound: tuple[bool, ...]) -> StepFunction:
         mode = {position: not flag for position, flag in zip(self.tested, unbound, strict=True)}
-        module = Module(self._procedure.predicate)
+        module = Module(self._procedure.predicate.indicator)
         module.namespace["switch"] = partial(self._first_switch, module.namespace)
         code = write_either(self._procedure, mode, module, Stepwise.write_entry)
         entry = self[unbound] = module.finish(code)

@@ -16,6 +16,7 @@ from bayeslog.compiler.goals import (
     SoftCut,
     is_cheap_to_repeat,
     is_inline,
+    is_meta_call,
     variables_in,
 )
 from bayeslog.compiler.inline_goals import write_inline
@@ -92,7 +93,9 @@ class BodyWriter:
         following = self._later(frame, rest, then, is_choice=False) if rest else frame.values[then]
         if self._direct is None:
             following = f"settled({following})"
-        if not self._jump(frame, goal, args, following):
+        if is_meta_call(goal):
+            frame.code.line(f"return call_closure(m, {args[0]}, {as_tuple(args[1:])}, {following})")
+        elif not self._jump(frame, goal, args, following):
             entry = f"{frame.constant(goal.predicate)}.entry"
             frame.code.line(f"return {as_tuple([entry, *args, following])}")
 

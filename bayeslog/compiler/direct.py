@@ -105,7 +105,7 @@ class DirectFunctions:
                 use = list(wanted)[len(written)]
                 if len(written) == _MOST_FUNCTIONS_AT_ONCE:
                     raise TooComplex
-                module = Module(use.predicate)
+                module = Module(use.predicate.indicator)
                 rules = self._translator.rules(use.predicate, use.predicate.clauses)
                 written.append((module, _Writer(self, use, rules, module).write()))
         except (TooComplex, RecursionError):

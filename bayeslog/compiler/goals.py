@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Final, NamedTuple, Protocol, TypeAlias
 
-from bayeslog.compiler import inline
+from bayeslog.compiler import inline, structures
 from bayeslog.compiler.source import TooComplex
 from bayeslog.engine.bodies import LIBRARY_MODULES, as_body
 from bayeslog.engine.database import EXAMPLE, Scope
@@ -86,6 +86,11 @@ def is_inline(goal: Goal) -> bool:
     return isinstance(goal, Inline)
 
 
+def is_meta_call(goal: Call) -> bool:
+    predicate = goal.predicate
+    return isinstance(predicate, Predicate) and predicate.name == "call" and bool(predicate.builtin)
+
+
 def is_cheap_to_repeat(goals: Goals) -> bool:
     """Whether to write these goals again after each of several branches, rather than join those."""
     return len(goals) <= _MOST_GOALS_TO_REPEAT and not any(type(g) in (Either, If) for g in goals)
@@ -153,16 +158,16 @@ class Translator:
         if key in inline.EXPANDERS:
             wake = () if key in inline.TESTS else self.wake
             return (Inline(inline.EXPANDERS[key], args, goal[0]), *wake)
-        if predicate.builtin.is_simple and not self.is_watched:
-            return (
-                Inline(
-                    partial(inline.call_builtin, predicate.builtin),
-                    args,
-                    None,
-                    predicate.builtin.is_pure,
-                ),
-            )
-        return (Call(predicate, args),)
+        if self.is_watched:
+            return (Call(predicate, args),)
+        general: Goal = Call(predicate, args)
+        if predicate.builtin.is_simple:
+            expand = partial(inline.call_builtin, predicate.builtin)
+            general = Inline(expand, args, None, predicate.builtin.is_pure)
+        if short_cut := structures.short_cut(goal):
+            test, action = (Inline(*each, goal[0]) for each in short_cut)
+            return (If((test,), (action,), (general,), fresh()),)
+        return (general,)
 
     def _control(self, goal: Compound, scope: Scope, height: Var) -> Goals | None:
         local = fresh()

@@ -7,13 +7,13 @@ from typing import Any, Final
 
 from bayeslog.engine.arithmetic import evaluate
 from bayeslog.engine.housekeeping import GiveUp
+from bayeslog.engine.interpreter import call_closure
 from bayeslog.engine.machine import Machine, Step
-from bayeslog.engine.predicate import Predicate
 from bayeslog.engine.watching import settled
 from bayeslog.terms.errors import PrologError, evaluation_error
 from bayeslog.terms.order import compare
 from bayeslog.terms.traverse import copy
-from bayeslog.terms.types import String, Var, make_list
+from bayeslog.terms.types import Compound, String, Var, make_list
 from bayeslog.terms.unify import unify_compounds
 
 # Python refuses 100 levels of indentation.
@@ -26,6 +26,7 @@ _RUNTIME: Final = {
     "PrologError": PrologError,
     "String": String,
     "Var": Var,
+    "call_closure": call_closure,
     "compare": compare,
     "copy": copy,
     "evaluate": evaluate,
@@ -86,8 +87,8 @@ class Function:
 class Module:
     """The functions of one predicate, which share their constants."""
 
-    def __init__(self, predicate: Predicate) -> None:
-        self.namespace: dict[str, Any] = {**_RUNTIME, "indicator": predicate.indicator}
+    def __init__(self, indicator: Compound) -> None:
+        self.namespace: dict[str, Any] = {**_RUNTIME, "indicator": indicator}
         self._constants: dict[int | str, str] = {}
         self._numbers = count()
         self._unfinished: list[Function] = []

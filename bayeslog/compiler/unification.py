@@ -85,7 +85,7 @@ def unpack(frame: Frame, name: str, pattern: Compound) -> list[tuple[str, Term]]
             target = frame.module.name("t")
             pending.append((target, arg))
         targets.append(target)
-    frame.code.line(f"{', '.join(targets)} = {name}")
+    frame.code.line(f"{as_tuple(targets)} = {name}")
     return pending
 
 

@@ -41,6 +41,9 @@ class Compiler(Protocol):
     def clause(self, predicate: Predicate, clause: Clause, goal: Compound) -> StepFunction | None:
         """Code for the step `(code, *args, cut_height, then)`."""
 
+    def matcher(self, clause: Clause) -> Callable[[Machine, Compound, Term], object] | None:
+        """Code that unifies a head and a body with a copy of the clause, or gives None."""
+
 
 class Engine:
     def __init__(

@@ -46,17 +46,16 @@ class Housekeeper:
 
         This keeps a deterministic loop in constant memory, at no cost to making a binding.
         """
-        trail = self._trail
-        recent = [*trail[start:], fresh()]
+        trail, holders = self._trail, sys.getrefcount
+        recent = [None, *reversed(trail[start:]), fresh()]
         del trail[start:]
         try:
-            recent.reverse()
-            unshared = sys.getrefcount(recent[0])
+            entry = recent.pop()
+            unshared = holders(entry)
             # Oldest first: freeing a variable lets go of the newer ones in its value.
-            while len(recent) > 1:
-                if sys.getrefcount(recent[-1]) > unshared or type(recent[-1]) is Undo:
-                    trail.append(recent[-1])
-                recent.pop()
+            while entry := recent.pop():
+                if holders(entry) > unshared or type(entry) is Undo:
+                    trail.append(entry)
         finally:
             trail += recent[:0:-1]
         self._sweep_at = len(trail) + max(_LONG_TRAIL, 7 * (len(trail) - start))

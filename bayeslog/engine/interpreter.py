@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from bayeslog.engine.bodies import CONNECTIVES, as_body
+from bayeslog.engine.bodies import CONNECTIVES, as_body, with_arguments
 from bayeslog.engine.machine import Machine, Step
 from bayeslog.engine.watching import settled
 from bayeslog.terms.errors import instantiation_error
-from bayeslog.terms.types import Term, Var, deref
+from bayeslog.terms.types import Compound, Term, Var, deref
 
 if TYPE_CHECKING:
     from bayeslog.engine.database import Scope
@@ -19,6 +19,20 @@ def call(m: Machine, goal: Term, then: Step, scope: "Scope | None" = None) -> St
     if scope is None:
         scope = m.engine.database.user
     return (solve, as_body(goal), scope, len(m.choices), then)
+
+
+def call_closure(m: Machine, closure: Term, extra: Compound, then: Step) -> Step:
+    """The step for call/N. It is `call` with more arguments, by a short cut where that is safe."""
+    while type(closure) is Var and closure.ref is not None:
+        closure = closure.ref
+    engine = m.engine
+    if not engine.is_watched:
+        if type(closure) is str:
+            return (engine.database.user[closure, len(extra)].entry, *extra, then)
+        if type(closure) is tuple and closure[0] != ":":
+            args = closure[1:] + extra
+            return (engine.database.user[closure[0], len(args)].entry, *args, then)
+    return call(m, with_arguments(closure, extra) if extra else closure, then)
 
 
 def call_later(step: Step, m: Machine) -> Step:

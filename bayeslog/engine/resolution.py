@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from bayeslog.engine.predicate import Predicate
 
 # Compiling costs about as much as interpreting this many calls.
-_USES_WORTH_COMPILING: Final = 200
+USES_WORTH_COMPILING: Final = 200
 # So many predicates are compiled at their first call, as a long loop may hide in one call.
 _COMPILED_AT_ONCE: Final = 100
 
@@ -31,7 +31,7 @@ def link(predicate: "Predicate", step: Step, m: Machine) -> Step | None:
     predicate.uses += 1
     if predicate.builtin:
         predicate.entry = entry_of(predicate.builtin)
-    elif predicate.uses < _USES_WORTH_COMPILING and engine.compilations >= _COMPILED_AT_ONCE:
+    elif predicate.uses < USES_WORTH_COMPILING and engine.compilations >= _COMPILED_AT_ONCE:
         return _by_clause(predicate)(step, m)
     elif engine.may_compile(predicate) and (code := engine.compiler.predicate(predicate, step)):
         engine.compilations += 1
@@ -50,13 +50,13 @@ def _call_unknown(predicate: "Predicate", m: Machine) -> None:
 
 
 def _by_clause(predicate: "Predicate") -> StepFunction:
-    name, matching = predicate.name, predicate.clauses.matching
+    name, matching = (predicate.name,), predicate.clauses.matching
 
     def enter(step: Step, m: Machine) -> Step | None:
-        goal = (name, *step[1:-1])
-        clauses = matching(goal)
-        first = next(clauses, None)
-        return _try_clauses((None, len(m.trail), first, clauses, predicate, goal, step[-1]), m)
+        goal = name + step[1:-1]
+        for first in (clauses := matching(goal)):
+            return _try_clauses((None, len(m.trail), first, clauses, predicate, goal, step[-1]), m)
+        return None
 
     enter.indicator = predicate.indicator  # type: ignore[attr-defined]
     return enter
@@ -82,7 +82,7 @@ def _try_clauses(choice: Step, m: Machine) -> Step | None:
 
 def _warm_up(m: Machine, predicate: "Predicate", clause: Clause, goal: Compound) -> StepFunction:
     clause.uses += 1
-    if clause.uses % _USES_WORTH_COMPILING == 0 and m.engine.may_compile(predicate):
+    if clause.uses % USES_WORTH_COMPILING == 0 and m.engine.may_compile(predicate):
         clause.code = m.engine.compiler.clause(predicate, clause, goal)
     return partial(interpret_clause, predicate, clause)
 

@@ -70,9 +70,10 @@ class Chain:
         """The clauses that may match a goal which has this dereferenced, bound term at `path`."""
         if self.indexes is None:
             self.indexes = {}
-        if path not in self.indexes:
-            self.indexes[path] = Index.of(self.living(), path)
-        index = self.indexes[path]
+        try:
+            index = self.indexes[path]
+        except KeyError:
+            index = self.indexes[path] = Index.of(self.living(), path)
         if index is None:
             return self
         return index.keyed.get((term[0], len(term)) if type(term) is tuple else term, index.unkeyed)

@@ -15,7 +15,7 @@ class Clause:
     The head is a tuple even when it has no arguments, and a fact's body is "true".
     """
 
-    __slots__ = ("body", "code", "erased_at", "head", "is_ground_fact", "source", "uses")
+    __slots__ = ("body", "code", "erased_at", "head", "is_ground_fact", "matcher", "source", "uses")
 
     def __init__(self, head: Compound, body: Term, ground: bool, source: str | None = None) -> None:
         self.head = head
@@ -24,7 +24,9 @@ class Clause:
         self.source = source
         self.erased_at = NEVER
         self.uses = 0
+        # Compiled once the clause is busy: to run it, and to unify it as clause/2 does.
         self.code: Callable[..., Any] | None = None
+        self.matcher: Callable[..., Any] | None = None
 
     @property
     def erased(self) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import Protocol
+from typing import Final, Protocol
 
 from bayeslog.store.chain import Chain, Path
 from bayeslog.store.clause import NEVER, Clause
@@ -10,6 +10,7 @@ from bayeslog.terms.types import Compound, Var, deref
 
 _FEW_ENOUGH_TO_SCAN = 8
 _DEEPEST_SEARCH = 64
+_NO_CLAUSES: Final[Iterator[Clause]] = iter(())
 
 
 class Follower(Protocol):
@@ -74,19 +75,19 @@ class Clauses:
     def matching(self, goal: Compound) -> Iterator[Clause]:
         """The clauses whose heads may unify with the goal, found by the arguments that it binds."""
         chain = self._all
-        enough = 1
-        for position, arg in enumerate(goal):
-            if chain.size <= enough:
+        position, enough = 1, 1
+        while chain.size > enough:
+            if position == len(goal):
+                chain = _narrow_inside_arguments(chain, goal) if enough > 1 else chain
                 break
-            while type(arg) is Var and arg.ref is not None:
+            arg = goal[position]
+            while type(arg) is Var:
                 arg = arg.ref
-            if position and type(arg) is not Var:
+            if arg is not None:
                 chain = chain.narrow((position,), arg)
-                if self._all.size > _FEW_ENOUGH_TO_SCAN:
-                    enough = _FEW_ENOUGH_TO_SCAN
-        if chain.size > _FEW_ENOUGH_TO_SCAN and enough > 1:
-            chain = _narrow_inside_arguments(chain, goal)
-        return chain.view(self._generation)
+                enough = _FEW_ENOUGH_TO_SCAN
+            position += 1
+        return chain.view(self._generation) if chain.size else _NO_CLAUSES
 
     def _start_afresh(self, clauses: list[Clause]) -> None:
         # Ctrl-C can strike halfway through a change, so everything derived is dropped.

@@ -63,7 +63,18 @@ def copy(term: Term, renamed: dict[Var, Term] | None = None) -> Term:
     """
     while type(term) is Var and term.ref is not None:
         term = term.ref
-    if type(term) is not tuple and type(term) is not Var:
+    if type(term) is tuple:
+        # Most terms that are stored or collected are small records of constants.
+        flat = []
+        for arg in term:
+            while type(arg) is Var:
+                arg = arg.ref
+            if arg is None or type(arg) is tuple:
+                break
+            flat.append(arg)
+        else:
+            return tuple(flat)
+    elif type(term) is not Var:
         return term
     return _rebuild(term, {} if renamed is None else renamed, _new_variable)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bayeslog.bayes.estimators import Estimator
+from bayeslog.bayes.estimators import Estimator, Ratio
 from bayeslog.bayes.layout import Codes, Data, Flags, Floats, Layout, positions
 
 # The most cells that are held as a full grid of classes by slots.
@@ -144,6 +144,17 @@ class Conditionals:
             return self._grid(left_out=False, own=False).take(slots, axis=1)
         return self._factors(slots, 0, 0)
 
+    def ratios(self, slots: Codes, less: Any = 0) -> Ratio:
+        """The same as counts, with `less` weight in every class; skipped values are not told."""
+        counted = self.categories
+        owners = counted.layout.owners[slots]
+        return self.estimator.conditional(
+            counted.hits(slots) - less,
+            counted.known.take(owners, axis=1) - less,
+            counted.rows[:, None] - less,
+            self.sizes[owners],
+        )
+
     def left_out(self, slots: Codes, classes: Codes, weights: Any) -> tuple[Floats, Floats]:
         """For rows that are each taken out of the counts: all classes' factors, and their own."""
         if weights is None and self.categories.is_small:
@@ -162,19 +173,11 @@ class Conditionals:
 
     def _factors(self, slots: Codes, off_all: Any, off_class: Any) -> Floats:
         """The factors once some weight is taken off the slot's total and off each class."""
-        counted = self.categories
-        owners = counted.layout.owners[slots]
         scored = self.scored[slots]
         if self.estimator.values == "seen":
-            scored = scored & (counted.support[slots] > off_all)
+            scored = scored & (self.categories.support[slots] > off_all)
         with np.errstate(divide="ignore", invalid="ignore"):
-            ratio = self.estimator.conditional(
-                counted.hits(slots) - off_class,
-                counted.known.take(owners, axis=1) - off_class,
-                counted.rows[:, None] - off_class,
-                self.sizes[owners],
-            )
-            return np.where(scored, ratio.value, 1.0)
+            return np.where(scored, self.ratios(slots, off_class).value, 1.0)
 
 
 def _tally(cells: Codes, weights: Floats | None, size: int) -> tuple[Codes, Floats]:

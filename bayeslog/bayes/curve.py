@@ -14,7 +14,7 @@ _SHARES = (0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1)
 # A big table has learnt all it can from a tenth of its rows, so the curve goes on down.
 _SMALL_SIZES = (10_000, 1000, 100, 10)
 _MOST_TESTED = 5000
-_MOST_DRAWS = 50
+_MOST_DRAWS = 60
 # Small tables need many draws to give a smooth curve, and can afford them.
 _CELLS_PER_POINT = 100_000
 
@@ -40,18 +40,22 @@ class CurvePoint(NamedTuple):
 def learning_curve(
     table: Table, estimator: Estimator, seed: int = 0, progress: Progress = None
 ) -> list[CurvePoint]:
-    """From the most training rows to the fewest. It is empty for a table of one row."""
+    """From the most training rows to the fewest. It is empty for a table of one or two rows."""
     whole, data, _ = learnt(table, estimator)
     rows = len(data)
     wanted = [int(rows * share + 0.5) for share in _SHARES]
     wanted += (size for size in _SMALL_SIZES if 2 * size <= wanted[len(_SHARES) - 1])
-    sizes = sorted({size for size in wanted if 0 < size < rows}, reverse=True)
+    sizes = sorted({size for size in wanted if 1 < size < rows}, reverse=True)
     cells = max(rows, 100) * max(len(table.attributes), 1) * (8 if estimator.auto else 1)
     draws = min(max(_CELLS_PER_POINT // cells, 1), _MOST_DRAWS)
+    draws -= draws % rows if draws >= rows else 0
     totals = np.zeros((len(sizes), 3), int)
     random = np.random.default_rng(seed)
     for draw in range(draws):
-        order = random.permutation(rows)
+        if draws < rows or draw % rows == 0:
+            order = random.permutation(rows)
+        # Turning one order full circle tests every row of a small table equally often.
+        order = np.roll(order, 1)
         ranks = np.argsort(order)
         for index, size in enumerate(sizes):
             training = data[np.flatnonzero(ranks < size)]

@@ -33,9 +33,8 @@ class Explanation(NamedTuple):
     # Prior times factors, exactly; empty if a normal density is among them.
     products: dict[Label, Fraction]
     log_products: dict[Label, float]
-    # The two classes that pulls compare. Among classes at zero, fewer zero factors come first.
-    leader: Label
-    runner_up: Label | None
+    # The classes from the leader down; among those at zero, fewer zero factors come first.
+    standings: list[Label]
     prior_pull: float
     # The pairs that make a class's product 0, for each class that has any.
     zeroed: dict[Label, list[Pair]]
@@ -58,9 +57,8 @@ def explain(model: Model, row: Row) -> Explanation:
         won = label == prediction.label and not prediction.all_zero
         return not won, logs[label].count(-math.inf), -sum(filter(math.isfinite, logs[label]))
 
-    leader, *others = sorted(priors, key=standing)
-    rival = others[0] if others else leader
-    prior_pull, *pulls = map(_pull, logs[leader], logs[rival])
+    standings = sorted(priors, key=standing)
+    prior_pull, *pulls = map(_pull, logs[standings[0]], logs[standings[:2][-1]])
     zeroed = {
         label: [pair for (pair, _), log in zip(used, own[1:], strict=True) if log == -math.inf]
         for label, own in logs.items()
@@ -73,8 +71,7 @@ def explain(model: Model, row: Row) -> Explanation:
         terms=[Term(*pair, f, pull) for (pair, f), pull in zip(used, pulls, strict=True)],
         products=_products(priors, [factors for _, factors in used]),
         log_products={label: sum(own) for label, own in logs.items()},
-        leader=leader,
-        runner_up=rival if others else None,
+        standings=standings,
         prior_pull=prior_pull,
         zeroed={label: pairs for label, pairs in zeroed.items() if pairs},
         unseen=[pair for pair in row if _is_unseen(model, pair)],

@@ -8,7 +8,7 @@ those first wastes almost no steps.
 import heapq
 import math
 from collections.abc import Hashable, Iterator
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain, groupby, islice
 from typing import NamedTuple, TypeAlias
 
 from bayeslog.bayes.counts import Label, Row
@@ -42,6 +42,12 @@ class Flip(NamedTuple):
 def flips(model: Model, row: Row, limit: int = 100) -> Iterator[Flip]:
     """Up to `limit` flips, lazily, fewest changes first. A number may become a class's mean."""
     return islice(_flips(model, row, limit), limit)
+
+
+def smallest_flips(model: Model, row: Row, limit: int) -> list[Flip]:
+    """Up to `limit` of the flips that have the fewest changes."""
+    by_size = groupby(flips(model, row, limit), key=lambda flip: len(flip.changes))
+    return next((list(group) for _, group in by_size), [])
 
 
 def _flips(model: Model, row: Row, limit: int) -> Iterator[Flip]:

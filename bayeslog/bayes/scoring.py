@@ -12,7 +12,7 @@ from bayeslog.bayes.layout import Codes, Data, Flags, Floats, Layout, standard_o
 from bayeslog.bayes.left_out import LeftOutNumbers
 from bayeslog.bayes.measures import ARRAYS
 from bayeslog.bayes.normal import Bell, is_telling
-from bayeslog.tables.table import Table
+from bayeslog.tables.table import Column, Table
 
 NO_CLASS = -1
 # Rows times classes in one block: small enough for the processor's cache.
@@ -52,6 +52,20 @@ def score_left_out(
     yield from placed(score_data(fitted, training, left_out=True), np.flatnonzero(usable))
     others = np.flatnonzero(~usable)
     yield from placed(score_data(fitted, data[others]), others)
+
+
+def unseen_values(fitted: Fitted, table: Table) -> list[tuple[Column, Codes]]:
+    """Each column of `table` with values that no training row has, and the rows that hold them."""
+    layout, columns = fitted.layout, {column.name: column for column in table.attributes}
+    is_unseen = fitted.categories.support == 0
+    is_unseen[layout.starts[:-1]] = False
+    found = []
+    for name, codes, start in zip(
+        layout.nominal, layout.encode(table).codes, layout.starts, strict=False
+    ):
+        if len(rows := np.flatnonzero(is_unseen[np.add(codes, start + 1, dtype=np.intp)])):
+            found.append((columns[name], rows))
+    return found
 
 
 def joined(blocks: Iterable[Scores]) -> Scores:

@@ -41,7 +41,7 @@ def on_test(
     fitted = fit(table, tuned(table, estimator))
     classes = tuple(dict.fromkeys(fitted.classes + test.target.values))
     actual = Layout(classes, (), {}).encode(test).classes
-    blocks = _watched(score(fitted, test), len(test), progress)
+    blocks = watched(score(fitted, test), len(test), progress)
     majority = int(fitted.categories.rows.argmax())
     return Evaluation.of(blocks, actual, classes, fitted.estimator, "test rows", majority)
 
@@ -52,7 +52,7 @@ def leave_one_out(table: Table, estimator: Estimator, progress: Progress = None)
     if len(data) < 2:
         raise InputError("leave-one-out needs at least 2 rows with a class")
     blocks = _nested(whole, data) if estimator.auto else score_data(whole, data, left_out=True)
-    blocks = _watched(placed(blocks, rows), len(data), progress)
+    blocks = watched(placed(blocks, rows), len(data), progress)
     return Evaluation.of(blocks, table.target.codes, whole.classes, estimator, "leave-one-out")
 
 
@@ -65,7 +65,7 @@ def cross_validate(
     if not 2 <= folds <= len(data):
         raise InputError(f"{folds} folds cannot be made: give from 2 to the {len(data)} rows")
     blocks = _folded(whole, data, stratified_folds(data.classes, folds, seed))
-    blocks = _watched(placed(blocks, rows), len(data), progress)
+    blocks = watched(placed(blocks, rows), len(data), progress)
     return Evaluation.of(blocks, table.target.codes, whole.classes, estimator, method)
 
 
@@ -149,7 +149,13 @@ def _without(data: Data, rows: Codes) -> Data:
     return data[np.delete(np.arange(len(data)), rows)]
 
 
-def _watched(blocks: Iterable[Scores], rows: int, progress: Progress) -> Iterator[Scores]:
+def stage(progress: Progress, index: int, stages: int) -> Progress:
+    """The progress function for one of several equal stages of work."""
+    return (lambda share: progress((index + share) / stages)) if progress else None
+
+
+def watched(blocks: Iterable[Scores], rows: int, progress: Progress) -> Iterator[Scores]:
+    """The blocks of so many `rows`, reported to `progress` as they pass."""
     done = 0
     for block in blocks:
         yield block

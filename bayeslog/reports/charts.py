@@ -1,0 +1,156 @@
+"""A report's charts, as SVG. They need matplotlib, which is the `html` extra."""
+
+import io
+import math
+import warnings
+from collections.abc import Callable, Sequence
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+
+from bayeslog.bayes.curve import CurvePoint
+from bayeslog.bayes.measures import ARRAYS
+from bayeslog.bayes.metrics import Evaluation
+from bayeslog.bayes.normal import Bell
+from bayeslog.reports.evaluation import class_name, matrix_columns
+from bayeslog.reports.findings import Findings
+from bayeslog.reports.text import printable
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+_MOST_PANELS = 9
+_MOST_BARS = 8
+_MOST_CLASSES = 20
+_STYLE: Any = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "bayeslog",
+    "text.parse_math": False,
+    "text.usetex": False,
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+}
+
+
+def can_draw() -> bool:
+    return find_spec("matplotlib") is not None
+
+
+def conditionals(findings: Findings, classes: Sequence[int]) -> str:
+    """A panel for each of the best attributes: bars for categories, and curves for numbers."""
+    attributes = [rank.attribute for rank in findings.ranks[:_MOST_PANELS]]
+    columns = 2 if len(attributes) in (1, 2, 4) else 3
+    rows = math.ceil(len(attributes) / columns)
+    names = [findings.fitted.classes[code] for code in classes]
+    bells = findings.fitted.bells()
+
+    def draw(figure: Any) -> None:
+        from matplotlib.patches import Patch
+
+        for place, attribute in enumerate(attributes, 1):
+            axes = figure.add_subplot(rows, columns, place, title=_short(attribute, 30))
+            if attribute not in bells:
+                _bars(axes, findings, attribute, classes)
+            elif bells[attribute]:
+                _bells(axes, [bells[attribute][name] for name in names])
+        patches = [Patch(color=colour) for colour in _COLOURS[: len(names)]]
+        title = _short(findings.table.target.name)
+        figure.legend(
+            patches,
+            map(_short, names),
+            title=title,
+            loc="outside upper center",
+            ncols=6,
+            frameon=False,
+        )
+
+    return _svg(draw, 9, 0.6 + 2.2 * rows)
+
+
+def confusion(result: Evaluation) -> str:
+    """The matrix of the largest classes, shaded by each cell's share of its actual class."""
+    sizes = [metrics.rows for metrics in result.by_class.values()]
+    rows = sorted(sorted(range(len(sizes)), key=lambda code: -sizes[code])[:_MOST_CLASSES])
+    columns = [*rows, *matrix_columns(result)[len(sizes) :]]
+    counts = np.array([[result.confusion.get((a, p), 0) for p in columns] for a in rows])
+    shares = counts / np.maximum([[sizes[code]] for code in rows], 1)
+
+    def draw(figure: Any) -> None:
+        cut = f" ({len(rows)} largest of {len(sizes)} classes)" if len(rows) < len(sizes) else ""
+        axes = figure.add_subplot(xlabel=f"Predicted{cut}", ylabel="Actual")
+        axes.pcolormesh(shares, cmap="Blues", vmin=0, vmax=1, edgecolors="white")
+        axes.invert_yaxis()
+        for axis, codes in (axes.xaxis, columns), (axes.yaxis, rows):
+            names = [_short(class_name(result.classes, code)) for code in codes]
+            axis.set_ticks(np.arange(len(codes)) + 0.5, names)
+        if len(columns) > 3:
+            figure.autofmt_xdate(rotation=45)
+        for (row, column), count in np.ndenumerate(counts):
+            if count or len(rows) <= 6:
+                colour = "white" if shares[row, column] > 0.55 else "black"
+                axes.text(column + 0.5, row + 0.5, count, ha="center", va="center", color=colour)
+
+    return _svg(draw, min(3.2 + 0.45 * len(columns), 9), min(2.2 + 0.35 * len(rows), 8))
+
+
+def curve(points: Sequence[CurvePoint]) -> str:
+    sizes = [point.training_rows for point in points]
+
+    def draw(figure: Any) -> None:
+        axes = figure.add_subplot(xlabel="Training rows", ylabel="Share of test rows")
+        axes.plot(sizes, [p.accuracy for p in points], "o-", color=_COLOURS[0], label="correct")
+        zeros = [point.all_zero_share for point in points]
+        axes.plot(sizes, zeros, "s--", color=_COLOURS[1], label="all-zero")
+        if sizes[0] > 50 * sizes[-1]:
+            axes.set_xscale("log")
+            axes.xaxis.set_major_formatter("{x:,.0f}")
+        else:
+            axes.locator_params("x", integer=True)
+        axes.set_ylim(-0.03, 1.03)
+        axes.grid(axis="y", alpha=0.3)
+        figure.legend(loc="outside upper center", ncols=2, frameon=False)
+
+    return _svg(draw, 6.5, 3.4)
+
+
+def _bars(axes: Any, findings: Findings, attribute: str, classes: Sequence[int]) -> None:
+    cells = list(findings.conditionals(attribute, findings.slots(attribute, _MOST_BARS)))
+    places, height = np.arange(len(cells)), 0.8 / len(classes)
+    for rank, (code, colour) in enumerate(zip(classes, _COLOURS, strict=False)):
+        shares = [ratios[code].value for _, ratios in cells]
+        axes.barh(places - 0.4 + rank * height, shares, height, align="edge", color=colour)
+    axes.set_yticks(places, [_short(value) for value, _ in cells])
+    axes.invert_yaxis()
+    axes.set_xlim(0, 1)
+
+
+def _bells(axes: Any, bells: Sequence[Bell]) -> None:
+    """Each curve is drawn at its own points, so that a narrow one keeps its peak."""
+    peaks = []
+    for (mean, variance, _), colour in zip(bells, _COLOURS, strict=False):
+        x = mean + math.sqrt(variance) * np.linspace(-3.5, 3.5, 71)
+        heights = np.exp(Bell(mean, variance).log_factor(x, ARRAYS))
+        axes.plot(x, heights, color=colour)
+        peaks.append(heights.max())
+    axes.set(ylim=(0, 1.05 * min(max(peaks), 20 * min(peaks))), yticks=[], ylabel="density")
+
+
+def _short(text: str, most: int = 18) -> str:
+    text = printable(text)
+    return text if len(text) <= most else text[: most - 3] + "..."
+
+
+def _svg(draw: Callable[[Any], None], width: float, height: float) -> str:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    file = io.StringIO()
+    with rc_context(_STYLE), warnings.catch_warnings():
+        # The browser sets the text, in fonts that have the glyphs that matplotlib's lacks.
+        warnings.simplefilter("ignore", UserWarning)
+        figure = Figure((width, height), layout="constrained")
+        draw(figure)
+        blank = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+        figure.savefig(file, format="svg", metadata=blank)
+    return file.getvalue()[file.getvalue().index("<svg") :]

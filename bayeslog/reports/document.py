@@ -1,0 +1,50 @@
+"""The parts that a printout is made of. All their text is plain, and renderers escape it."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple, TypeAlias
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Paragraph(NamedTuple):
+    text: str
+
+
+class Lines(NamedTuple):
+    """Formulas and the like, one to a line."""
+
+    lines: Sequence[str]
+
+
+class Bar(NamedTuple):
+    """A cell that shows a share from 0 to 1, or from -1 to 1 if `signed`."""
+
+    share: float
+    signed: bool = False
+
+
+Cell: TypeAlias = str | Bar
+
+
+class Grid(NamedTuple):
+    """`align` has a `<` or `>` for each of the first columns; its last goes for the rest."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    align: str = "<"
+    marked: Collection[int] = ()
+
+    def is_right(self, column: int) -> bool:
+        return self.align[min(column, len(self.align) - 1)] == ">"
+
+
+class Chart(NamedTuple):
+    """A picture of figures that the text also gives. `draw` returns SVG; text never calls it."""
+
+    caption: str
+    draw: Callable[[], str]
+
+
+Block: TypeAlias = Heading | Paragraph | Lines | Grid | Chart

@@ -1,0 +1,218 @@
+"""The worked product for one row. Nothing here needs numpy.
+
+`name` gives the text of a class, an attribute or a value, for callers whose keys are not text.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from bayeslog.bayes.counts import ABSENT, Label, Pair
+from bayeslog.bayes.estimators import Ratio
+from bayeslog.bayes.explanation import Explanation, Term
+from bayeslog.bayes.flips import Flip
+from bayeslog.bayes.model import Density, Factor
+from bayeslog.reports.document import Bar, Block, Cell, Grid, Lines, Paragraph
+from bayeslog.reports.text import as_text
+from bayeslog.reports.wording import (
+    Naming,
+    amount,
+    counts,
+    decimal,
+    from_log,
+    number_rule,
+    plain_name,
+    some,
+    worked,
+)
+
+_MOST_CLASSES = 6
+_MOST_TERMS = 30
+_LONGEST_CHAIN = 12
+_LONGEST_FRACTION = 10**12
+
+
+def explanation_text(explanation: Explanation, name: Naming = plain_name) -> str:
+    return as_text(explanation_blocks(explanation, name))
+
+
+def explanation_html(explanation: Explanation, name: Naming = plain_name) -> str:
+    from bayeslog.reports.html import as_html
+
+    return as_html(explanation_blocks(explanation, name))
+
+
+def explanation_blocks(
+    explanation: Explanation, name: Naming = plain_name, with_rule: bool = True
+) -> list[Block]:
+    """`with_rule` names the rule for numbers, which a longer printout has already done."""
+    classes, terms = _shown_classes(explanation), _shown_terms(explanation)
+    blocks: list[Block] = [_factor_grid(explanation, classes, terms, name)]
+    if len(terms) < len(explanation.terms):
+        total = len(explanation.terms)
+        blocks.append(Paragraph(f"These are the {len(terms)} strongest of {total} attributes."))
+    if len(classes) < len(explanation.priors):
+        total = len(explanation.priors)
+        blocks.append(Paragraph(f"These are the {len(classes)} likeliest of {total} classes."))
+    if with_rule and not explanation.products:
+        blocks.append(Paragraph(number_rule(explanation.estimator)))
+    blocks += _pull_grid(explanation, terms, name)
+    blocks.append(Lines([f"{name(c)}: {product_line(explanation, c)}" for c in classes]))
+    if not explanation.prediction.all_zero:
+        blocks.append(Lines(list(_normalised(explanation, classes, name))))
+    notes = [
+        *_skips(explanation, name),
+        *zeroings(explanation, name),
+        *_thin_support(explanation, name),
+    ]
+    return [*blocks, Lines([*notes, verdict(explanation, name)])]
+
+
+def product_line(explanation: Explanation, label: Label) -> str:
+    """Such as `9/14 * 3/9 * 3/9 = 1/14 = 0.0714286`."""
+    steps = []
+    if len(explanation.terms) > _LONGEST_CHAIN:
+        steps.append(f"prior * {len(explanation.terms)} factors")
+    else:
+        factors = [explanation.priors[label], *(term.factors[label] for term in explanation.terms)]
+        steps.append(" * ".join(map(_factor, factors)))
+    if _is_short(product := explanation.products.get(label)):
+        steps.append(str(product))
+    steps.append(from_log(explanation.log_products[label]))
+    return " = ".join(dict.fromkeys(steps))
+
+
+def _skips(explanation: Explanation, name: Naming) -> Iterator[str]:
+    skipped = set(explanation.skipped)
+    for pair in explanation.unseen[:_MOST_TERMS]:
+        outcome = ", so it is skipped" if pair in skipped else ""
+        yield f"{_pair(pair, name)} was never seen in the training rows{outcome}."
+    if (more := len(explanation.unseen) - _MOST_TERMS) > 0:
+        yield f"{more} more values were never seen."
+    unseen = set(explanation.unseen)
+    if idle := [name(pair[0]) for pair in explanation.skipped if pair not in unseen]:
+        yield f"Skipped, as the training rows do not vary in it: {some(idle, len(idle))}."
+
+
+def zeroings(explanation: Explanation, name: Naming = plain_name) -> Iterator[str]:
+    """Which pair zeroed which class."""
+    for label in _shown_classes(explanation):
+        if pairs := explanation.zeroed.get(label):
+            causes = some((_pair(pair, name) for pair in pairs), len(pairs), most=6)
+            yield f"{name(label)} is zeroed by {causes}."
+
+
+def verdict(explanation: Explanation, name: Naming = plain_name) -> str:
+    label, _, tied, all_zero = explanation.prediction
+    if all_zero:
+        fallback = "" if label is None else f" The lab's rule names the last class, {name(label)}."
+        return f"Every likelihood is 0, so no class won.{fallback}"
+    if not tied:
+        return f"Prediction: {name(label)}"
+    place = "last" if explanation.estimator.ties == "last" else "first"
+    by_rule = label == tied[-1 if place == "last" else 0]
+    cause = f"the {place} class takes it" if by_rule else "rounding in the product decides it"
+    return f"Prediction: {name(label)} (a tie between {some(map(name, tied), len(tied))}; {cause})"
+
+
+def flip_blocks(flips: Sequence[Flip], name: Naming = plain_name) -> list[Block]:
+    if not flips:
+        return [Paragraph("No change of values flips the class.")]
+    lines = []
+    for changes, prediction in flips:
+        steps = (f"{name(a)} from {name(old)} to {name(new)}" for a, old, new in changes)
+        share = prediction.probabilities[prediction.label]
+        outcome = "every likelihood 0" if prediction.all_zero else decimal(share)
+        lines.append(f"  {some(steps, len(changes), 20)} -> {name(prediction.label)} ({outcome})")
+    return [Lines([f"Smallest change{'s' * (len(flips) > 1)} to flip the class:", *lines])]
+
+
+def _shown_classes(explanation: Explanation) -> list[Label]:
+    shown = set(explanation.standings[:_MOST_CLASSES]) | {explanation.prediction.label}
+    return [label for label in explanation.priors if label in shown]
+
+
+def _shown_terms(explanation: Explanation) -> list[Term]:
+    terms = explanation.terms
+    if len(terms) <= _MOST_TERMS:
+        return terms
+    return sorted(terms, key=lambda term: -abs(term.pull))[:_MOST_TERMS]
+
+
+def _factor_grid(
+    explanation: Explanation, classes: list[Label], terms: list[Term], name: Naming
+) -> Grid:
+    def cell(factor: Factor) -> str:
+        if isinstance(factor, Ratio) and len(classes) <= 3:
+            return worked(factor)
+        return _factor(factor)
+
+    rows = [["prior", *(cell(explanation.priors[label]) for label in classes)]]
+    for term in terms:
+        pair = _pair((term.attribute, term.value), name)
+        rows.append([pair, *(cell(term.factors[label]) for label in classes)])
+    return Grid(["", *map(name, classes)], rows, "<>")
+
+
+def _pull_grid(explanation: Explanation, terms: list[Term], name: Naming) -> list[Block]:
+    if len(explanation.standings) < 2:
+        return []
+    leader, rival = map(name, explanation.standings[:2])
+    pulls = [("prior", explanation.prior_pull)]
+    pulls += ((_pair((term.attribute, term.value), name), term.pull) for term in terms)
+    # A finite pull stays visibly shorter than one that rules a class out.
+    longest = max([2.0, *(abs(pull) for _, pull in pulls if math.isfinite(pull))]) * 8 / 7
+    rows: list[list[Cell]] = []
+    for label, pull in pulls:
+        favoured, other = (leader, rival) if pull > 0 else (rival, leader)
+        if math.isinf(pull):
+            meaning = f"rules out {other}"
+        elif abs(pull) < 1e-9:
+            meaning = "neither"
+        else:
+            meaning = f"x{from_log(abs(pull) * math.log(2), 3)} for {favoured}"
+        rows.append([label, Bar(min(max(pull / longest, -1), 1), signed=True), meaning])
+    return [Grid(["Pull", f"{rival + ' <':>8}|> {leader}", ""], rows)]
+
+
+def _normalised(explanation: Explanation, classes: list[Label], name: Naming) -> Iterator[str]:
+    products = explanation.products
+    exact = bool(products) and all(map(_is_short, products.values()))
+    total = sum(products.values(), Fraction()) if exact else None
+    for label in classes:
+        steps = [f"P_{name(label)}"]
+        if total and products[label] and _is_short(share := products[label] / total):
+            if len(products) <= 3:
+                steps.append(f"({products[label]}) / ({' + '.join(map(str, products.values()))})")
+            if share != 1:
+                steps.append(str(share))
+        yield " = ".join([*steps, decimal(explanation.prediction.probabilities[label], 6)])
+
+
+def _thin_support(explanation: Explanation, name: Naming) -> Iterator[str]:
+    """Why an unsmoothed winner may lose when one row is left out."""
+    label, settings = explanation.prediction.label, explanation.estimator
+    if explanation.prediction.all_zero or settings.alpha or settings.m:
+        return
+    lone = [
+        _pair((term.attribute, term.value), name)
+        for term in explanation.terms
+        if isinstance(factor := term.factors[label], Ratio) and factor.hits == 1
+    ]
+    if (rows := explanation.priors[label].hits) == 1:
+        yield f"{name(label)} has a single row: leave it out, and the class cannot be predicted."
+    elif lone:
+        yield f"Only 1 of the {amount(rows)} {name(label)} rows has {some(lone, len(lone), 4)}:"
+        yield f"  leave that row out, and the count for {name(label)} is 0."
+
+
+def _pair(pair: Pair, name: Naming) -> str:
+    return f"{name(pair[0])} = {'?' if pair[1] is ABSENT else name(pair[1])}"
+
+
+def _factor(factor: Factor) -> str:
+    return from_log(factor.log, 4) if isinstance(factor, Density) else counts(factor)
+
+
+def _is_short(fraction: Fraction | None) -> bool:
+    return fraction is not None and max(fraction.as_integer_ratio()) < _LONGEST_FRACTION

@@ -1,0 +1,74 @@
+"""Documents as HTML that needs no other file and runs no script."""
+
+from collections.abc import Iterable
+from html import escape
+from importlib.resources import files
+
+from bayeslog.reports.document import Bar, Block, Cell, Grid, Heading, Lines, Paragraph
+from bayeslog.reports.text import printable
+
+_PAGE = """<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+</head>
+<body style="max-width: 58rem; margin: 2rem auto; padding: 0 1rem; font-family: system-ui, sans-serif">
+<h1>{title}</h1>
+{fragment}</body>
+</html>
+"""  # noqa: E501
+
+
+def as_html(blocks: Iterable[Block]) -> str:
+    """A fragment with its own styles, for a notebook or a page."""
+    style = files("bayeslog.reports").joinpath("style.css").read_text(encoding="utf-8")
+    body = "\n".join(map(_block, blocks))
+    # The other classes stop a notebook from reading two dollar signs as mathematics.
+    classes = "bayeslog tex2jax_ignore mathjax_ignore"
+    return f'<div class="{classes}">\n<style>\n{style}</style>\n{body}\n</div>\n'
+
+
+def as_page(title: str, blocks: Iterable[Block]) -> str:
+    return _PAGE.format(title=_text(title), fragment=as_html(blocks))
+
+
+def _text(text: str) -> str:
+    return escape(printable(text))
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return f"<h2>{_text(text)}</h2>"
+        case Paragraph(text):
+            return f"<p>{_text(text)}</p>"
+        case Lines(lines):
+            return "<pre>" + "\n".join(map(_text, lines)) + "</pre>" if lines else ""
+        case Grid():
+            return _grid(block)
+    return f"<figure>{block.draw()}<figcaption>{_text(block.caption)}</figcaption></figure>"
+
+
+def _grid(grid: Grid) -> str:
+    def row(cells: Iterable[Cell], tag: str, marked: bool = False) -> str:
+        shown = (
+            f"<{tag}{' class=right' * grid.is_right(i)}>{_cell(cell)}</{tag}>"
+            for i, cell in enumerate(cells)
+        )
+        return f"<tr{' class=marked' * marked}>{''.join(shown)}</tr>\n"
+
+    head = f"<thead>{row(grid.header, 'th')}</thead>" if grid.header else ""
+    body = "".join(row(cells, "td", i in grid.marked) for i, cells in enumerate(grid.rows))
+    return f'<div class="grid"><table>{head}<tbody>\n{body}</tbody></table></div>'
+
+
+def _cell(cell: Cell) -> str:
+    if not isinstance(cell, Bar):
+        return _text(cell)
+    width = abs(cell.share) * (50 if cell.signed else 100)
+    start = 0 if not cell.signed else 50 - width * (cell.share < 0)
+    kind = "against" if cell.share < 0 else "towards"
+    place = f"margin-left: {start:.1f}%; width: {width:.1f}%"
+    return f'<div class="bar"><div class="{kind}" style="{place}"></div></div>'

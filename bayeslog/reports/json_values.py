@@ -1,0 +1,175 @@
+"""Results as values for `json.dumps`. No number in them is NaN or infinite."""
+
+import math
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from bayeslog.bayes.counts import Pair
+from bayeslog.bayes.estimators import Estimator, Ratio
+from bayeslog.bayes.explanation import Explanation
+from bayeslog.bayes.flips import Flip
+from bayeslog.bayes.metrics import Evaluation
+from bayeslog.bayes.model import Factor
+from bayeslog.bayes.scoring import NO_CLASS, score_data
+from bayeslog.reports.evaluation import Labels, class_name, matrix_columns, row_label
+from bayeslog.reports.findings import Findings
+from bayeslog.reports.wording import counts
+
+Json: TypeAlias = dict[str, Any]
+
+# The default limit on each list of rows or of zero counts.
+MOST_ITEMS = 1000
+# With more classes than this, the confusion matrix leaves out its zeros.
+_FULL_MATRIX = 100
+_LONGEST_FRACTION = 10**100
+
+
+def evaluation_json(
+    result: Evaluation, labels: Labels = None, most: int | None = MOST_ITEMS
+) -> Json:
+    names = result.classes
+    confusion: dict[str, dict[str, int]] = {name: {} for name in names}
+    if len(names) <= _FULL_MATRIX:
+        columns = [class_name(names, code) for code in matrix_columns(result)]
+        confusion = {name: dict.fromkeys(columns, 0) for name in names}
+    for (actual, predicted), count in result.confusion.items():
+        confusion[names[actual]][class_name(names, predicted)] = count
+    return {
+        **_estimator(result.estimator),
+        "method": result.method,
+        "rows": result.rows,
+        "correct": result.correct,
+        "accuracy": result.accuracy,
+        "interval": result.interval,
+        "baseline": {
+            "class": names[result.majority],
+            "correct": result.baseline,
+            "accuracy": result.baseline / result.rows,
+        },
+        "kappa": result.kappa,
+        "log_loss": result.log_loss,
+        "ties": int(result.tied.sum()),
+        "all_zero": int(result.all_zero.sum()),
+        "confusion": confusion,
+        "classes": {name: metrics._asdict() for name, metrics in result.by_class.items()},
+        "missed": [_outcome(result, index, labels) for index in result.missed[:most]],
+    }
+
+
+def report_json(findings: Findings, most: int | None = MOST_ITEMS) -> Json:
+    fitted, training, left_out = findings.fitted, findings.training, findings.left_out
+    classes = [(code, fitted.classes[code]) for code in findings.classes]
+    shown = fitted.layout.encode(findings.table)[training.positions[:most]]
+    shares = (
+        dict(zip(fitted.classes, row, strict=True))
+        for block in score_data(fitted, shown)
+        for row in np.exp(block.log_probabilities).T.tolist()
+    )
+    return {
+        **_estimator(fitted.estimator),
+        "class": findings.table.target.name,
+        "rows": training.rows,
+        "correct": training.correct,
+        "priors": {label: prior.value for label, prior in findings.priors.items()},
+        "conditionals": {
+            attribute: {
+                value: {label: ratios[code].value for code, label in classes}
+                for value, ratios in findings.conditionals(attribute, findings.slots(attribute))
+            }
+            for attribute in fitted.layout.nominal
+        },
+        "normals": {
+            attribute: {c: {"mean": b.mean, "variance": b.variance} for c, b in bells.items()}
+            for attribute, bells in fitted.bells().items()
+        },
+        "information_gain": dict(findings.ranks),
+        "predictions": [
+            {**_outcome(training, index, findings.labels), "probabilities": probabilities}
+            for index, probabilities in enumerate(shares)
+        ],
+        "training": evaluation_json(training, findings.labels, most),
+        "instances": list(map(explanation_json, findings.explanations)),
+        "leave_one_out": left_out and evaluation_json(left_out, findings.labels, most),
+        "zero_count": findings.zero_count,
+        "zeros": [
+            {"attribute": attribute, "value": value, "class": label}
+            for attribute, value, label, _ in islice(findings.zeros(), most)
+        ],
+        "learning_curve": [
+            {**point._asdict(), "accuracy": point.accuracy, "all_zero_share": point.all_zero_share}
+            for point in findings.curve
+        ],
+    }
+
+
+def explanation_json(explanation: Explanation) -> Json:
+    """For a model of a table, whose classes and attributes are text."""
+    label, probabilities, tied, all_zero = explanation.prediction
+    return {
+        "predicted": label,
+        "probabilities": probabilities,
+        "tie": bool(tied),
+        "all_zero": all_zero,
+        "priors": {c: _factor(prior) for c, prior in explanation.priors.items()},
+        "pull_between": explanation.standings[:2],
+        "attributes": [
+            {
+                "attribute": term.attribute,
+                "value": term.value,
+                "factors": {c: _factor(factor) for c, factor in term.factors.items()},
+                "pull": _finite(term.pull),
+            }
+            for term in explanation.terms
+        ],
+        "products": {
+            c: str(product)
+            for c, product in explanation.products.items()
+            if product.denominator < _LONGEST_FRACTION
+        },
+        "log_products": {c: _finite(log) for c, log in explanation.log_products.items()},
+        "zeroed": {c: _pairs(pairs) for c, pairs in explanation.zeroed.items()},
+        "unseen": _pairs(explanation.unseen),
+    }
+
+
+def flips_json(flips: Sequence[Flip]) -> list[Json]:
+    return [
+        {"changes": [change._asdict() for change in changes], "predicted": prediction.label}
+        for changes, prediction in flips
+    ]
+
+
+def _estimator(estimator: Estimator) -> Json:
+    alpha = "auto" if estimator.auto else estimator.alpha
+    return {
+        "estimator": estimator.name,
+        **({"m": estimator.m} if estimator.m else {"alpha": alpha}),
+    }
+
+
+def _outcome(result: Evaluation, index: int, labels: Labels) -> Json:
+    predicted = result.predicted[index]
+    return {
+        "row": row_label(result, index, labels),
+        "actual": result.classes[result.actual[index]],
+        "predicted": None if predicted == NO_CLASS else result.classes[predicted],
+        "tie": bool(result.tied[index]),
+        "all_zero": bool(result.all_zero[index]),
+    }
+
+
+def _factor(factor: Factor) -> Json:
+    if isinstance(factor, Ratio):
+        return {"counts": counts(factor), "value": float(factor.value)}
+    return {"log": _finite(factor.log), "value": math.exp(factor.log)}
+
+
+def _pairs(pairs: Sequence[Pair]) -> Json:
+    return {str(attribute): value for attribute, value in pairs}
+
+
+def _finite(number: float) -> float | None:
+    return number if math.isfinite(number) else None

@@ -1,0 +1,251 @@
+"""The whole printout for a table. Get the findings from `findings.study`.
+
+A big table is cut down to what a person can read, unless `everything` is asked for.
+"""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from bayeslog.bayes.estimators import Ratio
+from bayeslog.bayes.explanation import explain
+from bayeslog.bayes.layout import Codes, row_of
+from bayeslog.bayes.scoring import score_data
+from bayeslog.reports import charts
+from bayeslog.reports.document import Bar, Block, Cell, Chart, Grid, Heading, Lines, Paragraph
+from bayeslog.reports.evaluation import (
+    MOST_LISTED,
+    class_name,
+    confusion_blocks,
+    estimator_blocks,
+    evaluation_blocks,
+    remark,
+    row_label,
+)
+from bayeslog.reports.explanation import explanation_blocks, product_line
+from bayeslog.reports.findings import Findings
+from bayeslog.reports.html import as_html
+from bayeslog.reports.text import as_text
+from bayeslog.reports.wording import decimal, out_of, plain_name, some, worked
+
+# Up to these sizes, a section is printed whole.
+_WHOLE_CONDITIONALS = 300
+_WHOLE_ROWS = 150
+_WHOLE_PRODUCTS = 60
+# What is left of the conditionals beyond that.
+_FEW_ATTRIBUTES, _FEW_VALUES, _FEW_CLASSES = 8, 6, 5
+_WIDEST_VALUES = 48
+
+
+def report_text(findings: Findings, everything: bool = False) -> str:
+    return as_text(report_blocks(findings, everything))
+
+
+def report_html(findings: Findings, everything: bool = False) -> str:
+    """A fragment, with charts if matplotlib is installed."""
+    blocks = report_blocks(findings, everything)
+    return as_html(b for b in blocks if charts.can_draw() or not isinstance(b, Chart))
+
+
+def report_blocks(findings: Findings, everything: bool = False) -> list[Block]:
+    most = None if everything else MOST_LISTED
+    return [
+        *estimator_blocks(findings.fitted.estimator, findings.table),
+        *_priors(findings, most),
+        *_conditionals(findings, everything),
+        *_ranking(findings, most),
+        *_rows(findings, everything),
+        *_training(findings, most),
+        *_instances(findings),
+        *_left_out(findings, most),
+        *_zeros(findings, most),
+        *_curve(findings),
+    ]
+
+
+def _priors(findings: Findings, most: int | None) -> Iterator[Block]:
+    yield Heading("Priors")
+    priors = list(findings.priors.items())
+    if most is not None and len(priors) > 2 * most:
+        yield Paragraph(f"The {most} largest of {len(priors)} classes:")
+        priors = sorted(priors, key=lambda item: -item[1].hits)[:most]
+    target = findings.table.target.name
+    yield Lines([f"P[{target} = {label}] = {worked(prior)}" for label, prior in priors])
+
+
+def _conditionals(findings: Findings, everything: bool) -> Iterator[Block]:
+    layout, bells = findings.fitted.layout, findings.fitted.bells()
+    attributes, classes, most_values = list(layout.attributes), findings.classes, None
+    total = len(classes) * (len(bells) + sum(len(findings.slots(a)) for a in layout.nominal))
+    cut = total > _WHOLE_CONDITIONALS and not everything
+    if cut:
+        attributes = [rank.attribute for rank in findings.ranks[:_FEW_ATTRIBUTES]]
+        classes, most_values = _largest_classes(findings, _FEW_CLASSES), _FEW_VALUES
+    groups = []
+    for attribute in attributes:
+        lines: list[str] = []
+        if attribute in layout.nominal:
+            slots = findings.slots(attribute, most_values)
+            for value, ratios in findings.conditionals(attribute, slots):
+                named = ((layout.classes[code], ratios[code]) for code in classes)
+                lines += (_conditional(findings, attribute, value, *item) for item in named)
+        elif not bells[attribute]:
+            lines.append(f"{attribute} does not vary, so it is skipped.")
+        else:
+            for label in (layout.classes[code] for code in classes):
+                mean, variance, _ = bells[attribute][label]
+                shape = f"normal, mean {mean:.6g}, deviation {math.sqrt(variance):.6g}"
+                lines.append(f"P[{attribute} | {findings.table.target.name} = {label}]: {shape}")
+        groups.append(Lines(lines))
+    yield Heading("Conditionals")
+    if cut:
+        yield Paragraph(
+            f"{sum(len(group.lines) for group in groups)} of {total}: the most telling attributes,"
+            " with their commonest values and the largest classes."
+        )
+    if attributes:
+        caption = "P[value | class] for the most telling attributes"
+        yield Chart(caption, lambda: charts.conditionals(findings, _largest_classes(findings, 6)))
+    yield from groups
+
+
+def _conditional(findings: Findings, attribute: str, value: str, label: str, ratio: Ratio) -> str:
+    return f"P[{attribute} = {value} | {findings.table.target.name} = {label}] = {worked(ratio)}"
+
+
+def _ranking(findings: Findings, most: int | None) -> Iterator[Block]:
+    if ranks := findings.ranks[:most]:
+        yield Heading("Attributes by information gain")
+        if len(ranks) < len(findings.ranks):
+            yield Paragraph(f"The best {len(ranks)} of {len(findings.ranks)}:")
+        best = ranks[0].gain or 1
+        rows: list[list[Cell]] = [[name, f"{gain:.3f}", Bar(gain / best)] for name, gain in ranks]
+        yield Grid(["Attribute", "Bits", ""], rows, "<><")
+
+
+def _rows(findings: Findings, everything: bool) -> Iterator[Block]:
+    result, table = findings.training, findings.table
+    yield Heading("Every row")
+    shown: Codes = np.arange(result.rows)
+    if result.rows > _WHOLE_ROWS and not everything:
+        shown = np.union1d(shown[:10], result.missed[:10])
+        yield Paragraph(f"{len(shown)} of {result.rows}: the first rows and the first misses.")
+    positions = result.positions[shown]
+    if len(shown) * len(findings.classes) <= _WHOLE_PRODUCTS and result.rows <= _WHOLE_ROWS:
+        yield from _products(findings, shown)
+    # With many classes, a row shows only the probability of the predicted one.
+    classes = findings.classes if everything or len(findings.classes) <= _FEW_CLASSES else []
+    data = findings.fitted.layout.encode(table)[positions]
+    blocks = (np.exp(block.log_probabilities) for block in score_data(findings.fitted, data))
+    shares = (row for p in blocks for row in (p[classes] if classes else p.max(0)[None]).T.tolist())
+    values = _values(findings, positions)
+    rows, missed = [], set()
+    for place, (index, row) in enumerate(zip(shown.tolist(), shares, strict=True)):
+        actual, predicted = result.actual[index], result.predicted[index]
+        marks = ["<- miss" * int(actual != predicted)]
+        marks.append(remark(result.tied[index], result.all_zero[index]))
+        if actual != predicted:
+            missed.add(place)
+        rows.append(
+            [
+                row_label(result, index, findings.labels),
+                *values[place : place + 1],
+                result.classes[actual],
+                *(decimal(share, 6 if len(row) <= 3 else 3) for share in row),
+                class_name(result.classes, predicted),
+                ", ".join(filter(None, marks)),
+            ]
+        )
+    names = [f"P_{result.classes[code]}" for code in classes] or ["P_predicted"]
+    header = ["Row", *["Values"] * bool(values), "Actual", *names, "Predicted", ""]
+    yield Grid(header, rows, f">{'<' * bool(values)}<{'>' * len(names)}<", missed)
+
+
+def _products(findings: Findings, shown: Codes) -> Iterator[Block]:
+    result, rows = findings.training, []
+    for index in shown.tolist():
+        explanation = explain(findings.model, row_of(findings.table, result.positions[index]))
+        for place, label in enumerate(explanation.priors):
+            row = "" if place else row_label(result, index, findings.labels)
+            rows.append([row, str(label), product_line(explanation, label)])
+    yield Grid(["Row", "Class", "Likelihood = prior * conditionals"], rows, "><")
+    yield Paragraph("P_class is the class's likelihood divided by the row's sum of likelihoods.")
+
+
+def _values(findings: Findings, positions: Codes) -> list[str]:
+    """Each row's values, unless they would make the lines too long."""
+    names, texts = findings.fitted.layout.attributes, []
+    for position in positions.tolist():
+        row = dict(row_of(findings.table, position))
+        texts.append(", ".join(plain_name(row.get(name)) for name in names))
+        if len(texts[-1]) > _WIDEST_VALUES:
+            return []
+    return texts
+
+
+def _training(findings: Findings, most: int | None) -> Iterator[Block]:
+    result = findings.training
+    yield Heading("How well it predicts the rows it learnt from")
+    missed = (row_label(result, index, findings.labels) for index in result.missed)
+    count = len(result.missed)
+    figures = [["Correct", out_of(result.correct, result.rows)]]
+    if count:
+        figures.append(["Missed", f"row{'s' * (count > 1)} {some(missed, count)}"])
+    yield Grid([], figures)
+    yield from confusion_blocks(result, most)
+
+
+def _instances(findings: Findings) -> Iterator[Block]:
+    for explanation in findings.explanations:
+        values = some((plain_name(value) for _, value in explanation.row), len(explanation.row))
+        yield Heading(f"Instance: {values}")
+        yield from explanation_blocks(explanation, with_rule=False)
+
+
+def _left_out(findings: Findings, most: int | None) -> Iterator[Block]:
+    if (result := findings.left_out) is None:
+        yield from (Heading("Leave-one-out"), Paragraph("This needs at least 2 rows."))
+        return
+    yield from evaluation_blocks(result, findings.labels, most)
+    yield Chart("Leave-one-out confusion matrix", lambda: charts.confusion(result))
+
+
+def _zeros(findings: Findings, most: int | None) -> Iterator[Block]:
+    yield Heading("Zero counts")
+    count, settings = findings.zero_count, findings.fitted.estimator
+    if not count:
+        yield Paragraph("None: every value occurs with every class.")
+        return
+    effect = "rules its class out for every row with that value"
+    if settings.alpha or settings.m:
+        effect = "is kept above 0 by smoothing"
+    cut = f" The first {most}:" if most is not None and count > most else ""
+    yield Paragraph(f"{count} zero count{'s. Each' if count > 1 else '. It'} {effect}.{cut}")
+    yield Lines([_conditional(findings, *zero) for zero in islice(findings.zeros(), most)])
+
+
+def _curve(findings: Findings) -> Iterator[Block]:
+    if not (curve := findings.curve):
+        return
+    yield Heading("Learning curve")
+    draws = "" if curve[0].draws == 1 else f", over {curve[0].draws} draws"
+    yield Paragraph(f"Learning from rows drawn at random and testing on rows left out{draws}:")
+    rows: list[list[Cell]] = [
+        [
+            str(point.training_rows),
+            str(findings.training.rows - point.training_rows),
+            worked(Ratio(point.all_zero, point.tested)),
+            worked(Ratio(point.correct, point.tested)),
+            Bar(point.accuracy),
+        ]
+        for point in curve
+    ]
+    yield Grid(["Training rows", "Left out", "All-zero rows", "Accuracy", ""], rows, ">>>><")
+    yield Chart("Accuracy and all-zero rows by training rows", lambda: charts.curve(curve))
+
+
+def _largest_classes(findings: Findings, most: int) -> list[int]:
+    rows = findings.fitted.categories.rows
+    return sorted(sorted(findings.classes, key=lambda code: -rows[code])[:most])

@@ -1,0 +1,108 @@
+"""How numbers, names and estimators are written in every printout."""
+
+import math
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, TypeAlias
+
+from bayeslog.bayes.counts import ABSENT, Weight
+from bayeslog.bayes.estimators import Estimator, Ratio
+from bayeslog.reports.document import Lines
+from bayeslog.reports.text import WIDTH
+
+# Gives the text of a class, an attribute or a value.
+Naming: TypeAlias = Callable[[Any], str]
+
+NO_WINNER = "(none)"
+
+_RULES = {
+    "plain": "count / known, unsmoothed; missing and unseen values are skipped",
+    "laplace": "{formula}; priors are unsmoothed; missing and unseen values are skipped",
+    "lab": "count / rows of the class, as probs/2 computes; numbers are symbols",
+    "weka": "(count + 1) / (known + declared values); priors are smoothed too",
+    "sklearn": "(count + 1) / (rows of the class + values); missing is a value",
+}
+_NUMBER_RULES = {
+    "floored": "a normal density with the class's mean and population variance, which is at least"
+    " 1e-9 of the column's",
+    "widened": "a normal density with the class's mean and population variance, plus 1e-9 of the"
+    " largest column variance",
+    "rounded": "rounded to the column's mean gap, then the mass of one gap under a normal curve"
+    " with the class's mean and population variance",
+    "symbols": "each distinct number is a value of its own",
+}
+
+
+def plain_name(thing: Hashable) -> str:
+    if isinstance(thing, float):
+        return repr(thing).removesuffix(".0")
+    return "?" if thing is ABSENT else str(thing)
+
+
+def title(estimator: Estimator) -> str:
+    """Such as `laplace (alpha 0.5)`."""
+    if estimator.auto:
+        return f"{estimator.name} (alpha auto)"
+    if estimator.m:
+        return f"{estimator.name} (m {amount(estimator.m)})"
+    if estimator.name == "laplace" and estimator.alpha != 1:
+        return f"{estimator.name} (alpha {amount(estimator.alpha)})"
+    return estimator.name
+
+
+def rule(estimator: Estimator) -> str:
+    alpha, m = "alpha" if estimator.auto else amount(estimator.alpha), amount(estimator.m)
+    formula = f"(count + {alpha}) / (known + {f'{alpha} * ' * (alpha != '1')}values)"
+    if estimator.m:
+        formula = f"(count + {m} / values) / (known + {m})"
+    return _RULES[estimator.name].format(formula=formula)
+
+
+def number_rule(estimator: Estimator) -> str:
+    return f"Numeric columns: {_NUMBER_RULES[estimator.numbers]}."
+
+
+def phrases(opening: str, parts: Sequence[str]) -> Lines:
+    """A sentence of parts, broken into lines only between them."""
+    lines = [opening]
+    for index, part in enumerate(parts, 1):
+        if index > 1 and len(lines[-1]) + len(part) + 2 > WIDTH:
+            lines.append(" ")
+        lines[-1] += f" {part}{'.' if index == len(parts) else ';'}"
+    return Lines(lines)
+
+
+def amount(number: Weight) -> str:
+    return str(int(number)) if number == int(number) else f"{float(number):.4g}"
+
+
+def counts(ratio: Ratio) -> str:
+    """The data's own counts, and apart from them what smoothing adds: `(2+1)/(2+2)`."""
+    hits, among, extra, extras = map(amount, ratio)
+    return f"({hits}+{extra})/({among}+{extras})" if ratio.extra else f"{hits}/{among}"
+
+
+def decimal(number: float, places: int = 3) -> str:
+    """Fixed decimals, except that a small number never reads as 0."""
+    return f"{number:.{places}f}" if not 0 < number < 10**-places else f"{number:.1e}"
+
+
+def worked(ratio: Ratio) -> str:
+    return f"{counts(ratio)} = {decimal(float(ratio.value))}"
+
+
+def from_log(log: float, digits: int = 6) -> str:
+    """The number with this natural logarithm, even if no float can hold it."""
+    if abs(log) < 700 or log == -math.inf:
+        return f"{math.exp(log):.{digits}g}"
+    exponent, rest = divmod(log / math.log(10), 1)
+    return f"{10**rest:.3g}e{exponent:+.0f}"
+
+
+def out_of(part: int, whole: int) -> str:
+    return f"{part} of {whole} = {part / whole:.1%}"
+
+
+def some(words: Iterable[str], total: int, most: int = 10) -> str:
+    """The first few of `total` words, which need not all be made."""
+    shown = [word for _, word in zip(range(most), words, strict=False)]
+    return ", ".join(shown) + (f" and {total - len(shown)} more" if total > len(shown) else "")

@@ -4,6 +4,8 @@ import bayeslog.builtins.aggregation
 import bayeslog.builtins.arithmetic
 import bayeslog.builtins.assoc
 import bayeslog.builtins.atoms
+import bayeslog.builtins.bayes_explaining
+import bayeslog.builtins.bayes_testing
 import bayeslog.builtins.character_io
 import bayeslog.builtins.characters
 import bayeslog.builtins.checking

@@ -77,7 +77,9 @@ def describe(engine: Engine, ball: Term) -> str:
         return f"nothing caught the exception {show(engine, ball)}"
     formal, (culprit, advice) = _shallow(ball[1]), _context(ball[2])
     problem, own_advice = _problem(engine, formal)
-    if advice and formal == "instantiation_error":
+    if advice and formal == "unusable_data":
+        problem, advice = advice, ""
+    elif advice and formal == "instantiation_error":
         problem, advice = f"instantiation error: {advice}", ""
     if culprit and not problem.startswith(("unknown predicate", "there is no file")):
         problem = f"{_predicate(*culprit)}: {problem}"
@@ -142,6 +144,8 @@ def _problem(engine: Engine, formal: Term) -> tuple[str, str]:
             return f"library({show(engine, name)}) is missing", ""
         case ("existence_error", "source_sink", found):
             return f"there is no file {show(engine, found)}", ""
+        case ("existence_error", "examples", found):
+            return f"there are no {show(engine, found)} facts", ""
         case ("existence_error", kind, found):
             return f"there is no {words(kind)} {show(engine, found)}", ""
         case ("existence_error", kind, found, place):

@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 
 from bayeslog.engine.declarations import Builtin
 from bayeslog.engine.machine import Machine, Step, StepFunction
-from bayeslog.terms.errors import PrologError
+from bayeslog.files import InputError
+from bayeslog.terms.errors import PrologError, error
 from bayeslog.terms.types import Compound, Var
 from bayeslog.terms.unify import undo, unify
 
@@ -21,6 +22,8 @@ def wrapper({parameters}):
     except PrologError as error:
         error.name_culprit(name, arity)
         raise
+    except InputError as error:
+        raise unusable_data(error, name, arity) from error
 """
 
 
@@ -47,6 +50,13 @@ def _try_next(choice: Step, m: Machine) -> Step | None:
 def _enumerate(m: Machine, args: Compound, solutions: Any, then: Step) -> Step | None:
     goal, trail = ("", *args), m.trail
     return try_each(m, iter(solutions), lambda values: unify(goal, ("", *values), trail), then)
+
+
+def _unusable_data(cause: InputError, name: str, arity: int) -> PrologError:
+    """For what the layers that know no Prolog raise."""
+    refusal = error("unusable_data", str(cause))
+    refusal.name_culprit(name, arity)
+    return refusal
 
 
 @cache
@@ -79,6 +89,8 @@ def _wrap(builtin: Builtin, parameters: str, unpack: str, result: str) -> Callab
         "name": signature.name,
         "arity": signature.arity,
         "enumerate": _enumerate,
+        "unusable_data": _unusable_data,
+        "InputError": InputError,
         "PrologError": PrologError,
         "Var": Var,
     }

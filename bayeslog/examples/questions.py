@@ -8,6 +8,7 @@ from bayeslog.bayes.model import Model
 from bayeslog.engine.database import EXAMPLE
 from bayeslog.engine.engine import Engine
 from bayeslog.examples.examples import Examples
+from bayeslog.examples.models import Models
 from bayeslog.examples.symbols import is_open, pairs_of, standard_order, symbol_of, term_of
 from bayeslog.terms.errors import (
     domain_error,
@@ -69,7 +70,7 @@ def to_estimator(options: Term) -> Estimator:
 def counts_of(engine: Engine) -> Counts:
     counts = engine.part(Examples).tally.counts()
     if not counts.rows:
-        advice = "no examples are loaded; load a data set first, for instance with [loandata]."
+        advice = "no examples are loaded, so load a data set first, for instance with [loandata]."
         raise existence_error("examples", indicator(*EXAMPLE), advice)
     return counts
 
@@ -77,10 +78,7 @@ def counts_of(engine: Engine) -> Counts:
 def ask(engine: Engine, items: list[Term], estimator: Estimator = LAB) -> Question:
     counts, row, examples = counts_of(engine), pairs_of(items), engine.part(Examples)
     if not estimator.literal:
-        from bayeslog.examples.tabular import Tabular
-
-        # Only the lab matches by unification. To the others a variable is a missing value.
-        model = engine.part(Tabular).model(counts, estimator)
+        model = engine.part(Models).model(counts, estimator)
         examples.advice.on_row(counts, items, row, numeric=model.bells)
         for attribute, value in row:
             if attribute in model.bells and type(term_of(value)) not in (int, float, Var):

@@ -25,7 +25,7 @@ class Tally:
         self._clauses.followers.append(self)
         self._counts: Counts | None = None
         # Whether a row may hold a variable.
-        self._is_open = False
+        self.is_open = False
         # Changes whenever the counts may have.
         self.version = 0
 
@@ -36,7 +36,7 @@ class Tally:
         counts = Counts()
         while batch := list(islice(heads, _ROWS_PER_BATCH)):
             counts.add_all(_labelled(batch))
-        self._is_open = any(is_open(pair) for pairs in counts.pairs.values() for pair in pairs)
+        self.is_open = any(is_open(pair) for pairs in counts.pairs.values() for pair in pairs)
         # What a rule yields can change at any time, so those counts are not kept.
         if _has_only_facts(self._clauses):
             self._counts = counts
@@ -54,7 +54,7 @@ class Tally:
 
     def matched(self, counts: Counts, row: Row) -> Counts:
         """The counts, with each pair of the row given all that unify with it, as in the lab."""
-        if not self._is_open and not any(map(is_open, row)):
+        if not self.is_open and not any(map(is_open, row)):
             return counts
         matched = Counts()
         for label, pairs in counts.pairs.items():
@@ -79,7 +79,7 @@ class Tally:
             return
         for label, row in _labelled([clause.head]):
             self._counts.add(label, row, weight)
-            self._is_open |= not clause.is_ground_fact and any(map(is_open, row))
+            self.is_open |= not clause.is_ground_fact and any(map(is_open, row))
 
 
 def facts_of(engine: Engine, name: str) -> Iterator[Compound]:

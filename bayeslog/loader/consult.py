@@ -10,6 +10,7 @@ from bayeslog.files import InputError, read_text
 from bayeslog.loader.loading import Loading, shown_path
 from bayeslog.loader.paths import BUNDLED, LAB_PROGRAM, find_source
 from bayeslog.syntax.tokens import lexemes
+from bayeslog.tables.formats import is_table_file
 from bayeslog.terms.errors import error, permission_error
 from bayeslog.terms.types import Term
 
@@ -90,9 +91,27 @@ class Loader:
             self._load_file(path)
 
     def _load_file(self, path: Path) -> None:
-        text = _text_of(path)
-        self.loaded[path] = path.stat().st_mtime_ns
-        self.consult_text(text, str(path))
+        changed_at = path.stat().st_mtime_ns
+        if is_table_file(path):
+            self._load_table(path)
+        else:
+            self.consult_text(_text_of(path), str(path))
+        self.loaded[path] = changed_at
+
+    def _load_table(self, path: Path) -> None:
+        from bayeslog.datasets.facts import example_terms
+        from bayeslog.datasets.load import load_dataset
+
+        try:
+            dataset = load_dataset(shown_path(str(path)))
+        except InputError as failure:
+            advice = f"{failure} (options are for `bayeslog convert`, which makes a file of facts)"
+            raise error(
+                "unusable_data", advice if " --" in str(failure) else str(failure)
+            ) from failure
+        self._engine.note(f"{dataset.name}: {', '.join(dataset.notes)}")
+        facts = example_terms(dataset.table, dataset.row_labels)
+        self._load(str(path), lambda loading: loading.add_facts(facts))
 
     def _load(self, source: str, fill: Callable[[Loading], None]) -> None:
         if len(self.active) > _DEEPEST_NESTING:
@@ -123,4 +142,4 @@ def _text_of(path: Path) -> str:
     except OSError as failure:
         raise permission_error("open", "source_sink", str(path), failure.strerror) from failure
     except InputError as failure:
-        raise error(("domain_error", "text_file", str(path)), str(failure)) from failure
+        raise error("unusable_data", str(failure)) from failure

@@ -1,7 +1,9 @@
 """Reads one source from start to end: its clauses, directives, errors and warnings."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
+from bayeslog.datasets.mistakes import capitalised_value
 from bayeslog.engine.engine import Engine, Severity
 from bayeslog.engine.messages import describe, show
 from bayeslog.engine.queries import succeeds
@@ -9,8 +11,8 @@ from bayeslog.loader.definitions import Definitions
 from bayeslog.loader.expansion import expand
 from bayeslog.store.clause import Clause
 from bayeslog.syntax.reader import Parsed, PrologSyntaxError
-from bayeslog.terms.errors import PrologError
-from bayeslog.terms.types import NIL, Term, is_compound, split_list
+from bayeslog.terms.errors import PrologError, error
+from bayeslog.terms.types import NIL, Compound, Term, is_compound, split_list
 
 _MOST_ERRORS_SHOWN = 20
 _NOT_PLAIN_FACTS = frozenset({":-", "?-", "-->", ":"})
@@ -46,7 +48,7 @@ class Loading:
         outer, cursor = self._cursor, _Cursor(file, text)
         self._cursor = cursor
         read = self._engine.reader.read
-        position = len(text.partition("\n")[0]) if text.startswith("#!") else 0
+        position = 0
         try:
             while True:
                 try:
@@ -55,13 +57,18 @@ class Loading:
                         return
                     cursor.offset, position = parsed.start, parsed.end
                     self._take(parsed)
-                except PrologSyntaxError as error:
-                    position = error.resume
-                    self._skip(error.describe(shown_path(file)), error)
-                except PrologError as error:
-                    self._skip(f"{self.place}: {describe(self._engine, error.ball)}", error)
+                except PrologSyntaxError as failure:
+                    position = failure.resume
+                    self._skip(failure.describe(shown_path(file)), failure)
+                except PrologError as failure:
+                    self._skip(f"{self.place}: {describe(self._engine, failure.ball)}", failure)
         finally:
             self._cursor = outer
+
+    def add_facts(self, facts: Iterable[Compound]) -> None:
+        """Take in ground facts that come from something other than text."""
+        for fact in facts:
+            self.definitions.add(Clause(fact, "true", True, self.source))
 
     def finish(self) -> None:
         name = shown_path(self.source)
@@ -110,6 +117,8 @@ class Loading:
         return True
 
     def _check_variables(self, parsed: Parsed) -> None:
+        if mistake := capitalised_value(parsed.term, parsed.variables):
+            raise error("unusable_data", mistake)
         lonely = [name for name in parsed.singletons if not name.startswith("_")]
         if lonely and not is_compound(parsed.term, "?-", 1) and self.checks_singletons:
             self._tell(
@@ -122,8 +131,8 @@ class Loading:
         try:
             if not succeeds(self._engine, goal):
                 self._engine.warn(f"{place}: the directive failed: {show(self._engine, goal)}")
-        except PrologError as error:
-            self._fail(f"{place}: {describe(self._engine, error.ball)}", error.ball)
+        except PrologError as failure:
+            self._fail(f"{place}: {describe(self._engine, failure.ball)}", failure.ball)
 
     def _skip(self, message: str, error: PrologError) -> None:
         if not self._branches or self._branches[-1][0]:

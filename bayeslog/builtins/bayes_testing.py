@@ -1,0 +1,112 @@
+"""Naive Bayes: testing how well it predicts. None of these changes the examples."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from bayeslog.bayes.estimators import LAB
+from bayeslog.bayes.model import quotient
+from bayeslog.builtins.arguments import Integer
+from bayeslog.builtins.naive_bayes import Options
+from bayeslog.engine.declarations import builtin
+from bayeslog.engine.machine import Machine
+from bayeslog.examples.display import Display
+from bayeslog.terms.types import Term, make_list
+
+if TYPE_CHECKING:
+    from bayeslog.bayes.metrics import Evaluation
+    from bayeslog.examples.tabular import Snapshot
+
+
+@builtin("loo is det")
+@builtin("loo(-Error) is det")
+@builtin("loo(-Error, -Results) is det")
+@builtin("loo(-Error, -Results, +Options) is det")
+def loo(m: Machine, error: Term = None, results: Term = None, estimator: Options = LAB) -> bool:
+    """Leave-one-out: classifies each example by all the others. Error is the share that is wrong,
+    and Results has `N-Actual-Predicted` for each. loo/0 prints them, with a confusion matrix.
+
+    ?- [animals], loo(Lab), loo(Smoothed, _, [estimator(laplace)]).
+    Lab = 0.8
+    Smoothed = 0.2
+    """
+    from bayeslog.bayes.validation import leave_one_out
+
+    rows = _snapshot(m)
+    return _give(m, rows, leave_one_out(rows.dataset.table, estimator), error, results)
+
+
+@builtin("holdout is det")
+@builtin("holdout(-Error) is det")
+@builtin("holdout(-Error, -Results) is det")
+@builtin("holdout(-Error, -Results, +Options) is det")
+def holdout(m: Machine, error: Term = None, results: Term = None, estimator: Options = LAB) -> bool:
+    """Like loo, but learns from all the examples and classifies the test/3 facts.
+
+    ?- [loandat2], holdout(Error, [First|_]).
+    Error = 0.25
+    First = 5-reject-approve
+    """
+    from bayeslog.bayes.validation import on_test
+
+    rows = _snapshot(m, with_tests=True)
+    assert rows.dataset.test is not None
+    return _give(m, rows, on_test(rows.dataset.table, rows.dataset.test, estimator), error, results)
+
+
+@builtin("cross_validate is det")
+@builtin("cross_validate(+Folds) is det")
+@builtin("cross_validate(+Folds, -Error) is det")
+@builtin("cross_validate(+Folds, -Error, -Results) is det")
+@builtin("cross_validate(+Folds, -Error, -Results, +Options) is det")
+def cross_validate(
+    m: Machine,
+    folds: Integer = 10,
+    error: Term = None,
+    results: Term = None,
+    estimator: Options = LAB,
+) -> bool:
+    """Like loo, but deals each class evenly into Folds parts, 10 by default, and classifies each
+    part by the others. The deal is the same every time.
+
+    ?- [loandata], cross_validate(12, Error).
+    Error = 0.166667
+    """
+    from bayeslog.bayes.validation import cross_validate
+
+    rows = _snapshot(m)
+    return _give(m, rows, cross_validate(rows.dataset.table, estimator, folds), error, results)
+
+
+@builtin("report is det")
+@builtin("report(+Options) is det")
+def report(m: Machine, estimator: Options = LAB) -> None:
+    """Prints for the examples what `bayeslog report` prints for a table.
+
+    ?- [playtennis], with_output_to(string(_Text), report), sub_string(_Text, _, _, _, "13 of 14").
+    Yes
+    """
+    from bayeslog.reports.findings import study
+    from bayeslog.reports.report import report_html, report_text
+
+    dataset = _snapshot(m).dataset
+    findings = study(dataset.table, estimator, dataset.row_labels)
+    m.engine.part(Display).show(report_text(findings), partial(report_html, findings))
+
+
+def _snapshot(m: Machine, with_tests: bool = False) -> "Snapshot":
+    from bayeslog.examples.tabular import Snapshot
+
+    return Snapshot(m.engine, with_tests)
+
+
+def _give(m: Machine, rows: "Snapshot", result: "Evaluation", error: Term, results: Term) -> bool:
+    if error is None:
+        from bayeslog.reports.evaluation import evaluation_html, evaluation_text
+
+        labels = rows.dataset.test_labels or rows.dataset.row_labels
+        text = evaluation_text(result, labels)
+        m.engine.part(Display).show(text, partial(evaluation_html, result, labels))
+        return True
+    return m.unify(error, quotient(len(result.missed), result.rows)) and (
+        results is None or m.unify(results, make_list(rows.outcomes(result)))
+    )

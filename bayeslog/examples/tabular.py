@@ -1,0 +1,57 @@
+"""example/3 and test/3 as tables, so that the prompt and the table commands share one model."""
+
+from pathlib import PurePath
+
+from bayeslog.bayes.metrics import Evaluation
+from bayeslog.bayes.scoring import NO_CLASS
+from bayeslog.datasets.facts import Declarations, Rows
+from bayeslog.datasets.load import Dataset
+from bayeslog.engine.database import EXAMPLE
+from bayeslog.engine.engine import Engine
+from bayeslog.examples.questions import counts_of
+from bayeslog.examples.tally import facts_of
+from bayeslog.tables.align import align
+from bayeslog.tables.options import ReadOptions
+from bayeslog.tables.roles import assign_roles
+from bayeslog.terms.errors import existence_error
+from bayeslog.terms.traverse import copy
+from bayeslog.terms.types import Compound, Term, indicator
+
+TEST = ("test", 3)
+
+
+class Snapshot:
+    """The rows as they are now. An error's place is a row's position among them, from 1."""
+
+    def __init__(self, engine: Engine, with_tests: bool = False) -> None:
+        counts_of(engine)
+        self._classes: dict[str | None, Term] = {}
+        self._facts = list(facts_of(engine, EXAMPLE[0]))
+        options = ReadOptions()
+        reading = assign_roles(self._rows(self._facts).grid(Declarations(), options), options)
+        tests = None
+        if with_tests:
+            self._facts = list(facts_of(engine, TEST[0]))
+            if not self._facts:
+                advice = "they are the rows to test on, and [loandat2]. loads some"
+                raise existence_error("examples", indicator(*TEST), advice)
+            tests = align(self._rows(self._facts).grid(Declarations(), options), reading, options)
+        source = engine.database.user[EXAMPLE].source
+        self.dataset = Dataset(PurePath(source).name if source else "examples", reading, tests)
+
+    def outcomes(self, result: Evaluation) -> list[Compound]:
+        """`N-Actual-Predicted` for each tested row, with `none` where no class won."""
+        classes = {code: self._classes[name] for code, name in enumerate(result.classes)}
+        classes[NO_CLASS] = "none"
+        facts = map(self._facts.__getitem__, result.positions.tolist())
+        return [
+            ("-", ("-", copy(fact[1]), fact[2]), classes[code])
+            for fact, code in zip(facts, result.predicted.tolist(), strict=True)
+        ]
+
+    def _rows(self, facts: list[Compound]) -> Rows:
+        rows = Rows(f"{facts[0][0]}/3, row")
+        for number, fact in enumerate(facts, 1):
+            rows.add(fact, number)
+            self._classes.setdefault(rows.text(fact[2]), fact[2])
+        return rows

@@ -24,6 +24,8 @@ Severity: TypeAlias = Literal["note", "warning", "error"]
 # next step. To just run the call, that is `(predicate.entry, *args, then)`.
 Debugger: TypeAlias = Callable[[Machine, Predicate, Compound, Step], Step | None]
 
+PREFIXES: Final = {"note": "% ", "warning": "Warning: ", "error": "Error: "}
+
 _FEATURE_OF: Final[dict[str, Feature]] = {
     "dif": "coroutines",
     "freeze": "coroutines",
@@ -109,8 +111,7 @@ class Engine:
         self.database.unlink_all()
 
     def _print_message(self, severity: Severity, text: str) -> None:
-        prefix = {"note": "% ", "warning": "Warning: ", "error": "Error: "}[severity]
-        self.streams.tell_user(f"{prefix}{text}\n")
+        self.streams.tell_user(f"{PREFIXES[severity]}{text}\n")
 
 
 def _starts_debugger(goal: Term) -> bool:

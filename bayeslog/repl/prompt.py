@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Final
 
-from bayeslog.engine.engine import Engine, Severity
+from bayeslog.engine.engine import PREFIXES, Engine, Severity
 from bayeslog.engine.limits import collector_paused
 from bayeslog.engine.machine import Halt
 from bayeslog.engine.tracer import Tracer
@@ -21,7 +21,6 @@ from bayeslog.toplevel.rendering import print_events
 from bayeslog.toplevel.toplevel import Toplevel
 
 _GREETING: Final = "bayeslog: Prolog with Naive Bayes. Type help. to begin, and halt. to leave.\n"
-_PREFIXES: Final = {"note": "% ", "warning": "Warning: ", "error": "Error: "}
 _VERDICT_STYLES: Final[dict[str, Style]] = {"Yes": "yes", "No": "no"}
 _NEXT_ANSWER_KEYS: Final = "; \t"
 
@@ -137,5 +136,5 @@ class _Prompt:
         return key != "" and key in _NEXT_ANSWER_KEYS
 
     def _report(self, severity: Severity, text: str) -> None:
-        self._terminal.tell(_PREFIXES[severity] + text, severity)
+        self._terminal.tell(PREFIXES[severity] + text, severity)
         self._engine.streams.user_output.column = 0

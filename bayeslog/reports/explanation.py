@@ -16,7 +16,6 @@ from bayeslog.reports.document import Bar, Block, Cell, Grid, Lines, Paragraph
 from bayeslog.reports.text import as_text
 from bayeslog.reports.wording import (
     Naming,
-    amount,
     counts,
     decimal,
     from_log,
@@ -172,7 +171,7 @@ def _pull_grid(explanation: Explanation, terms: list[Term], name: Naming) -> lis
         else:
             meaning = f"x{from_log(abs(pull) * math.log(2), 3)} for {favoured}"
         rows.append([label, Bar(min(max(pull / longest, -1), 1), signed=True), meaning])
-    return [Grid(["Pull", f"{rival + ' <':>8}|> {leader}", ""], rows)]
+    return [Paragraph(f"Pull towards {rival} (left) or {leader} (right):"), Grid([], rows)]
 
 
 def _normalised(explanation: Explanation, classes: list[Label], name: Naming) -> Iterator[str]:
@@ -199,11 +198,11 @@ def _thin_support(explanation: Explanation, name: Naming) -> Iterator[str]:
         for term in explanation.terms
         if isinstance(factor := term.factors[label], Ratio) and factor.hits == 1
     ]
-    if (rows := explanation.priors[label].hits) == 1:
+    if explanation.priors[label].hits == 1:
         yield f"{name(label)} has a single row: leave it out, and the class cannot be predicted."
     elif lone:
-        yield f"Only 1 of the {amount(rows)} {name(label)} rows has {some(lone, len(lone), 4)}:"
-        yield f"  leave that row out, and the count for {name(label)} is 0."
+        yield f"{name(label)} has a count of only 1 for {some(lone, len(lone), 4)}:"
+        yield f"  leave out the one row behind such a count, and {name(label)} is zeroed."
 
 
 def _pair(pair: Pair, name: Naming) -> str:

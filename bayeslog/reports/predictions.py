@@ -18,7 +18,7 @@ from bayeslog.reports.json_values import Json
 from bayeslog.reports.text import padded, printable, width_of
 from bayeslog.reports.wording import NO_WINNER, plain_name, some
 from bayeslog.tables.table import MISSING, Column, Nominal, Numeric, Table
-from bayeslog.tables.write import csv_cell, spelled_rows, write_csv_rows
+from bayeslog.tables.write import Spell, csv_cell, spelled_rows, write_csv_rows
 
 # With more classes than this, text shows only the probability of the predicted one.
 _MOST_COLUMNS = 8
@@ -64,7 +64,8 @@ class Predictions:
         taken = set(added)
         given = [f"{c.name} (given)" if c.name in taken else c.name for c in columns]
         write_csv_rows(file, [[added[0], *given, *added[1:]]])
-        values = spelled_rows(columns, csv_cell, "?") if columns else repeat(())
+        spells: list[Spell] = [plain_name if isinstance(c, Numeric) else csv_cell for c in columns]
+        values = spelled_rows(columns, spells, "?") if columns else repeat(())
         names = np.array([*map(csv_cell, self.fitted.classes), "?"], object)
         numbers = ",".join(["%.10g"] * len(self.fitted.classes))
         for block, shares in self._blocks(progress):
@@ -127,7 +128,7 @@ class Predictions:
 def unseen_notes(fitted: Fitted, table: Table) -> list[str]:
     """A line for each attribute in which `table` has values that no training row has."""
     unseen, notes = unseen_values(fitted, table), []
-    outcome = ", so it is skipped" if fitted.estimator.values == "seen" else ""
+    outcome = ", so it is skipped" if fitted.estimator.values in ("seen", "in file") else ""
     for column, rows in unseen[:10]:
         cells = column.numbers if isinstance(column, Numeric) else column.codes
         firsts = np.sort(rows[np.unique(cells[rows], return_index=True)[1]])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from typing import Final, Literal, TypeAlias, get_args
 
 from bayeslog.engine.declarations import Indicator
@@ -10,6 +11,7 @@ from bayeslog.engine.machine import Abort, Machine, Step
 from bayeslog.engine.ports import Diversion, Frame, Port, Ports
 from bayeslog.engine.predicate import Predicate
 from bayeslog.syntax.writer import Writer
+from bayeslog.terms.traverse import subterms
 from bayeslog.terms.types import Compound, Var
 from bayeslog.terms.unify import Trail
 
@@ -18,6 +20,7 @@ Command: TypeAlias = Literal["creep", "skip", "leap", "retry", "fail", "nodebug"
 PORTS: Final[tuple[Port, ...]] = get_args(Port)
 
 _DEEPEST_TERM_SHOWN: Final = 20
+_PARTS_NAMED_IN_ORDER: Final = 40
 # These only pass control on, so it is their goals that are shown.
 _TRANSPARENT: Final = frozenset({"call", ":", "true"})
 # What is typed between the queries of interest. Neither these nor the calls they make are shown.
@@ -127,16 +130,23 @@ class Tracer:
         return None
 
     def _describe(self, frame: Frame) -> str:
+        # The writer does not meet variables from left to right.
+        for part in islice(subterms(frame.goal), _PARTS_NAMED_IN_ORDER):
+            if type(part) is Var:
+                self._name_of(part)
         writer = Writer(
             self._engine.operators,
             quoted=True,
             numbervars=True,
             spacing=True,
             max_depth=_DEEPEST_TERM_SHOWN,
-            variable_name=lambda var: self._names.setdefault(var, f"_{len(self._names) + 1}"),
+            variable_name=self._name_of,
             float_digits=self._engine.flags["answer_digits"] or None,
         )
         return f"({frame.depth}) {writer.format(frame.goal)}"
+
+    def _name_of(self, var: Var) -> str:
+        return self._names.setdefault(var, f"_{len(self._names) + 1}")
 
 
 def _takes_no_goals(predicate: Predicate) -> bool:

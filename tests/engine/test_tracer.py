@@ -198,6 +198,10 @@ def test_leash_chooses_where_to_stop(traced):
     assert traced("leash([-exit, +fail]), trace, p(X)", "nodebug")[-1] == "Fail: (2) r(1)"
 
 
+def test_variables_are_numbered_from_left_to_right(traced):
+    assert traced("trace, f(X, g(Y)) = Z")[0] == "Call: (1) f(_1, g(_2))=_3"
+
+
 def test_long_and_cyclic_terms_are_cut_short(traced):
     shown = traced("numlist(1, 100000, L), X = f(X), trace, nonvar(L-X)")
     assert len(shown) == 2 and len(shown[0]) < 200

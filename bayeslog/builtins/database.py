@@ -10,7 +10,7 @@ from bayeslog.engine.machine import Machine, Step
 from bayeslog.engine.predicate import Predicate
 from bayeslog.engine.resolution import USES_WORTH_COMPILING
 from bayeslog.engine.wrappers import try_each
-from bayeslog.store.clause import NEVER, Clause
+from bayeslog.store.clause import Clause
 from bayeslog.terms.errors import permission_error, representation_error, type_error
 from bayeslog.terms.traverse import copy
 from bayeslog.terms.types import Compound, Term, Var, deref, fresh, is_callable, is_compound, parts
@@ -56,7 +56,7 @@ def retract(m: Machine, pattern: Term, *, then: Step) -> Step | None:
     clauses = predicate.clauses
 
     def remove(clause: Clause) -> bool:
-        if clause.erased_at != NEVER or not _matches(m, clause, head, body):
+        if not _matches(m, clause, head, body):
             return False
         clauses.erase(clause)
         return True

@@ -92,10 +92,10 @@ def _by_name() -> dict[str, list[Entry]]:
 def _from_builtins() -> Iterator[tuple[str, list[Signature], str]]:
     declared: dict[Callable[..., Any], list[Signature]] = {}
     for builtin in BUILTINS.values():
-        declared.setdefault(builtin.function, []).append(builtin.signature)
-    for function, signatures in declared.items():
         # Decorators apply from the bottom up.
-        in_order = sorted(signatures[::-1], key=lambda signature: signature.arity)
+        declared.setdefault(builtin.function, []).insert(0, builtin.signature)
+    for function, signatures in declared.items():
+        in_order = sorted(signatures, key=lambda signature: signature.arity)
         yield function.__module__.rpartition(".")[2], in_order, cleandoc(function.__doc__ or "")
 
 

@@ -63,7 +63,9 @@ def _rows(m: Machine, name: str, options: Options) -> Iterator[tuple[int, Term]]
     line = skipped + 1
     try:
         for fields in records:
-            if fields:
+            if len(fields) > 1 or (fields and lines[line - 1].strip()):
+                if not arity and "separator" not in options:
+                    _suggest_separator(m, name, fields)
                 arity = arity or len(fields)
                 if must_match and len(fields) != arity:
                     raise _ragged(f"{name}:{line}", len(fields), arity)
@@ -82,6 +84,12 @@ def _header_length(lines: list[str], options: Options) -> int:
     prefix = to_atomic_text(options.get("skip_header"))
     is_data = (bool(line.strip()) and not line.startswith(prefix) for line in lines)
     return next((index for index, found in enumerate(is_data) if found), len(lines))
+
+
+def _suggest_separator(m: Machine, name: str, first_row: list[str]) -> None:
+    for character, spelling in ((";", "0';"), ("\t", "0'\\t")):
+        if len(first_row) == 1 and character in first_row[0]:
+            m.engine.warn(f"{name} is read as one column; try the option separator({spelling})")
 
 
 def _ragged(place: str, found: int, arity: int) -> PrologError:

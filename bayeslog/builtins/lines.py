@@ -10,7 +10,8 @@ from bayeslog.builtins.sinks import codes
 from bayeslog.builtins.stream_arguments import FileName, Input
 from bayeslog.engine.declarations import builtin
 from bayeslog.engine.input_stream import InputStream
-from bayeslog.engine.machine import Machine
+from bayeslog.engine.interpreter import call
+from bayeslog.engine.machine import Machine, Step
 from bayeslog.terms.types import NIL, String, Term, Var
 
 
@@ -113,6 +114,20 @@ def read_file_to_codes(m: Machine, name: FileName, result: Term, option_list: Te
     """
     options = Options(option_list, "stream_option")
     return m.unify(result, codes(m, file_text(m, name, options), options.get("tail", NIL)))
+
+
+@builtin("phrase_from_file(:Grammar, +File) is nondet")
+@builtin("phrase_from_file(:Grammar, +File, +Options) is nondet")
+def phrase_from_file(
+    m: Machine, grammar: Term, name: FileName, option_list: Term = NIL, *, then: Step
+) -> Step:
+    """True if Grammar describes the codes of the whole of File. The options are those of open/4.
+
+    ?- tell('a.txt'), write(hi), told, phrase_from_file([First, _], 'a.txt').
+    First = 104
+    """
+    text = file_text(m, name, Options(option_list, "stream_option"))
+    return call(m, ("phrase", grammar, codes(m, text)), then)
 
 
 def file_text(m: Machine, name: str, options: Options) -> str:

@@ -142,7 +142,7 @@ def term_to_atom(m: Machine, term: Term, atom: Term) -> bool:
     """Reads Term from Atom, or writes Term with quotes if Atom is unbound.
 
     ?- term_to_atom(T, 'emp = yes'), term_to_atom(1 + 2, A).
-    T = emp=yes
+    T = (emp=yes)
     A = '1+2'
     """
     if type(atom) is Var:

@@ -82,8 +82,7 @@ class Stream:
             return cause
         action = "read" if self.mode == "read" else "write"
         reason = getattr(cause, "strerror", None) or cause
-        name = self.file_name or self.standard
-        return StreamError(action, self.term, f"cannot {action} {name}: {reason}")
+        return StreamError(action, self.term, f"{self.file_name or self.standard}: {reason}")
 
 
 def column_after(column: int, text: str) -> int:

@@ -120,7 +120,7 @@ class Streams:
             except StreamError as failure:
                 failures.append(failure.reason)
         if failures:
-            raise InputError("; ".join(failures))
+            raise InputError("cannot write " + "; ".join(failures))
 
     def _standard_aliases(self) -> dict[str, Stream]:
         return {

@@ -39,3 +39,9 @@ def test_a_bad_row_leaves_the_old_file(prolog, empty_folder):
     (empty_folder / "t.csv").write_text("old")
     assert prolog.all("_", "csv_write_file('t.csv', [row(a), row(_)])") == "instantiation_error"
     assert (empty_folder / "t.csv").read_text() == "old"
+
+
+def test_another_separator_is_suggested(prolog, empty_folder):
+    (empty_folder / "t.csv").write_text("a;1\n  \nb;2\n")
+    assert prolog.all("Rows", "csv_read_file('t.csv', Rows)") == "[[row('a;1'),row('b;2')]]"
+    assert prolog.messages.count("separator(0';)") == 1

@@ -144,6 +144,8 @@ def _problem(engine: Engine, formal: Term) -> tuple[str, str]:
             return f"library({show(engine, name)}) is missing", ""
         case ("existence_error", "source_sink", found):
             return f"there is no file {show(engine, found)}", ""
+        case ("existence_error", "class", _):
+            return "unknown class", ""
         case ("existence_error", "examples", found):
             return f"there are no {show(engine, found)} facts", ""
         case ("existence_error", kind, found):

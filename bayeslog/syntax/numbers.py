@@ -82,6 +82,8 @@ def format_number(number: Number, float_digits: int | None = None) -> str:
     if not math.isfinite(number):
         return "1.5NaN" if math.isnan(number) else "1.0Inf" if number > 0 else "-1.0Inf"
     if float_digits:
+        if not number:
+            return "0"  # It has no significant digits, and the lab prints it so.
         text = f"{number:.{float_digits}g}"
     elif 1e15 <= abs(number) < 1e16 and number.is_integer():
         digits, _, exponent = f"{number:.15e}".partition("e")

@@ -12,7 +12,7 @@ from bayeslog.syntax.writer import quote_atom
 # Each topic's title, and the modules of built-ins and library files that it gathers, in order.
 # A library file follows the module of its name, unless it is listed itself.
 _TOPICS: Final = {
-    "naive_bayes": ("Naive Bayes", "naive_bayes"),
+    "naive_bayes": ("Naive Bayes", "naive_bayes bayes_explaining bayes_testing"),
     "programs": ("Help, loading and tracing", "help loading debugging listing main"),
     "control": ("Control and errors", "control errors checking messages coroutines"),
     "database": ("Clauses and global values", "database global_variables records"),

@@ -36,7 +36,7 @@ class Housekeeper:
 
     def _more_laps(self) -> tuple[None, ...]:
         # Such code holds marks in its locals, so only the machine can sweep.
-        if len(self._trail) > self._sweep_at + 5 * _LONG_TRAIL:
+        if len(self._trail) > self._sweep_at + 2 * _LONG_TRAIL:
             raise GiveUp
         self._limits.check()
         return _LAPS_BETWEEN_CHECKS

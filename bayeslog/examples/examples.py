@@ -60,11 +60,11 @@ class Examples:
         predicate = self._predicate
         found, size = iter(predicate.clauses), len(predicate.clauses)
         properties = predicate.defined, predicate.dynamic, predicate.source
-        puts_back = any(is_compound(part, name, 1) for part in subterms(goal) for name in _ASSERTS)
         self.advice = Advice(self._engine, variables)
         self._has_changed, self._origins = False, set()
         try:
             yield
+            self._note_loss(goal, found, size)
         except (GeneratorExit, Halt):
             raise
         except BaseException:
@@ -74,8 +74,14 @@ class Examples:
                 predicate.unlink()
                 self._engine.note(f"example/3 is back as this query found it, with {_rows(size)}")
             raise
-        left = len(predicate.clauses)
-        if left < size and (self._origins == {None} or (puts_back and not self._origins)):
+
+    def _note_loss(self, goal: Term, found: Iterator[Clause], size: int) -> None:
+        left = len(self._predicate.clauses)
+        if left >= size or self._origins - {None}:
+            return
+        if self._origins or any(
+            is_compound(t, name, 1) for t in subterms(goal) for name in _ASSERTS
+        ):
             self._before_loss = list(found)
             self._engine.note(
                 f"example/3 had {_rows(size)} before this query and has {left} now, as some were"

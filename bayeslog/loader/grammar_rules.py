@@ -32,6 +32,12 @@ def translate_rule(rule: Term) -> Term:
         raise expected("callable", head)
     if head == NIL or is_compound(head, CONS, 2):
         raise permission_error("define", "dcg_nonterminal", head)
+    match goal:
+        # Leading terminals go in the head, where they tell the clauses apart.
+        case ("=", first, tuple() as terminals) if first is before:
+            return with_arguments(head, (terminals, after))
+        case (",", ("=", first, tuple() as terminals), rest) if first is before:
+            before, goal = terminals, rest
     return (":-", with_arguments(head, (before, after)), goal)
 
 

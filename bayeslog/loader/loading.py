@@ -1,5 +1,6 @@
 """Reads one source from start to end: its clauses, directives, errors and warnings."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from bayeslog.terms.errors import PrologError, error
 from bayeslog.terms.types import NIL, Compound, Term, is_compound, split_list
 
 _MOST_ERRORS_SHOWN = 20
+# Making `mode` an operator for this would change how everyone else's `mode=fast` is written.
+_OLD_MODE_DECLARATION = r"\s*:-\s*mode\s"
 _NOT_PLAIN_FACTS = frozenset({":-", "?-", "-->", ":"})
 
 
@@ -58,8 +61,9 @@ class Loading:
                     cursor.offset, position = parsed.start, parsed.end
                     self._take(parsed)
                 except PrologSyntaxError as failure:
+                    if not re.match(_OLD_MODE_DECLARATION, failure.source_line):
+                        self._skip(failure.describe(shown_path(file)), failure)
                     position = failure.resume
-                    self._skip(failure.describe(shown_path(file)), failure)
                 except PrologError as failure:
                     self._skip(f"{self.place}: {describe(self._engine, failure.ball)}", failure)
         finally:

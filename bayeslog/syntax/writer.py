@@ -174,7 +174,7 @@ class Writer:
             number = deref(term[1])
             if type(number) is int and number >= 0:
                 return [numbered_name(number)]
-        if arity == 1 and name == "{}":
+        if arity == 1 and name == "{}" and not self.ignore_ops:
             return ["{", self._step(term[1], MAX_PRIORITY, depth + 1), "}"]
         operator = self._operator(term)
         if operator is None:

@@ -1,0 +1,95 @@
+"""Cases in which compiled code takes something for granted, and must notice when it is wrong."""
+
+import pytest
+
+from bayeslog.engine.queries import solutions
+
+LISTS = """
+app([], L, L).
+app([H|T], L, [H|R]) :- app(T, L, R).
+joined(A, B, R) :- app(A, B, C), R = C.
+even(0).
+even(N) :- N > 0, M is N-1, odd(M).
+odd(N) :- N > 0, M is N-1, even(M).
+is_even(N) :- even(N).
+sign(X, 1) :- X > 0.
+sign(X, -1) :- X < 0.
+larger(X, Y, X) :- X >= Y.
+larger(X, Y, Y) :- X < Y.
+:- dynamic colour/2.
+colour(sky, blue).
+coloured(Thing, Colour) :- look_up(Thing, C), Colour = C.
+look_up(Thing, Colour) :- colour(Thing, Colour).
+"""
+
+
+@pytest.fixture
+def prolog(new_prolog):
+    return new_prolog().consult(LISTS)
+
+
+def test_a_function_gives_way_when_an_argument_is_unbound(prolog):
+    assert prolog.all("R", "joined([a], [b], R)") == "[[a,b]]"
+    assert prolog.all("R", "limit(2, joined([a|_], [b], R))") == "[[a,b],[a,A,b]]"
+    assert prolog.all("R", "joined([a], [b], R)") == "[[a,b]]"
+
+
+def test_a_function_gives_way_when_recursion_is_deep(prolog):
+    assert prolog.succeeds("is_even(20000), \\+ is_even(20001)")
+
+
+def test_a_function_gives_way_when_a_second_fact_matches(prolog):
+    assert prolog.all("C", "coloured(sky, C)") == "[blue]"
+    prolog.succeeds("assertz(colour(sky, grey)), assertz((colour(sea, C) :- colour(sky, C)))")
+    assert prolog.all("C", "coloured(sky, C) ; coloured(sea, C)") == "[blue,grey,blue,grey]"
+
+
+def test_callers_follow_a_redefinition(prolog):
+    assert prolog.all("R", "joined([a], [b], R)") == "[[a,b]]"
+    prolog.consult("app(_, _, other).", "second")
+    assert prolog.all("R", "joined([a], [b], R)") == "[other]"
+
+
+def test_a_rule_sees_the_definitions_that_it_loads(prolog, tmp_path):
+    file = tmp_path / "mine.pl"
+    file.write_text("sum_list(_, mine).\n")
+    prolog.consult(f"main(X) :- consult('{file.as_posix()}'), sum_list([1], X).", "main")
+    assert prolog.all("X", "main(X)") == "[mine]"
+
+
+def test_comparisons_wait_for_the_head_when_arguments_are_shared(prolog):
+    assert prolog.all("A", "sign(A, A)") == "[1,-1]"
+    assert prolog.all("A", "larger(1, A, A)") == "instantiation_error"
+    assert prolog.all("S", "sign(1-2, S)") == "[-1]"
+
+
+@pytest.mark.parametrize("goal", ["app([a], [b], _)", "larger(2, 1, _)", "even(0)", "sign(1, _)"])
+def test_no_choice_point_is_left_when_other_clauses_cannot_apply(prolog, goal):
+    answers = solutions(prolog.engine, prolog.engine.reader.parse(goal).term)
+    assert len(next(answers).choices) == 1
+
+
+@pytest.mark.parametrize(
+    "clause",
+    [
+        f"big(X, [{'X, ' * 300}X]).",
+        f"big(X, ok) :- {'X = 1, ' * 300}true.",
+        f"big(X, ok) :- {'( X = 1 -> ' * 120}true{' ; fail )' * 120}.",
+        f"big(X, ok) :- _ is {'X + ' * 300}X.",
+    ],
+)
+def test_clauses_too_large_to_compile_still_run(prolog, clause):
+    prolog.consult(f"big(0, first) :- !.\n{clause}\nbig(_, last).", "big")
+    assert prolog.all("N", "member(X, [0, 1]), findall(x, big(X, _), L), length(L, N)") == "[1,2]"
+
+
+def test_busy_dynamic_clauses_keep_their_meaning(prolog):
+    prolog.consult(":- dynamic d/2.\nd(0, z) :- !.\nd(N, s(T)) :- M is N-1, d(M, T).", "dynamic")
+    assert prolog.succeeds("findall(T, d(1000, T), [_])")
+    assert prolog.succeeds("forall(between(1, 500, N), clause(d(N, s(_)), (_ is N-1, _)))")
+
+
+def test_users_text_never_becomes_code(prolog):
+    hostile = "'\\'); raise SystemExit #\\n{0}'"
+    prolog.consult(f'{hostile}({hostile}, X) :- X = "\\"{{x}}".', "text")
+    assert prolog.all("X", f"{hostile}(_, X)") == '["\\"{x}"]'

@@ -1,0 +1,75 @@
+"""Each goal runs both as a query, which is interpreted, and as a rule, which is compiled."""
+
+import pytest
+
+
+@pytest.fixture(params=["query", "rule"])
+def outcome(request, prolog):
+    def run(template, goal):
+        if request.param == "query":
+            return prolog.all(template, goal)
+        prolog.consult(f"rule({template}) :- {goal}.", "rule")
+        return prolog.all("Answer", "rule(Answer)")
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("template", "goal", "expected"),
+    [
+        ("X", "dif(X, a), member(X, [a, b])", "[b]"),
+        ("X", "dif(X, a), memberchk(X, [a, b])", "[b]"),
+        ("X-Y", "dif(X, Y), member(X, [a, b]), member(Y, [a, b])", "[a-b,b-a]"),
+        ("ok", "dif(X, Y), X = Y", "[]"),
+        ("ok", "dif(f(X, Y), f(1, 2)), X = 1, Y = 2", "[]"),
+        ("ok", "dif(X, a), X \\= a", "[ok]"),
+        ("X", "dif(X, a), ( X = a -> true ; X = b )", "[b]"),
+        ("Y", "freeze(X, member(Y, [1, 2])), X = go", "[1,2]"),
+        ("Y", "freeze(X, Y = woken), X = Z, var(Y), Z = 1", "[woken]"),
+        ("Y", "when((nonvar(X) ; ground(Z)), Y = woken), var(Y), Z = 1, X = 2", "[woken]"),
+        ("T", "T = f(1, g(2)), arg(2, T, G), setarg(1, G, x)", "[f(1,g(x))]"),
+        ("X-T", "T = f(X), X = 1, setarg(1, T, 2)", "[1-f(2)]"),
+        ("X", "catch((member(X, [1, 2]), X > 1, throw(t(X))), t(X), true)", "[2]"),
+        ("X", "( member(X, [1, 2]) *-> true ; X = 0 )", "[1,2]"),
+        ("X", "X is 1.0e308 + 1.0e308", "evaluation_error(float_overflow)"),
+        ("X", "Y is 10**400, X is Y + 0.5", "evaluation_error(float_overflow)"),
+        ("X", "Y = 1+2, X is Y * Y", "[9]"),
+        ("X", "Y = -7, X is Y // 2 + Y mod 2", "[-2]"),
+        ("X", "Y = 2.0, X is Y mod 2", "type_error(integer,2.0)"),
+        ("F-A", "f(a) =.. [F, A]", "[f-a]"),
+        ("T", "F = 1, T =.. [F, a]", "type_error(atom,1)"),
+        ("N", "arg(N, f(a, b, a), a)", "[1,3]"),
+        ("X", "assertz(last(mine, x)), last(mine, X)", "[x]"),
+    ],
+)
+def test_goal(outcome, template, goal, expected):
+    assert outcome(template, goal) == expected
+
+
+@pytest.mark.parametrize(
+    ("goal", "written"),
+    [
+        ("call_cleanup(member(_, [1, 2]), write(c)), write(g), !, write(a)", "gca"),
+        ("call_cleanup(fail, write(c)) ; write(a)", "ca"),
+        ("catch(setup_call_cleanup(X = s, throw(e), write(X)), e, write(r))", "sr"),
+        ("catch(call_cleanup(throw(first), throw(second)), E, write(E))", "first"),
+        ("call_cleanup(member(_, [1, 2]), write(c)), write(g)", "gc"),
+    ],
+)
+def test_cleanup_runs_as_soon_as_the_goal_is_over(prolog, goal, written):
+    assert prolog.output(goal) == written
+    assert prolog.consult(f"rule :- {goal}.").output("rule") == written
+
+
+def test_library_code_never_sees_the_users_definitions(prolog):
+    prolog.consult("append(_, _, mine). member(mine, _). sum_list(_, mine).")
+    assert prolog.all("L", "append([[a], [b]], L)") == "[[a,b]]"
+    assert prolog.all("L", "maplist(sum_list, [[1]], L)") == "[[mine]]"
+    assert prolog.all("X", "lists:member(X, [a])") == "[a]"
+
+
+def test_sessions_share_nothing(new_prolog):
+    one, other = new_prolog(), new_prolog()
+    one.succeeds("assertz(fact(1)), op(700, xfx, likes), assertz(last(a, b))")
+    assert other.all("x", "fact(_)") == "existence_error(procedure,fact/1)"
+    assert other.all("X", "current_op(_, _, likes) ; last([c], X)") == "[c]"

@@ -1,0 +1,54 @@
+import random
+
+import pytest
+
+from bayeslog.store.clause import Clause
+from bayeslog.store.clauses import Clauses
+from bayeslog.terms.traverse import copy
+from bayeslog.terms.types import String, fresh
+from bayeslog.terms.unify import can_unify
+
+
+def term(rng, open_share):
+    if rng.random() < open_share:
+        return fresh()
+    simple = rng.choice(["a", "b", 1, 1.0, 2, String("a")])
+    return ("f", term(rng, open_share), simple) if rng.random() < 0.5 else simple
+
+
+def head(rng, open_share):
+    return ("p", term(rng, open_share), term(rng, open_share))
+
+
+def unifying(clauses, goal):
+    return [clause for clause in clauses if can_unify(copy(clause.head), goal)]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_readers_see_the_matching_clauses_as_they_were(seed):
+    rng = random.Random(seed)
+    store, plain, readers = Clauses(), [], []
+    for _ in range(500):
+        roll = rng.random()
+        if roll < 0.45 or not plain:
+            clause, at_front = Clause(head(rng, 0.1), "true", False), rng.random() < 0.3
+            store.add(clause, at_front)
+            plain.insert(0 if at_front else len(plain), clause)
+        elif roll < 0.75:
+            store.erase(plain.pop(rng.choice([0, -1, rng.randrange(len(plain))])))
+        elif roll < 0.9:
+            goal = head(rng, 0.4)
+            readers.append((store.matching(goal), goal, unifying(plain, goal)))
+        elif readers:
+            reader, goal, expected = readers.pop(rng.randrange(len(readers)))
+            assert unifying(reader, goal) == expected
+    assert list(store) == plain
+
+
+@pytest.mark.parametrize("goal", [("p", 500, None), ("p", None, ("f", ("g", 500)))])
+def test_any_bound_argument_narrows_the_search(goal):
+    store = Clauses()
+    for number in range(1000):
+        store.add(Clause(("p", number, ("f", ("g", number))), "true", True))
+    goal = tuple(fresh() if arg is None else arg for arg in goal)
+    assert [clause.head[1] for clause in store.matching(goal)] == [500]

@@ -1,7 +1,7 @@
 """Learning from a whole table at once. `scoring` applies the result to other tables."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -51,10 +51,30 @@ class Fitted:
         """What fitting on the rows of both gives. Classes, columns and values match by name."""
         if self.estimator._replace(alpha=0) != other.estimator._replace(alpha=0):
             raise InputError("models that were fitted with different estimators cannot be merged")
-        layout = self.layout.union(other.layout)
-        categories = self.categories.merged(other.categories, layout)
+        mine, theirs = self._typed_as(other.layout), other._typed_as(self.layout)
+        layout = mine.layout.union(theirs.layout)
+        categories = mine.merged(theirs, layout)
         measures = self.measures.merged(other.measures, layout, self.estimator)
         return Fitted(self.estimator, categories, measures, categories.support > 0)
+
+    @property
+    def blank_numbers(self) -> list[str]:
+        """The columns of numbers that hold none, and so might as well be categories."""
+        layout, weights = self.layout, self.measures.columns.weight
+        symbols = (n for n, v in layout.nominal.items() if not isinstance(v, tuple) and not len(v))
+        return [*symbols, *(n for n, w in zip(layout.numeric, weights, strict=True) if not w)]
+
+    def _typed_as(self, other: Layout) -> Categories:
+        """The counts, with blank numbers as categories wherever `other` has categories."""
+        names = [name for name in self.blank_numbers if isinstance(other.nominal.get(name), tuple)]
+        own = self.categories
+        layout = replace(own.layout, nominal=own.layout.nominal | dict.fromkeys(names, ()))
+        # Every row is in the slot for a missing value of each new attribute.
+        classes = np.flatnonzero(own.rows)
+        slots = layout.starts[len(own.layout.nominal) : -1]
+        keys = np.append(own.keys, slots[:, None] * len(own.rows) + classes)
+        counts = np.append(own.counts, np.tile(own.rows[classes], len(slots)))
+        return Categories(layout, own.rows, keys, counts)
 
     def conditionals(self) -> Conditionals:
         return Conditionals(self.categories, self.estimator, self.in_file)

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bayeslog.bayes.estimators import TIE, Estimator
-from bayeslog.bayes.fitted import Fitted, is_training, training_rows
-from bayeslog.bayes.layout import Codes, Data, Flags, Floats, Layout, standard_order
+from bayeslog.bayes.estimators import TIE
+from bayeslog.bayes.fitted import Fitted
+from bayeslog.bayes.layout import Codes, Data, Flags, Floats, standard_order
 from bayeslog.bayes.left_out import LeftOutNumbers
 from bayeslog.bayes.measures import ARRAYS
 from bayeslog.bayes.normal import Bell, is_telling
@@ -38,20 +38,6 @@ class Scores(NamedTuple):
 def score(fitted: Fitted, table: Table) -> Iterator[Scores]:
     """Classify a table's rows, in order. Columns and values match by name; its target is unused."""
     return score_data(fitted, fitted.layout.encode(table))
-
-
-def score_left_out(
-    table: Table, estimator: Estimator, weights: Floats | None = None
-) -> Iterator[Scores]:
-    """Classify each row by all the others, exactly, in one pass. Blocks come in no set order."""
-    layout = Layout.of(table, estimator)
-    data = layout.encode(table, weights)
-    training = training_rows(data)
-    fitted = Fitted.of(layout, training, estimator)
-    usable = is_training(data)
-    yield from placed(score_data(fitted, training, left_out=True), np.flatnonzero(usable))
-    others = np.flatnonzero(~usable)
-    yield from placed(score_data(fitted, data[others]), others)
 
 
 def unseen_values(fitted: Fitted, table: Table) -> list[tuple[Column, Codes]]:

@@ -51,9 +51,19 @@ def leave_one_out(table: Table, estimator: Estimator, progress: Progress = None)
     whole, data, rows = learnt(table, estimator)
     if len(data) < 2:
         raise InputError("leave-one-out needs at least 2 rows with a class")
-    blocks = _nested(whole, data) if estimator.auto else score_data(whole, data, left_out=True)
-    blocks = watched(placed(blocks, rows), len(data), progress)
+    blocks = watched(placed(_left_out(whole, data), rows), len(data), progress)
     return Evaluation.of(blocks, table.target.codes, whole.classes, estimator, "leave-one-out")
+
+
+def score_left_out(
+    table: Table, estimator: Estimator, weights: Floats | None = None
+) -> Iterator[Scores]:
+    """Classify each row by all the others, exactly, in one pass. Blocks come in no set order."""
+    whole, data, rows = learnt(table, estimator, weights)
+    yield from placed(_left_out(whole, data), rows)
+    if len(others := np.delete(np.arange(len(table)), rows)):
+        unused = whole.layout.encode(table)[others]
+        yield from placed(score_data(with_alpha(whole, data), unused), others)
 
 
 def cross_validate(
@@ -128,6 +138,10 @@ def _folded(whole: Fitted, data: Data, folds: list[Codes]) -> Iterator[Scores]:
         if estimator.auto:
             fitted = with_alpha(fitted, _without(data, rows))
         yield from placed(score_data(fitted, held), rows)
+
+
+def _left_out(whole: Fitted, data: Data) -> Iterator[Scores]:
+    return _nested(whole, data) if whole.estimator.auto else score_data(whole, data, left_out=True)
 
 
 def _nested(whole: Fitted, data: Data) -> Iterator[Scores]:

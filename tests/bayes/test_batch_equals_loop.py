@@ -15,8 +15,14 @@ from bayeslog.bayes.flips import flips
 from bayeslog.bayes.layout import row_of, standard_order
 from bayeslog.bayes.model import Model
 from bayeslog.bayes.normal import fit_bells
-from bayeslog.bayes.scoring import NO_CLASS, joined, score, score_left_out
-from bayeslog.bayes.validation import cross_validate, leave_one_out, stratified_folds, tuned
+from bayeslog.bayes.scoring import NO_CLASS, joined, score
+from bayeslog.bayes.validation import (
+    cross_validate,
+    leave_one_out,
+    score_left_out,
+    stratified_folds,
+    tuned,
+)
 from bayeslog.tables.table import MISSING, Nominal, Numeric, Table
 
 VARIANTS = [*ESTIMATORS.values(), estimator_named("laplace", 0.3), estimator_named("laplace", m=3)]

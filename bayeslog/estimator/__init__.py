@@ -1,0 +1,1 @@
+"""The model behind scikit-learn's interface."""

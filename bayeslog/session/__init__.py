@@ -1,0 +1,1 @@
+"""The Python API. `bayeslog` itself exports its public names."""

@@ -1,0 +1,84 @@
+"""Dicts or a DataFrame as facts of the form `example(N, Class, [attribute=value, ...])`."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any
+
+from bayeslog.engine.engine import Engine
+from bayeslog.session.conversion import Converter, is_missing, is_row
+from bayeslog.store.clause import Clause
+from bayeslog.terms.types import Compound, make_list
+
+
+def load_rows(engine: Engine, rows: Any, target: Hashable, name: str, append: bool) -> int:
+    """Give `name/3` a fact for each row that has a class. A bad row leaves it as it was."""
+    predicate = engine.database.own((name, 3))
+    numbers = (clause.head[1] for clause in predicate.clauses) if append else ()
+    last = max((number for number in numbers if type(number) is int), default=0)
+    facts = _Facts(name, target)
+    clauses, count = [], 0
+    for count, row in enumerate(_as_dicts(rows), 1):
+        try:
+            if clause := facts.clause(last + count, row):
+                clauses.append(clause)
+        except (TypeError, ValueError) as error:
+            error.add_note(f"in row {count}")
+            raise
+    if count and not clauses:
+        raise ValueError(f"no row has a value for the class column {facts.target!r}")
+    if append:
+        for clause in clauses:
+            predicate.clauses.add(clause)
+    else:
+        predicate.clauses.replace(clauses)
+        predicate.source = None
+    engine.database.make_dynamic(predicate)
+    if len(clauses) < count:
+        engine.note(f"left out {count - len(clauses)} of {count} rows, which have no class")
+    return len(clauses)
+
+
+def _as_dicts(rows: Any) -> Iterable[Any]:
+    if is_row(rows) or isinstance(rows, str):
+        raise TypeError("the rows must be a DataFrame or a list of dicts; consult loads a file")
+    return _records(rows) if hasattr(rows, "columns") else rows
+
+
+def _records(frame: Any) -> Iterator[dict[Hashable, Any]]:
+    names = list(frame.columns)
+    if len(set(names)) < len(names):
+        raise ValueError(f"two columns are called {max(names, key=names.count)!r}")
+    for cells in zip(*(frame[name].to_list() for name in names), strict=True):
+        yield dict(zip(names, cells, strict=True))
+
+
+class _Facts:
+    """Makes the facts, which share one term for each pair of an attribute and a word."""
+
+    def __init__(self, name: str, target: Hashable) -> None:
+        self.target = target
+        self._name = name
+        self._converter = Converter()
+        self._pairs: dict[tuple[Hashable, object], Compound] = {}
+
+    def clause(self, number: int, row: Any) -> Clause | None:
+        if not is_row(row):
+            raise TypeError(f"each row must be a dict, not a value of type {type(row).__name__}")
+        if self.target is None:
+            self.target = next(reversed(list(row.keys())), None)
+        if is_missing(label := row.get(self.target)):
+            return None
+        pairs = [
+            self._pair(cell)
+            for cell in row.items()
+            if cell[0] != self.target and not is_missing(cell[1])
+        ]
+        head = (self._name, number, *self._converter.to_terms([label]), make_list(pairs))
+        return Clause(head, "true", ground=not self._converter.vars)
+
+    def _pair(self, cell: tuple[Hashable, object]) -> Compound:
+        # Only these are safe as keys: 1, 1.0 and True are equal in Python, and a list has no hash.
+        if type(cell[1]) is not str and type(cell[1]) is not int:
+            return ("=", *self._converter.to_terms(cell))
+        if cell not in self._pairs:
+            self._pairs[cell] = ("=", *self._converter.to_terms(cell))
+        return self._pairs[cell]

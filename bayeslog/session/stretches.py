@@ -1,0 +1,90 @@
+"""A stretch of running: from a call made in Python until control comes back to it."""
+
+import math
+from collections.abc import Callable
+from contextlib import ExitStack
+from threading import RLock
+from time import monotonic
+from typing import TypeVar
+
+from bayeslog.engine.engine import Engine
+from bayeslog.engine.limits import TimeLimitExceeded, out_of_memory
+from bayeslog.engine.machine import Abort, Halt
+from bayeslog.engine.messages import describe
+from bayeslog.engine.running import running, running_engine
+from bayeslog.examples.advice import Advice
+from bayeslog.examples.examples import Examples
+from bayeslog.session.conversion import Converter
+from bayeslog.session.errors import HaltError, error_for
+from bayeslog.session.functions import Functions
+from bayeslog.session.values import Term as Value
+from bayeslog.syntax.errors import PrologSyntaxError
+from bayeslog.terms.errors import PrologError
+from bayeslog.terms.types import Term
+
+Result = TypeVar("Result")
+
+
+class Stretches:
+    """Runs the stretches of one query or load, which share a time limit and their notes.
+
+    Only a stretch is undone by an error. Between two of them, other queries may change example/3,
+    and that work must not be lost.
+    """
+
+    def __init__(self, engine: Engine, time_limit: float | None = None) -> None:
+        if time_limit is not None and not time_limit > 0:
+            raise ValueError(f"time_limit must be a positive number of seconds, not {time_limit}")
+        self._engine = engine
+        self._seconds_left = math.inf if time_limit is None else time_limit
+        self.advice = Advice(engine, {})
+
+    def run(self, action: Callable[[], Result]) -> Result:
+        """The action's result. What stops it comes out as a public exception."""
+        engine = self._engine
+        with engine.part(_new_lock):
+            try:
+                return self._guarded(action)
+            except PrologSyntaxError as error:
+                failure = exception_for(engine, error.ball, error.describe("query"))
+            except PrologError as error:
+                failure = exception_for(engine, error.ball)
+            except MemoryError:
+                failure = exception_for(engine, out_of_memory(None).ball)
+            except TimeLimitExceeded:
+                failure = exception_for(engine, "time_limit_exceeded")
+            except Halt as halt:
+                failure = HaltError(Value("halt", (halt.status,)), "the program called halt")
+            except Abort:
+                failure = HaltError("abort", "the program called abort")
+        raise failure
+
+    def _guarded(self, action: Callable[[], Result]) -> Result:
+        engine, started = self._engine, monotonic()
+        with ExitStack() as stack:
+            # A query inside a registered function is part of the stretch that called it.
+            if running_engine.get(None) is not engine:
+                examples = engine.part(Examples)
+                stack.enter_context(examples.guarding_query("true", {}))
+                stack.enter_context(running(engine))
+                examples.advice = self.advice
+            if self._seconds_left < math.inf:
+                stack.enter_context(engine.limits.time_limit(self._seconds_left))
+            result = action()
+        self._seconds_left -= monotonic() - started
+        return result
+
+
+def exception_for(engine: Engine, ball: Term, message: str | None = None) -> Exception:
+    """The exception that Python gets for a thrown term."""
+    if (original := engine.part(Functions).exception_behind(ball)) is not None:
+        return original
+    try:
+        (term,) = Converter().to_values([ball])
+    except PrologError as cyclic:
+        return exception_for(engine, cyclic.ball)
+    return error_for(term, message or describe(engine, ball))
+
+
+def _new_lock(engine: Engine) -> RLock:
+    return RLock()

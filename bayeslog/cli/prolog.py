@@ -115,6 +115,8 @@ def _answer_piped_queries(toplevel: Toplevel) -> int:
 
 def _status(engine: Engine, outcome: bool | Failed) -> int:
     """The exit status for a goal's outcome, once any error is reported."""
+    if not outcome:
+        engine.warn("the goal failed")
     if not isinstance(outcome, Failed):
         return 0 if outcome else 1
     if outcome.cause == "interrupt":

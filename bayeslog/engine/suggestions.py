@@ -43,8 +43,10 @@ def advice_on_unknown(engine: Engine, key: Indicator) -> str:
     by_spelling = {other.lower(): other for other, _ in visible}
     close = get_close_matches(name[:_LONGEST_NAME].lower(), by_spelling, n=10, cutoff=0.72)
     near = [other for spelling in close for other in visible if other[0] == by_spelling[spelling]]
-    likeliest = [other for other in near if other[1] == arity] or near
-    return f"did you mean {_listed(likeliest[:_MOST_SUGGESTED], 'or')}?" if near else ""
+    likeliest = [other for other in near if other[1] == arity] or [
+        other for other in near if other[0][:1] == name[:1]
+    ]
+    return f"did you mean {_listed(likeliest[:_MOST_SUGGESTED], 'or')}?" if likeliest else ""
 
 
 def _listed(keys: list[Indicator], conjunction: str) -> str:

@@ -9,10 +9,11 @@ Yes
 from collections.abc import Callable
 from contextlib import closing
 
+from bayeslog.engine.engine import PREFIXES
 from bayeslog.toplevel.events import Answer, Event, Events, Failed, NoMore
 
 MORE = " ;"
-ERROR_PREFIX = "Error: "
+ERROR_PREFIX = PREFIXES["error"]
 
 
 def opening(event: Event) -> str:

@@ -46,7 +46,8 @@ def written_answer(
     certain, retries = _last_landmark(lines, texts, variables)
     previous = texts[certain - 1] if certain else ""
     is_closed = previous in CLOSINGS
-    may_print = not previous or previous.endswith(";") or INPUT_MARK in previous
+    # Output comes before the bindings.
+    may_print = (previous.endswith(";") or INPUT_MARK in previous) if certain else not is_silent
     required, touches = certain, True
     for index, text in enumerate(texts[certain:], certain):
         if not text:
@@ -57,9 +58,9 @@ def written_answer(
             if certain == required and not is_closed:
                 certain = index + 1
         elif not touches:
-            if is_closed or not is_data(text):
+            if not (may_print and is_data(text)):
                 break
-        elif not may_print or (is_sentence(text) and (index > 0 or is_silent)):
+        elif not may_print or (index > 0 and is_sentence(text)):
             break
         required, touches, previous = index + 1, True, text
     return Written(lines, required, certain, retries)

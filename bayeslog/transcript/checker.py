@@ -2,7 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple, TypeAlias
 
 from bayeslog.transcript.answers import Written
@@ -20,9 +23,10 @@ Tokens: TypeAlias = tuple[str, ...]
 _TOKEN = r"\d++\.\d++|\w++|\S"
 _OUTPUT_TOKEN = re.compile(_TOKEN)
 # Spaces inside a quoted value are content.
-_VALUE_TOKEN = re.compile(rf"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|{_TOKEN}""")
-_NUMBERED_VARIABLE = re.compile(r"(?<!\w)_G?\d++(?!\w)")
+_VALUE_TOKEN = re.compile(rf"""'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|{_TOKEN}""")
+_NUMBERED_VARIABLE = re.compile(r"(?<!\w)_(?:G\d++|\d{3,}+)(?!\w)")
 _MOST_WRAPPED_LINES = 50
+_MOST_LINES_ALIGNED = 500
 
 
 class Verdict(NamedTuple):
@@ -42,6 +46,19 @@ def tokens(line: str) -> Tokens:
     """A line without its spacing. The numbers of unbound variables differ from run to run."""
     line = _NUMBERED_VARIABLE.sub("_", line)
     return tuple((_VALUE_TOKEN if BINDING.match(line) else _OUTPUT_TOKEN).findall(line))
+
+
+def alignment(old: Sequence[Tokens], new: Sequence[Tokens]) -> list[tuple[str, range, range]]:
+    """The stretches that are equal, or that `replace`, `delete` or `insert` lines.
+
+    This takes quadratic time, so only the first lines after those that agree are lined up.
+    """
+    same = sum(1 for _ in takewhile(bool, map(eq, old, new)))
+    window = slice(same, same + _MOST_LINES_ALIGNED)
+    return [("equal", range(same), range(same))] + [
+        (kind, range(same + a, same + b), range(same + c, same + d))
+        for kind, a, b, c, d in SequenceMatcher(None, old[window], new[window]).get_opcodes()
+    ]
 
 
 def _answer_lines(written: Written, printed: list[str]) -> Iterator[Line]:

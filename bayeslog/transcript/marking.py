@@ -1,21 +1,18 @@
 """Checks a whole script, and says what differs."""
 
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
 from bayeslog.engine.messages import shortened
-from bayeslog.transcript.checker import check, tokens
+from bayeslog.transcript.checker import alignment, check, tokens
 from bayeslog.transcript.lines import CLOSINGS, Line
 from bayeslog.transcript.runner import Outcome, Runner
 from bayeslog.transcript.script import Entry, Script, parse_script
 
 NO_QUERIES = "there is no query to check; a query is a line that starts with ?-"
 
-_MOST_LINES_SHOWN = 20
+_LINES_SHOWN_AT_EACH_END = 10
 _LONGEST_LINE_SHOWN = 300
-# Lining up the two answers takes quadratic time.
-_MOST_LINES_COMPARED = 2000
 
 
 class Mark(NamedTuple):
@@ -39,8 +36,8 @@ class Mark(NamedTuple):
     def describe(self, name: str) -> str:
         """The query, and each line that differs with its number in the script."""
         differences = [shortened(line, _LONGEST_LINE_SHOWN) for line in self._differences()]
-        if (hidden := len(differences) - _MOST_LINES_SHOWN) > 1:
-            differences[_MOST_LINES_SHOWN:-1] = [f"... and {hidden - 1} more"]
+        if len(differences) > 2 * _LINES_SHOWN_AT_EACH_END:
+            differences[_LINES_SHOWN_AT_EACH_END:-_LINES_SHOWN_AT_EACH_END] = ["..."]
         query = shortened(" ".join(self.entry.query.split()), _LONGEST_LINE_SHOWN)
         return "\n  ".join([f"{name}:{self.entry.start + 1}: ?- {query}", *differences])
 
@@ -49,23 +46,14 @@ class Mark(NamedTuple):
         is_closed = bool(expected) and expected[-1].text.strip() in CLOSINGS
         if not is_closed and got[-1:] == ["Yes"]:
             got.pop()
-        same = 0
-        while same < min(len(expected), len(got)) and tokens(expected[same].text) == tokens(
-            got[same]
-        ):
-            same += 1
-        window = slice(same, same + _MOST_LINES_COMPARED)
-        expected, got = expected[window], got[window]
-        matcher = SequenceMatcher(
-            None, [tokens(line.text) for line in expected], [tokens(line) for line in got]
-        )
-        for kind, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        old, new = [tokens(line.text) for line in expected], list(map(tokens, got))
+        for kind, olds, news in alignment(old, new):
             if kind != "equal":
-                for place, text in expected[old_start:old_end]:
+                for place, text in (expected[index] for index in olds):
                     yield f"{f'line {place + 1} has':<14} {text.strip()}"
-                for text in got[new_start:new_end]:
-                    yield f"{'but it gives' if kind == 'replace' else 'it also gives':<14} {text}"
-                if kind == "delete":
+                for index in news:
+                    yield f"{'but it gives' if olds else 'it also gives':<14} {got[index]}"
+                if not news:
                     yield "but it does not give that"
 
 

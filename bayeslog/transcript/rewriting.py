@@ -1,9 +1,8 @@
 """Renders a script again with the answers that its queries gave. All else stays as written."""
 
 from collections.abc import Callable, Iterator
-from difflib import SequenceMatcher
 
-from bayeslog.transcript.checker import check, tokens
+from bayeslog.transcript.checker import Tokens, alignment, check, tokens
 from bayeslog.transcript.lines import BINDING, Line, content, is_data
 from bayeslog.transcript.script import Entry, Script
 
@@ -68,13 +67,13 @@ def _with_remarks(printed: list[str], stale: list[Line], answer: dict[int, str])
 
 def _successors(old: list[str], new: list[str]) -> dict[int, int]:
     """For each new line that takes the place of an old one, that one's index."""
-    matcher = SequenceMatcher(None, list(map(_identity, old)), list(map(_identity, new)))
+    stretches = alignment(list(map(_identity, old)), list(map(_identity, new)))
     return {
         after: before
-        for _, old_start, old_end, new_start, new_end in matcher.get_opcodes()
-        for before, after in zip(range(old_start, old_end), range(new_start, new_end), strict=False)
+        for _, olds, news in stretches
+        for before, after in zip(olds, news, strict=False)
     }
 
 
-def _identity(line: str) -> tuple[str, ...]:
+def _identity(line: str) -> Tokens:
     return (binding[1], "=") if (binding := BINDING.match(line)) else tokens(line)

@@ -29,7 +29,8 @@ def solutions(engine: "Engine", goal: Term) -> Generator[Machine, None, None]:
             yield m
             step = None
     finally:
-        m.abandon(0)
+        with running(engine):
+            m.abandon(0)
         undo(m.trail, 0)
 
 

@@ -33,3 +33,8 @@ def test_a_seed_repeats_a_run_whatever_other_sessions_draw(new_prolog):
 def test_every_outcome_and_no_other_turns_up(prolog, goal, outcomes):
     draws = f"set_random(seed(1)), findall(X, (between(1, 60, _), ({goal})), Xs)"
     assert prolog.output(f"{draws}, sort(Xs, Set), print(Set)") == outcomes
+
+
+def test_a_cleanup_can_draw_while_its_query_closes(prolog):
+    assert prolog.succeeds("call_cleanup(member(_, [a, b]), (X is random(1), write(X)))")
+    assert prolog.written == "0"

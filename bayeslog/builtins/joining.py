@@ -1,7 +1,8 @@
 """Joining texts together, and splitting them at separators."""
 
+import re
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from bayeslog.builtins.arguments import AtomicText, Items, Text, to_atomic_text, to_items, to_text
 from bayeslog.builtins.atoms import as_chars, as_codes, has_text
@@ -131,18 +132,21 @@ def _split(m: Machine, text: str, separator: str) -> list[str]:
 @builtin("split_string(+Text, +Separators, +Padding, -Fields) is det", pure=True)
 def split_string(m: Machine, text: Text, separators: Text, padding: Text, result: Term) -> bool:
     """Splits Text at each character of Separators, and strips the characters of Padding from each
-    field. If the separators are all padding too, a run of them counts as one.
+    field. A run of separators that are padding too counts as one.
 
     ?- split_string("sunny, hot,,high", ",", " ", Fields).
     Fields = ["sunny", "hot", "", "high"]
     """
-    fields = [text.strip(padding)]
-    if separators and fields[0]:
-        unified = fields[0].translate(dict.fromkeys(map(ord, separators), separators[0]))
-        fields = [field.strip(padding) for field in _split(m, unified, separators[0])]
-        if not separators.strip(padding):
-            fields = [field for field in fields if field]
-    return m.unify(result, make_list(map(String, fields)))
+    text = text.strip(padding)
+    m.engine.limits.reserve(sum(map(text.count, set(separators))) * BYTES_PER_CELL)
+    fields = _gap(separators, padding).split(text) if separators else [text]
+    return m.unify(result, make_list([String(field.strip(padding)) for field in fields]))
+
+
+@lru_cache
+def _gap(separators: str, padding: str) -> re.Pattern[str]:
+    separator, pad = f"[{re.escape(separators)}]", f"[{re.escape(padding)}]"
+    return re.compile(f"{separator}(?:(?<={pad}){pad}*)?" if padding else separator)
 
 
 @builtin("string_lines(?String, ?Lines) is det", pure=True)

@@ -16,7 +16,8 @@ import pytest
         ("set_prolog_flag(date, today)", "domain_error(prolog_flag,date)"),
         ("set_prolog_flag(verbose, silent), current_prolog_flag(verbose, X)", "[silent]"),
         (
-            "create_prolog_flag(k, 1, []), create_prolog_flag(k, 2, [keep(true)]), current_prolog_flag(k, X)",
+            "create_prolog_flag(k, 1, []), create_prolog_flag(k, 2, [keep(true)]),"
+            " current_prolog_flag(k, X)",
             "[1]",
         ),
     ],

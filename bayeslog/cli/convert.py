@@ -1,10 +1,13 @@
 """Convert data between example/3 facts, CSV and ARFF."""
 
 import argparse
-import os
+from dataclasses import replace
 from pathlib import Path
 
 from bayeslog.cli.data_options import add_data_options, read_options
+from bayeslog.cli.printing import print_json, progress_bar, refuse_overwrite, say, what_was_read
+from bayeslog.datasets.load import load_dataset
+from bayeslog.datasets.save import output_paths, save_dataset
 from bayeslog.files import InputError
 
 
@@ -17,23 +20,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from bayeslog.datasets.load import load_dataset, locate
-    from bayeslog.datasets.save import output_paths, save_dataset
-
-    dataset = load_dataset(args.data, read_options(args))
+    with progress_bar("Reading") as progress:
+        dataset = load_dataset(args.data, replace(read_options(args), progress=progress))
     paths = output_paths(dataset, args.out)
-    for path in filter(os.path.exists, paths):
-        if path.samefile(locate(args.data)):
-            raise InputError(f"{path}: this is the file being read; choose another name")
-        if not args.force:
+    for path in paths:
+        refuse_overwrite(path, args.data)
+        if path.exists() and not args.force:
             raise InputError(f"{path}: this file exists; add --force to replace it")
+    say([what_was_read(dataset)], aside=args.json)
     done = save_dataset(dataset, args.out)
     if args.json:
-        import json
-
-        files = list(map(str, paths))
-        summary = {"rows": len(dataset.table), "read": dataset.notes, "files": files, "notes": done}
-        print(json.dumps(summary))
+        print_json({"rows": len(dataset.table), "files": list(map(str, paths)), "notes": done})
     else:
-        print(f"Read {dataset.name}: {'; '.join(dataset.notes)}.", *done, sep="\n")
+        print(*done, sep="\n")
     return 0

@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from bayeslog.files import InputError
@@ -14,7 +14,6 @@ from bayeslog.tables.grid import Grid
 from bayeslog.tables.kinds import to_numeric
 from bayeslog.tables.limits import check_shape
 from bayeslog.tables.options import ReadOptions
-from bayeslog.tables.roles import assign_roles
 from bayeslog.tables.table import Column, Numeric, Table
 from bayeslog.tables.words import shown
 from bayeslog.terms.types import (
@@ -24,7 +23,6 @@ from bayeslog.terms.types import (
     Term,
     Var,
     deref,
-    is_compound,
     make_list,
     split_list,
 )
@@ -65,7 +63,7 @@ class Rows:
         if tail != NIL:
             raise self._error(line, fact[3], "is not a list such as [sky=clear, wind=low]")
         for pair in pairs:
-            if not is_compound(pair, "=", 2):
+            if type(pair) is not tuple or len(pair) != 3 or pair[0] != "=":
                 raise self._error(line, pair, "is not of the form attribute=value")
             _, name, value = pair
             if type(name) is not str and (name := self.text(name)) is None:
@@ -125,14 +123,6 @@ class Rows:
         if declared.id_name or self._ids != list(map(str, range(1, len(self) + 1))):
             grid.labels = (coded(declared.id_name, self._ids),)
         return grid
-
-
-def table_of(facts: Iterable[Compound], options: ReadOptions | None = None) -> Table:
-    """The table that example/3 facts make. An error gives a fact's place among them, from 1."""
-    rows, options = Rows("example/3"), options or ReadOptions()
-    for number, fact in enumerate(facts, 1):
-        rows.add(fact, number)
-    return assign_roles(rows.grid(Declarations(), options), options).table
 
 
 def value_term(value: str) -> Term:

@@ -96,9 +96,13 @@ def load_like(source: str, dataset: Dataset, options: ReadOptions | None = None)
     facts, the test/3 rows are taken if there are any.
     """
     options = options or ReadOptions()
-    # Two files often differ in these, and the columns of the first tell much about the second.
-    own = replace(options, separator=None, sheet=None)
-    examples, tests = _grids(source, own, header_hint(dataset.reading))
+    hint, guessing = header_hint(dataset.reading), replace(options, separator=None, sheet=None)
+    try:  # These two were given for the first file, and this one may differ.
+        examples, tests = _grids(source, guessing, hint)
+    except InputError:
+        if guessing == options:
+            raise
+        examples, tests = _grids(source, options, hint)
     grid = tests or examples
     assert grid is not None
     return Dataset(PurePath(source).name, align(grid, dataset.reading, options))

@@ -9,11 +9,12 @@ import numpy as np
 from bayeslog.files import InputError
 from bayeslog.tables.columns import as_nominal, coded, respelled
 from bayeslog.tables.grid import Grid, NameIndex
+from bayeslog.tables.ids import is_id
 from bayeslog.tables.kinds import case_doubt, to_nominal, to_numeric
 from bayeslog.tables.layout import HeaderHint
 from bayeslog.tables.numbers import is_number, parse_number
 from bayeslog.tables.options import ReadOptions
-from bayeslog.tables.roles import Reading, distinct_names, is_id
+from bayeslog.tables.roles import Reading, distinct_names
 from bayeslog.tables.table import MISSING, Column, Nominal, Numeric, Table
 from bayeslog.tables.words import (
     MISSING_WORDS,

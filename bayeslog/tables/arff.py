@@ -211,6 +211,8 @@ class _Arff:
         tokens = (token.strip() for token in column.values)
         words = [None if token == "?" else unquoted(token) for token in tokens]
         column = respelled(column, words, attribute.values or ())
+        if missing := set(self.options.missing or ()) - set(attribute.values or ()):
+            column = respelled(column, [None if v in missing else v for v in column.values])
         if attribute.numeric:
             return to_numeric(grid, column, self.options)
         if attribute.values is not None and len(column.values) > len(attribute.values):

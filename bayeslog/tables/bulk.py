@@ -6,7 +6,7 @@ format's own rules, so that an odd row costs only its block's time.
 
 import csv
 import io
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from bayeslog.tables.columns import as_nominal, code_type, joined, length, respelled
-from bayeslog.tables.limits import check_shape
+from bayeslog.tables.limits import MAX_CELLS, check_shape
 from bayeslog.tables.numbers import measured, parse_numbers
 from bayeslog.tables.options import Progress
 from bayeslog.tables.records import line_end
@@ -25,6 +25,7 @@ from bayeslog.tables.words import trimmed
 BLOCK_BYTES = 1 << 20
 BLOCK_BYTES_PER_COLUMN = 4 << 10  # Each column of a block has a fixed cost.
 MAX_BLOCK_BYTES = 64 << 20
+MANY_VALUES = 1000  # Each block lists its values again, so many values call for larger blocks.
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def read_columns(
     start: int,
     dialect: Dialect,
     is_regular: Callable[[list[Column]], bool],
-    mend: Callable[[int, int], tuple[Iterable[Sequence[str]], int]],
+    mend: Callable[[int, int], tuple[list[list[str]], int]],
     progress: Progress | None,
 ) -> list[Column]:
     """The columns of the rows from `start` on, as numbers or as untouched text.
@@ -54,6 +55,8 @@ def read_columns(
     """
     size = min(max(BLOCK_BYTES, BLOCK_BYTES_PER_COLUMN * dialect.width), MAX_BLOCK_BYTES)
     parts: list[list[Column]] = [[] for _ in range(dialect.width)]
+    most_rows = min(data.count(b"\n") + 1, MAX_CELLS // dialect.width) if dialect.numeric else 0
+    numbers = {place: np.empty(most_rows) for place in dialect.numeric}
     rows = 0
     while start < len(data):
         end = line_end(data, min(start + size, len(data)), source)
@@ -61,15 +64,24 @@ def read_columns(
         if block is None or not is_regular(block):
             mended, end = mend(start, end)
             block = _parse_rows(mended, dialect)
-        for part, column in zip(parts, block, strict=True):
-            part.append(column)
-        rows += length(block[0])
+        here = slice(rows, rows := rows + length(block[0]))
         check_shape(source, rows, dialect.width)
+        for place, column in enumerate(block):
+            if isinstance(column, Numeric):  # Straight to their place, so they are held once.
+                numbers[place][here] = column.numbers
+                column = Numeric("", numbers[place][here])
+            parts[place].append(column)
+        if max((len(c.values) for c in block if isinstance(c, Nominal)), default=0) > MANY_VALUES:
+            size = max(size, min(2 * size, MAX_BLOCK_BYTES // 4))
         start = end
         if progress:
             progress(start / len(data))
-    parts.reverse()  # Each column's parts are freed as soon as they are joined.
-    return [_join(parts.pop(), dialect) for _ in range(dialect.width)]
+    return [
+        Numeric("", numbers[place][:rows])
+        if place in numbers and all(isinstance(part, Numeric) for part in parts[place])
+        else _join(parts[place], dialect)
+        for place in range(dialect.width)
+    ]
 
 
 def as_csv(rows: Iterable[Iterable[str]]) -> bytes:
@@ -79,10 +91,14 @@ def as_csv(rows: Iterable[Iterable[str]]) -> bytes:
     return text.getvalue().encode()
 
 
-def _parse_rows(rows: Iterable[Sequence[str]], dialect: Dialect) -> list[Column]:
-    text, regular = as_csv(rows), replace(dialect, separator=",", quoted=True)
+def _parse_rows(rows: list[list[str]], dialect: Dialect) -> list[Column]:
+    if not rows:
+        return [_NO_ROWS] * dialect.width
+    # The blank line keeps a byte order mark in the first cell from being dropped.
+    text, regular = b"\n" + as_csv(rows), replace(dialect, separator=",", quoted=True)
     block = _parse(text, regular) or _parse(text, replace(regular, numeric=()))
-    return block or [_NO_ROWS] * dialect.width
+    assert block is not None
+    return block
 
 
 _NO_ROWS = Nominal("", (), np.empty(0, np.int8))
@@ -128,10 +144,10 @@ def _column(array: Any) -> Column:
         values = tuple(array.dictionary.to_pylist())
         codes = np.frombuffer(content, np.int32, len(array))
         return Nominal("", values, codes.astype(code_type(len(values))))
-    numbers = np.frombuffer(content, np.float64, len(array)).copy()
+    numbers = np.frombuffer(content, np.float64, len(array))
     if array.null_count:
         bits = np.unpackbits(np.frombuffer(present, np.uint8), count=len(array), bitorder="little")
-        numbers[bits == 0] = np.nan
+        numbers = np.where(bits, numbers, np.nan)
     return Numeric("", numbers)
 
 

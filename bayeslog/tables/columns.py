@@ -1,14 +1,14 @@
 """Building and reshaping coded columns."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
+from itertools import chain, count, islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bayeslog.tables.table import MISSING, Column, Nominal, Numeric
-
-Codes: TypeAlias = NDArray[np.signedinteger]
 
 
 def code_type(values: int) -> np.dtype[np.signedinteger]:
@@ -16,11 +16,12 @@ def code_type(values: int) -> np.dtype[np.signedinteger]:
     return np.min_scalar_type(-values - 1)
 
 
-def coded(name: str, cells: Iterable[str | None], first: Iterable[str] = ()) -> Nominal:
+def coded(name: str, cells: Iterable[str | None], first: Sequence[str] = ()) -> Nominal:
     """A column of `cells`, where None is missing. Its values start with those in `first`."""
-    known = {value: code for code, value in enumerate(first)}
-    codes = [MISSING if cell is None else known.setdefault(cell, len(known)) for cell in cells]
-    return Nominal(name, tuple(known), np.array(codes, code_type(len(known))))
+    known: defaultdict[Any, int] = defaultdict(count(MISSING).__next__)
+    codes = np.fromiter(map(known.__getitem__, chain([None], first, cells)), np.int32)
+    values = tuple(islice(known, 1, None))
+    return Nominal(name, values, codes[1 + len(first) :].astype(code_type(len(values))))
 
 
 def respelled(column: Nominal, words: Sequence[str | None], first: Sequence[str] = ()) -> Nominal:
@@ -33,7 +34,7 @@ def respelled(column: Nominal, words: Sequence[str | None], first: Sequence[str]
 
 def joined(parts: Sequence[Nominal]) -> Nominal:
     """The rows of all the parts, one after another."""
-    every = coded("", (value for part in parts for value in (*part.values, None)))
+    every = coded("", chain.from_iterable((*part.values, None) for part in parts))
     pieces, start = [], 0
     for part in parts:
         end = start + len(part.values) + 1
@@ -48,7 +49,7 @@ def selected(column: Column, rows: NDArray[np.bool_] | slice) -> Column:
         return Numeric(column.name, column.numbers[rows])
     kept = Nominal(column.name, column.values, column.codes[rows])
     used = zip(kept.values, frequencies(kept), strict=True)
-    return respelled(kept, [value if count else None for value, count in used])
+    return respelled(kept, [value if uses else None for value, uses in used])
 
 
 def frequencies(column: Nominal) -> list[int]:

@@ -2,21 +2,21 @@
 
 import re
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bayeslog.files import InputError
 from bayeslog.tables.bulk import Dialect, read_columns
-from bayeslog.tables.columns import is_known, length, respelled, selected
+from bayeslog.tables.columns import cells, is_known, length, respelled, selected
+from bayeslog.tables.extra_rows import blank_rows, rows_of_data
 from bayeslog.tables.grid import Grid
+from bayeslog.tables.ids import names_rows
 from bayeslog.tables.kinds import MAX_CODES
-from bayeslog.tables.layout import SEPARATORS, HeaderHint, Layout, find_layout
+from bayeslog.tables.layout import SEPARATORS, HeaderHint, Layout, find_layout, is_comment
 from bayeslog.tables.numbers import evident_mark
 from bayeslog.tables.options import ReadOptions
 from bayeslog.tables.records import SPACES, Record, line_at, records
-from bayeslog.tables.roles import names_rows
 from bayeslog.tables.table import Column, Nominal
 from bayeslog.tables.words import counted, missing_words, shown, trimmed, unguarded
 
@@ -38,9 +38,14 @@ def read_delimited(
     notes = [f"separated by {SEPARATORS.get(layout.separator) or shown(layout.separator)}"]
     if layout.titles:
         notes.append(f"skipped {counted(layout.titles, 'title line')}")
-    notes.append("no header" if layout.header is None else "header")
+    if layout.header is None:
+        notes.append("no header")
+    else:
+        notes.append("header" if len(layout.header) == layout.width else "header one name short")
+    if layout.units:
+        notes.append("skipped a row of units")
 
-    keep = _rows_of_data(columns, layout.header, notes)
+    keep, skipped = rows_of_data(columns, layout.header, sparse_rows=hint is not None)
     if not keep.all():
         columns = [selected(column, keep) for column in columns]
     columns = [_cleaned(column, missing) for column in columns]
@@ -49,11 +54,13 @@ def read_delimited(
         rows = records(data, layout.separator, source, layout.sample[0].start)
         return line_at(data, next(islice(rows, int(np.flatnonzero(keep)[row]), None)).start)
 
+    if layout.header and len(layout.header) < len(columns) and layout.separator == ",":
+        _refuse_split_decimals(columns, f"{source}:{line_of(0)}", options)
     return Grid(
         source,
         _named(columns, layout.header),
         line_of,
-        notes,
+        [*notes, *skipped],
         decimal=decimal,
         continental=layout.separator == ";",
     )
@@ -98,7 +105,7 @@ class _Body:
         ]
 
     def _is_regular(self, block: list[Column]) -> bool:
-        if not all(_is_blank(column).all() for column in block[self.layout.width :]):
+        if (padding := block[self.layout.width :]) and not blank_rows(padding).all():
             return False
         words = [word for c in block if isinstance(c, Nominal) for word in c.values]
         if self.layout.separator == SPACES and any(len(word.split()) != 1 for word in words):
@@ -106,10 +113,10 @@ class _Body:
         text = "".join(words)
         if any(mark in text for mark in "\"'\n") and any(map(_MISQUOTED.search, words)):
             return False
-        return not _blank_rows(block).any()
+        return not blank_rows(block).any()
 
     def _mend(self, start: int, end: int) -> tuple[list[list[str]], int]:
-        rows, width = [], self.layout.width
+        rows, width = list[list[str]](), self.layout.width
         padding = [""] * (self.padded_width - width)
         for record in records(self.data, self.layout.separator, self.source, start):
             if record.start >= end:
@@ -124,7 +131,7 @@ class _Body:
     def _is_footer(self, record: Record) -> bool:
         """Whether only comments are left."""
         rest = records(self.data, self.layout.separator, self.source, record.start)
-        return all(record.cells[0].startswith(("#", "%")) for record in rest)
+        return all(map(is_comment, rest))
 
     def _misfit(self, record: Record) -> InputError:
         place, width = f"{self.source}:{line_at(self.data, record.start)}", self.layout.width
@@ -140,47 +147,26 @@ class _Body:
         )
 
 
-def _holds(column: Column, word: str) -> NDArray[np.bool_]:
-    """The rows whose text is `word`. In a column of numbers, any that is missing may be."""
-    if not isinstance(column, Nominal):
-        return ~is_known(column)
-    return np.array([*(trimmed(value) == word for value in column.values), not word])[column.codes]
-
-
-def _is_blank(column: Column) -> NDArray[np.bool_]:
-    return _holds(column, "")
-
-
-def _rows_holding(columns: list[Column], words: list[str]) -> NDArray[np.bool_]:
-    rows = np.ones(length(columns[0]), np.bool_)
-    for column, word in zip(columns, words, strict=True):
-        rows &= _holds(column, word)
-        if not rows.any():
-            break
-    return rows
-
-
-def _blank_rows(columns: list[Column]) -> NDArray[np.bool_]:
-    return _rows_holding(columns, [""] * len(columns))
-
-
-def _rows_of_data(
-    columns: list[Column], header: list[str] | None, notes: list[str]
-) -> NDArray[np.bool_]:
-    """All rows but copies of the header, which files that were joined end to end have."""
-    if header is None or len(header) != len(columns):
-        return np.ones(length(columns[0]), np.bool_)
-    copies = _rows_holding(columns, header)
-    if copies.any():
-        notes.append(f"skipped {counted(int(copies.sum()), 'repeated header')}")
-    return ~copies
-
-
 def _cleaned(column: Column, missing: frozenset[str]) -> Column:
     if not isinstance(column, Nominal):
         return column
     words = map(trimmed, column.values)
     return respelled(column, [None if word in missing else unguarded(word) for word in words])
+
+
+def _refuse_split_decimals(columns: list[Column], place: str, options: ReadOptions) -> None:
+    """Under a header that is one name short, `21,5` may be one number rather than two."""
+    if options.names or names_rows(columns[0]):
+        return
+    for whole, fraction in pairwise(cells(column, slice(1000)) for column in columns[:-1]):
+        if all(word and word.lstrip("-").isdecimal() for word in whole + fraction) and any(
+            len(word or "") > 1 for word in whole
+        ):
+            raise InputError(
+                f"{place}: the rows have one value more than the header has names; if "
+                f"{whole[0]},{fraction[0]} is one number, put quotes around such numbers, "
+                "or else name every column with --names"
+            )
 
 
 def _named(columns: list[Column], header: list[str] | None) -> list[Column]:

@@ -6,10 +6,17 @@ import numpy as np
 
 from bayeslog.tables.columns import as_nominal, frequencies, is_known, respelled
 from bayeslog.tables.grid import Grid
-from bayeslog.tables.numbers import MARKS, measured, parse_number, parse_numbers
+from bayeslog.tables.numbers import (
+    MARKS,
+    is_number,
+    measured,
+    parse_number,
+    parse_numbers,
+    without_unit,
+)
 from bayeslog.tables.options import ReadOptions
 from bayeslog.tables.table import Column, Nominal, Numeric
-from bayeslog.tables.words import folded, may_differ_by_case, shown
+from bayeslog.tables.words import as_argument, folded, may_differ_by_case, shown
 
 MAX_CODES = 12
 MAX_CODE = 99
@@ -22,7 +29,7 @@ def guess_kind(grid: Grid, column: Column, options: ReadOptions) -> Column:
         return column
     numbers = _numbers(grid, column, options)
     if numbers is None:
-        _refuse_stray_word(grid, column)
+        _refuse_stray_word(grid, column, options)
     elif numbers and not _are_codes(column, numbers):
         return measured(column, numbers)
     return to_nominal(grid, column, options)
@@ -34,7 +41,7 @@ def to_numeric(grid: Grid, column: Column, options: ReadOptions) -> Numeric:
         return column
     numbers = _numbers(grid, column, options)
     if numbers is None:
-        word = _non_numbers(column, options.decimal)[0]
+        word = _non_numbers(grid, column, options)[0]
         raise grid.error(column, word, "is not a number; correct it, or name it with --missing")
     return measured(column, numbers)
 
@@ -66,11 +73,19 @@ def case_doubt(other: str) -> str:
     )
 
 
+def _marks(grid: Grid, options: ReadOptions) -> Sequence[str]:
+    """The decimal marks that the file may use."""
+    return "." if grid.exact else options.decimal or MARKS
+
+
 def _numbers(grid: Grid, column: Nominal, options: ReadOptions) -> list[float] | None:
     """The number that each value spells, if they all do."""
-    if options.decimal or grid.exact:
-        return parse_numbers(column.values, "." if grid.exact else options.decimal or ".")
-    point, comma = (parse_numbers(column.values, mark) for mark in MARKS)
+    words = column.values if grid.exact else without_unit(column.values)
+    marks = _marks(grid, options)
+    if len(marks) == 1:
+        return parse_numbers(words, marks[0])
+    point = parse_numbers(words, ".")
+    comma = parse_numbers(words, ",") if any("." in w or "," in w for w in words) else point
     if point is None or comma is None or point == comma:
         return comma if point is None else point
     if grid.decimal:
@@ -101,26 +116,29 @@ def _are_codes(column: Nominal, numbers: Sequence[float]) -> bool:
         if padded:
             return True
     distinct, known = set(numbers), int(is_known(column).sum())
+    if not is_number(column.values[0]):  # Each has a unit, as a few doses or grades do.
+        return len(distinct) <= MAX_CODES and known >= 2 * len(distinct)
     if not could_be_codes(distinct):
         return False
-    # `1.0` is a measurement, unless a gap in the column made pandas write a code in that way.
-    if known == len(column.codes) and all("." in w or "," in w for w in column.values):
-        return False
     consecutive = max(distinct) - min(distinct) < len(distinct) and min(distinct) <= 1
+    if all("." in word or "," in word for word in column.values):
+        # Programs print a code as `1.0`, but `1.00` states a measurement's precision.
+        printed = all(word.endswith((".0", ",0")) for word in column.values)
+        return printed and consecutive and known >= 3 * len(distinct) > 3
     return known >= 2 * len(distinct) or (consecutive and (known > len(distinct) or known <= 2))
 
 
-def _non_numbers(column: Nominal, mark: str | None) -> list[str]:
-    marks = [mark] if mark else MARKS
+def _non_numbers(grid: Grid, column: Nominal, options: ReadOptions) -> list[str]:
+    marks = _marks(grid, options)
     misfits = ([w for w in column.values if parse_number(w, mark) is None] for mark in marks)
     return min(misfits, key=len)
 
 
-def _refuse_stray_word(grid: Grid, column: Nominal) -> None:
+def _refuse_stray_word(grid: Grid, column: Nominal, options: ReadOptions) -> None:
     """Stop at a word among measurements, which would otherwise turn them all into categories."""
-    if sum(word[-1:].isdigit() or word[:1].isdigit() for word in column.values) < 4:
+    if sum(map(is_number, column.values[:1000])) < 4:
         return
-    strays = _non_numbers(column, "." if grid.exact else None)
+    strays = _non_numbers(grid, column, options)
     stray_set = set(strays)
     rest = respelled(column, [None if word in stray_set else word for word in column.values])
     numbers = parse_numbers(rest.values, ".") or parse_numbers(rest.values, ",")
@@ -132,5 +150,5 @@ def _refuse_stray_word(grid: Grid, column: Nominal) -> None:
             column,
             strays[0],
             "is not a number like the others; correct it, name it with --missing, "
-            f"or use --nominal {column.name}",
+            f"or use --nominal {as_argument(column.name)}",
         )

@@ -12,7 +12,7 @@ from bayeslog.tables.limits import check_shape
 from bayeslog.tables.numbers import is_number
 from bayeslog.tables.options import ReadOptions
 from bayeslog.tables.records import ALIGNED, SPACES, Record, line_at, records
-from bayeslog.tables.words import MISSING_WORDS, counted, folded, trimmed
+from bayeslog.tables.words import CLASS_NAMES, MISSING_WORDS, counted, folded, trimmed
 
 # Says whether a row is a header, or None, from what is known of another file's columns.
 HeaderHint: TypeAlias = Callable[[list[str]], bool | None]
@@ -39,6 +39,7 @@ class Layout:
     titles: int
     header: list[str] | None
     sample: list[Record]
+    units: bool = False
 
 
 def find_layout(data: bytes, source: str, options: ReadOptions, hint: HeaderHint | None) -> Layout:
@@ -61,7 +62,7 @@ def find_layout(data: bytes, source: str, options: ReadOptions, hint: HeaderHint
 
     if titles and not has_header and options.header is None and not options.names:
         title = head[titles - 1]
-        if title.filled > (width if separator == SPACES else 1) and not _is_comment(title):
+        if title.filled > 1 and separator != SPACES and not is_comment(title):
             raise InputError(
                 f"{source}:{line_at(data, title.start)}: this line has "
                 f"{counted(title.filled, 'name')}, but the rows have {width} values; correct it, "
@@ -73,9 +74,19 @@ def find_layout(data: bytes, source: str, options: ReadOptions, hint: HeaderHint
         cause = f"has {counted(first.filled, 'name')}, but the rows have {width} values"
         cause = "has a quote that is never closed" if first.stray_quote else cause
         raise InputError(f"{place}: the header {cause}")
-    if rest and all(_RULE.fullmatch(cell) for cell in rest[0].cells if cell):
+    if rest and _is_rule(rest[0]):
         del rest[0]
-    return Layout(separator, width, titles, names, rest)
+    units = len(rest) > 2 and _is_units(rest, width)
+    return Layout(separator, width, titles, names, rest[units:], units)
+
+
+def _is_units(rows: list[Record], width: int) -> bool:
+    """Whether the first row has only words above numbers, and blanks or dashes elsewhere."""
+    cells = [cell.strip("-") for cell in _cells(rows[0])]
+    evidence = _evidence(cells, rows[1:], width)
+    return len(cells) >= width > rows[0].filled - (not cells[width - 1]) and (
+        set(evidence) == {(False, _NUMBERS)}
+    )
 
 
 def _head(data: bytes, separator: str, source: str, rows: int, cells: int) -> list[Record]:
@@ -93,13 +104,18 @@ def _cells(record: Record) -> list[str]:
     return [trimmed(cell) for cell in record.cells]
 
 
-def _is_comment(record: Record) -> bool:
-    return record.cells[0].lstrip().startswith(("#", "%", "//", "sep="))
+def _is_rule(record: Record) -> bool:
+    return all(_RULE.fullmatch(cell) for cell in record.cells if cell)
+
+
+def is_comment(record: Record) -> bool:
+    """Whether a line that does not fit the table is marked as no part of it."""
+    return record.cells[0].lstrip().startswith(("#", "%", "//", "```", "sep="))
 
 
 def _best_width(head: list[Record]) -> tuple[int, float]:
     """The number of columns that most rows can have, and the share of rows that can."""
-    rows = [record for record in head if not _is_comment(record)]
+    rows = [record for record in head if not is_comment(record)]
     rows = rows if len(rows) > 1 else head
     spans = Counter((record.filled, len(record.cells)) for record in rows if not record.stray_quote)
     spans = spans or Counter({(1, 1): 0})
@@ -118,9 +134,15 @@ def _guess_separator(data: bytes, source: str) -> str:
         return ","
     fits = {separator: _best_width(head) for separator, head in heads.items() if head}
     share = {separator: share for separator, (width, share) in fits.items() if width > 1}
-    spaced = [cell for record in heads[SPACES] for cell in record.cells if "," in cell]
-    if SPACES in share and all(map(is_number, spaced)):
-        share.pop(",", None)  # They are decimal commas.
+    for other in share.keys() - {","}:
+        rows = [record.cells for record in heads[other] if record.filled == fits[other][0]]
+        if all(is_number(trimmed(cell)) for cells in rows for cell in cells if "," in cell):
+            share.pop(",", None)  # They are decimal commas.
+    for real in share.keys() & {",", ";"}:
+        if "\t" in share and all(
+            f"{real}\t".encode() in data[r.start : r.end] for r in heads["\t"][-3:]
+        ):
+            del share["\t"]  # They only pad.
     marks = [separator for separator in share if separator not in (ALIGNED, SPACES)]
     mark = max(marks, key=share.__getitem__, default=None)
     blanks = [separator for separator in (SPACES, ALIGNED) if separator in share]
@@ -138,8 +160,10 @@ def _count_titles(head: list[Record], width: int, hint: HeaderHint | None) -> in
         cells, below = _cells(record), head[count + 1 :]
         if hint and hint(cells) is not None and len(cells) >= width - 1:
             return count
-        if len(cells) != width and _is_comment(record):
+        if _is_rule(record) or (len(cells) != width and is_comment(record)):
             continue
+        if _is_misfit_row(cells, below, width):
+            return count
         if any(recurs for recurs, _ in _evidence(cells, below, width) if recurs is not None):
             return count
         if sum(map(bool, cells)) == 1 < width - (len(cells) == width):
@@ -152,6 +176,15 @@ def _count_titles(head: list[Record], width: int, hint: HeaderHint | None) -> in
     return min(len(head) - 1, MAX_TITLE_LINES)
 
 
+def _is_misfit_row(cells: list[str], below: list[Record], width: int) -> bool:
+    """Whether a line of the wrong length is made of values, in whatever columns."""
+    if len(cells) == width:
+        return False
+    values = {cell.strip() for record in below[:100] for cell in record.cells}
+    filled = list(filter(None, cells))
+    return 2 * sum(cell in values or is_number(cell) for cell in filled) > len(filled)
+
+
 def _looks_like_data(rows: list[Record], width: int) -> bool:
     return any(recurs for recurs, _ in _evidence(_cells(rows[0]), rows[1:], width))
 
@@ -161,18 +194,27 @@ def _is_plainly_header(rows: list[Record], width: int, hint: HeaderHint | None) 
     if hint and hint(cells):
         return True
     evidence = _evidence(cells, rows[1:], width)
-    whole = len(cells) >= width and all(cells[1:width])
-    return whole and not any(recurs for recurs, _ in evidence) and _log_odds(evidence) > 8
+    whole = len(cells) >= width and all(cells[1:width]) and not _is_rule(rows[0])
+    return whole and not any(recurs for recurs, _ in evidence) and _log_odds(evidence) > _PLAIN
 
 
 def _guess_header(cells: list[str], below: list[Record], width: int, place: str) -> bool:
-    counting = [[str(n) for n in range(start, start + len(cells))] for start in (0, 1)]
-    if cells[1:] == counting[0][:-1] and not cells[0] and width > 2:
+    if len(cells) < width and _is_misfit_row(cells, below, width):
+        return False
+    words = {folded(cell) for record in below for cell in (record.cells[0], *record.cells[-2:])}
+    if {folded(cells[0]), folded(cells[-1])} & (CLASS_NAMES | {"id"}) - words:
+        return True  # Whatever the other names are: years, say.
+    numbered = cells[not cells[0] :]
+    if len(numbered) > 2 and numbered[-1] not in words and _counts_up(numbered):
         return True  # As pandas writes a table without names.
+    others = [record for record in below if record.cells[: len(cells)] != cells]
+    is_varied = len({tuple(record.cells) for record in others}) > 3
+    if is_varied and 5 * len(others) >= 4 * len(below) and len(set(cells)) == len(cells):
+        # Files that were joined end to end repeat the header, whose names are in no other row.
+        evidence = _evidence(cells, others, width)
+        if not any(recurs for recurs, _ in evidence) and _log_odds(evidence) > _PLAIN:
+            return True
     evidence = _evidence(cells, below, width)
-    if cells in counting and width > 2:
-        evidence = [(recurs, chance) for recurs, chance in evidence if chance > _NUMBERS]
-        return not all(recurs for recurs, _ in evidence) or (cells == counting[0] and width > 3)
     verdicts = {recurs for recurs, _ in evidence}
     if len(verdicts) < 2:
         return True not in verdicts
@@ -185,6 +227,11 @@ def _guess_header(cells: list[str], below: list[Record], width: int, place: str)
     return odds > 0
 
 
+def _counts_up(cells: list[str]) -> bool:
+    return any(cells == list(map(str, range(start, start + len(cells)))) for start in (0, 1))
+
+
+_PLAIN = 8  # Log odds that leave no doubt.
 _NUMBERS = 0.001  # The chance of a word in a column of numbers.
 _NAME_RECURS = 0.05  # The chance that a column's name is also among its values.
 
@@ -194,20 +241,21 @@ def _evidence(cells: Sequence[str], below: list[Record], width: int) -> list[tup
     rows = [record.cells for record in below if record.filled <= width <= len(record.cells)]
     evidence = []
     for place, cell in enumerate(cells[: min(width, 200)]):
-        counts = Counter[str]()
-        for word, count in Counter(row[place] for row in rows).items():
-            if trimmed(word) not in MISSING_WORDS:
-                counts[folded(word)] += count
+        words = Counter(trimmed(row[place]) for row in rows)
+        known = [word for word in words if word not in MISSING_WORDS]
         if cell == "?":
             evidence.append((True, 0.5))
         elif cell in MISSING_WORDS:
             continue
-        elif counts and all(map(is_number, counts)):
+        elif known and all(map(is_number, known[:30])):
             if len(cells) >= width or not is_number(cell):
                 evidence.append((is_number(cell), _NUMBERS))
-        elif not counts:
+        elif not known:
             evidence.append((is_number(cell), 0.7))
         else:
+            counts = Counter[str]()
+            for word in known:
+                counts[folded(word)] += words[word]
             singles = sum(count == 1 for count in counts.values())  # Good and Turing's estimate.
             chance = min((singles + 0.5) / (counts.total() + 1), 0.9)
             evidence.append((folded(cell) in counts, max(chance, 2 * _NUMBERS)))

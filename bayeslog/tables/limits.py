@@ -4,7 +4,7 @@ from bayeslog.files import InputError
 
 MAX_BYTES = 2 << 30
 MAX_COLUMNS = 100_000
-MAX_CELLS = 500_000_000
+MAX_CELLS = 250_000_000
 MAX_LINE_BYTES = 16 << 20
 MAX_SHEET_CELLS = 50_000_000
 # Real tables shrink 5 to 100 times; a file of one repeated byte shrinks 1,000 times.

@@ -25,6 +25,7 @@ def _pattern(mark: str, grouping: str) -> re.Pattern[str]:
 
 
 _NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_WITH_UNIT = re.compile(r"\S{0,30}[0-9]\s?((?:[^\W\d]|°)[^\s\d]{0,9})")
 _NOT_PLAIN = re.compile(r"[^-+0-9.eE\n]")
 
 
@@ -56,6 +57,14 @@ def parse_numbers(words: Sequence[str], mark: str) -> list[float] | None:
             return None
         numbers.append(number)
     return numbers
+
+
+def without_unit(words: Sequence[str]) -> Sequence[str]:
+    """The words without the unit, such as ` kg` or `°C`, that all of them end in."""
+    match = _WITH_UNIT.fullmatch(words[0]) if words else None
+    if not match or not all(word.endswith(match[1]) for word in words):
+        return words
+    return [word.removesuffix(match[1]).rstrip() for word in words]
 
 
 def evident_mark(words: Iterable[str]) -> str | None:

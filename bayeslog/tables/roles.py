@@ -7,21 +7,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bayeslog.files import InputError
-from bayeslog.tables.columns import as_nominal, is_known, length
+from bayeslog.tables.columns import as_nominal, is_known
 from bayeslog.tables.grid import Grid, find_columns
-from bayeslog.tables.kinds import guess_kind, to_nominal, to_numeric
-from bayeslog.tables.numbers import is_number, parse_numbers
+from bayeslog.tables.ids import ENOUGH_ROWS, is_id, is_text
+from bayeslog.tables.kinds import MAX_CODES, guess_kind, to_nominal, to_numeric
+from bayeslog.tables.numbers import is_number
 from bayeslog.tables.options import ReadOptions
 from bayeslog.tables.table import Column, Nominal, Numeric, Table
-from bayeslog.tables.words import counted, listed, name_key
+from bayeslog.tables.words import CLASS_NAMES, as_argument, counted, listed, name_key
 
-_ID_NAME = re.compile(
-    r"(?i:#|n[or]?\.?|idx|index|row|row[ _.]?(names?|no|number)|unnamed: \d+|example|instance"
-    r"|(.*[ _.-])?(id|name)|id[ _.-].*|sample[ _]code[ _]number)|.*[a-z](Id|ID|Name)"
-)
-_SERIAL = re.compile(r"([^\W\d]{0,12}[ _#-]?)([0-9]{1,15})")
-_CLASS_NAMES = frozenset(["class", "classlabel", "classname", "label", "target"])
-_OUTCOME_NAME = re.compile(r"y|(play|surviv|outcome|result|decision|pass|accept|approv|buy).*")
+_OUTCOME_NAME = re.compile(r"play(tennis|golf|ball)?|surviv(ed|al)|outcome|decision|diagnosis")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +57,21 @@ def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
     guessed = [p for p in used if p != target and p not in nominal | numeric | grid.declared]
     ids = [place for place in guessed if is_id(grid, place)]
     if len({*used, target} - {*ids, None}) < 2:
+        if (
+            len(grid) >= ENOUGH_ROWS
+            and (text := next((p for p in ids if is_text(columns[p])), -1)) >= 0
+        ):
+            raise InputError(
+                f"{grid.source}: column {names[text]} is different in nearly every row, like a "
+                "name or free text, which leaves nothing to learn from; to use it anyway, add "
+                f"--nominal {as_argument(names[text])}"
+            )
         ids = []
     used = [place for place in used if place not in ids]
     if target is None:
         target = _guess_class(grid, columns, used, options)
-    if not (options.names or grid.columns[target].name or "class" in names):
+    is_named = options.names or grid.columns[target].name
+    if not is_named and "class" not in names:
         names[target] = "class"
         columns[target] = replace(columns[target], name="class")
 
@@ -82,7 +87,9 @@ def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
 
     classes = _classes(grid, columns[target], typed(target), options)
     table = Table(tuple(typed(place) for place in used if place != target), classes)
-    notes = [counted(len(table), "row"), *grid.notes, f"class column {classes.name}"]
+    notes = [counted(len(table), "row"), *grid.notes]
+    if target != grid.target:
+        notes.append(f"class column {classes.name if is_named else target + 1}")
     if ids:
         notes.append(f"dropped ID column {listed(names[place] for place in ids)}")
     if ignored - {target}:
@@ -137,51 +144,6 @@ def distinct_names(given: list[str]) -> list[str]:
     return names
 
 
-def is_id(grid: Grid, place: int) -> bool:
-    """Whether a column tells the rows apart, rather than describing them."""
-    column, rows = grid.columns[place], len(grid)
-    if rows < 2 or (grid.exact and place not in grid.texts):
-        return False
-    if isinstance(column, Nominal) and len(column.values) < 0.9 * rows:
-        return False
-    unnamed_first = place == 0 and not column.name and any(grid.names)
-    if unnamed_first or _ID_NAME.fullmatch(column.name):
-        return names_rows(column, 0.9)
-    serials = _serial_numbers(column)
-    if serials is not None and len(np.unique(serials)) == rows == np.ptp(serials) + 1:
-        in_order = place == 0 and bool((np.diff(serials) == 1).all())
-        return rows >= 8 or (in_order and rows >= 3 and serials[0] <= 1)
-    if isinstance(column, Numeric) or rows < 8 or len(column.values) < 0.95 * rows:
-        return False
-    return 2 * sum(map(is_number, column.values[:100])) < len(column.values[:100])
-
-
-def names_rows(column: Column, distinct_share: float = 1.0) -> bool:
-    """Whether a column could be the rows' names: distinct words or whole numbers."""
-    if isinstance(column, Nominal):
-        numbers = parse_numbers(column.values, ".") or parse_numbers(column.values, ",") or []
-        whole, distinct = all(n.is_integer() for n in numbers), len(column.values)
-    else:
-        known = column.numbers[is_known(column)]
-        whole, distinct = bool((known % 1 == 0).all()), len(np.unique(known))
-    return whole and distinct >= distinct_share * length(column)
-
-
-def _serial_numbers(column: Column) -> np.ndarray | None:
-    """Each row's number, if all rows hold one after the same prefix, as in `D1`, `D2`."""
-    if not is_known(column).all():
-        return None
-    if isinstance(column, Numeric):
-        return column.numbers if (column.numbers % 1 == 0).all() else None
-    numbers, prefixes = [], set()
-    for word in column.values:
-        if not (match := _SERIAL.fullmatch(word)):
-            return None
-        prefixes.add(match[1].casefold())
-        numbers.append(int(match[2]))
-    return np.array(numbers)[column.codes] if len(prefixes) == 1 else None
-
-
 def _given_class(grid: Grid, names: list[str], options: ReadOptions) -> int | None:
     if options.class_column is None:
         return grid.target
@@ -192,18 +154,28 @@ def _given_class(grid: Grid, names: list[str], options: ReadOptions) -> int | No
 
 
 def _guess_class(grid: Grid, columns: list[Column], used: list[int], options: ReadOptions) -> int:
-    """The last column, unless another is called the class and the last does not look like one."""
+    """The last column, unless another is named as the class and the last does not look like one."""
     if not used:
         raise InputError(f"{grid.source}: --ignore leaves no column to be the class")
-    last = used[-1]
-    called = [place for place in used if name_key(columns[place].name) in _CLASS_NAMES]
-    if not called or last in called or _OUTCOME_NAME.fullmatch(name_key(columns[last].name)):
-        return last
-    declared = last in grid.declared
-    kind = columns[last] if declared else guess_kind(grid, columns[last], options)
-    if isinstance(kind, Numeric) or (called[0] == used[0] and not declared):
-        return called[0]
-    return last
+    keys = {place: name_key(columns[place].name) for place in used}
+    called = [p for p, key in keys.items() if key in CLASS_NAMES or _OUTCOME_NAME.fullmatch(key)]
+    target = last = used[-1]
+    if called and last not in called and keys[last] not in ("y", "result"):
+        if last in grid.declared:
+            is_attribute = isinstance(columns[last], Numeric)
+        else:
+            is_attribute = called[0] == used[0] or (
+                isinstance(guess_kind(grid, columns[last], options), Numeric)
+            )
+        target = called[0] if is_attribute else last
+    known = int(is_known(columns[target]).sum())
+    if 0 < 2 * known < len(grid) and target not in called and target not in grid.declared:
+        line = grid.line_of(int(np.argmax(is_known(columns[target]))))
+        raise InputError(
+            f"{grid.source}:{line}: the last column has a value here but in few other rows, so it "
+            "may not be the class; correct the row, or choose the class column with --class"
+        )
+    return target
 
 
 def _classes(grid: Grid, column: Column, typed: Column, options: ReadOptions) -> Nominal:
@@ -214,14 +186,15 @@ def _classes(grid: Grid, column: Column, typed: Column, options: ReadOptions) ->
     if isinstance(typed, Nominal):
         return typed
     numbers = typed.numbers[is_known(typed)]
-    distinct = len(np.unique(numbers))
-    if distinct <= 2 or ((numbers % 1 == 0).all() and 4 * distinct <= len(numbers)):
-        if isinstance(column, Nominal) or not grid.declared:
-            return to_nominal(grid, column, options)
+    distinct = np.unique(numbers)
+    numbered = 0 <= distinct[0] <= 1 and distinct[-1] <= 1.1 * len(distinct)
+    shared = (distinct % 1 == 0).all() and 2 * len(distinct) <= len(numbers)
+    if len(distinct) <= 2 or (shared and (numbered or len(distinct) <= MAX_CODES)):
+        return to_nominal(grid, column, options)
     words = as_nominal(column)
     raise grid.error(
         words,
         words.values[words.codes[np.argmax(is_known(words))]],
-        f"is one of {distinct:,} measurements, which cannot be classes; choose the class column "
-        f"with --class, or use --nominal {column.name}",
+        f"is one of {len(distinct):,} measurements, which cannot be classes; choose the class "
+        f"column with --class, or use --nominal {as_argument(column.name)}",
     )

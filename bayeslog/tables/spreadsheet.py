@@ -4,9 +4,11 @@ import io
 import re
 import zipfile
 import zlib
+from collections import Counter
 from dataclasses import replace
+from typing import IO
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from bayeslog.files import InputError
 from bayeslog.tables.bulk import as_csv
@@ -18,13 +20,18 @@ from bayeslog.tables.limits import MAX_SHEET_CELLS, check_bytes, check_shape
 from bayeslog.tables.options import ReadOptions
 from bayeslog.tables.words import listed
 
-_CELL_PLACE = re.compile(rb"""\sr=["']([A-Za-z]{1,7})([0-9]{1,10})["']""")
+_CELL_ROW = re.compile(rb"""r=["'][A-Za-z]{1,7}([0-9]{1,10})["']""")
+_CELL_COLUMN = re.compile(rb""" r=["']([A-Za-z]{1,7})[0-9]""")
+_SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[ >/]")
+_SHARED_USE = re.compile(rb"""t=["']s["'][^>]{0,30}>\s*<(?:\w+:)?v>([0-9]{1,10})<""")
 
 
 def read_spreadsheet(
     data: bytes, source: str, options: ReadOptions, hint: HeaderHint | None = None
 ) -> Grid:
     """The columns of the chosen sheet, or of the only one that holds a table."""
+    if not data.startswith(b"PK"):
+        raise InputError(f"{source}: this is an old .xls file, or has a password; save it as .xlsx")
     try:
         _check_size(data, source)
         name, rows = _chosen_sheet(
@@ -48,20 +55,32 @@ def read_spreadsheet(
 
 
 def _check_size(data: bytes, source: str) -> None:
-    """Refuse a bomb, or a far-off cell for which every cell before it would be made."""
-    if not zipfile.is_zipfile(io.BytesIO(data)):
-        return
+    """Refuse a bomb, before calamine makes every cell up to the farthest, each with its text."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        check_bytes(source, sum(member.file_size for member in archive.infolist()), len(data))
+        size = sum(member.file_size for member in archive.infolist())
+        check_bytes(source, size, len(data))
+        if not any(name.lower().endswith("workbook.xml") for name in archive.namelist()):
+            raise InputError(f"{source}: this is no .xlsx workbook; unpack it, or save it as one")
+        uses, lengths = Counter[bytes](), list[int]()
         for member in archive.infolist():
-            rows = columns = 0
-            with archive.open(member) as file:
-                while block := file.read(1 << 22) + file.readline(64):
-                    if places := _CELL_PLACE.findall(block):
-                        letters, numbers = zip(*places, strict=True)
-                        rows = max(rows, *map(int, set(numbers)))
-                        columns = max(columns, *map(_column_number, set(letters)))
-            check_shape(source, rows, columns, MAX_SHEET_CELLS)
+            if member.filename.lower().endswith("sharedstrings.xml"):
+                lengths = list(map(len, _SHARED_TEXT.split(archive.read(member))[1:]))
+            elif member.filename.endswith(".xml"):
+                with archive.open(member) as file:
+                    _scan_sheet(file, source, uses)
+    texts = (count * lengths[int(n)] for n, count in uses.items() if int(n) < len(lengths))
+    check_bytes(source, size + sum(texts), len(data))
+
+
+def _scan_sheet(file: IO[bytes], source: str, uses: Counter[bytes]) -> None:
+    rows = columns = 0
+    block = b""
+    while more := file.read(1 << 22):
+        block = block[-64:] + more
+        uses.update(_SHARED_USE.findall(block))
+        rows = max([rows, *map(int, set(_CELL_ROW.findall(block)))])
+        columns = max([columns, *map(_column_number, set(_CELL_COLUMN.findall(block)))])
+        check_shape(source, rows, columns, MAX_SHEET_CELLS)
 
 
 def _column_number(letters: bytes) -> int:
@@ -81,7 +100,8 @@ def _chosen_sheet(
             ) from None
     else:
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-    sheets = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height]
+    every = (book.get_sheet_by_name(name, load_merged_cells=True) for name in names)
+    sheets = [sheet for sheet in every if sheet.height]
     tables = [sheet for sheet in sheets if sheet.height > 1 and sheet.width > 1] or sheets
     if not tables:
         raise InputError(f"{source}: there are no rows in the workbook")
@@ -90,8 +110,18 @@ def _chosen_sheet(
             f"{source}: several sheets hold tables ({listed(sheet.name for sheet in tables)}); "
             "choose one with --sheet"
         )
-    first_row, _ = tables[0].start or (0, 0)
-    return tables[0].name, [*[[]] * first_row, *map(list, tables[0].to_python())]
+    return tables[0].name, _rows(tables[0])
+
+
+def _rows(sheet: CalamineSheet) -> list[list[object]]:
+    """The rows from the first. A cell that is merged down several rows stands in each."""
+    top, left = sheet.start or (0, 0)
+    rows = [list[object]() for _ in range(top)] + [list(row) for row in sheet.to_python()]
+    for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+        if top <= first < len(rows) and 0 <= column - left < len(rows[first]):
+            for row in rows[first + 1 : last + 1]:
+                row[column - left] = rows[first][column - left]
+    return rows
 
 
 def _text(cell: object) -> str:

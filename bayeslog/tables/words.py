@@ -9,9 +9,11 @@ from bayeslog.tables.numbers import is_number
 from bayeslog.tables.options import ReadOptions
 
 MISSING_WORDS = frozenset(
-    ["", "?", "NA", "na", "N/A", "n/a", "N/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null"]
+    {"", "?", "NA", "na", "N/A", "n/a", "N/a", "<NA>", "NaN", "nan", "NAN", "NULL", "null"}
+    | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
 )
-_INVISIBLE = "\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}"
+CLASS_NAMES = frozenset(["class", "classlabel", "classname", "label", "target"])
+_INVISIBLE = "\0\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _WHOLE_WITH_POINT = re.compile(r"(-?[0-9]+)[.,]0+")
 _GENOTYPE = re.compile(r"(?:(\w)\1)+")
@@ -39,7 +41,7 @@ def guarded(text: str) -> str:
 
 def unguarded(cell: str) -> str:
     """The text that `guarded` turns into `cell`."""
-    return cell[1:] if cell.startswith("'") and _needs_guard(cell[1:]) else cell
+    return cell[1:] if cell[:1] == "'" and _needs_guard(cell[1:]) else cell
 
 
 def _needs_guard(text: str) -> bool:
@@ -50,10 +52,11 @@ def _needs_guard(text: str) -> bool:
 
 
 def folded(word: str) -> str:
-    """What all the spellings of one value share: `Very  High` and `very high`, `1` and `1.0`."""
+    """What all the spellings of one value share: `Very  High.` and `very high`, `1` and `1.0`."""
     if word.endswith("0") and (whole := _WHOLE_WITH_POINT.fullmatch(word)):
         return whole[1]
-    return " ".join(unicodedata.normalize("NFC", word).casefold().split())
+    key = " ".join(unicodedata.normalize("NFKC", word).casefold().split())
+    return key[:-1] if len(key) > 2 and key[-1] == "." and key[-2].isalpha() else key
 
 
 def may_differ_by_case(one: str, other: str, folded_values: Collection[str]) -> bool:
@@ -91,6 +94,11 @@ def listed(words: Iterable[str], most: int = 8) -> str:
 def shown(text: str) -> str:
     """A user's text, quoted and cut to fit in a one-line message."""
     return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+def as_argument(name: str) -> str:
+    """A name as one types it on a command line."""
+    return name if re.fullmatch(r"[\w.-]+", name) else f'"{name}"'
 
 
 def counted(number: int, noun: str) -> str:

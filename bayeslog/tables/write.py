@@ -39,8 +39,10 @@ def write_csv(file: TextIO, columns: Sequence[Column]) -> None:
     def spell(column: Column) -> Spell:
         if isinstance(column, Nominal):
             return csv_cell
-        # A point keeps a few small whole numbers from being read back as categories.
-        return repr if could_be_codes(np.unique(column.numbers).tolist()) else number_text
+        # Decimals keep a few small whole numbers from being read back as categories.
+        return (
+            "{:.2f}".format if could_be_codes(np.unique(column.numbers).tolist()) else number_text
+        )
 
     write_csv_rows(file, [[column.name for column in columns]])
     _write_body(file, columns, list(map(spell, columns)))

@@ -11,6 +11,7 @@ from bayeslog.engine.stream import StreamError
 @contextmanager
 def console() -> Iterator[None]:
     """Pipes and files carry UTF-8 whatever the locale, and no character is an error."""
+    sys.stdin = sys.stdin or io.StringIO()  # It is None if it was closed.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             encoding = None if stream.isatty() else "utf-8"

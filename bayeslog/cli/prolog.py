@@ -9,8 +9,8 @@ other commands (each has its own --help):
   bayeslog replay SCRIPT...             run, check or update a transcript, such as lab8
   bayeslog report DATA                  show the model of a table
   bayeslog evaluate DATA                measure its error
-  bayeslog predict DATA ...             classify new rows
-  bayeslog convert DATA ...             save a table in another format
+  bayeslog predict DATA NEW             classify new rows
+  bayeslog convert DATA OUT             save a table in another format
 """
 
 import argparse

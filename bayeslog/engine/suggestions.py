@@ -26,7 +26,6 @@ _MISSING_LIBRARIES: Final = {
 
 
 def advice_on_unknown(engine: Engine, key: Indicator) -> str:
-    """Empty if there is nothing to go on."""
     from difflib import get_close_matches
 
     name, arity = key
@@ -46,7 +45,9 @@ def advice_on_unknown(engine: Engine, key: Indicator) -> str:
     likeliest = [other for other in near if other[1] == arity] or [
         other for other in near if other[0][:1] == name[:1]
     ]
-    return f"did you mean {_listed(likeliest[:_MOST_SUGGESTED], 'or')}?" if likeliest else ""
+    if likeliest:
+        return f"did you mean {_listed(likeliest[:_MOST_SUGGESTED], 'or')}?"
+    return "load the file that defines it, or add clauses with assert/1 or [user]."
 
 
 def _listed(keys: list[Indicator], conjunction: str) -> str:

@@ -60,7 +60,7 @@ def written_answer(
         elif not touches:
             if not (may_print and is_data(text)):
                 break
-        elif not may_print or (index > 0 and is_sentence(text)):
+        elif not may_print or (index > 0 and is_sentence(text) and not is_sentence(previous)):
             break
         required, touches, previous = index + 1, True, text
     return Written(lines, required, certain, retries)
@@ -69,7 +69,7 @@ def written_answer(
 def answer_in_next_block(
     lines: list[Line], variables: Collection[str], *, is_silent: bool
 ) -> Written:
-    """The code block after one that ends in a query may hold its answer, or else some program."""
+    """The code block that follows a query may hold its answer, or else some program."""
     written = written_answer(lines, variables, is_fenced=True, is_silent=is_silent)
     texts = [text for line in lines if (text := content(line.text))]
     if texts and (texts[-1] in CLOSINGS or _bound_variable(texts[0]) in variables):

@@ -24,7 +24,7 @@ _TWO_WORDS = re.compile(r"[^\W\d]{2}[,.:;]? [^\W\d]")
 _HEADING = re.compile(r"#{1,6} |[a-z][.)] |\d[\d.]*+\)?\s++[A-Z][a-z]")
 _SENTENCE_START = re.compile(r"""[-*>("\u201c\s]*+[A-Z]""")
 _ERROR = re.compile(rf"{ERROR_PREFIX}\s*+[^\d]")
-_WRAPPED_PROSE_WIDTH = 60
+_WORDS_IN_A_LONG_PHRASE = 6
 
 
 class Line(NamedTuple):
@@ -79,7 +79,9 @@ def is_sentence(text: str) -> bool:
     """Whether a line is surely prose, even where output could stand."""
     if _HEADING.match(text):
         return True
-    ends_as_one = text.rstrip("*)").endswith(tuple(".:!?")) or len(text) >= _WRAPPED_PROSE_WIDTH
+    ends_as_one = text.rstrip("*)").endswith(tuple(".,:!?")) or (
+        text[-1:].isalpha() and len(text.split()) >= _WORDS_IN_A_LONG_PHRASE
+    )
     starts_as_one = _SENTENCE_START.match(text) and not BINDING.match(text)
     return bool(starts_as_one and ends_as_one and has_words(text))
 

@@ -38,22 +38,21 @@ def parse_script(text: str) -> Script:
     marks = [*sorted({*prompts, *fences}), *[len(lines)] * 3]
     entries = []
     is_fenced = False
-    for start, stop, reopening, reclosing in zip(
-        marks, marks[1:], marks[2:], marks[3:], strict=False
-    ):
+    for position, start in enumerate(marks[:-3]):
         if start not in prompts:
             is_fenced = start in opening_fences
             continue
-        prompt = prompts[start]
+        prompt, stop = prompts[start], marks[position + 1]
         query, end = _query(prompt, _block(lines, start + 1, stop, prompt))
         end += start + 1
         variables = {each.text for each in lexemes(query) if is_variable(each.text)}
         is_silent = _SILENT.match(query) is not None
         block = _block(lines, end, stop, prompt)
         written = written_answer(block, variables, is_fenced=is_fenced, is_silent=is_silent)
-        is_block_next = stop not in prompts and reopening in opening_fences
-        if is_fenced and not written.required and is_block_next and reclosing not in prompts:
-            block = _block(lines, reopening + 1, reclosing, prompt)
+        opening, closing = marks[position + 1 + is_fenced : position + 3 + is_fenced]
+        is_block_next = stop not in prompts and opening in opening_fences and closing not in prompts
+        if is_block_next and not any(content(line.text) for line in block):
+            block = _block(lines, opening + 1, closing, prompt)
             written = answer_in_next_block(block, variables, is_silent=is_silent)
         entries.append(Entry(query, start, end, prompt[1], written))
     return Script(lines, entries)

@@ -39,7 +39,9 @@ def test_an_error_reads_as_plain_words(prolog, goal, message):
 
 
 def test_a_name_like_no_other_gets_no_suggestion(prolog):
-    assert Toplevel(prolog.engine).run("qqqzzz").message == "unknown predicate qqqzzz/0"
+    assert (
+        Toplevel(prolog.engine).run("qqqzzz").message.startswith("unknown predicate qqqzzz/0; load")
+    )
 
 
 def test_any_ball_gets_a_short_message(prolog):

@@ -20,6 +20,7 @@ RIGHT = {
     "prose after a blank": PAIR + "X = f(1, [a, b])\nY = 0.666667\n\nY = 2/3, as we saw.\n",
     "prose touching bindings": "?- X = 1.\nX = 1\nNext step\n?- true.\n",
     "prose touching output": ROWS + "1-ok\n2-ok\nBoth of them are right.\n",
+    "a heading touching output": ROWS + "1-ok\n2-ok\nAnimals: 8 errors in 10 when left out\n",
     "prose touching a load": "?- [loandata].\nThis loads twelve examples.\n",
     "prose with figures": ROWS + "1-ok\n2-ok\n\nError: 0/2\n\n2. Holdout\nP(a|E) = 0.5\n",
     "prose that ends in a semicolon": "?- member(X, [a, b]).\nX = a\n\nThere is more;\nsee below.",
@@ -44,6 +45,7 @@ RIGHT = {
     "in a list": "1. Try it:\n\n    ?- X = 1.\n    X = 1\n\n2. ?- Y = 2.\n   Y = 2\n",
     "quoted": "> ?- X = 1,\n>    Y = 2.\n>\n> X = 1\n> Y = 2\n",
     "inline code": "`?- X = 1.`\n\n`X = 1`\n",
+    "inline code and a block": "`?- X = 1.`\n\n```\nX = 1\n```\n",
     "halt": "?- X = 1.\nX = 1\n\n?- halt.\n",
 }
 
@@ -69,6 +71,7 @@ WRONG = {
     "lines joined": ROWS + "1-ok 2-ok\n",
     "sentence that is not printed": "?- true.\nHello there, my friend.\n",
     "second sentence that is not printed": GREETING + "\nHello there, my friend.\nAnd goodbye now.",
+    "sentences that stop early": GREETING + "Hello there, my friend.\nAnd goodbye now.",
     "figure after a percent sign": "?- write('5 % of 12'), nl.\n5 % of 13\n",
     "percentage": "?- write('16.7'), nl.\n16.7%\n",
     "Yes for No": "?- fail.\n\nYes\n",

@@ -246,3 +246,10 @@ min_member(AtMost, Min, [First|Rest]) :- foldl(smaller_by(AtMost), Rest, First, 
 larger_by(AtMost, Item, Best, Max) :- ( call(AtMost, Item, Best) -> Max = Best ; Max = Item ).
 
 smaller_by(AtMost, Item, Best, Min) :- ( call(AtMost, Best, Item) -> Min = Best ; Min = Item ).
+
+%! merge(+Sorted1, +Sorted2, -Sorted) is det.
+%  Sorted has the items of two sorted lists, in the standard order of terms. Repeats stay.
+%
+%  ?- merge([1, 3], [2, 3], L).
+%  L = [1, 2, 3, 3]
+merge(Sorted1, Sorted2, Sorted) :- append(Sorted1, Sorted2, Both), msort(Both, Sorted).

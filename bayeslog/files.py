@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import TextIO
 
@@ -26,8 +27,9 @@ def encoding_of(data: bytes, name: str) -> str:
 
 def read_text(path: Path) -> str:
     """The text of a file, with every kind of line end as a newline."""
+    data = path.read_bytes()
     try:
-        return path.read_text(encoding=encoding_of(path.read_bytes(), str(path)))
+        return TextIOWrapper(BytesIO(data), encoding_of(data, str(path))).read()
     except UnicodeError as error:
         raise InputError(f"{path}: the text is damaged ({error}); save it as UTF-8") from error
 

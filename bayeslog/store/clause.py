@@ -32,6 +32,10 @@ class Clause:
     def erased(self) -> bool:
         return self.erased_at != NEVER
 
+    def revived(self) -> "Clause":
+        """A new clause with the same content, as an erased one stays erased for its readers."""
+        return Clause(self.head, self.body, self.is_ground_fact, self.source)
+
     def as_term(self) -> Term:
         """The clause as it would be written. Copy it before unifying it."""
         head = self.head if len(self.head) > 1 else self.head[0]

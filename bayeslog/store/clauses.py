@@ -6,10 +6,12 @@ from typing import Final, Protocol
 
 from bayeslog.store.chain import Chain, Path
 from bayeslog.store.clause import NEVER, Clause
+from bayeslog.store.packing import Packer
 from bayeslog.terms.types import Compound, Var, deref
 
 _FEW_ENOUGH_TO_SCAN = 8
 _DEEPEST_SEARCH = 64
+_FEWEST_TO_PACK = 5000
 _NO_CLAUSES: Final[Iterator[Clause]] = iter(())
 
 
@@ -27,11 +29,12 @@ class Follower(Protocol):
 class Clauses:
     """Changes take constant time, and a reader sees the clauses as they were when it began."""
 
-    __slots__ = ("_all", "_generation", "followers")
+    __slots__ = ("_all", "_generation", "_packer", "followers")
 
     def __init__(self) -> None:
         self._all = Chain([])
         self._generation = 0
+        self._packer = Packer()
         self.followers: list[Follower] = []
 
     def __len__(self) -> int:
@@ -43,7 +46,8 @@ class Clauses:
 
     def add(self, clause: Clause, at_front: bool = False) -> None:
         try:
-            self._all.add(clause, at_front)
+            is_large = self._all.size >= _FEWEST_TO_PACK
+            self._all.add(self._packer.packed(clause) if is_large else clause, at_front)
             for follower in self.followers:
                 follower.added(clause)
         except BaseException:
@@ -65,7 +69,7 @@ class Clauses:
 
     def replace(self, clauses: Iterable[Clause]) -> None:
         """Hold just these clauses, which may come from an earlier reading of this predicate."""
-        kept = [Clause(old.head, old.body, old.is_ground_fact, old.source) for old in clauses]
+        kept = [clause.revived() for clause in clauses]
         replaced = self._all.living()
         self._start_afresh(kept)
         self._generation += 1

@@ -1,11 +1,13 @@
 """A fast route for plain facts, such as `example(1, yes, [a=b, c=2.5]).` or `edge(a, b, 3).`
 
-One pattern finds the fact, and its items are looked up by their text. So facts share their pairs,
-and the last cells of their lists. Anything else is left to the grammar.
+One pattern finds the fact, and its items are looked up by their text. So facts share their pairs.
+Anything else is left to the grammar.
 """
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from itertools import repeat
 from sys import intern
 
 from bayeslog.syntax.lexer import text_term
@@ -13,7 +15,7 @@ from bayeslog.syntax.numbers import number_value
 from bayeslog.syntax.operators import Operators
 from bayeslog.syntax.quoting import unquote
 from bayeslog.syntax.tokens import FLOAT, FULL_STOP, LAYOUT, is_variable
-from bayeslog.terms.types import CONS, NIL, Term
+from bayeslog.terms.types import NIL, Term, is_compound, make_list
 
 _QUOTED = r"'[^'\\\n]*+(?:(?:\\['\"\\nt]|'')[^'\\\n]*+)*+'"
 _STRING = r'"[^"\\\n]*+"'
@@ -23,67 +25,42 @@ _FACT = re.compile(rf"{LAYOUT}([a-z]\w*+)\(({_ITEMS})(?:\[({_ITEMS})\]({_ITEMS})
 _PIECE = re.compile(rf"((?:[^,'\"]++|{_QUOTED}|{_STRING})*+),")
 _CONSTANT = rf"[^\W0-9]\w*+|-?(?:{FLOAT}|[0-9]++)|{_QUOTED}|{_STRING}"
 _ITEM = re.compile(rf"\s*+({_CONSTANT})\s*+(?:([-=:/])(?!-)\s*+({_CONSTANT})\s*+)?")
-_is_decimal = re.compile(r"(?: ++-| *+)[0-9]{1,18}+(?:\.[0-9]++)?").fullmatch
+_ALONE = re.compile(rf"\s*+({_CONSTANT})\s*+")
+_is_decimal = re.compile(r" *+-?[0-9]{1,18}+(?:\.[0-9]++)?").fullmatch
+_are_pairs = re.compile(r"[^=,]++=(?!-)[^=,]++(?:,[^=,]++=(?!-)[^=,]++)*+").fullmatch
 
-_MOST_ITEMS = 50_000
-_MOST_CELLS = 30_000
+_MOST_REMEMBERED = 50_000
+_FEWEST_FOR_MEASUREMENTS = 2000
 
 
 class _NotPlain(Exception):
     """The clause needs the grammar."""
 
 
-class _Items(dict[str, Term]):
-    """The constants and pairs met so far, by their text."""
+class _Constants(dict[str, Term]):
+    """The atoms, numbers and strings met so far, by their text."""
 
-    def __init__(
-        self, operators: Operators, double_quotes: Term, parse: Callable[[str], Term]
-    ) -> None:
-        self.operators = operators
-        self.double_quotes = double_quotes
-        self.parse = parse
-        # The atoms that have stood before `=`, by their text.
-        self.attributes: dict[str, str] = {}
+    def __init__(self, double_quotes: Term) -> None:
+        self._double_quotes = double_quotes
 
     def __missing__(self, piece: str) -> Term:
-        if piece.isdigit() and piece.isascii():
-            return number_value(piece)  # A row's number does not come again.
-        # Measurements seldom repeat, so their pairs take the shortest way.
-        attribute, _, value = piece.partition("=")
-        if (name := self.attributes.get(attribute)) and _is_decimal(value):
-            item = ("=", name, float(value) if "." in value else int(value))
-        else:
-            item = self._item(piece)
-        if len(self) == _MOST_ITEMS:
+        if len(self) == _MOST_REMEMBERED:
             self.clear()
-            self.attributes.clear()
-        self[piece] = item
-        return item
-
-    def _item(self, piece: str) -> Term:
-        match = _ITEM.fullmatch(piece)
-        if match is None:
+        if _is_decimal(piece):
+            constant = float(piece) if "." in piece else int(piece)
+        elif match := _ALONE.fullmatch(piece):
+            constant = self._read(match[1])
+        else:
             raise _NotPlain
-        left, name, right = match.groups()
-        left = self._constant(left)
-        if name is None:
-            return left
-        if name not in self.operators.infix:
-            raise _NotPlain
-        right = self._constant(right)
-        if type(left) is str:
-            if left in self.operators.prefix:
-                return self.parse(piece)
-            if name == "=":
-                self.attributes[piece[: match.start(2)]] = left
-        return name, left, right
+        self[piece] = constant
+        return constant
 
-    def _constant(self, token: str) -> Term:
+    def _read(self, token: str) -> Term:
         first = token[0]
         if first == "'":
             return intern(unquote(token))
         if first == '"':
-            return text_term(unquote(token), self.double_quotes)
+            return text_term(unquote(token), self._double_quotes)
         if first == "-":
             return -number_value(token[1:])
         if first <= "9":
@@ -92,6 +69,43 @@ class _Items(dict[str, Term]):
             raise _NotPlain
         return intern(token)
 
+
+class _Items(dict[str, Term]):
+    """The constants and pairs met so far, by their text."""
+
+    def __init__(
+        self, operators: Operators, double_quotes: Term, parse: Callable[[str], Term]
+    ) -> None:
+        self._operators = operators
+        self._parse = parse
+        self._constants = _Constants(double_quotes)
+        # The latest list of `attribute=value`: its attributes as they were written, and as read.
+        self._written: list[str] = []
+        self._attributes: list[Term] = []
+
+    def __missing__(self, piece: str) -> Term:
+        if piece.isdigit() and piece.isascii():
+            return number_value(piece)  # A row's number does not come again.
+        if len(self) == _MOST_REMEMBERED:
+            self.clear()
+        item = self[piece] = self._item(piece)
+        return item
+
+    def _item(self, piece: str) -> Term:
+        match = _ITEM.fullmatch(piece)
+        if match is None:
+            raise _NotPlain
+        left, name, right = match.groups()
+        left = self._constants[left]
+        if name is None:
+            return left
+        if name not in self._operators.infix:
+            raise _NotPlain
+        right = self._constants[right]
+        if type(left) is str and left in self._operators.prefix:
+            return self._parse(piece)
+        return name, left, right
+
     def split(self, text: str) -> list[Term]:
         """The items in text that commas separate."""
         try:
@@ -99,6 +113,20 @@ class _Items(dict[str, Term]):
         except _NotPlain:
             # A comma may stand inside quotes.
             return [*map(self.__getitem__, _PIECE.findall(text + ","))]
+
+    def split_row(self, text: str) -> list[Term]:
+        """As `split`. Where pairs seldom recur, as with measurements, it reads just values."""
+        if len(self) < _FEWEST_FOR_MEASUREMENTS or not _are_pairs(text):
+            return self.split(text)
+        pieces = text.replace("=", ",").split(",")
+        if pieces[::2] == self._written:
+            with suppress(_NotPlain):
+                values = map(self._constants.__getitem__, pieces[1::2])
+                return [*zip(repeat("="), self._attributes, values, strict=False)]
+        items = self.split(text)
+        if 2 * len(items) == len(pieces) and all(is_compound(item, "=", 2) for item in items):
+            self._written, self._attributes = pieces[::2], [item[1] for item in items]
+        return items
 
 
 class FactReader:
@@ -113,8 +141,6 @@ class FactReader:
         self.version = operators.version
         self.double_quotes = double_quotes
         self._items = _Items(operators, double_quotes, parse)
-        # Each cell keeps its head and tail alive, so their ids stay theirs.
-        self._cells: dict[int, Term] = {}
 
     def read(self, text: str, start: int) -> tuple[Term, int, int] | None:
         """The next clause with its start and end, if it is a plain fact."""
@@ -134,26 +160,9 @@ class FactReader:
                 fact = (
                     intern(name),
                     *(split(before) if comma else ()),
-                    self._list(split(listed)) if listed else NIL,
+                    make_list(self._items.split_row(listed)) if listed else NIL,
                     *(split(after) if other_comma else ()),
                 )
         except (_NotPlain, ValueError):
             return None
         return fact, match.start(1), match.end()
-
-    def _list(self, items: list[Term]) -> Term:
-        """The list of items, ending in the longest tail already known, which grows by one cell."""
-        cells = self._cells
-        tail: Term = NIL
-        remaining = reversed(items)
-        for item in remaining:
-            key = id(item) << 64 | id(tail)
-            if (cell := cells.get(key)) is None:
-                tail = (CONS, item, tail)
-                if len(cells) < _MOST_CELLS:
-                    cells[key] = tail
-                break
-            tail = cell
-        for item in remaining:
-            tail = (CONS, item, tail)
-        return tail

@@ -96,6 +96,15 @@ def test_the_fast_route_agrees_with_the_grammar(operators, seed):
     assert fast > 20
 
 
+def test_the_route_for_measurements_agrees_with_the_grammar(reader):
+    rng = random.Random(0)
+    odd = ["-1", " -1", "a", "'x,y'", "'x=y'", "X", "a-b", "a=b", "1e3", "mod", "", "1, c=2", '"s"']
+    for _ in range(1500):
+        values = [rng.choice(odd) if rng.random() < 0.1 else rng.random() for _ in range(3)]
+        text = "row([a={}, 'B' = {}, c={}]).".format(*values)
+        assert outcome(reader.read, text) == outcome(reader.parse, text), text
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_any_text_gives_terms_or_syntax_errors(reader, operators, seed):
     rng = random.Random(seed)

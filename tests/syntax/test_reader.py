@@ -114,9 +114,9 @@ def test_forbidden_operators(operators, definition, error):
     assert format_term(caught.value.ball[1], operators, quoted=True) == error
 
 
-def test_facts_share_their_pairs_and_tails(reader):
+def test_facts_share_their_pairs(reader):
     terms = [reader.read(f"example({n}, c, [a={n}, b='X y', c=1.5]).").term for n in range(4)]
-    assert terms[2][3][2] is terms[3][3][2]
+    assert terms[2][3][2][1] is terms[3][3][2][1]
 
 
 @pytest.mark.parametrize(

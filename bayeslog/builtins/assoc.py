@@ -1,9 +1,10 @@
-"""Searching and changing assocs. library/assoc.pl walks them.
+"""Searching, changing and listing assocs. library/assoc.pl has their other predicates.
 
 An assoc is an AVL tree: `t`, or `t(Key, Value, Balance, Left, Right)`. Balance is `<` if Left is
 the deeper branch, `>` if Right is, and otherwise `-`.
 """
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Final, TypeAlias
 
@@ -93,6 +94,52 @@ def ord_list_to_assoc(m: Machine, pairs: Items, result: Term) -> bool:
     if any(compare(one[1], other[1]) >= 0 for one, other in pairwise(map(_pair, pairs))):
         raise domain_error("key_ordered_pairs", make_list(pairs))
     return m.unify(result, _balanced(pairs, 0, len(pairs)))
+
+
+@builtin("assoc_to_list(+Assoc, -Pairs) is det", pure=True)
+def assoc_to_list(m: Machine, tree: Term, pairs: Term) -> bool:
+    """Pairs has each Key-Value of Assoc, in order of key.
+
+    ?- list_to_assoc([b-2, a-1], _A), assoc_to_list(_A, Pairs).
+    Pairs = [a-1, b-2]
+    """
+    return m.unify(pairs, make_list(("-", node[_KEY], node[_VALUE]) for node in _nodes(m, tree)))
+
+
+@builtin("assoc_to_keys(+Assoc, -Keys) is det", pure=True)
+def assoc_to_keys(m: Machine, tree: Term, keys: Term) -> bool:
+    """Keys has the keys of Assoc, in order.
+
+    ?- list_to_assoc([b-1, a-2], _A), assoc_to_keys(_A, Keys).
+    Keys = [a, b]
+    """
+    return m.unify(keys, make_list(node[_KEY] for node in _nodes(m, tree)))
+
+
+@builtin("assoc_to_values(+Assoc, -Values) is det", pure=True)
+def assoc_to_values(m: Machine, tree: Term, values: Term) -> bool:
+    """Values has the values of Assoc, in order of key.
+
+    ?- list_to_assoc([b-1, a-2], _A), assoc_to_values(_A, Values).
+    Values = [2, 1]
+    """
+    return m.unify(values, make_list(node[_VALUE] for node in _nodes(m, tree)))
+
+
+def _nodes(m: Machine, tree: Term) -> Iterator[Compound]:
+    """In order of key."""
+    above: list[Compound] = []
+    while True:
+        m.engine.limits.check()
+        while deref(tree) != _EMPTY:
+            above.append(_node(tree))
+            tree = above[-1][_LEFT]
+            if len(above) not in _LEVELS:
+                raise _not_an_assoc(tree)
+        if not above:
+            return
+        yield above[-1]
+        tree = above.pop()[_RIGHT]
 
 
 def _pair(term: Term) -> Compound:

@@ -1,4 +1,4 @@
-% Walking assocs. builtins/assoc.py describes them, and searches and changes them.
+% Assocs: the predicates that backtrack, call goals or build on those in builtins/assoc.py.
 
 %! empty_assoc(?Assoc) is semidet.
 %  True if Assoc is the empty assoc. An assoc maps keys to values, and finds a key quickly.
@@ -26,26 +26,6 @@ balanced_depth(Tree, Depth) :-
         memberchk(Lean-Balance, [-1-(<), 0-(-), 1-(>)]),
         Depth is max(LeftDepth, RightDepth) + 1
     ).
-
-%! assoc_to_list(+Assoc, -Pairs) is det.
-%  Pairs has each Key-Value of Assoc, in order of key.
-%
-%  ?- list_to_assoc([b-2, a-1], _A), assoc_to_list(_A, Pairs).
-%  Pairs = [a-1, b-2]
-assoc_to_list(Assoc, Pairs) :- phrase(assoc_pairs(Assoc), Found), Pairs = Found.
-
-assoc_pairs(t) --> [].
-assoc_pairs(t(Key, Value, _, Left, Right)) --> assoc_pairs(Left), [Key-Value], assoc_pairs(Right).
-
-%! assoc_to_keys(+Assoc, -Keys) is det.
-%! assoc_to_values(+Assoc, -Values) is det.
-%  The keys of Assoc, or its values, in order of key.
-%
-%  ?- list_to_assoc([b-1, a-2], _A), assoc_to_keys(_A, Keys), assoc_to_values(_A, Values).
-%  Keys = [a, b]
-%  Values = [2, 1]
-assoc_to_keys(Assoc, Keys) :- assoc_to_list(Assoc, Pairs), pairs_keys(Pairs, Keys).
-assoc_to_values(Assoc, Values) :- assoc_to_list(Assoc, Pairs), pairs_values(Pairs, Values).
 
 %! gen_assoc(?Key, +Assoc, ?Value) is nondet.
 %  True if Assoc gives Key this Value. Backtracking gives each key in order.

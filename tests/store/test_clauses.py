@@ -52,3 +52,13 @@ def test_any_bound_argument_narrows_the_search(goal):
         store.add(Clause(("p", number, ("f", ("g", number))), "true", True))
     goal = tuple(fresh() if arg is None else arg for arg in goal)
     assert [clause.head[1] for clause in store.matching(goal)] == [500]
+
+
+def test_rows_of_a_large_predicate_read_back_as_they_were(prolog):
+    rows = "[a=N, b=x, c=f(N), d=1.0], [a=N, b, c=1, d=2, e=3], [1=N, b=x, c=1, d=2], [a=N|_]"
+    prolog.consult(f"row(N, Row) :- between(1, 1500, N), member(Row, [{rows}]).")
+    assert prolog.succeeds(
+        "forall(row(N, Row), assertz(kept(N, Row))),"
+        " findall(N-Row, row(N, Row), Made), findall(N-Row, kept(N, Row), Kept), Made =@= Kept,"
+        " retract(kept(Last, [a=1500, b=x|_])), Last == 1500, \\+ kept(_, [a=1500, b=x, c=_|z])"
+    )

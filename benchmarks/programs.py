@@ -1,0 +1,105 @@
+"""General Prolog: programs whose `bench/0` fails unless it gets the right answer."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from measuring import (
+    HERE,
+    SWIPL,
+    Row,
+    bayeslog,
+    duration,
+    geometric_mean,
+    run,
+    side_by_side,
+    skipped,
+    swipl,
+)
+
+CLASSIC = ("nrev", "tak", "queens", "zebra", "count", "counter", "deep")
+COURSEWORK = (
+    *("derivative", "parser", "sorting", "sieve", "meta"),
+    *("search", "decision_tree", "neighbours", "assoc", "text"),
+)
+CLAUSAL = os.environ.get("CLAUSAL") or shutil.which("clausal")
+
+_SECONDS_OF_WORK = 1.0
+_PATIENCE = 60
+
+Command = Callable[[str, Path], Sequence[object]]
+
+
+def classic(folder: Path) -> Iterator[Row]:
+    ours = {}
+    yield from _against_swipl("the seven", CLASSIC, folder, ours)
+    if not CLAUSAL:
+        yield skipped("the seven", "clausal")
+        return
+    speedups = []
+    for name in CLASSIC:
+        try:
+            (theirs,), bound = _seconds_per_call(_with_loop(name, folder), _clausal, rounds=1), ""
+        except TimeoutError as stopped:
+            theirs, bound = stopped.args[0], "over "
+        speedups.append(theirs / ours[name])
+        outcome = f"{bound}{speedups[-1]:.0f}× faster"
+        yield Row(name, duration(ours[name]), "clausal", bound + duration(theirs), outcome)
+    mean = geometric_mean(speedups)
+    yield Row("**the seven**", "", "clausal", "", f"**geometric mean {mean:.0f}× faster**")
+
+
+def coursework(folder: Path) -> Iterator[Row]:
+    yield from _against_swipl("the ten", COURSEWORK, folder, {})
+
+
+def _against_swipl(
+    title: str, names: Sequence[str], folder: Path, ours: dict[str, float]
+) -> Iterator[Row]:
+    ratios = []
+    for name in names:
+        peers = [swipl] if SWIPL else []
+        ours[name], *theirs = _seconds_per_call(_with_loop(name, folder), bayeslog, *peers)
+        for seconds in theirs:
+            ratios.append(ours[name] / seconds)
+            outcome = f"{ratios[-1]:.1f}× its time"
+            yield Row(name, duration(ours[name]), "SWI-Prolog", duration(seconds), outcome)
+    if ratios:
+        outcome = f"**geometric mean {geometric_mean(ratios):.1f}× its time**"
+        yield Row(f"**{title}**", "", "SWI-Prolog", "", outcome)
+    else:
+        yield skipped(title, "SWI-Prolog")
+
+
+def _clausal(goal: str, file: Path) -> Sequence[object]:
+    return [CLAUSAL, file, "--once", "-g", goal]
+
+
+def _with_loop(name: str, folder: Path) -> Path:
+    file = folder / f"{name}.pl"
+    loop = "calls(N) :- \\+ (between(1, N, _), \\+ bench), write(right), nl.\n"
+    file.write_text((HERE / "programs" / file.name).read_text() + loop)
+    return file
+
+
+def _seconds_per_call(file: Path, *systems: Command, rounds: int = 3) -> list[float]:
+    """The time for about a second's worth of calls, less the time to start and load, per call."""
+    counts = [_calls_to_make(file, system) for system in systems]
+    commands = [
+        system(f"calls({calls})", file)
+        for system, count in zip(systems, counts, strict=True)
+        for calls in (count, 0)
+    ]
+    runs = side_by_side(*commands, rounds=rounds)
+    if not all(each.output.startswith("right") for each in runs):
+        raise AssertionError(f"{file.stem} gave a wrong answer")
+    timed = zip(runs[::2], runs[1::2], counts, strict=True)
+    return [(busy.seconds - idle.seconds) / count for busy, idle, count in timed]
+
+
+def _calls_to_make(file: Path, system: Command) -> int:
+    idle, calls = run(system("calls(0)", file)).seconds, 1
+    while (spent := run(system(f"calls({calls})", file), _PATIENCE).seconds - idle) < 0.25:
+        calls *= 5
+    return max(1, round(calls * _SECONDS_OF_WORK / spent))

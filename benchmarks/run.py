@@ -1,0 +1,58 @@
+"""Times bayeslog beside its peers, checks that the answers agree, and prints a Markdown table.
+
+A peer that is not installed is skipped. Set CLAUSAL to the `clausal` command if it is not on the
+path, and WEKA_JAR if Weka is not where Debian puts it.
+"""
+
+import argparse
+import tempfile
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+import lab
+import programs
+import startup
+import tables
+from measuring import Row, duration, skipped
+
+
+def classifier(folder: Path) -> Iterator[Row]:
+    work = "NaiveBayesClassifier, a million rows"
+    if not (find_spec("sklearn") and find_spec("pandas")):
+        yield skipped(work, "scikit-learn")
+        return
+    import estimator
+
+    for each in estimator.timings():
+        outcome = f"{each.ratio:.2f} of its time"
+        yield Row(
+            f"{work}, {each.work}", duration(each.ours), each.peer, duration(each.theirs), outcome
+        )
+
+
+# The last uses this process's memory, which would count towards the peak of any that it starts.
+PARTS = {
+    "lab": lab.leave_one_out,
+    "loading": lab.loading,
+    "tables": tables.evaluate,
+    "classic": programs.classic,
+    "coursework": programs.coursework,
+    "startup": startup.startup,
+    "classifier": classifier,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, metavar="PART")
+    chosen = parser.parse_args().only
+    print("| Work | bayeslog | Peer | The peer | Outcome |\n|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        for part in (PARTS[name] for name in PARTS if name in chosen):
+            for row in part(Path(folder)):
+                print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,50 @@
+"""`bayeslog evaluate` on a million rows, beside scikit-learn and Weka."""
+
+import json
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+from measuring import BAYESLOG, HERE, Row, Run, cost, require_same, run, side_by_side, skipped
+
+ROWS = 1_000_000
+WEKA = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))
+
+# Each tool deals its own folds, so their counts of correct rows may differ by this share.
+_FOLD_TOLERANCE = 0.001
+
+
+def evaluate(folder: Path) -> Iterator[Row]:
+    csv, arff = folder / "rows.csv", folder / "rows.arff"
+    run([sys.executable, HERE / "make_table.py", ROWS, csv, arff])
+    command = [*BAYESLOG, "evaluate", "--json"]
+    ten_fold, left_out = side_by_side([*command, csv, "--folds", 10], [*command, csv])
+    if find_spec("sklearn") and find_spec("pandas"):
+        (theirs,) = side_by_side([sys.executable, HERE / "tuned_sklearn.py", csv], rounds=2)
+        for method, ours in (("10-fold", ten_fold), ("leave-one-out", left_out)):
+            work = f"evaluate, a million rows of CSV, {method}"
+            yield _compared(work, ours, "scikit-learn, 10-fold", theirs, int(theirs.output))
+    else:
+        yield skipped("evaluate, a million rows of CSV", "scikit-learn")
+
+    work = "evaluate, a million rows of ARFF, 10-fold"
+    if not (WEKA.exists() and shutil.which("java")):
+        yield skipped(work, "Weka")
+        return
+    (ours,) = side_by_side([*command, arff, "--folds", 10, "--estimator", "weka"])
+    naive_bayes = "weka.classifiers.bayes.NaiveBayes"
+    theirs = run(["java", "-cp", WEKA, naive_bayes, "-t", arff, "-x", 10, "-o", "-v"])
+    correct = int(re.findall(r"Correctly Classified Instances\s+(\d+)", theirs.output)[-1])
+    yield _compared(work, ours, "Weka, 10-fold", theirs, correct)
+
+
+def _compared(work: str, ours: Run, peer: str, theirs: Run, their_correct: int) -> Row:
+    correct = json.loads(ours.output)["correct"]
+    if abs(correct - their_correct) > _FOLD_TOLERANCE * ROWS:
+        require_same(work, correct, their_correct)
+    outcome = f"**{theirs.seconds / ours.seconds:.1f}× faster**"
+    return Row(work, cost(ours), peer, cost(theirs), outcome)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -90,18 +90,18 @@ class Categories:
         slot, label = np.divmod(self.keys, width)
         cells = label * attributes + self.layout.owners[slot]
         known = np.bincount(cells, self.counts * self.is_value[slot], width * attributes)
-        return known.astype(float).reshape(width, attributes)
+        return known.reshape(width, attributes).astype(float, memory_order(width))
 
     def hits(self, slots: Codes) -> Floats:
         """The counts of some slots, by class and slot."""
         width = len(self.rows)
         if self.is_small:
-            return self._grid.take(slots, axis=1)
+            return _gather(self._grid, slots)
         first = self._first_cells[slots]
         lengths = self._first_cells[slots + 1] - first
         column = np.repeat(np.arange(len(slots)), lengths)
         cells = np.arange(len(column)) + (first - lengths.cumsum() + lengths)[column]
-        hits = np.zeros((width, len(slots)))
+        hits = np.zeros((width, len(slots)), order=memory_order(width))
         hits[self.keys[cells] % width, column] = self.counts[cells]
         return hits
 
@@ -113,7 +113,7 @@ class Categories:
     def _grid(self) -> Floats:
         grid = np.zeros(self.layout.starts[-1] * len(self.rows))
         grid[self.keys] = self.counts
-        return grid.reshape(-1, len(self.rows)).T.copy()
+        return grid.reshape(-1, len(self.rows)).T.copy(memory_order(len(self.rows)))
 
 
 class Conditionals:
@@ -141,7 +141,7 @@ class Conditionals:
     def of(self, slots: Codes) -> Floats:
         """By class and slot."""
         if self.categories.is_small:
-            return self._grid(left_out=False, own=False).take(slots, axis=1)
+            return _gather(self._grid(left_out=False, own=False), slots)
         return self._factors(slots, 0, 0)
 
     def ratios(self, slots: Codes, less: Any = 0) -> Ratio:
@@ -150,7 +150,7 @@ class Conditionals:
         owners = counted.layout.owners[slots]
         return self.estimator.conditional(
             counted.hits(slots) - less,
-            counted.known.take(owners, axis=1) - less,
+            _gather(counted.known, owners) - less,
             counted.rows[:, None] - less,
             self.sizes[owners],
         )
@@ -160,7 +160,7 @@ class Conditionals:
         if weights is None and self.categories.is_small:
             own = self._grid(left_out=True, own=True)
             others = self._grid(left_out=True, own=False)
-            return others.take(slots, axis=1), own.take(classes * own.shape[1] + slots)
+            return _gather(others, slots), own[classes, slots]
         weights = 1 if weights is None else weights
         own = self._factors(slots, weights, weights)[classes, np.arange(len(slots))]
         return self._factors(slots, weights, 0), own
@@ -168,7 +168,8 @@ class Conditionals:
     def _grid(self, left_out: bool, own: bool) -> Floats:
         if (left_out, own) not in self._grids:
             slots = np.arange(len(self.scored))
-            self._grids[left_out, own] = self._factors(slots, int(left_out), int(own))
+            grid = self._factors(slots, int(left_out), int(own))
+            self._grids[left_out, own] = grid.copy(memory_order(len(grid)))
         return self._grids[left_out, own]
 
     def _factors(self, slots: Codes, off_all: Any, off_class: Any) -> Floats:
@@ -178,6 +179,17 @@ class Conditionals:
             scored = scored & (self.categories.support[slots] > off_all)
         with np.errstate(divide="ignore", invalid="ignore"):
             return np.where(scored, self.ratios(slots, off_class).value, 1.0)
+
+
+def memory_order(classes: int) -> Literal["C", "F"]:
+    """For arrays by class and row: numpy is quick only if the longer runs are contiguous."""
+    return "F" if classes > 24 else "C"
+
+
+def _gather(grid: Floats, slots: Codes) -> Floats:
+    if memory_order(len(grid)) == "F":
+        return grid.T.take(slots, axis=0).T
+    return grid.take(slots, axis=1)
 
 
 def _tally(cells: Codes, weights: Floats | None, size: int) -> tuple[Codes, Floats]:

@@ -21,13 +21,16 @@ Selection: TypeAlias = slice | Codes
 # A column's categories: words, or sorted numbers where the estimator takes numbers as symbols.
 Values: TypeAlias = tuple[str, ...] | Floats
 
-_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+(e[+-]?[0-9]+)?)?")
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,99})(\.[0-9]+)?")
 
 
 def standard_order(value: str) -> tuple[int, float, bool, str]:
     """A sort key that orders a table's values as Prolog orders them in facts: numbers first."""
-    if _NUMBER.fullmatch(value):
-        return 0, float(value), "." not in value, value
+    if match := _NUMBER.fullmatch(value):
+        number = float(value) if match[1] else int(value)
+        # Text such as 1.50 stays an atom, as the number would print another way.
+        if repr(number) == value:
+            return 0, number, not match[1], value
     return 1, 0.0, False, value
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bayeslog.bayes.categories import memory_order
 from bayeslog.bayes.estimators import TIE
 from bayeslog.bayes.fitted import Fitted
 from bayeslog.bayes.layout import Codes, Data, Flags, Floats, standard_order
@@ -121,7 +122,8 @@ class _Scorer:
             yield np.add(self.data.codes[index][rows], self.first_slots[index], dtype=np.intp)
 
     def _decide(self, rows: slice, product: "_Product", sizes: Floats, total: Any) -> Scores:
-        priors = np.nan_to_num(self.estimator.prior(sizes, total, len(sizes)).value)
+        # With no rows left, a prior is 0/0, which counts as 0.
+        priors = np.fmax(self.estimator.prior(sizes, total, len(sizes)).value, 0)
         product.times(priors)
         logs = np.log(product.mantissa) + product.exponent * math.log(2) + product.logs
         top = logs.max(axis=0)
@@ -164,7 +166,8 @@ class _LeftOutScorer(_Scorer):
         product.exponent[cells] = own.exponent
         product.logs[cells] = own.logs
         removed = 1 if weights is None else weights
-        sizes = np.repeat(self.fitted.categories.rows[:, None], len(classes), axis=1)
+        sizes = np.empty_like(product.logs)
+        sizes[:] = self.fitted.categories.rows[:, None]
         sizes[cells] -= removed
         return self._decide(rows, product, sizes, self.fitted.categories.rows.sum() - removed)
 
@@ -173,9 +176,9 @@ class _Product:
     """mantissa * 2**exponent * exp(logs). Powers of two change no digit of the float product."""
 
     def __init__(self, shape: tuple[int, ...]) -> None:
-        self.mantissa = np.ones(shape)
-        self.exponent = np.zeros(shape, np.int32)
-        self.logs = np.zeros(shape)
+        self.mantissa = np.ones(shape, order=memory_order(shape[0]))
+        self.exponent = np.zeros_like(self.mantissa, np.int32)
+        self.logs = np.zeros_like(self.mantissa)
         self.factors = 0
 
     def times(self, factors: Floats) -> None:

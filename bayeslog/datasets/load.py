@@ -133,7 +133,8 @@ def _grids(
 ) -> tuple[Grid | None, Grid | None]:
     path = locate(source)
     data, promised = contents(path), format_of(path)
-    if not is_workbook(data) and (promised == "facts" or _FACT.search(data, 0, 1 << 16)):
+    is_facts = promised == "facts" if promised else _FACT.search(data, 0, 1 << 16)
+    if is_facts and not is_workbook(data):
         from bayeslog.datasets.facts_file import read_facts
 
         return read_facts(data.decode(), source, options)

@@ -84,7 +84,7 @@ def _flags_to_read_back(draft: str, reading: Reading, path: Path) -> str:
     if not reads_back(settings):
         raise InputError(
             f"{path}: this format cannot hold the table exactly (blanks or line ends at the edge "
-            "of a name or value, or no class in any row); write a .pl file instead"
+            "of a name or value, or a row like a header or a total); write a .pl file instead"
         )
     for name in list(settings):
         fewer = {other: setting for other, setting in settings.items() if other != name}

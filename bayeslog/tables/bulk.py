@@ -18,7 +18,7 @@ from bayeslog.tables.columns import as_nominal, code_type, joined, length, respe
 from bayeslog.tables.limits import MAX_CELLS, check_shape
 from bayeslog.tables.numbers import measured, parse_numbers
 from bayeslog.tables.options import Progress
-from bayeslog.tables.records import line_end
+from bayeslog.tables.records import SPACES, line_end
 from bayeslog.tables.table import Column, Nominal, Numeric
 from bayeslog.tables.words import trimmed
 
@@ -61,7 +61,10 @@ def read_columns(
     while start < len(data):
         end = line_end(data, min(start + size, len(data)), source)
         block = _parse(memoryview(data)[start:end], dialect)
-        if block is None or not is_regular(block):
+        if dialect.separator == SPACES and not (block and is_regular(block)):
+            lines = data[start:end].split(b"\n")  # Lined-up columns are too common to mend.
+            block = _parse(b"\n".join([b" ".join(line.split()) for line in lines]), dialect)
+        if not (block and is_regular(block)):
             mended, end = mend(start, end)
             block = _parse_rows(mended, dialect)
         here = slice(rows, rows := rows + length(block[0]))

@@ -13,10 +13,11 @@ from bayeslog.tables.extra_rows import blank_rows, rows_of_data
 from bayeslog.tables.grid import Grid
 from bayeslog.tables.ids import names_rows
 from bayeslog.tables.kinds import MAX_CODES
-from bayeslog.tables.layout import SEPARATORS, HeaderHint, Layout, find_layout, is_comment
+from bayeslog.tables.layout import HeaderHint, Layout, find_layout
 from bayeslog.tables.numbers import evident_mark
 from bayeslog.tables.options import ReadOptions
 from bayeslog.tables.records import SPACES, Record, line_at, records
+from bayeslog.tables.separators import SEPARATORS
 from bayeslog.tables.table import Column, Nominal
 from bayeslog.tables.words import counted, missing_words, shown, trimmed, unguarded
 
@@ -131,7 +132,7 @@ class _Body:
     def _is_footer(self, record: Record) -> bool:
         """Whether only comments are left."""
         rest = records(self.data, self.layout.separator, self.source, record.start)
-        return all(map(is_comment, rest))
+        return all(record.is_comment for record in rest)
 
     def _misfit(self, record: Record) -> InputError:
         place, width = f"{self.source}:{line_at(self.data, record.start)}", self.layout.width

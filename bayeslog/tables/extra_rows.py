@@ -44,9 +44,12 @@ def rows_of_data(
     """Which rows to keep, and notes on the others. With `sparse_rows`, one value makes a row."""
     keep, notes = np.ones(length(columns[0]), np.bool_), []
     if header is not None and len(header) == len(columns):
-        keep = ~rows_holding(columns[::-1], header[::-1])  # Files that were joined end to end.
-        if copies := len(keep) - int(keep.sum()):
-            notes.append(f"skipped {counted(copies, 'repeated header')}")
+        # Files that were joined end to end repeat the header, whose names are in no other row.
+        copies = rows_holding(columns[::-1], header[::-1])
+        named = (rows_holding([c], [name]) for c, name in zip(columns, header, strict=True) if name)
+        if copies.any() and all(np.array_equal(rows, copies) for rows in named):
+            keep = ~copies
+            notes.append(f"skipped {counted(int(copies.sum()), 'repeated header')}")
     for row in range(len(keep) - 1, max(len(keep) - 1 - MAX_FOOTER_ROWS, 1), -1):
         words = [trimmed(cells(column, slice(row, row + 1))[0] or "") for column in columns]
         place = next((place for place, word in enumerate(words) if word), 0)

@@ -9,6 +9,7 @@ from bayeslog.tables.columns import is_known, length
 from bayeslog.tables.grid import Grid
 from bayeslog.tables.numbers import is_number, parse_numbers, without_unit
 from bayeslog.tables.table import Column, Nominal, Numeric
+from bayeslog.tables.words import CLASS_NAMES, name_key
 
 MOSTLY_DISTINCT = 0.9
 # With fewer rows, an ordinary column may well have no value twice.
@@ -23,7 +24,7 @@ _SERIAL = re.compile(r"([^\W\d]{0,12}[ _#-]?)([0-9]{1,15})")
 def is_id(grid: Grid, place: int) -> bool:
     """Whether a column holds row numbers, IDs, names or other text that is each row's own."""
     column, rows = grid.columns[place], len(grid)
-    if rows < 2 or (grid.exact and place not in grid.texts):
+    if rows < 2 or name_key(column.name) in CLASS_NAMES or (grid.exact and place not in grid.texts):
         return False
     if isinstance(column, Nominal) and len(column.values) < MOSTLY_DISTINCT * rows:
         return False

@@ -9,7 +9,7 @@ MAX_LINE_BYTES = 16 << 20
 MAX_SHEET_CELLS = 50_000_000
 # Real tables shrink 5 to 100 times; a file of one repeated byte shrinks 1,000 times.
 MAX_EXPANSION = 500
-ALWAYS_UNPACKED = 32 << 20
+ALWAYS_UNPACKED = 128 << 20
 
 
 def check_bytes(name: str, size: int, packed_size: int) -> None:

@@ -19,7 +19,7 @@ def _pattern(mark: str, grouping: str) -> re.Pattern[str]:
     whole = rf"[1-9][0-9]{{0,2}}(?:{gap}[0-9]{{3}})+|[0-9]+"
     return re.compile(
         rf"(?P<sign>[-+{_MINUS}]?)(?:[$€£¥][{_SPACES}]?)?"
-        rf"(?=[{mark}]?[0-9])(?P<whole>{whole})?(?:[{mark}](?P<fraction>[0-9]*))?"
+        rf"(?=[{mark}]?[0-9])(?P<whole>{whole})?(?:[{mark}](?P<fraction>[0-9]+|(?<=\.)))?"
         rf"(?P<exponent>[eE][-+]?[0-9]+)?(?:[{_SPACES}]?[%$€£¥])?"
     )
 

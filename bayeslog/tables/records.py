@@ -10,6 +10,8 @@ from bayeslog.tables.limits import MAX_LINE_BYTES
 
 SPACES = " "  # Any run of blanks.
 ALIGNED = "  "  # Any run of blanks but a lone space, which may be part of a value.
+_RULE = re.compile(r"\s*[-=:+]{3,}\s*")
+
 _ALIGNED_GAP = r"(?:[ \t]{2,}+|\t)"
 
 
@@ -29,6 +31,16 @@ class Record(NamedTuple):
             count -= 1
         return count
 
+    @property
+    def is_comment(self) -> bool:
+        """Whether the line, if it does not fit the table, is marked as no part of it."""
+        return self.cells[0].lstrip().startswith(("#", "%", "//", "```", "sep="))
+
+    @property
+    def is_rule(self) -> bool:
+        """Whether the line is only drawn, as under a header."""
+        return all(_RULE.fullmatch(cell) for cell in self.cells if cell)
+
 
 def line_at(data: bytes, offset: int) -> int:
     """The number of the line that holds a byte."""
@@ -46,11 +58,9 @@ def line_end(data: bytes, offset: int, source: str) -> int:
     return end
 
 
-_BLANK_LINES = re.compile(rb"\s*\n")
-
-
 def records(data: bytes, separator: str, source: str, start: int = 0) -> Iterator[Record]:
     """The rows from `start` on that are not blank."""
+    blank_lines = re.compile(rb"[\s%b]*\n" % re.escape(separator.encode()))
     while start < len(data):
         end = line_end(data, start, source)
         line = data[start:end].decode()
@@ -65,7 +75,7 @@ def records(data: bytes, separator: str, source: str, start: int = 0) -> Iterato
         start = record.end
         if record.filled:
             yield record
-        elif blank := _BLANK_LINES.match(data, start):
+        elif blank := blank_lines.match(data, start):
             start = blank.end()
 
 

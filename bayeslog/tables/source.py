@@ -36,12 +36,12 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _unpack(packed: bytes, name: str) -> bytes:
-    unpacked = io.BytesIO()
+    source, unpacked = io.BytesIO(packed), io.BytesIO()
     try:
-        with gzip.open(io.BytesIO(packed)) as file:
+        with gzip.open(source) as file:
             while block := file.read(1 << 20):
                 unpacked.write(block)
-                check_bytes(name, unpacked.tell(), len(packed))
+                check_bytes(name, unpacked.tell(), source.tell())
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{name}: the gzip file is damaged ({error})") from error
     return unpacked.getvalue()

@@ -17,7 +17,7 @@ SEEDS = {
     "a.txt": "sun  1,5\tno\nwet  2,5\tyes\nwet  3\tno\n",
     "a.arff": "@relation r\n@attribute a {x,'y z'}\n@attribute n real\n@attribute s string\n"
     "@attribute c {p,q}\n@data\nx,1,u,p\n'y z',?,v,q\n",
-    "b.arff": "@relation r\n@attribute n real\n@attribute c {p,q}\n@data\n{0 1,1 q}\n{}\n",
+    "b.arff": "@relation r\n@attribute n real\n@attribute c {p,q}\n@data\n" + "{0 1,1 q}\n{}\n" * 6,
     "a.pl": "%table: attribute(n, 'N', numeric).\n%table: class(c, [go]).\n:- op(9, xfx, of).\n"
     "example(1, go, [a=x, n=1.5]).\nexample(2, stay, [a=_, n=2]).\ntest(3, go, [a=y]).\n",
 }
@@ -59,8 +59,8 @@ def test_damaged_files(load, name, rounds=120, seed=0):
 
 
 def test_a_gzip_bomb_is_refused(load):
-    bomb = gzip.compress(b"a,b\n" * (1 << 18)) * 4000
-    assert "unpacks to more than" in load.error(bomb[: len(bomb) // 100], "data.csv.gz")
+    bomb = gzip.compress(b"a,b\n" * (1 << 18)) * 10_000
+    assert "unpacks to more than" in load.error(bomb, "data.csv.gz")
 
 
 def test_a_cut_gzip_file_is_refused(load):

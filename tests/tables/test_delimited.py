@@ -65,6 +65,7 @@ FORMS = {
     "padded title": "Days for tennis,,,\n,,,\n" + CSV,
     "title with separators": "Days, nights, and tennis\n" + CSV,
     "title as wide as the table": "Ten days of tennis\n" + text(" "),
+    "a long comment": "# line\n" * 300 + CSV,
     "comments": "# made today, by hand\n" + CSV + "# the end\n",
     "Excel's separator line": "sep=;\n" + text(";"),
     "units under the header": CSV.replace("play\n", "play\n,°C,,\n"),
@@ -89,7 +90,7 @@ def test_each_form_gives_the_clean_table(load, form):
     assert load.columns(FORMS[form]) == CLEAN
 
 
-@pytest.mark.parametrize("separator", [",", ";", "\t", " ", "   "])
+@pytest.mark.parametrize("separator", [",", ", ", ";", "\t", " ", "   "])
 @pytest.mark.parametrize("title", ["", "Tennis days\n"])
 def test_without_a_header_no_row_is_lost(load, separator, title):
     columns = load.columns(title + text(separator, header=None))
@@ -99,6 +100,10 @@ def test_without_a_header_no_row_is_lost(load, separator, title):
 
 def test_a_header_may_leave_out_the_name_of_the_class(load):
     assert load.columns(text(header=HEADER[:-1]))["class"] == CLEAN["play"]
+
+
+def test_a_comma_and_a_space_after_a_number_separate(load):
+    assert load.columns("7, 1, a\n9, 0, b\n7, 1, a\n9, 0, b\n")["col2"] == ["1", "0", "1", "0"]
 
 
 def test_aligned_values_may_hold_single_spaces(load):
@@ -129,6 +134,7 @@ def test_the_notes_say_what_was_guessed(load):
     [
         ("sky,class\nclear,go\nwet,stay\n", ["sky", "class"]),
         ("Tennis\nsky,play\nclear,go\nwet,stay\nclear,go\n", ["sky", "play"]),
+        ("Results, 2024\nsky,play\n" + "clear,go\nwet,stay\n" * 3, ["sky", "play"]),
         ("clear,go\nwet,stay\nclear,go\n", ["col1", "class"]),
         ("1.5,2.5,a\n1.7,2.1,b\n1.1,2.2,b\n", ["col1", "col2", "class"]),
         ("x,y,z,w\n" + "y,n,y,a\nn,y,n,b\n" * 4, ["x", "y", "z", "w"]),
@@ -141,6 +147,11 @@ def test_the_notes_say_what_was_guessed(load):
 def test_headers_are_told_from_rows(load, content, names):
     names = names or ["col1", "col2"]
     assert list(load.columns(content))[: len(names)] == names
+
+
+def test_a_row_that_only_resembles_a_header_is_kept(load):
+    assert len(load("lang,city,class\nid,Jakarta,go\nen,York,stay\nen,York,stay\n").table) == 3
+    assert len(load("a,b,c\na,b,c\na,x,d\ny,x,d\n", header=True).table) == 3
 
 
 def test_a_doubtful_header_is_asked_about(load):

@@ -1,0 +1,25 @@
+"""Files that other people saved, which are kept outside the project."""
+
+from pathlib import Path
+
+import pytest
+
+from bayeslog.datasets.load import load_dataset
+from bayeslog.tables.columns import cells, frequencies
+
+DATA = Path(__file__).parents[3] / "shared" / "data"
+
+pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="the outside data is not here")
+
+
+@pytest.mark.parametrize("path", sorted(DATA.glob("tennis/*")), ids=lambda path: path.name)
+def test_playtennis_as_seven_people_saved_it(path):
+    table = load_dataset(str(path)).table
+    assert [len(column.values) for column in table.columns] == [3, 3, 2, 2, 2]
+    assert sorted(frequencies(table.target)) == [5, 9]
+
+
+def test_votes_have_their_class_first_and_many_gaps():
+    table = load_dataset(str(DATA / "uci" / "house-votes-84.data")).table
+    assert sorted(frequencies(table.target)) == [168, 267]
+    assert sum(cells(column).count(None) for column in table.attributes) == 392

@@ -27,6 +27,8 @@ def solutions(engine: "Engine", goal: Term) -> Generator[Machine, None, None]:
                 if not m.run(step):
                     return
             yield m
+            # Solutions that come every few steps would never reach the machine's own check.
+            engine.limits.check()
             step = None
     finally:
         with running(engine):

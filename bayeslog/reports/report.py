@@ -167,9 +167,9 @@ def _products(findings: Findings, shown: Codes) -> Iterator[Block]:
     result, rows = findings.training, []
     for index in shown.tolist():
         explanation = explain(findings.model, row_of(findings.table, result.positions[index]))
-        for place, label in enumerate(explanation.priors):
+        for place, label in enumerate(result.classes[code] for code in findings.classes):
             row = "" if place else row_label(result, index, findings.labels)
-            rows.append([row, str(label), product_line(explanation, label)])
+            rows.append([row, label, product_line(explanation, label)])
     yield Grid(["Row", "Class", "Likelihood = prior * conditionals"], rows, "><")
     yield Paragraph("P_class is the class's likelihood divided by the row's sum of likelihoods.")
 

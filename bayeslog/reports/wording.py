@@ -95,6 +95,8 @@ def from_log(log: float, digits: int = 6) -> str:
     if abs(log) < 700 or log == -math.inf:
         return f"{math.exp(log):.{digits}g}"
     exponent, rest = divmod(log / math.log(10), 1)
+    if abs(exponent) > 1e6:
+        return f"10^{exponent:.4g}"
     return f"{10**rest:.3g}e{exponent:+.0f}"
 
 

@@ -60,6 +60,13 @@ def test_a_product_too_small_for_a_float_is_still_shown():
     assert len(text.splitlines()) < 100
 
 
+def test_a_number_far_from_every_class_is_shown_briefly():
+    model = study(table_of(12, 0, 0, 2), ESTIMATORS["plain"]).model
+    text = explanation_text(explain(model, [("x", 1e100)]))
+    assert "10^-" in text
+    assert max(map(len, text.splitlines())) <= 88
+
+
 def test_columns_line_up_and_controls_are_spelt_out():
     grid = Grid(["name", "n"], [["晴れ", "1"], ["a\n\x1b", "22"]], "<>")
     assert as_text([grid]).splitlines() == ["name      n", "晴れ      1", "a\\n\\x1b  22"]

@@ -47,12 +47,16 @@ class Fitted:
         """In the order of the table's target; class codes and score rows refer to this."""
         return self.layout.classes
 
-    def merged(self, other: "Fitted") -> "Fitted":
-        """What fitting on the rows of both gives. Classes, columns and values match by name."""
+    def merged(self, other: "Fitted", classes: tuple[str, ...] = ()) -> "Fitted":
+        """What fitting on the rows of both gives. Classes, columns and values match by name.
+
+        `classes` are those of both in the order wanted; by default this model's come first.
+        """
         if self.estimator._replace(alpha=0) != other.estimator._replace(alpha=0):
             raise InputError("models that were fitted with different estimators cannot be merged")
         mine, theirs = self._typed_as(other.layout), other._typed_as(self.layout)
         layout = mine.layout.union(theirs.layout)
+        layout = replace(layout, classes=classes or layout.classes)
         categories = mine.merged(theirs, layout)
         measures = self.measures.merged(other.measures, layout, self.estimator)
         return Fitted(self.estimator, categories, measures, categories.support > 0)

@@ -51,6 +51,8 @@ class Notebook:
         session = %prolog
             Gives the session to Python, as a `bayeslog.Prolog`.
         """
+        # Each cell's output starts on a line of its own.
+        self._engine.streams.user_output.column = 0
         if cell is not None:
             options = _options().parse_argstring(line)
             self._run_cell(cell, options.answers, options.time_limit)

@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 from bayeslog.bayes.estimators import Estimator, estimator_named
 from bayeslog.bayes.explanation import explain
 from bayeslog.bayes.fitted import Fitted, fit
-from bayeslog.bayes.layout import Floats, positions, row_of
+from bayeslog.bayes.layout import Floats, row_of
 from bayeslog.bayes.scoring import score
 from bayeslog.bayes.validation import score_left_out, tuned
 from bayeslog.estimator.columns import (
@@ -137,14 +137,13 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             if np.count_nonzero(own) < 2:
                 raise ValueError("leave-one-out needs at least 2 rows, but there is only 1 sample")
             sizes = np.bincount(codes, own, len(classes))[:, None]
-            order = np.arange(len(classes))
+            order = np.arange(len(classes))[:, None]
             return collected(
                 score_left_out(table, self._settings(), weights),
                 len(table),
                 method,
                 classes,
-                order,
-                lambda rows: sizes - own[rows] * (order[:, None] == codes[rows]),
+                lambda rows: sizes - own[rows] * (order == codes[rows]),
             )
 
     def explain(self, X: Any) -> list[Explained]:
@@ -179,15 +178,14 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     def _keep(self, fitted: Fitted, classes: NDArray[Any]) -> None:
         self._fitted: Fitted = fitted
         self.classes_: NDArray[Any] = classes
-        # For each of `classes_`, its code in the model.
-        self._codes = positions(words_for(classes), fitted.classes)
-        self.class_count_ = fitted.categories.rows[self._codes]
+        self.class_count_ = fitted.categories.rows.copy()
         self.alpha_ = fitted.estimator.alpha
 
     def _take_in(self, fitted: Fitted, classes: NDArray[Any]) -> None:
         if fitted.estimator != self._fitted.estimator:
             raise ValueError("the two sets of rows were fitted with different parameters")
-        self._keep(self._fitted.merged(fitted), united(self.classes_, classes))
+        classes = united(self.classes_, classes)
+        self._keep(self._fitted.merged(fitted, words_for(classes)), classes)
 
     def _training_table(
         self, X: Any, y: Any, sample_weight: Any, reset: bool, declared: Any = None
@@ -250,4 +248,4 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         table = self._new_rows(X)
         sizes = self.class_count_[:, None]
         blocks = score(self._fitted, table)
-        return collected(blocks, len(table), method, self.classes_, self._codes, lambda _: sizes)
+        return collected(blocks, len(table), method, self.classes_, lambda _: sizes)

@@ -21,11 +21,12 @@ _CELLS_IN_CACHE = 32_000
 def as_grid(X: Any, estimator: Any) -> Any:
     """A DataFrame as it is, or else a two-dimensional array. Neither is empty."""
     if isinstance(X, pd.DataFrame) and X.size:
+        if X.columns.has_duplicates and isinstance(X.columns[0], str):
+            raise ValueError(f"two columns are called {X.columns[X.columns.duplicated()][0]!r}")
         return X
-    if isinstance(X, list | tuple):
-        # numpy would turn the numbers beside a string into strings.
-        X = np.array(X, dtype=object)
-    return check_array(X, dtype=None, ensure_all_finite=False, estimator=estimator, input_name="X")
+    return check_array(
+        _untyped(X), dtype=None, ensure_all_finite=False, estimator=estimator, input_name="X"
+    )
 
 
 def cells_by_column(grid: Any) -> Sequence[Any]:
@@ -57,7 +58,8 @@ def column_of(name: str, cells: Any, is_nominal: bool | None) -> Column:
 
 def labels_of(y: Any) -> tuple[NDArray[Any], NDArray[np.intp]]:
     """The distinct labels in order, and the place of each row's label among them."""
-    codes, labels = pd.factorize(y if isinstance(y, pd.Series) else column_or_1d(y, warn=True))
+    cells = y if isinstance(y, pd.Series) else column_or_1d(_untyped(y), warn=True)
+    codes, labels = pd.factorize(cells)
     if codes.min(initial=0) < 0:
         raise ValueError(f"y has no class for row {codes.argmin()}; drop such rows first")
     labels = np.asarray(labels)
@@ -73,8 +75,10 @@ def labels_of(y: Any) -> tuple[NDArray[Any], NDArray[np.intp]]:
 
 def united(labels: NDArray[Any], others: NDArray[Any]) -> NDArray[Any]:
     """The labels of both, in order."""
-    if isinstance(labels[0], str) != isinstance(others[0], str):
-        raise ValueError(f"the classes mix strings with other values: {labels} and {others}")
+    if any(isinstance(labels[0], kind) != isinstance(others[0], kind) for kind in (str, np.bool_)):
+        raise ValueError(
+            f"the classes mix strings or booleans with other values: {labels} and {others}"
+        )
     return np.union1d(labels, others)
 
 
@@ -96,6 +100,11 @@ def weights_of(sample_weight: Any, rows: int) -> Floats | None:
 def words_for(values: Iterable[Any]) -> tuple[str, ...]:
     """Each value's text, which is the same for 1 and 1.0, as a gap makes floats of integers."""
     return tuple(value if type(value) is str else _word(value) for value in values)
+
+
+def _untyped(cells: Any) -> Any:
+    """Lists as objects, as numpy would turn the numbers and gaps beside a string into strings."""
+    return np.array(cells, dtype=object) if isinstance(cells, list | tuple) else cells
 
 
 def _word(value: Any) -> str:

@@ -18,18 +18,16 @@ def collected(
     rows: int,
     method: Method,
     classes: NDArray[Any],
-    codes: Codes,
     class_sizes: Callable[[Codes], Floats],
 ) -> NDArray[Any]:
-    """What `method` returns. `codes` are the model's for `classes`.
+    """What `method` returns.
 
     scikit-learn has no way to say that no class won, so such rows get the `class_sizes` as shares.
     """
-    result: NDArray[Any]
-    result = np.empty(rows, np.intp) if method == "predict" else np.empty((rows, len(classes)))
-    places, undecided = np.argsort(codes), 0
+    result: Any = np.empty(rows, np.intp) if method == "predict" else np.empty((rows, len(classes)))
+    undecided = 0
     for block in blocks:
-        predicted, logs = places[block.predicted], block.log_probabilities[codes]
+        predicted, logs = block.predicted, block.log_probabilities
         if (lost := block.all_zero).any():
             undecided += int(lost.sum())
             sizes = class_sizes(block.rows[lost])
@@ -40,9 +38,9 @@ def collected(
     if undecided:
         warnings.warn(
             f"{undecided} of {rows} rows have likelihood 0 in every class, so their probabilities"
-            ' are the priors; estimator="laplace" avoids this',
+            " are the priors; explain shows why",
             stacklevel=4,
         )
     if method == "predict":
-        return classes.take(result)
-    return np.exp(result, out=result) if method == "predict_proba" else result
+        return np.asarray(classes.take(result))
+    return np.asarray(np.exp(result, out=result) if method == "predict_proba" else result)

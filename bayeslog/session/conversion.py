@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, time
 from functools import partial
 from numbers import Integral, Real
-from typing import Any, NamedTuple
+from typing import Any
 
+from bayeslog.engine.limits import collector_paused
 from bayeslog.session import values
 from bayeslog.syntax.operators import Operators
 from bayeslog.syntax.writer import format_term
@@ -28,11 +29,14 @@ from bayeslog.terms.types import (
 _UNFINISHED = object()
 
 
-class _Branch(NamedTuple):
+class _Branch:
     """Something with parts, and how to put those together once they are converted."""
 
-    parts: Iterable[Any]
-    join: Callable[[list[Any]], Any]
+    __slots__ = ("join", "parts")
+
+    def __init__(self, parts: Iterable[Any], join: Callable[[list[Any]], Any]) -> None:
+        self.parts = parts
+        self.join = join
 
 
 class Converter:
@@ -53,8 +57,8 @@ class Converter:
 
     def _as_term(self, value: Any) -> Term:
         match value:
-            case values.Term(name, args):
-                return _Branch(args, lambda parts: (str.__str__(name), *parts))
+            case values.Term():
+                return _Branch((value.name, *value.args), tuple)
             case values.String():
                 return String(str.__str__(value))
             case str():
@@ -86,7 +90,7 @@ class Converter:
     def _as_value(self, term: Term) -> Any:
         if type(term) is tuple:
             if not is_compound(term, CONS, 2):
-                return _Branch(map(deref, term[1:]), partial(values.Term, term[0]))
+                return _Branch([*map(deref, term[1:])], partial(values.Term, term[0]))
             items, end = split_list(term)
             if is_compound(end, CONS, 2):
                 raise cyclic_term_error()
@@ -140,6 +144,7 @@ def _partial_list(parts: list[Any]) -> Any:
     return tail
 
 
+@collector_paused()
 def _converted(
     roots: Iterable[Any], convert: Callable[[Any], Any], cycle_error: Callable[[], Exception]
 ) -> list[Any]:

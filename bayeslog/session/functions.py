@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from time import monotonic
 from typing import Any, NamedTuple
 
 from bayeslog.engine.declarations import Indicator, builtin
@@ -103,7 +104,6 @@ class _Call:
 
     def start(self, then: Step) -> Step | None:
         m, function = self._m, self._function
-        m.engine.limits.check()
         args = self._converter.to_values(self._goal[1 : 1 + function.inputs])
         result = self._in_python(function.run, *args)
         if not isinstance(result, Iterator):
@@ -116,7 +116,6 @@ class _Call:
         """Take one more result. Reading ahead would run the generator further than is asked."""
         _, _, results, then = choice
         m.push(self._resume, results, then)
-        m.engine.limits.check()
         result = self._in_python(next, results, _NO_MORE)
         if result is _NO_MORE:
             m.cut(len(m.choices) - 1)
@@ -137,13 +136,16 @@ class _Call:
 
     def _in_python(self, action: Callable[..., Any], *args: Any) -> Any:
         engine = self._m.engine
+        # A call that starts after the time has run out is a cleanup, which may finish.
+        check = engine.limits.check if monotonic() <= engine.limits.deadline else lambda: None
         try:
-            return action(*args)
+            result = action(*args)
         except Exception as exception:
-            # A query inside the function may have run out of this query's time.
-            engine.limits.check()
+            check()
             culprit = indicator(self._goal[0], len(self._goal) - 1)
             raise errors.PrologError(engine.part(Functions).ball_for(exception, culprit)) from None
+        check()
+        return result
 
 
 @builtin("'$python'(+Goal) is nondet")

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
 from bayeslog.engine.engine import Engine
+from bayeslog.engine.predicate import Predicate
 from bayeslog.session.conversion import Converter, is_missing, is_row
 from bayeslog.store.clause import Clause
 from bayeslog.terms.types import Compound, make_list
@@ -12,8 +13,7 @@ from bayeslog.terms.types import Compound, make_list
 def load_rows(engine: Engine, rows: Any, target: Hashable, name: str, append: bool) -> int:
     """Give `name/3` a fact for each row that has a class. A bad row leaves it as it was."""
     predicate = engine.database.own((name, 3))
-    numbers = (clause.head[1] for clause in predicate.clauses) if append else ()
-    last = max((number for number in numbers if type(number) is int), default=0)
+    last = _last_number(engine, predicate) if append else 0
     facts = _Facts(name, target)
     clauses, count = [], 0
     for count, row in enumerate(_as_dicts(rows), 1):
@@ -32,9 +32,27 @@ def load_rows(engine: Engine, rows: Any, target: Hashable, name: str, append: bo
         predicate.clauses.replace(clauses)
         predicate.source = None
     engine.database.make_dynamic(predicate)
+    engine.part(_latest_loads)[predicate] = _state(predicate), last + count
     if len(clauses) < count:
         engine.note(f"left out {count - len(clauses)} of {count} rows, which have no class")
     return len(clauses)
+
+
+def _last_number(engine: Engine, predicate: Predicate) -> int:
+    left, last = engine.part(_latest_loads).get(predicate, (None, 0))
+    if left == _state(predicate):
+        return last
+    numbers = (clause.head[1] for clause in predicate.clauses)
+    return max((number for number in numbers if type(number) is int), default=0)
+
+
+def _latest_loads(engine: Engine) -> dict[Predicate, tuple[object, int]]:
+    """The state and last row number that each load left, so that appending need not search."""
+    return {}
+
+
+def _state(predicate: Predicate) -> object:
+    return len(predicate.clauses), predicate.source
 
 
 def _as_dicts(rows: Any) -> Iterable[Any]:

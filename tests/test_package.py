@@ -1,0 +1,88 @@
+"""What importing the package does, and does not do, to the process that imports it."""
+
+import doctest
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import bayeslog
+
+ROOT = Path(__file__).parents[1]
+
+
+def python(*args):
+    done = subprocess.run([sys.executable, *args], capture_output=True, text=True, timeout=120)
+    return done.stdout + done.stderr
+
+
+def test_nothing_is_imported_before_it_is_used():
+    script = """
+import sys, bayeslog
+print([name for name in sys.modules if name.startswith(("bayeslog.", "lark"))])
+from bayeslog import *
+import io
+p = Prolog(stderr=io.StringIO())
+p.consult("loandata")
+print(p.query_once("bayes(E, C)", {"E": {"emp": "no"}}))
+print({"numpy", "pandas", "sklearn", "IPython", "prompt_toolkit", "rich"} & set(sys.modules))
+"""
+    assert python("-c", script) == "[]\n{'C': 'reject'}\nset()\n"
+
+
+@pytest.mark.parametrize("collector", ["enable", "disable"])
+def test_the_host_process_is_left_as_it_was(collector):
+    script = f"""
+import gc, io, random, signal, sys, threading
+gc.{collector}()
+def settings():
+    handlers = [signal.getsignal(number) for number in signal.valid_signals()]
+    return (
+        sys.getrecursionlimit(), sys.get_int_max_str_digits(), sys.getswitchinterval(), handlers,
+        gc.isenabled(), gc.get_threshold(), gc.get_freeze_count(), random.getstate(),
+        sys.stdout, sys.excepthook, threading.active_count(),
+    )
+before = settings()
+from bayeslog import Prolog, PrologError
+p = Prolog(stdout=io.StringIO(), stderr=io.StringIO())
+p.consult(text="size([], 0). size([_|T], N) :- size(T, M), N is M + 1.")
+p.load_rows([dict(a=1, b=2)])
+goal = "member(_, [1, 2]), X is 7 ** 9000 + random(9), write(X), size(L, N)"
+answers = p.query(goal, dict(L=range(50000)))
+print(next(answers)["N"], settings() == before)
+for goal in "repeat, fail", "throw(x)", "halt":
+    try:
+        p.query_once(goal, time_limit=0.01)
+    except PrologError:
+        print(settings() == before)
+"""
+    assert python("-c", script).split() == ["50000", *["True"] * 4]
+
+
+@pytest.mark.parametrize(
+    ("absent", "name", "extra"),
+    [
+        ("sklearn", "NaiveBayesClassifier", "sklearn"),
+        ("IPython", "load_ipython_extension", "notebook"),
+    ],
+)
+def test_a_missing_extra_gives_the_install_command(absent, name, extra):
+    script = f"import sys; sys.modules[{absent!r}] = None; from bayeslog import {name}"
+    last = python("-c", script).splitlines()[-1]
+    assert last == f'ImportError: {name} needs the {extra} extra: pip install "bayeslog[{extra}]"'
+
+
+def test_every_exported_name_resolves():
+    assert [getattr(bayeslog, name).__name__ for name in bayeslog.__all__] == bayeslog.__all__
+    assert not hasattr(bayeslog, "Prolgo")
+    assert Path(bayeslog.__file__).with_name("py.typed").exists()
+
+
+def test_the_python_page_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    # A blank line in place of each fence ends the expected output.
+    text = (ROOT / "docs" / "python.md").read_text(encoding="utf-8").replace("```", "\n")
+    page = doctest.DocTestParser().get_doctest(text, {}, "python.md", "docs/python.md", 0)
+    failed, attempted = doctest.DocTestRunner().run(page)
+    assert attempted and not failed

@@ -46,7 +46,9 @@ class Candidate:
 
     def is_header_beyond(self, log_odds: float) -> bool:
         """Whether the row is a header, with nothing against it and these odds for it."""
-        if not all(self.cells[1 : self._width]) or self.record.is_rule or self.has_values():
+        if len(self._below) < 3 or self.record.is_rule:
+            return False
+        if not all(self.cells[1 : self._width]) or self.has_values():
             return False
         return _log_odds(self._clues) + LIKELY * self._has_telling_name() > log_odds
 

@@ -116,6 +116,5 @@ def _is_title(
         return True
     if is_lone and len(line.cells) < width:
         return not following.has_values()
-    is_set_apart = following.record.start > line.record.end
-    is_odd = is_lone or is_set_apart or len(line.cells) < width or any(map(is_number, line.cells))
-    return following.is_header_beyond(LIKELY if is_odd else CERTAIN)
+    is_odd = is_lone or len(line.cells) < width or is_number(line.cells[width - 1])
+    return following.is_header_beyond(LIKELY if is_odd and not options.header else CERTAIN)

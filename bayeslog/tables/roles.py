@@ -16,6 +16,7 @@ from bayeslog.tables.options import ReadOptions
 from bayeslog.tables.table import Column, Nominal, Numeric, Table
 from bayeslog.tables.words import CLASS_NAMES, as_argument, counted, listed, name_key
 
+_REMARKS_NAME = re.compile(r"remarks?|comments?|notes")
 _OUTCOME_NAME = re.compile(r"play(tennis|golf|ball)?|surviv(ed|al)|outcome|decision|diagnosis")
 
 
@@ -159,7 +160,8 @@ def _guess_class(grid: Grid, columns: list[Column], used: list[int], options: Re
         raise InputError(f"{grid.source}: --ignore leaves no column to be the class")
     keys = {place: name_key(columns[place].name) for place in used}
     called = [p for p, key in keys.items() if key in CLASS_NAMES or _OUTCOME_NAME.fullmatch(key)]
-    target = last = used[-1]
+    ordinary = [p for p in used if p in grid.declared or not _REMARKS_NAME.fullmatch(keys[p])]
+    target = last = (ordinary or used)[-1]
     if called and last not in called and keys[last] not in ("y", "result"):
         if last in grid.declared:
             is_attribute = isinstance(columns[last], Numeric)

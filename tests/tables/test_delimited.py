@@ -57,6 +57,7 @@ FORMS = {
     "UTF-16": text("\t", end="\r\n").encode("utf-16"),
     "cp1252": CSV.encode("cp1252"),
     "CRLF": text(end="\r\n"),
+    "double spacing": text(end="\r\r\n"),
     "CR": text(end="\r"),
     "no last line end": CSV.rstrip(),
     "gzip": gzip.compress(CSV.encode()),

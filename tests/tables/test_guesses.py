@@ -94,6 +94,7 @@ def test_codes_take_the_smallest_type(load):
         ("play tennis,b,c", "play tennis"),
         ("Class,sex,Survived", "Survived"),
         ("a,class,c", "c"),
+        ("a,b,Remarks", "b"),
     ],
 )
 def test_the_class_is_last_unless_the_names_say_otherwise(load, header, target):

@@ -37,6 +37,8 @@ def read_text(path: Path) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
     """Write a UTF-8 file, which takes the place of `path` only once it is whole."""
+    if path.exists() and not path.is_file():
+        raise InputError(f"cannot write {path}: it is a folder or a device, not a file")
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
     try:

@@ -41,6 +41,8 @@ class Frame:
         # The Python expression, a local or a constant, for each variable that has been met.
         self.values: dict[Var, str] = {}
         self.kinds: dict[str, Kind] = {}
+        # The locals whose types are already in other locals.
+        self.types: dict[str, str] = {}
         # None if failure returns to the machine.
         self.attempt: Attempt | None = None
         self._homes = homes
@@ -48,6 +50,7 @@ class Frame:
     def copy(self) -> "Frame":
         frame = Frame(self.module, self.code, self._homes)
         frame.values, frame.kinds, frame.attempt = dict(self.values), dict(self.kinds), self.attempt
+        frame.types = dict(self.types)
         return frame
 
     def home(self, var: Var) -> str:
@@ -88,9 +91,14 @@ class Frame:
             return name
         # Into a new local, as the bindings that it follows may yet be undone.
         target = self.assign(name)
-        self.code.line(dereference(target))
+        self.types[target] = kind = self.module.name("k_")
+        loop = f"while ({kind} := type({target})) is Var and {target}.ref is not None:"
+        self.code.line(f"{loop} {target} = {target}.ref")
         self.rename(name, target)
         return target
+
+    def type_of(self, name: str) -> str:
+        return self.types.get(name) or f"type({name})"
 
     def require(self, condition: str) -> None:
         """Fail unless the condition holds."""

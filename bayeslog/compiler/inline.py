@@ -14,16 +14,16 @@ from bayeslog.terms.types import Term, Var
 Expander = Callable[..., None]
 
 _TYPE_TESTS: Final = {
-    "var": "type({0}) is Var",
-    "nonvar": "type({0}) is not Var",
-    "atom": "type({0}) is str",
-    "integer": "type({0}) is int",
-    "float": "type({0}) is float",
-    "number": "type({0}) is int or type({0}) is float",
-    "atomic": "type({0}) is not tuple and type({0}) is not Var",
-    "compound": "type({0}) is tuple",
-    "callable": "type({0}) is tuple or type({0}) is str",
-    "string": "type({0}) is String",
+    "var": "{0} is Var",
+    "nonvar": "{0} is not Var",
+    "atom": "{0} is str",
+    "integer": "{0} is int",
+    "float": "{0} is float",
+    "number": "{0} is int or {0} is float",
+    "atomic": "{0} is not tuple and {0} is not Var",
+    "compound": "{0} is tuple",
+    "callable": "{0} is tuple or {0} is str",
+    "string": "{0} is String",
 }
 
 _ORDER_TESTS: Final = {"@<": "<", "@>": ">", "@=<": "<=", "@>=": ">="}
@@ -46,7 +46,7 @@ def _compare_numbers(name: str, frame: Frame, left: Term, right: Term) -> None:
 
 
 def _test_type(test: str, frame: Frame, term: Term) -> None:
-    frame.require(test.format(frame.deref(value(frame, term))))
+    frame.require(test.format(frame.type_of(frame.deref(value(frame, term)))))
 
 
 def _test_order(operator: str, frame: Frame, left: Term, right: Term) -> None:
@@ -59,8 +59,9 @@ def _test_identity(negation: str, frame: Frame, left: Term, right: Term) -> None
         test = key_test(frame, one, right)
     else:
         other = frame.deref(value(frame, right))
-        is_equal = f"not compare({one}, {other}) if type({one}) is tuple else {one} == {other}"
-        test = f"type({one}) is type({other}) and ({is_equal})"
+        kind = frame.type_of(one)
+        is_equal = f"not compare({one}, {other}) if {kind} is tuple else {one} == {other}"
+        test = f"{kind} is {frame.type_of(other)} and ({is_equal})"
     frame.require(f"{negation}({test})")
 
 

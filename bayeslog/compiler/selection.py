@@ -76,6 +76,7 @@ class Selection(ABC):
             frame = Frame(self._module, code, {})
             for position, is_bound in self._mode.items():
                 frame.kinds[f"a{position}"] = Kind.NONVAR if is_bound else Kind.UNBOUND
+            frame.types = {f"a{position}": f"k{position}" for position in self._bound}
             if number == len(self._rules) - 1:
                 self._write_clause(frame, number, compares_early)
                 return False
@@ -115,7 +116,7 @@ class Selection(ABC):
         return pending
 
     def _test(self, frame: Frame, position: int, head: Compound) -> str:
-        return key_test(frame, f"a{position}", head[position + 1], known_type=f"k{position}")
+        return key_test(frame, f"a{position}", head[position + 1])
 
     def _is_shared(self, frame: Frame, position: int, test: str) -> bool:
         heads = [head for head, _, _ in self._rules if type(head[position + 1]) is tuple]

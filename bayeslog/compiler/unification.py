@@ -54,7 +54,7 @@ def unify(frame: Frame, name: str, pattern: Term, depth: int = 0) -> None:
     else:
         name = frame.deref(name)
         with frame.branches(variables(pattern)) as branch:
-            with branch(f"if type({name}) is Var:", frame) as writing:
+            with branch(f"if {frame.type_of(name)} is Var:", frame) as writing:
                 writing.bind(name, expression(writing, pattern))
             with branch("else:", frame) as reading:
                 reading.kinds[name] = Kind.NONVAR
@@ -66,9 +66,9 @@ def is_large_constant(term: Term) -> bool:
     return next(beyond, None) is not None and is_ground(term)
 
 
-def key_test(frame: Frame, name: str, pattern: Term, known_type: str | None = None) -> str:
+def key_test(frame: Frame, name: str, pattern: Term) -> str:
     """The condition that a bound value is this atomic term, or has this compound's functor."""
-    test = f"{known_type or f'type({name})'} is {type(pattern).__name__}"
+    test = f"{frame.type_of(name)} is {type(pattern).__name__}"
     if type(pattern) is tuple:
         functor = frame.constant(pattern[0])
         return f"{test} and {name}[0] == {functor} and len({name}) == {len(pattern)}"
@@ -106,10 +106,10 @@ def _unify_values(frame: Frame, one: str, other: str) -> None:
         _unify_bound(frame, one, other)
     else:
         with frame.branches() as branch:
-            with branch(f"if type({one}) is Var:", frame) as inner:
+            with branch(f"if {frame.type_of(one)} is Var:", frame) as inner:
                 _bind_unless_same(inner, one, other)
             if frame.kinds.get(other) not in BOUND:
-                with branch(f"elif type({other}) is Var:", frame) as inner:
+                with branch(f"elif {frame.type_of(other)} is Var:", frame) as inner:
                     inner.bind(other, one)
             with branch("else:", frame) as inner:
                 _unify_bound(inner, one, other)
@@ -124,11 +124,12 @@ def _bind_unless_same(frame: Frame, variable: str, other: str) -> None:
 
 
 def _unify_bound(frame: Frame, one: str, other: str) -> None:
-    same_type = f"type({one}) is type({other})"
+    same_type = f"{frame.type_of(one)} is {frame.type_of(other)}"
     if Kind.NUMBER in (frame.kinds.get(one), frame.kinds.get(other)):
         frame.require(f"{one} == {other} and {same_type}")
         return
     frame.prepare_to_bind()
     compounds = f"unify_compounds({one}, {other}, m.trail)"
-    frame.require(f"{same_type} and ({compounds} if type({one}) is tuple else {one} == {other})")
+    is_compound = f"{frame.type_of(one)} is tuple"
+    frame.require(f"{same_type} and ({compounds} if {is_compound} else {one} == {other})")
     frame.forget_unbound()

@@ -60,7 +60,7 @@ class Engine:
         self.streams = streams
         self.limits = Limits(self.flags)
         self.database = Database(library, self.notice)
-        self.compiler = compiler(self)
+        self._make_compiler = compiler
         self.compilations = 0
         self.features: set[Feature] = set()
         self.is_watched = False
@@ -69,6 +69,10 @@ class Engine:
         # Front ends replace this to collect or colour messages.
         self.report: Callable[[Severity, str], None] = self._print_message
         self._parts: dict[object, Any] = {}
+
+    @property
+    def compiler(self) -> Compiler:
+        return self.part(self._make_compiler)
 
     def part(self, make: Callable[["Engine"], Part]) -> Part:
         """This session's one `make(engine)`: how higher layers keep their state."""

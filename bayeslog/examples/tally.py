@@ -10,7 +10,7 @@ from bayeslog.engine.queries import solutions
 from bayeslog.examples.symbols import is_open, item_of, row_of, symbol_of
 from bayeslog.store.clause import Clause
 from bayeslog.terms.traverse import copy
-from bayeslog.terms.types import Compound, Var, fresh
+from bayeslog.terms.types import Compound, Term, Var, fresh
 from bayeslog.terms.unify import can_unify
 
 _ROWS_PER_BATCH = 2000
@@ -24,6 +24,7 @@ class Tally:
         self._clauses = engine.database.user[EXAMPLE].clauses
         self._clauses.followers.append(self)
         self._counts: Counts | None = None
+        self._latest: tuple[Term, Row] = (None, [])
         # Whether a row may hold a variable.
         self.is_open = False
         # Changes whenever the counts may have.
@@ -77,8 +78,13 @@ class Tally:
         if self._counts is None or clause.body != "true":
             self._counts = None
             return
-        for label, row in _labelled([clause.head]):
-            self._counts.add(label, row, weight)
+        _, _, label, pairs = clause.head
+        if type(label) is not Var:
+            # The lab's loop asserts the very list that it has just retracted.
+            if pairs is not self._latest[0]:
+                self._latest = pairs, row_of(pairs)
+            row = self._latest[1]
+            self._counts.add(symbol_of(label), row, weight)
             self.is_open |= not clause.is_ground_fact and any(map(is_open, row))
 
 

@@ -21,7 +21,8 @@ from bayeslog.terms.types import (
 def translate_rule(rule: Term) -> Term:
     """The clause for a dereferenced `Head --> Body` or `Head, Pushback --> Body`."""
     head, body = deref(rule[1]), rule[2]
-    before, after = fresh(), fresh()
+    before: Term = fresh()
+    after = fresh()
     if is_compound(head, ",", 2):
         middle = fresh()
         goal = (",", translate_body(body, before, middle), _terminals(head[2], after, middle))

@@ -28,7 +28,8 @@ def number(frame: Frame, term: Term, depth: int = 0) -> str:
     if type(term) is Var:
         return _variable(frame, expression(frame, term))
     if type(term) is tuple and len(term) == 3 and term[0] in BINARY:
-        return _binary(frame, term, *(number(frame, arg, depth + 1) for arg in term[1:]))
+        right = number(frame, term[2], depth + 1)  # First, as in `evaluate`.
+        return _binary(frame, term, number(frame, term[1], depth + 1), right)
     if type(term) is tuple and len(term) == 2 and term[0] in UNARY:
         function = "-" if term[0] == "-" else frame.constant(UNARY[term[0]])
         return frame.assign(f"{function}({number(frame, term[1], depth + 1)})", Kind.NUMBER)
@@ -54,7 +55,8 @@ def _variable(frame: Frame, name: str) -> str:
 def _compared(frame: Frame, term: Term) -> str:
     # A sum that overflows still compares rightly, so it needs no check.
     if type(term) is tuple and len(term) == 3 and term[0] in ("+", "-"):
-        return f"{number(frame, term[1])} {'+' if term[0] == '+' else '-'} {number(frame, term[2])}"
+        right = number(frame, term[2])
+        return f"{number(frame, term[1])} {'+' if term[0] == '+' else '-'} {right}"
     return number(frame, term)
 
 

@@ -24,7 +24,7 @@ class PythonCompiler:
         self._engine = engine
 
     def predicate(self, predicate: Predicate, call: Step) -> StepFunction | None:
-        if not Translator(self._engine).is_fixed(predicate):
+        if not Translator(self._engine, predicate.scope).is_fixed(predicate):
             return None
         return self._compile(predicate, list(predicate.clauses), True, call[1:-1])
 
@@ -45,14 +45,16 @@ class PythonCompiler:
     def _compile(
         self, predicate: Predicate, clauses: list[Clause], is_whole: bool, args: Sequence[Term]
     ) -> StepFunction | None:
-        translator = Translator(self._engine)
+        translator = Translator(self._engine, predicate.scope)
         try:
             rules = translator.rules(predicate, clauses)
         except (TooComplex, RecursionError):
             return None
         plain_rules = [_interpreting(predicate, clause) for clause in clauses]
         direct = None if translator.is_watched else DirectFunctions(translator)
-        versions = _Versions(Procedure(predicate, rules, plain_rules, is_whole, direct))
+        versions = _Versions(
+            Procedure(predicate, rules, plain_rules, is_whole, direct, translator.has_boxes)
+        )
         return versions[tuple(type(deref(args[position])) is Var for position in versions.tested)]
 
 
@@ -65,7 +67,7 @@ class _Versions(dict[tuple[bool, ...], StepFunction]):
 
     def __missing__(self, unbound: tuple[bool, ...]) -> StepFunction:
         mode = {position: not flag for position, flag in zip(self.tested, unbound, strict=True)}
-        module = Module(self._procedure.predicate.indicator)
+        module = Module(self._procedure.predicate.indicator, self._procedure.has_boxes)
         module.namespace["switch"] = partial(self._first_switch, module.namespace)
         code = write_either(self._procedure, mode, module, Stepwise.write_entry)
         entry = self[unbound] = module.finish(code)

@@ -114,11 +114,13 @@ def _terms_in(goals: Iterable[Goal]) -> Iterator[Term]:
 
 
 class Translator:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, scope: Scope) -> None:
         self._database = engine.database
-        self.is_watched = "coroutines" in engine.features
+        has_coroutines = "coroutines" in engine.features
+        self.has_boxes = "setarg" in engine.features and scope is engine.database.user
+        self.is_watched = has_coroutines or self.has_boxes
         # While coroutines are watched, any call wakes those that are due, even to true/0.
-        self.wake: Goals = (Call(self._database.library["true", 0], ()),) * self.is_watched
+        self.wake: Goals = (Call(self._database.library["true", 0], ()),) * has_coroutines
 
     def is_fixed(self, predicate: Predicate) -> bool:
         """Whether a predicate is static, and small enough to compile as a whole."""
@@ -205,7 +207,9 @@ class Translator:
                 return (If(called(body), (), (), local),)
             case ("forall", condition, action) if not _is_open(condition):
                 return (If(called((",", condition, ("\\+", action))), (FAIL,), (), local),)
-            case ("findall", template, body, Var() as result) if not _is_open(body):
+            case ("findall", template, body, Var() as result) if not (
+                self.has_boxes or _is_open(body)
+            ):
                 bag = fresh()
                 collect = (
                     *called(body),

@@ -9,7 +9,7 @@ from bayeslog.engine.arithmetic import evaluate
 from bayeslog.engine.housekeeping import GiveUp
 from bayeslog.engine.interpreter import call_closure
 from bayeslog.engine.machine import Machine, Step
-from bayeslog.engine.watching import settled
+from bayeslog.engine.watching import boxed, settled
 from bayeslog.terms.errors import PrologError, evaluation_error
 from bayeslog.terms.order import compare
 from bayeslog.terms.traverse import copy
@@ -26,6 +26,7 @@ _RUNTIME: Final = {
     "PrologError": PrologError,
     "String": String,
     "Var": Var,
+    "boxed": boxed,
     "call_closure": call_closure,
     "compare": compare,
     "copy": copy,
@@ -87,7 +88,9 @@ class Function:
 class Module:
     """The functions of one predicate, which share their constants."""
 
-    def __init__(self, indicator: Compound) -> None:
+    def __init__(self, indicator: Compound, has_boxes: bool = False) -> None:
+        # Whether terms must be built and read so that setarg/3 can change them.
+        self.has_boxes = has_boxes
         self.namespace: dict[str, Any] = {**_RUNTIME, "indicator": indicator}
         self._constants: dict[int | str, str] = {}
         self._numbers = count()

@@ -25,8 +25,9 @@ class Procedure(NamedTuple):
     # The same clauses as calls to the interpreter, for when they are too complex to compile.
     plain_rules: list[Rule]
     is_whole: bool
-    # None while coroutines are watched.
+    # None while bindings are watched.
     direct: DirectFunctions | None
+    has_boxes: bool
 
     @property
     def parameters(self) -> list[str]:

@@ -107,8 +107,8 @@ class Engine:
             self._adapt_to_features()
 
     def may_compile(self, predicate: Predicate) -> bool:
-        """The debugger and setarg/3 need the user's clauses interpreted."""
-        return predicate.scope is self.database.library or self.features <= {"coroutines"}
+        """The debugger needs the user's clauses interpreted."""
+        return predicate.scope is self.database.library or "debugging" not in self.features
 
     def _adapt_to_features(self) -> None:
         self.is_watched = bool(self.features)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from bayeslog.engine.bodies import CONNECTIVES, as_body, with_arguments
 from bayeslog.engine.machine import Machine, Step
-from bayeslog.engine.watching import settled
+from bayeslog.engine.watching import boxed, settled
 from bayeslog.terms.errors import instantiation_error
 from bayeslog.terms.types import Compound, Term, Var, deref
 
@@ -67,6 +67,8 @@ def solve(step: Step, m: Machine) -> Step | None:
     predicate = scope[goal[0], len(goal) - 1]
     if m.engine.is_watched:
         then = settled(then)
+        if "setarg" in m.engine.features and not predicate.builtin:
+            goal = tuple(map(boxed, goal))
         if m.engine.debugger and scope is m.engine.database.user:
             return m.engine.debugger(m, predicate, goal[1:], then)
     return (predicate.entry, *goal[1:], then)

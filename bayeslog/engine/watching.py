@@ -59,6 +59,8 @@ def waiting_goals(m: Machine, variables: list[Var]) -> list[Term]:
 
 def boxed(term: Term) -> Term:
     """An equal term that holds each argument in a variable of its own, which setarg/3 rebinds."""
+    if type(term) is not tuple or is_boxed(term):
+        return term
     root = _box(term)
     pending = [root]
     while pending:
@@ -75,7 +77,7 @@ def is_boxed(term: Compound) -> bool:
 
 
 def _is_box(term: Term) -> bool:
-    return getattr(term, "serial", None) == _BOX_SERIAL
+    return type(term) is Var and getattr(term, "serial", None) == _BOX_SERIAL
 
 
 def _box(term: Term) -> Var:

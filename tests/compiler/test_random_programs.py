@@ -21,6 +21,12 @@ body(G) :- catch((clause(G, B), body(B)), cut, fail).
 opaque(G) :- catch(body(G), cut, fail).
 """
 
+INSPECTIONS = [
+    "arg({}, f(a, {}), {})",
+    "(nonvar({0}) -> functor({0}, {1}, {2}) ; true)",
+    "(nonvar({0}) -> {0} =.. [{1}, {2}] ; {0} =.. [f, {1}])",
+    "call(=({}), {})",
+]
 ARITIES = {"p": 3, "q": 2, "r": 2, "s": 1}
 
 
@@ -28,9 +34,11 @@ class Generator:
     def __init__(self, seed):
         self.random = random.Random(seed)
         self.pick = self.random.choice
+        # Half the programs lean to what runs as plain functions: cuts, results and no disjunction.
+        self.is_functional = seed % 2
 
     def variable(self):
-        return self.pick("XXXYYYZZW")
+        return self.pick("XXYYZZWUV" if self.is_functional else "XXXYYYZZW")
 
     def term(self, depth=0):
         roll = self.random.random()
@@ -67,6 +75,7 @@ class Generator:
                 "forall({}, {})",
                 f"findall({self.term()}, {{}}, L{self.random.randrange(99)})",
             ]
+            shapes = shapes[self.is_functional :]
             return self.pick(shapes).format(*(f"({self.body(names, depth + 1)})" for _ in range(3)))
         if roll < 0.55 and names:
             return self.call(names)
@@ -80,7 +89,8 @@ class Generator:
                 "!",
                 self.pick(["true", "fail"]),
                 f"{test}({self.term()})",
-                f"member({self.variable()}, [0, 1, 2])",
+                f"member({self.variable()}, [0, 1, 2])" if not self.is_functional else "!",
+                self.pick(INSPECTIONS).format(*(self.variable() for _ in range(3))),
                 f"atom_length(ab, {self.variable()})",
                 f"(integer(X) -> {self.variable()} is X + 1 ; true)",
                 self.pick([self.comparison(), f"{self.variable()} is {self.formula()}"]),
@@ -92,6 +102,8 @@ class Generator:
 
     def clause(self, name, callees):
         roll = self.random.random()
+        if self.is_functional and self.random.random() < 0.7:
+            return self.committing_clause(name, callees)
         if roll < 0.3:
             return f"{self.call([name])}."
         if roll < 0.45 and name in "pq":
@@ -101,6 +113,16 @@ class Generator:
             return f"{name}([X|T], {others[0]}) :- is_list(T), {', '.join(goals)}."
         guard = f"X {self.pick(['<', '=<', '>', '>='])} {self.pick('Y01')}, " if roll < 0.55 else ""
         return f"{self.call([name])} :- {guard}{self.body(callees)}."
+
+    def committing_clause(self, name, callees):
+        if name in "pq" and self.random.random() < 0.5:
+            given = [self.term() for _ in range(ARITIES[name] - 2)]
+            result = self.pick(["R", "[X|R]", "f(R, Y)", "Z"])
+            after = self.pick(["true", "true", "Z = R", self.body(callees)])
+            head = f"{name}({', '.join(['[X|T]', *given, result])})"
+            return f"{head} :- is_list(T), !, {name}({', '.join(['T', *given, 'R'])}), {after}."
+        guard = self.pick(["true", self.goal(callees, 0)])
+        return f"{self.call([name])} :- {guard}, !, {self.pick(['true', self.body(callees)])}."
 
     def program(self):
         names = list(ARITIES)
@@ -138,15 +160,20 @@ def outcome(prolog, query, runner):
     return None if "representation" in text else text
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", range(80))
 def test_all_ways_of_running_agree(new_prolog, seed):
     generator = Generator(seed)
     program = generator.program()
+    queries = [generator.query() for _ in range(12)]
+    # A rule's new variables are what lets its calls run as plain functions.
+    program += "".join(f"\nt{n}([X, Y, Z]) :- {query}." for n, query in enumerate(queries[:8]))
+    queries[:8] = [f"t{n}(X)" for n in range(8)]
     compiled = new_prolog().consult(program)
     watched = new_prolog().consult(f"{program}\nunused :- dif(_, _).")
+    boxed = new_prolog().consult(f"{program}\nunused :- setarg(1, f(a), b).")
     interpreted = new_prolog().consult(f":- dynamic p/3, q/2, r/2, s/1.\n{program}")
     interpreted.consult(META_INTERPRETER, "meta")
-    for query in (generator.query() for _ in range(12)):
+    for query in queries:
         if (expected := outcome(interpreted, query, "opaque")) is not None:
-            for prolog in (compiled, watched, interpreted):
+            for prolog in (compiled, watched, boxed, interpreted):
                 assert outcome(prolog, query, "call") == expected, f"{program}\n?- {query}."

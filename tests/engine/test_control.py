@@ -61,6 +61,16 @@ def test_cleanup_runs_as_soon_as_the_goal_is_over(prolog, goal, written):
     assert prolog.consult(f"rule :- {goal}.").output("rule") == written
 
 
+def test_setarg_changes_one_term_for_all_who_hold_it(prolog):
+    prolog.consult(
+        "counter(count(0)).\n"
+        "bump(C, Old) :- C = count(Old), New is Old+1, nb_setarg(1, C, New).\n"
+        "twice(C, A-B-C) :- bump(C, A), bump(C, B).\n"
+    )
+    goal = "between(1, 2, _), ( counter(C), twice(C, Seen) ; twice(count(5), Seen) )"
+    assert prolog.all("Seen", goal) == f"[{','.join(['0-1-count(2),5-6-count(7)'] * 2)}]"
+
+
 def test_library_code_never_sees_the_users_definitions(prolog):
     prolog.consult("append(_, _, mine). member(mine, _). sum_list(_, mine).")
     assert prolog.all("L", "append([[a], [b]], L)") == "[[a,b]]"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bayeslog.compiler.direct import DirectFunctions, Use
+from bayeslog.compiler.direct import DirectFunctions
 from bayeslog.compiler.frame import Frame, as_tuple
 from bayeslog.compiler.goals import (
     FAIL,
@@ -22,6 +22,7 @@ from bayeslog.compiler.goals import (
 from bayeslog.compiler.inline_goals import write_inline
 from bayeslog.compiler.source import Function
 from bayeslog.compiler.unification import expression
+from bayeslog.compiler.uses import Use
 from bayeslog.engine.predicate import Predicate
 from bayeslog.terms.types import Var, fresh
 

@@ -8,9 +8,9 @@ effects, the machine can then run the goal again from the start.
 
 from collections.abc import Callable
 from functools import partial
-from typing import Final, NamedTuple
+from typing import Final
 
-from bayeslog.compiler.frame import FREE, Frame, as_tuple
+from bayeslog.compiler.frame import Frame, as_tuple
 from bayeslog.compiler.goals import (
     FAIL,
     Call,
@@ -28,49 +28,13 @@ from bayeslog.compiler.inline_goals import write_inline
 from bayeslog.compiler.selection import Alternative, Selection, tested_positions
 from bayeslog.compiler.source import Function, Module, TooComplex
 from bayeslog.compiler.unification import expression
+from bayeslog.compiler.uses import Use
 from bayeslog.engine.housekeeping import GiveUp
 from bayeslog.engine.machine import SOLVED, Machine, Step
 from bayeslog.engine.predicate import Predicate, Shortcut
-from bayeslog.terms.traverse import subterms
-from bayeslog.terms.types import Compound, Term, Var, fresh
+from bayeslog.terms.types import Term, Var, fresh
 
 _MOST_FUNCTIONS_AT_ONCE: Final = 40
-
-
-class Use(NamedTuple):
-    """How a call uses a predicate: which arguments are results, and which others are unbound."""
-
-    predicate: Predicate
-    results: tuple[int, ...]
-    unbound: tuple[int, ...]
-
-    @classmethod
-    def of(cls, frame: Frame, predicate: Predicate, args: Compound) -> "Use":
-        mentions = [part for part in subterms(("", *args)) if type(part) is Var]
-        variables = {position: arg for position, arg in enumerate(args) if type(arg) is Var}
-        new = [p for p, var in variables.items() if var not in frame.values]
-        results = tuple(p for p in new if mentions.count(args[p]) == 1)
-        free = [
-            p for p, var in variables.items() if frame.kinds.get(frame.values.get(var, "")) in FREE
-        ]
-        return cls(predicate, results, tuple(sorted({*new, *free} - {*results})))
-
-    def given(self, args: Compound) -> list[Term]:
-        return [arg for position, arg in enumerate(args) if position not in self.results]
-
-    def call(self, frame: Frame, shortcut: Shortcut, args: Compound) -> str:
-        """An expression for calling the function."""
-        arguments = "".join(f", {expression(frame, arg)}" for arg in self.given(args))
-        return f"{frame.constant(shortcut)}.function(m{arguments})"
-
-    def take_results(self, frame: Frame, returned: str, args: Compound) -> None:
-        frame.forget_unbound()
-        results = [args[position] for position in self.results]
-        if len(results) == 1:
-            frame.values[results[0]] = returned
-        elif results:
-            frame.values |= {var: frame.home(var) for var in results}
-            frame.code.line(f"{', '.join(map(frame.home, results))} = {returned}")
 
 
 class DirectFunctions:
@@ -122,6 +86,9 @@ class DirectFunctions:
             if self._translator.is_fixed(predicate):
                 return partial(_call_function, self, caller, predicate)
             if predicate.builtin.is_pure if predicate.builtin else _is_table(predicate):
+                if not (predicate.builtin or predicate.dynamic):
+                    # A reload may make it something else, and must then drop this code too.
+                    predicate.shortcuts.setdefault(None, Shortcut())
                 return partial(_call_entry, predicate)
         raise TooComplex
 
@@ -279,11 +246,14 @@ def _call_entry(predicate: Predicate, frame: Frame, *args: Term) -> None:
 def _succeeds_at_once(step: Step, m: Machine) -> bool:
     """Run a call that should be over in one step, and leave no choice."""
     height = len(m.choices)
-    following = step[0](step, m)
-    if len(m.choices) > height or (following is not None and following is not SOLVED):
-        del m.choices[height:]
+    try:
+        following = step[0](step, m)
+        if len(m.choices) == height and (following is None or following is SOLVED):
+            return following is SOLVED
         raise GiveUp
-    return following is SOLVED
+    except BaseException:
+        del m.choices[height:]
+        raise
 
 
 def _is_table(predicate: Predicate) -> bool:

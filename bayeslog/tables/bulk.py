@@ -61,9 +61,8 @@ def read_columns(
     while start < len(data):
         end = line_end(data, min(start + size, len(data)), source)
         block = _parse(memoryview(data)[start:end], dialect)
-        if dialect.separator == SPACES and not (block and is_regular(block)):
-            lines = data[start:end].split(b"\n")  # Lined-up columns are too common to mend.
-            block = _parse(b"\n".join([b" ".join(line.split()) for line in lines]), dialect)
+        if not (block and is_regular(block)):
+            block = _parse(_without_padding(data[start:end], dialect), dialect)
         if not (block and is_regular(block)):
             mended, end = mend(start, end)
             block = _parse_rows(mended, dialect)
@@ -92,6 +91,16 @@ def as_csv(rows: Iterable[Iterable[str]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(rows)
     return text.getvalue().encode()
+
+
+def _without_padding(text: bytes, dialect: Dialect) -> bytes:
+    """Lined-up columns, and a space before each quoted cell, are too common to mend row by row."""
+    if dialect.separator == SPACES:
+        return b"\n".join([b" ".join(line.split()) for line in text.split(b"\n")])
+    if not dialect.quoted or b'""' in text:
+        return text
+    separator = dialect.separator.encode()
+    return text.replace(separator + b' "', separator + b'"')
 
 
 def _parse_rows(rows: list[list[str]], dialect: Dialect) -> list[Column]:

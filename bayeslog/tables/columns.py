@@ -63,6 +63,11 @@ def is_known(column: Column) -> NDArray[np.bool_]:
     return column.codes > MISSING if isinstance(column, Nominal) else ~np.isnan(column.numbers)
 
 
+def is_constant(column: Column) -> bool:
+    """Whether every row has one and the same value."""
+    return isinstance(column, Nominal) and len(column.values) == 1 and not column.codes.any()
+
+
 def length(column: Column) -> int:
     """How many rows there are."""
     return len(column.codes if isinstance(column, Nominal) else column.numbers)

@@ -8,7 +8,7 @@ import numpy as np
 
 from bayeslog.files import InputError
 from bayeslog.tables.bulk import Dialect, read_columns
-from bayeslog.tables.columns import cells, is_known, length, respelled, selected
+from bayeslog.tables.columns import cells, is_constant, is_known, length, respelled, selected
 from bayeslog.tables.extra_rows import blank_rows, rows_of_data
 from bayeslog.tables.grid import Grid
 from bayeslog.tables.ids import names_rows
@@ -21,14 +21,20 @@ from bayeslog.tables.separators import SEPARATORS
 from bayeslog.tables.table import Column, Nominal
 from bayeslog.tables.words import counted, missing_words, shown, trimmed, unguarded
 
+MAX_CAPTION_LINES = 5
 # Signs that pyarrow's idea of quoting is not the writer's.
 _MISQUOTED = re.compile(r"""\A\s*["']|\n""")
+# A spreadsheet that opened a file with the wrong separator saves each row as one quoted cell.
+_ROW_IN_QUOTES = re.compile(rb'^"(.*)"$', re.MULTILINE)
+_ROWS_IN_QUOTES = re.compile(rb'(?:"[^",;\n]*+[,;](?:[^"\n]|"")*+"\n){3}')
 
 
 def read_delimited(
     data: bytes, source: str, options: ReadOptions, hint: HeaderHint | None = None
 ) -> Grid:
     """The columns of UTF-8 text."""
+    if _ROWS_IN_QUOTES.match(data):
+        data = _ROW_IN_QUOTES.sub(lambda row: row[1].replace(b'""', b'"'), data)
     layout = find_layout(data, source, options, hint)
     if not layout.sample:
         raise InputError(f"{source}: there is a header, but no rows under it")
@@ -44,7 +50,7 @@ def read_delimited(
     else:
         notes.append("header" if len(layout.header) == layout.width else "header one name short")
     if layout.units:
-        notes.append("skipped a row of units")
+        notes.append(f"skipped {counted(layout.units, 'row')} of units")
 
     keep, skipped = rows_of_data(columns, layout.header, sparse_rows=hint is not None)
     if not keep.all():
@@ -114,7 +120,7 @@ class _Body:
         text = "".join(words)
         if any(mark in text for mark in "\"'\n") and any(map(_MISQUOTED.search, words)):
             return False
-        return not blank_rows(block).any()
+        return "---" not in text and not blank_rows(block).any()
 
     def _mend(self, start: int, end: int) -> tuple[list[list[str]], int]:
         rows, width = list[list[str]](), self.layout.width
@@ -130,9 +136,13 @@ class _Body:
         return rows, len(self.data)
 
     def _is_footer(self, record: Record) -> bool:
-        """Whether only comments are left."""
+        """Whether only comments are left, or a caption and its further lines."""
         rest = records(self.data, self.layout.separator, self.source, record.start)
-        return all(record.is_comment for record in rest)
+        if not record.is_caption:
+            return all(line.is_comment for line in rest)
+        lines = list(islice(rest, MAX_CAPTION_LINES + 1))
+        fit = (line.filled <= self.layout.width <= len(line.cells) for line in lines)
+        return len(lines) <= MAX_CAPTION_LINES and not any(fit)
 
     def _misfit(self, record: Record) -> InputError:
         place, width = f"{self.source}:{line_at(self.data, record.start)}", self.layout.width
@@ -176,6 +186,11 @@ def _named(columns: list[Column], header: list[str] | None) -> list[Column]:
         margin = next((i for i, column in enumerate(columns) if is_known(column).any()), 0)
         return columns[margin:] if length(columns[0]) > 9 else columns
     names = [unguarded(" ".join(name.split())) for name in header]
+    last_is_nameless = len(names) == len(columns) and names[0] and not names[-1]
+    if last_is_nameless and is_known(columns[-1]).mean() > 0.5:
+        names.pop()  # A trailing separator hid that the header is one name short.
+    if len(names) < len(columns) and is_constant(columns[0]) and names_rows(columns[1]):
+        columns = columns[1:]  # A space split `Day 1` in two.
     if len(names) < len(columns):  # R leaves out the name of the row names.
         names = ["", *names] if names_rows(columns[0]) else [*names, ""]
     named = [replace(column, name=name) for column, name in zip(columns, names, strict=True)]

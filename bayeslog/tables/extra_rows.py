@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from bayeslog.tables.columns import cells, is_known, length
 from bayeslog.tables.numbers import is_number
+from bayeslog.tables.records import CAPTION
 from bayeslog.tables.table import Column, Nominal
 from bayeslog.tables.words import counted, shown, trimmed
 
@@ -53,7 +54,10 @@ def rows_of_data(
     for row in range(len(keep) - 1, max(len(keep) - 1 - MAX_FOOTER_ROWS, 1), -1):
         words = [trimmed(cells(column, slice(row, row + 1))[0] or "") for column in columns]
         place = next((place for place, word in enumerate(words) if word), 0)
-        if not _is_footer(words[place:], sparse_rows) or _recurs(columns[place], row):
+        is_tally = place and not sparse_rows and _is_number_under_words(columns[-1], row)
+        if not is_tally and (
+            not _is_footer(words[place:], sparse_rows) or _recurs(columns[place], row)
+        ):
             break
         keep[row] = False
         notes.append(f"skipped the last row {shown(words[place])}")
@@ -62,6 +66,8 @@ def rows_of_data(
 
 def _is_footer(words: list[str], sparse_rows: bool) -> bool:
     first, *rest = words
+    if CAPTION.match(" ".join(words)):
+        return True
     if not all(is_number(word) for word in rest if word not in ("", "-")):
         return False
     if _TOTAL.fullmatch(first):
@@ -69,6 +75,13 @@ def _is_footer(words: list[str], sparse_rows: bool) -> bool:
     if sparse_rows or len(rest) < 2 or rest[-1]:
         return False
     return bool(_STATISTIC.fullmatch(first)) or (" " in first and not any(rest))
+
+
+def _is_number_under_words(column: Column, row: int) -> bool:
+    """As where someone has counted the classes below the table."""
+    own, above = cells(column, slice(row, row + 1)), cells(column, slice(min(row, 5)))
+    is_numeric = [is_number(trimmed(word or "")) for word in own + above]
+    return is_numeric == [True] + [False] * 5 and all(above) and not _recurs(column, row)
 
 
 def _recurs(column: Column, row: int) -> bool:

@@ -1,5 +1,6 @@
 """File formats by suffix. Imports nothing heavy, so that consulting a program can ask."""
 
+import re
 from pathlib import PurePath
 from typing import Literal, TypeAlias
 
@@ -11,11 +12,17 @@ SUFFIXES: dict[str, Format] = {
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "spreadsheet"),
     ".arff": "arff",
 }
+_PROLOG = re.compile(r":-|\)\s*\.(?:\s|%)|\.\s*\Z|\A\s*(?:%|/\*|\Z)|^\w+\(.*\)$", re.MULTILINE)
 
 
 def format_of(path: str | PurePath) -> Format | None:
     """The format that a file's name promises, gzipped or not. A `.txt` file promises none."""
     return SUFFIXES.get(PurePath(str(path).lower().removesuffix(".gz")).suffix)
+
+
+def is_table_text(path: str | PurePath, text: str) -> bool:
+    """Whether a file whose name promises no format holds a table: it has nothing like a clause."""
+    return format_of(path) is None and "\n" in text.strip() and not _PROLOG.search(text)
 
 
 def is_table_file(path: str | PurePath) -> bool:

@@ -1,12 +1,13 @@
 """Telling a row of names from a row of data, by how it compares with the rows below it."""
 
 import math
+import re
 from collections import Counter
 from typing import NamedTuple
 
 from bayeslog.tables.numbers import is_number
 from bayeslog.tables.records import Record
-from bayeslog.tables.words import CLASS_NAMES, MISSING_WORDS, folded, trimmed
+from bayeslog.tables.words import CLASS_NAMES, MISSING_WORDS, folded, is_outcome_name, trimmed
 
 # Natural logarithms of odds.
 UNLIKELY, LIKELY, CERTAIN = -1, 2.5, 8
@@ -14,6 +15,9 @@ UNLIKELY, LIKELY, CERTAIN = -1, 2.5, 8
 _WORD_AMONG_NUMBERS = 0.001
 _NAME_RECURS = 0.05
 _COLUMNS_COMPARED = 200
+# What stands under a column's name, and is unlikely to be one: a unit, or a type.
+_UNIT = re.compile(r"-|[(\[].*[)\]]|°.?|[%$€£]|[kcm]?[mg]|years|yes/no")
+_TYPE = re.compile(r"<\w+>|[cd]|discrete|continuous|nominal|categorical|numeric|string|class|")
 
 
 class _Clue(NamedTuple):
@@ -21,6 +25,9 @@ class _Clue(NamedTuple):
 
     recurs: bool
     chance_of_new: float
+
+
+_WORD_OVER_NUMBERS = _Clue(False, _WORD_AMONG_NUMBERS)
 
 
 class Candidate:
@@ -39,14 +46,16 @@ class Candidate:
         if self._has_telling_name() or self._is_repeated_header():
             return True
         verdicts = {clue.recurs for clue in self._clues}
+        odds = _log_odds(self._clues)
+        if verdicts == {False} and odds < CERTAIN and self._may_be_the_only_other_class():
+            return None
         if len(verdicts) < 2:
             return True not in verdicts
-        odds = _log_odds(self._clues)
         return None if UNLIKELY < odds < LIKELY else odds > 0
 
     def is_header_beyond(self, log_odds: float) -> bool:
         """Whether the row is a header, with nothing against it and these odds for it."""
-        if len(self._below) < 3 or self.record.is_rule:
+        if len(self._below) < 3:
             return False
         if not all(self.cells[1 : self._width]) or self.has_values():
             return False
@@ -65,10 +74,23 @@ class Candidate:
         return 2 * sum(cell in values or is_number(cell) for cell in filled) > len(filled)
 
     def is_units(self) -> bool:
-        """Whether the row has only words above numbers, and no class."""
-        if len(self.cells) < self._width or self.cells[self._width - 1] not in ("", "-"):
+        """Whether the row gives the columns' units or types, rather than names or values."""
+        cells = self.cells[: self._width]
+        if len(cells) < self._width or len(self._below) < 2:
             return False
-        return set(self._compare(self._below, blank="-")) == {(False, _WORD_AMONG_NUMBERS)}
+        clues = self._compare(self._below, blank="-")
+        if any(clue.recurs for clue in clues):
+            return False
+        if len(self._below) > 5 and all(map(_TYPE.fullmatch, cells)):
+            return True
+        return _WORD_OVER_NUMBERS in clues and (not cells[-1] or any(map(_UNIT.fullmatch, cells)))
+
+    def _may_be_the_only_other_class(self) -> bool:
+        """Whether the rows below are all of one class, and so of no use without this one."""
+        classes = {tuple(record.cells[self._width - 1 :][:1]) for record in self._below}
+        is_named = is_outcome_name(self.cells[: self._width][-1])
+        is_named |= _WORD_OVER_NUMBERS in self._clues
+        return len(classes) == 1 and not is_named and self.record.filled == self._width > 1
 
     def _has_telling_name(self) -> bool:
         """Whether an end is called `class`, or the cells count up as pandas names them."""

@@ -18,6 +18,8 @@ _ID_NAME = re.compile(
     r"(?i:#|n[or]\.?|idx|index|row|row[ _.]?(names?|no|number)|unnamed: \d+|example|instance"
     r"|(.*[ _.-])?(id|name)|id[ _.-].*)|.*[a-z](Id|ID|Name)"
 )
+_FIRST_ID_NAME = re.compile(r"(?i)(.*[ _.-])?(n[or]\.?|number)|date|timestamp")
+_LONG_NUMBER = 100_000
 _SERIAL = re.compile(r"([^\W\d]{0,12}[ _#-]?)([0-9]{1,15})")
 
 
@@ -28,8 +30,7 @@ def is_id(grid: Grid, place: int) -> bool:
         return False
     if isinstance(column, Nominal) and len(column.values) < MOSTLY_DISTINCT * rows:
         return False
-    unnamed_first = place == 0 and not column.name and any(grid.names)
-    if unnamed_first or _ID_NAME.fullmatch(column.name):
+    if _ID_NAME.fullmatch(column.name) or (place == 0 and _may_be_first_id(grid)):
         return names_rows(column, MOSTLY_DISTINCT)
     if rows >= ENOUGH_ROWS and is_text(column):
         return True
@@ -41,6 +42,18 @@ def is_id(grid: Grid, place: int) -> bool:
     at_side = place in (0, len(grid.columns) - 1)
     enough = rows >= (ENOUGH_ROWS if at_side else 4 * ENOUGH_ROWS)
     return enough and bool(np.ptp(serials) + 1 == rows == len(np.unique(serials)))
+
+
+def _may_be_first_id(grid: Grid) -> bool:
+    """Whether the first column's name, or for lack of one its long odd numbers, suggest IDs."""
+    column = grid.columns[0]
+    if any(grid.names):
+        is_named_so = len(grid) >= ENOUGH_ROWS and _FIRST_ID_NAME.fullmatch(column.name)
+        return not column.name or bool(is_named_so)
+    serials = _serial_numbers(column) if len(grid) >= ENOUGH_ROWS else None
+    return serials is not None and bool(
+        np.mean((serials > _LONG_NUMBER) & (serials % 10 > 0)) > 0.5
+    )
 
 
 def is_text(column: Column) -> bool:

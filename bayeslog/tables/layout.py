@@ -1,7 +1,9 @@
 """The layout of delimited text, from its first rows: separator, titles, header and width."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TypeAlias
 
 from bayeslog.files import InputError
@@ -28,7 +30,7 @@ class Layout:
     titles: int
     header: list[str] | None
     sample: list[Record]
-    units: bool = False
+    units: int = 0
 
 
 def find_layout(data: bytes, source: str, options: ReadOptions, hint: HeaderHint | None) -> Layout:
@@ -43,6 +45,8 @@ def find_layout(data: bytes, source: str, options: ReadOptions, hint: HeaderHint
         raise InputError(f"{source}: there are no rows in the file")
     width, _ = best_width(head)
     check_shape(source, 1, width)
+    if separator == SPACES and len(head[0].cells) >= width == len(head[-1].cells) > 2:
+        head[0] = _cut_like(head[0], head[-1], data)
     titles = _count_titles(head, width, options, hint)
     first, rest = Candidate(head[titles:], width), head[titles + 1 :]
 
@@ -67,10 +71,21 @@ def find_layout(data: bytes, source: str, options: ReadOptions, hint: HeaderHint
         raise error(first.record, "the header has a quote that is never closed")
     if not _may_be_header(first.record, width):
         raise error(first.record, f"the header has {_misfit(first.record, width)}")
-    if rest and rest[0].is_rule:
-        del rest[0]
-    units = not hint and len(rest) > 2 and Candidate(rest, width).is_units()
+    units = 0
+    while not hint and units < min(len(rest), 2) and Candidate(rest[units:], width).is_units():
+        units += 1
     return Layout(separator, width, titles, first.cells[:width], rest[units:], units)
+
+
+def _cut_like(header: Record, row: Record, data: bytes) -> Record:
+    """pandas and R print each name flush right over its values, even one with a space in it."""
+    names, values = (data[record.start : record.end].decode() for record in (header, row))
+    name_ends, ends = ([w.end() for w in re.finditer(r"\S+", line)] for line in (names, values))
+    named = ends if names[: ends[0]].strip() else ends[1:]
+    is_flush = name_ends[-1:] == ends[-1:] and set(named) <= set(name_ends)
+    if not is_flush or '"' in names or "'" in names:
+        return header
+    return header._replace(cells=[names[start:end].strip() for start, end in pairwise([0, *ends])])
 
 
 def _misfit(header: Record, width: int) -> str:
@@ -87,7 +102,7 @@ def _count_titles(
     """How many rows stand above the header or, if there is none, above the data."""
     unmarked = 0
     for count, record in enumerate(head[:-1]):
-        if record.is_rule or (record.is_comment and len(record.cells) != width):
+        if record.is_comment and len(record.cells) != width:
             continue
         unmarked += 1
         if unmarked > MAX_TITLE_LINES or not _is_title(head[count:], width, options, hint):
@@ -116,5 +131,7 @@ def _is_title(
         return True
     if is_lone and len(line.cells) < width:
         return not following.has_values()
+    if line.record.filled == width and not is_lone and following.is_units():
+        return False
     is_odd = is_lone or len(line.cells) < width or is_number(line.cells[width - 1])
     return following.is_header_beyond(LIKELY if is_odd and not options.header else CERTAIN)

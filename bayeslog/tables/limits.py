@@ -23,6 +23,12 @@ def check_bytes(name: str, size: int, packed_size: int) -> None:
         )
 
 
+def long_line(name: str, line: int) -> InputError:
+    return InputError(
+        f"{name}:{line}: the line is longer than {MAX_LINE_BYTES >> 20} MB, which is the limit"
+    )
+
+
 def check_shape(name: str, rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
     """Refuse a table with too many columns or cells."""
     if columns > MAX_COLUMNS:

@@ -1,5 +1,8 @@
 """Choosing the reader for a table's bytes."""
 
+import re
+
+from bayeslog.files import InputError
 from bayeslog.tables.arff import looks_like_arff, read_arff
 from bayeslog.tables.delimited import read_delimited
 from bayeslog.tables.formats import format_of
@@ -7,6 +10,12 @@ from bayeslog.tables.grid import Grid
 from bayeslog.tables.layout import HeaderHint
 from bayeslog.tables.options import ReadOptions
 from bayeslog.tables.source import is_workbook
+
+_OTHER_FORMAT = re.compile(
+    rb'\s*(?:(?P<JSON>(?:\[\s*)?\{\s*")|(?P<HTML><!doctype|<html|<table)|(?P<XML><\?xml)'
+    rb"|(?P<RTF>\{\\rtf)|(?P<PDF>%PDF-))",
+    re.IGNORECASE,
+)
 
 
 def read_grid(data: bytes, source: str, options: ReadOptions, hint: HeaderHint | None) -> Grid:
@@ -17,4 +26,6 @@ def read_grid(data: bytes, source: str, options: ReadOptions, hint: HeaderHint |
         return read_spreadsheet(data, source, options, hint)
     if looks_like_arff(data) or format_of(source) == "arff":
         return read_arff(data, source, options)
+    if other := _OTHER_FORMAT.match(data):
+        raise InputError(f"{source}: this is {other.lastgroup}; save the table as CSV or .xlsx")
     return read_delimited(data, source, options, hint)

@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from bayeslog.files import InputError
-from bayeslog.tables.limits import MAX_LINE_BYTES
+from bayeslog.tables.limits import MAX_LINE_BYTES, long_line
 
 SPACES = " "  # Any run of blanks.
 ALIGNED = "  "  # Any run of blanks but a lone space, which may be part of a value.
-_RULE = re.compile(r"\s*[-=:+]{3,}\s*")
+# A line that is only drawn, as under a header or around a table.
+_RULE = re.compile(r"\s*(?=.*[-=])[-=:+]{3,}\s*")
+CAPTION = re.compile(
+    r"(?:table|figure) [0-9][0-9.]*(?:[:.] |\Z)|(?:source|notes?): |[(\[][0-9]+ rows?\b",
+    re.IGNORECASE,
+)
 
 _ALIGNED_GAP = r"(?:[ \t]{2,}+|\t)"
 
@@ -37,9 +41,8 @@ class Record(NamedTuple):
         return self.cells[0].lstrip().startswith(("#", "%", "//", "```", "sep="))
 
     @property
-    def is_rule(self) -> bool:
-        """Whether the line is only drawn, as under a header."""
-        return all(_RULE.fullmatch(cell) for cell in self.cells if cell)
+    def is_caption(self) -> bool:
+        return bool(CAPTION.match(" ".join(self.cells).strip()))
 
 
 def line_at(data: bytes, offset: int) -> int:
@@ -51,15 +54,12 @@ def line_end(data: bytes, offset: int, source: str) -> int:
     """Where the line that holds a byte ends, after its newline."""
     end = data.find(b"\n", offset) + 1 or len(data)
     if end - offset > MAX_LINE_BYTES:
-        raise InputError(
-            f"{source}:{line_at(data, offset)}: the line is longer than "
-            f"{MAX_LINE_BYTES >> 20} MB, which is the limit"
-        )
+        raise long_line(source, line_at(data, offset))
     return end
 
 
 def records(data: bytes, separator: str, source: str, start: int = 0) -> Iterator[Record]:
-    """The rows from `start` on that are not blank."""
+    """The rows from `start` on that are neither blank nor only a drawn line."""
     blank_lines = re.compile(rb"[\s%b]*\n" % re.escape(separator.encode()))
     while start < len(data):
         end = line_end(data, start, source)
@@ -73,7 +73,7 @@ def records(data: bytes, separator: str, source: str, start: int = 0) -> Iterato
         else:
             record = Record(line.removesuffix("\n").split(separator), start, end)
         start = record.end
-        if record.filled:
+        if record.filled and not all(_RULE.fullmatch(cell) for cell in record.cells if cell):
             yield record
         elif blank := blank_lines.match(data, start):
             start = blank.end()

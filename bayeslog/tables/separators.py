@@ -60,7 +60,8 @@ def guess_separator(data: bytes, source: str) -> str:
         if width > 1:
             share[separator] = fit
             tables[separator] = [record.cells[:width] for record in head if record.filled == width]
-    if any(_has_only_decimal_commas(tables[other]) for other in share if other != ","):
+    rivals = (other for other in share if other != "," and 2 * share[other] >= share.get(",", 0))
+    if any(_has_only_decimal_commas(tables[other]) for other in rivals):
         share.pop(",", None)
     if "\t" in share and all(row[0].endswith((",", ";")) for row in tables["\t"][-3:]):
         del share["\t"]  # The tabs only pad.

@@ -3,10 +3,11 @@
 import gzip
 import io
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 from bayeslog.files import InputError, encoding_of
-from bayeslog.tables.limits import MAX_BYTES, check_bytes
+from bayeslog.tables.limits import MAX_BYTES, MAX_LINE_BYTES, check_bytes, long_line
 
 GZIP_MAGIC = b"\x1f\x8b"
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -24,27 +25,32 @@ def is_workbook(data: bytes) -> bool:
 
 
 def _read_bytes(path: Path) -> bytes:
+    name = str(path)
     try:
         size = path.stat().st_size
-        check_bytes(str(path), size, size)
+        check_bytes(name, size, size)
         with path.open("rb") as file:
-            data = file.read(size or MAX_BYTES + 1)  # A pipe has no size.
+            data = _gathered(file, name, lambda: MAX_BYTES)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
-    check_bytes(str(path), len(data), len(data))
-    return _unpack(data, str(path)) if data.startswith(GZIP_MAGIC) else data
-
-
-def _unpack(packed: bytes, name: str) -> bytes:
-    source, unpacked = io.BytesIO(packed), io.BytesIO()
+    if not data.startswith(GZIP_MAGIC):
+        return data
     try:
-        with gzip.open(source) as file:
-            while block := file.read(1 << 20):
-                unpacked.write(block)
-                check_bytes(name, unpacked.tell(), source.tell())
+        with gzip.open(packed := io.BytesIO(data)) as unpacked:
+            return _gathered(unpacked, name, packed.tell)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{name}: the gzip file is damaged ({error})") from error
-    return unpacked.getvalue()
+
+
+def _gathered(file: io.BufferedIOBase, name: str, packed_size: Callable[[], int]) -> bytes:
+    """All that a stream holds, read in blocks so that an endless one is stopped early."""
+    whole = io.BytesIO()
+    while block := file.read(MAX_LINE_BYTES + 1):
+        if len(block) > MAX_LINE_BYTES and b"\n" not in block and b"\r" not in block:
+            raise long_line(name, whole.getvalue().count(b"\n") + 1)
+        whole.write(block)
+        check_bytes(name, whole.tell(), packed_size())
+    return whole.getvalue()
 
 
 def _as_utf8(data: bytes, name: str) -> bytes:

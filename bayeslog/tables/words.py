@@ -9,10 +9,11 @@ from bayeslog.tables.numbers import is_number
 from bayeslog.tables.options import ReadOptions
 
 MISSING_WORDS = frozenset(
-    {"", "?", "NA", "na", "N/A", "n/a", "N/a", "<NA>", "NaN", "nan", "NAN", "NULL", "null"}
+    {"", "?", "???", "NA", "na", "N/A", "n/a", "N/a", "<NA>", "NaN", "nan", "NAN", "NULL", "null"}
     | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
 )
 CLASS_NAMES = frozenset(["class", "classlabel", "classname", "label", "target"])
+_OUTCOME_NAME = re.compile(r"play(tennis|golf|ball)?|surviv(ed|al)|outcome|decision|diagnosis")
 _INVISIBLE = "\0\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _WHOLE_WITH_POINT = re.compile(r"(-?[0-9]+)[.,]0+")
@@ -74,6 +75,12 @@ def may_differ_by_case(one: str, other: str, folded_values: Collection[str]) -> 
 def name_key(name: str) -> str:
     """What all the spellings of one column's name share: `Play Tennis` and `play_tennis`."""
     return re.sub(r"[\s_.-]+", "", folded(name)) or name
+
+
+def is_outcome_name(name: str) -> bool:
+    """Whether a column is called what class columns often are."""
+    key = name_key(name)
+    return key in CLASS_NAMES or bool(_OUTCOME_NAME.fullmatch(key))
 
 
 def suggestion(name: str, names: Collection[str]) -> str:

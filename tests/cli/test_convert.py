@@ -154,7 +154,7 @@ def test_what_csv_cannot_say_is_said(capsys):
     )
     assert main(["convert", "in.pl", "out.csv"]) == 0
     assert capsys.readouterr().out.splitlines()[-2:] == [
-        "To read it as the same table, add --case keep",
+        "To read it as the same table, add --header --case keep",
         "CSV cannot declare values that no row has: c=nap.",
     ]
 

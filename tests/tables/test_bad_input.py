@@ -1,12 +1,13 @@
 """Whatever a file holds, reading it gives a table or an InputError."""
 
 import gzip
+import os
 import random
 from contextlib import suppress
 
 import pytest
 
-from bayeslog.datasets.load import load_like
+from bayeslog.datasets.load import load_dataset, load_like
 from bayeslog.files import InputError
 from bayeslog.tables import limits
 from bayeslog.tables.columns import length
@@ -65,6 +66,12 @@ def test_a_gzip_bomb_is_refused(load):
 
 def test_a_cut_gzip_file_is_refused(load):
     assert "damaged" in load.error(gzip.compress(b"a,b\n" * 99)[:-9], "data.csv.gz")
+
+
+@pytest.mark.skipif(not os.access("/dev/zero", os.R_OK), reason="needs an endless device")
+def test_an_endless_stream_is_refused():
+    with pytest.raises(InputError, match=":1: the line is longer"):
+        load_dataset("/dev/zero")
 
 
 def test_absurd_shapes_are_refused(load):

@@ -70,6 +70,20 @@ FORMS = {
     "comments": "# made today, by hand\n" + CSV + "# the end\n",
     "Excel's separator line": "sep=;\n" + text(";"),
     "units under the header": CSV.replace("play\n", "play\n,°C,,\n"),
+    "dashes among the units": CSV.replace("play\n", "play\n-,°C,-,-\n"),
+    "units in brackets": CSV.replace("play\n", "play\n,(C),,yes/no\n"),
+    "types under the header": CSV.replace("play\n", "play\nd,c,d,d\n,,,class\n"),
+    "caption below": text(" ") + "Table 1: Tennis days\n",
+    "caption of two lines": text(" ") + "TABLE 3.2\nDays on which we did play.\n",
+    "row count below": text(" | ") + "(10 rows)\n",
+    "tally below": CSV + ",,,\n,,yes,6\n,,no,4\n",
+    "ruled": text("|", end="\n+---+---+---+---+\n"),
+    "rules as wide as the table": text(" ", rows=[["---"] * 4, *ROWS, ["---"] * 4]),
+    "each row in quotes": "".join(f'"{line}"\n' for line in CSV.splitlines()),
+    "title over quoted cells": "Ten days of tennis\n" + text(cell='"{}"'.format),
+    "a space before each quote": text(", ", '"{}"'.format),
+    "row names with a space": numbered(["Day"], "Day {}".format).replace(",", " "),
+    "student numbers": numbered(["Student number"], lambda n: str(n * n * 7919)),
     "units in the cells": CSV.replace("5,", "5 °C,"),
     "total": CSV + "Total,187.75,,\n",
     "note below": CSV + "Source: my diary,,,\n",
@@ -77,6 +91,7 @@ FORMS = {
     "row numbers": numbered(["day"]),
     "unnamed row numbers": numbered([""], lambda n: str(n - 1)),
     "row names missing from the header": numbered([]),
+    "the same with trailing separators": numbered([]).replace("\n", ",\n"),
     "IDs": numbered(["Day"], "D{}".format),
     "IDs with gaps": numbered(["PatientID"], lambda n: str(n * n + 100)),
     "names": numbered(["who"], lambda n: NAMES[n - 1]),
@@ -155,8 +170,14 @@ def test_a_row_that_only_resembles_a_header_is_kept(load):
     assert len(load("a,b,c\na,b,c\na,x,d\ny,x,d\n", header=True).table) == 3
 
 
-def test_a_doubtful_header_is_asked_about(load):
-    content = "clear,go\nwet,stay\nwet,go\n"
+def test_names_flush_right_may_hold_spaces(load):
+    rows = [[str(n), *row] for n, row in enumerate(ROWS)]
+    content = text("", "{:>8}".format, rows, ["", *HEADER[:-1], "to play"])
+    assert load.columns(content)["to play"] == CLEAN["play"]
+
+
+@pytest.mark.parametrize("content", ["clear,go\nwet,stay\nwet,go\n", "wet,stay\nsun,go\nsun,go\n"])
+def test_a_doubtful_header_is_asked_about(load, content):
     assert "data.csv:1: cannot tell" in load.error(content)
     assert len(load(content, header=True).table) == 2
     assert len(load(content, header=False).table) == 3
@@ -179,6 +200,8 @@ def test_a_doubtful_header_is_asked_about(load):
         (CSV.replace("no\n", "no\n\n").replace("21.5", "x"), ":7: 'x' in column temp"),
         ("sky,play\n", "a header, but no rows"),
         ("", "no rows"),
+        ('[{"sky": "wet", "play": "no"}]', "this is JSON"),
+        ("<table>\n<tr><td>wet</td></tr>", "this is HTML"),
         ("a:b\nc:d\n", "--separator"),
         (bytes(range(256)) * 9, "not a text file"),
     ],

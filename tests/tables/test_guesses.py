@@ -95,15 +95,30 @@ def test_codes_take_the_smallest_type(load):
         ("Class,sex,Survived", "Survived"),
         ("a,class,c", "c"),
         ("a,b,Remarks", "b"),
+        ("class,Survived,port", "Survived"),
     ],
 )
 def test_the_class_is_last_unless_the_names_say_otherwise(load, header, target):
     assert load(f"{header}\n" + "p,q,r\ns,t,u\n" * 2).table.target.name == target
 
 
+def test_a_last_column_that_never_varies_is_not_the_class(load):
+    assert load("a,b,status\n" + "p,go,seen\nq,stay,seen\n" * 4).table.target.name == "b"
+    assert load("a,b,play\n" + "p,r,yes\nq,s,yes\n" * 4).table.target.name == "play"
+
+
+def test_long_numbers_in_a_nameless_first_column_are_ids_unless_they_are_round(load):
+    def content(step):
+        return "".join(f"{(100_000 + n * n) * step},p,{'ab'[n % 2]}\n" for n in range(9))
+
+    assert list(load.columns(content(7))) == ["col2", "class"]
+    assert list(load.columns(content(500))) == ["col1", "col2", "class"]
+
+
 def test_a_class_column_of_measurements_is_refused(load):
     content = "kind,size\n" + "".join(f"{'ab'[n % 2]},{n}.5\n" for n in range(6))
     assert "data.csv:2: '0.5' in column size is one of 6 measurements" in load.error(content)
+    assert "perhaps --class kind" in load.error(content)
     assert load(content, class_column="1").table.target.name == "kind"
     assert len(load(content, nominal=("size",)).table.target.values) == 6
 

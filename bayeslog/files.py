@@ -1,4 +1,4 @@
-"""Reading users' text files, and writing files so that a failure loses nothing."""
+"""Finding bundled files, reading users' text, and writing files so that a failure loses nothing."""
 
 import os
 import shutil
@@ -13,6 +13,12 @@ ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", 
 
 class InputError(Exception):
     """Something that the user gave cannot be used. The message names the place and the cause."""
+
+
+def bundled(name: str) -> Path:
+    """A folder that ships with bayeslog: inside the package, or beside it in a clone."""
+    package = Path(__file__).parent
+    return package / name if (package / name).is_dir() else package.parent / name
 
 
 def encoding_of(data: bytes, name: str) -> str:

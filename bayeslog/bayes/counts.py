@@ -102,14 +102,6 @@ class Counts:
             own[pair] = own.get(pair, 0) + count
         self._columns = None
 
-    def merge(self, other: "Counts") -> None:
-        """Take in all the rows and declarations of `other`."""
-        self.declared_classes |= other.declared_classes
-        for attribute, values in other.declared_values.items():
-            self.declared_values.setdefault(attribute, set()).update(values)
-        for label, rows in other.rows.items():
-            self.add_counted(label, rows, other.pairs[label])
-
     def _change_columns(self, label: Label, changes: Iterable[tuple[Pair, Weight]]) -> None:
         columns = self._columns
         assert columns is not None

@@ -1,6 +1,5 @@
 """Which classes, attributes and values a fitted model knows, and tables recoded to match."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 from bayeslog.bayes.counts import Row
 from bayeslog.bayes.estimators import Estimator
 from bayeslog.files import InputError
+from bayeslog.tables.numbers import exact_number
 from bayeslog.tables.table import MISSING, Column, Nominal, Numeric, Table
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -21,17 +21,11 @@ Selection: TypeAlias = slice | Codes
 # A column's categories: words, or sorted numbers where the estimator takes numbers as symbols.
 Values: TypeAlias = tuple[str, ...] | Floats
 
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,99})(\.[0-9]+)?")
-
 
 def standard_order(value: str) -> tuple[int, float, bool, str]:
     """A sort key that orders a table's values as Prolog orders them in facts: numbers first."""
-    if match := _NUMBER.fullmatch(value):
-        number = float(value) if match[1] else int(value)
-        # Text such as 1.50 stays an atom, as the number would print another way.
-        if repr(number) == value:
-            return 0, number, not match[1], value
-    return 1, 0.0, False, value
+    number = exact_number(value)
+    return (1, 0.0, False, value) if number is None else (0, number, type(number) is int, value)
 
 
 def row_of(table: Table, index: int) -> Row:

@@ -1,7 +1,7 @@
 """How well predictions matched the rows' classes."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -10,7 +10,6 @@ import numpy as np
 
 from bayeslog.bayes.estimators import Estimator
 from bayeslog.bayes.layout import Codes, Flags, Floats
-from bayeslog.bayes.model import Prediction
 from bayeslog.bayes.scoring import NO_CLASS, Scores
 from bayeslog.files import InputError
 from bayeslog.tables.table import MISSING
@@ -83,34 +82,6 @@ class Evaluation:
             majority = int(np.bincount(actual[kept]).argmax())
         results = actual[kept], predicted[kept], log_actual[kept], tied[kept], all_zero[kept]
         return cls(estimator, method, classes, positions, *results, majority)
-
-    @classmethod
-    def of_predictions(
-        cls,
-        predictions: Sequence[Prediction],
-        actual: Sequence[object],
-        classes: dict[object, str],
-        estimator: Estimator,
-        method: str,
-        majority: object = None,
-    ) -> "Evaluation":
-        """The same from the scalar model, for rows that no table can hold.
-
-        `classes` gives every class's name, in the order in which to show them.
-        """
-        codes: dict[object, int] = {label: code for code, label in enumerate(classes)}
-        with np.errstate(divide="ignore"):
-            logs = np.log([[p.probabilities.get(c, 0.0) for p in predictions] for c in classes])
-        block = Scores(
-            np.arange(len(predictions)),
-            np.array([codes.get(p.label, NO_CLASS) for p in predictions], int),
-            logs,
-            np.array([bool(p.tied) for p in predictions], bool),
-            np.array([p.all_zero for p in predictions], bool),
-        )
-        truth = np.array([codes[label] for label in actual], int)
-        names = tuple(classes.values())
-        return cls.of([block], truth, names, estimator, method, codes.get(majority))
 
     @property
     def rows(self) -> int:

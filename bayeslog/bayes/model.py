@@ -79,10 +79,6 @@ class Model:
                 self._classes = sorted(labels, key=self.order)
         return self._classes
 
-    def prior(self, label: Label) -> Ratio:
-        rows = self.counts.rows
-        return self.estimator.prior(rows[label], self.counts.total, len(rows))
-
     def priors(self) -> dict[Label, Ratio]:
         """The prior of each class that can be predicted, in order."""
         rows, total = self.counts.rows, self.counts.total

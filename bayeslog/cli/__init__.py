@@ -1,6 +1,7 @@
 """The command line, one file per command."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -13,8 +14,11 @@ COMMANDS = ("replay", "report", "evaluate", "predict", "convert")
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command that the first argument names, or else Prolog itself."""
+    _replace_closed_streams()
     arguments = list(sys.argv[1:] if argv is None else argv)
     name = arguments.pop(0) if arguments and arguments[0] in COMMANDS else None
+    # We multiply no matrices, and numpy's idle threads would each take time and address space.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         # Only the chosen command is imported, as some need libraries that are slow to load.
         command = import_module(f"bayeslog.cli.{name or 'prolog'}")
@@ -40,6 +44,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except MemoryError:
         return _fail("out of memory")
     return status
+
+
+def _replace_closed_streams() -> None:
+    """A standard stream is None if it was closed, or if Windows gave the program no console."""
+    sys.stdin = sys.stdin or io.StringIO()
+    sys.stdout = sys.stdout or io.StringIO()
+    sys.stderr = sys.stderr or io.StringIO()
 
 
 def _fail(message: str, status: int = 2) -> int:

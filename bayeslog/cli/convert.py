@@ -1,12 +1,11 @@
 """Convert data between example/3 facts, CSV and ARFF."""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 
-from bayeslog.cli.data_options import add_data_options, read_options
-from bayeslog.cli.printing import print_json, progress_bar, refuse_overwrite, say, what_was_read
-from bayeslog.datasets.load import load_dataset
+from bayeslog.cli.console import console
+from bayeslog.cli.data_options import add_data_options, read_data
+from bayeslog.cli.printing import print_json, refuse_overwrite, say, what_was_read
 from bayeslog.datasets.save import output_paths, save_dataset
 from bayeslog.files import InputError
 
@@ -19,9 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_options(parser)
 
 
+@console()
 def run(args: argparse.Namespace) -> int:
-    with progress_bar("Reading") as progress:
-        dataset = load_dataset(args.data, replace(read_options(args), progress=progress))
+    dataset = read_data(args)
     paths = output_paths(dataset, args.out)
     for path in paths:
         refuse_overwrite(path, args.data)

@@ -1,8 +1,10 @@
-"""The options that every command has for reading a data file."""
+"""Reading a data file, with the options that every command has for it."""
 
 import argparse
 
-from bayeslog.tables.options import ReadOptions
+from bayeslog.cli.printing import progress_bar
+from bayeslog.datasets.load import Dataset, load_dataset, load_like
+from bayeslog.tables.options import Progress, ReadOptions
 
 SEPARATOR_NAMES = {
     "comma": ",",
@@ -17,7 +19,7 @@ DECIMAL_NAMES = {"point": ".", "comma": ",", ".": ".", ",": ","}
 
 
 def add_data_options(parser: argparse.ArgumentParser) -> None:
-    """Add the options that `read_options` reads."""
+    """Add the options that `read_data` and `read_more` obey."""
     group = parser.add_argument_group(
         "reading the data",
         "These override the guesses. COLUMNS are names, numbers from 1, ranges such as 2-5, or "
@@ -46,8 +48,18 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
     add("--sheet", metavar="NAME|N", help="the sheet of a workbook")
 
 
-def read_options(args: argparse.Namespace) -> ReadOptions:
-    """The options that were given."""
+def read_data(args: argparse.Namespace) -> Dataset:
+    with progress_bar("Reading") as progress:
+        return load_dataset(args.data, _read_options(args, progress))
+
+
+def read_more(source: str, dataset: Dataset, args: argparse.Namespace) -> Dataset:
+    """Test rows or new rows for `dataset`."""
+    with progress_bar("Reading") as progress:
+        return load_like(source, dataset, _read_options(args, progress))
+
+
+def _read_options(args: argparse.Namespace, progress: Progress | None) -> ReadOptions:
     return ReadOptions(
         class_column=args.class_column,
         ignore=tuple(args.ignore or ()),
@@ -60,6 +72,7 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
         case=args.case,
         missing=None if args.missing is None else tuple(args.missing),
         sheet=args.sheet,
+        progress=progress,
     )
 
 

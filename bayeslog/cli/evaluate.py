@@ -19,13 +19,8 @@ from bayeslog.bayes.validation import (
     stage,
 )
 from bayeslog.cli.console import console
-from bayeslog.cli.model_options import (
-    add_model_options,
-    add_seed_option,
-    chosen_estimator,
-    read_data,
-    read_more,
-)
+from bayeslog.cli.data_options import read_data, read_more
+from bayeslog.cli.model_options import add_model_options, add_seed_option, chosen_estimator
 from bayeslog.cli.printing import print_json, progress_bar, say, what_was_read
 from bayeslog.datasets.load import Dataset
 from bayeslog.files import InputError

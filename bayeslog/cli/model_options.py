@@ -1,13 +1,10 @@
 """What report, evaluate and predict share: their data, their estimator and their output options."""
 
 import argparse
-from dataclasses import replace
 from typing import Literal
 
 from bayeslog.bayes.estimators import ESTIMATORS, Estimator, estimator_named
-from bayeslog.cli.data_options import add_data_options, read_options
-from bayeslog.cli.printing import progress_bar
-from bayeslog.datasets.load import Dataset, load_dataset, load_like
+from bayeslog.cli.data_options import add_data_options
 from bayeslog.files import InputError
 
 
@@ -45,17 +42,6 @@ def chosen_estimator(args: argparse.Namespace) -> Estimator:
         return estimator_named(name, args.alpha, args.m)
     except ValueError as error:
         raise InputError(str(error)) from error
-
-
-def read_data(args: argparse.Namespace) -> Dataset:
-    with progress_bar("Reading") as progress:
-        return load_dataset(args.data, replace(read_options(args), progress=progress))
-
-
-def read_more(source: str, dataset: Dataset, args: argparse.Namespace) -> Dataset:
-    """Test rows or new rows for `dataset`."""
-    with progress_bar("Reading") as progress:
-        return load_like(source, dataset, replace(read_options(args), progress=progress))
 
 
 def _alpha(text: str) -> float | Literal["auto"]:

@@ -18,7 +18,8 @@ from bayeslog.bayes.flips import smallest_flips
 from bayeslog.bayes.layout import row_of
 from bayeslog.bayes.validation import tuned
 from bayeslog.cli.console import console
-from bayeslog.cli.model_options import add_model_options, chosen_estimator, read_data, read_more
+from bayeslog.cli.data_options import read_data, read_more
+from bayeslog.cli.model_options import add_model_options, chosen_estimator
 from bayeslog.cli.printing import progress_bar, refuse_overwrite, say, what_was_read
 from bayeslog.cli.typed_row import typed_row
 from bayeslog.files import replacing
@@ -56,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     refuse_overwrite(args.output, args.data, source)
     dataset = read_data(args)
     new = read_more(source, dataset, args) if source else None
-    table = new.table if new else typed_row(dataset, args.new)
+    table = new.table if new else typed_row(dataset.table, args.new)
     fitted = fit(dataset.table, tuned(dataset.table, estimator))
     predictions = Predictions(fitted, table, new.row_labels if new else ["1"])
     say([what_was_read(dataset, new)], aside=args.json)

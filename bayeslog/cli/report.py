@@ -10,12 +10,8 @@ from pathlib import Path
 
 from bayeslog.bayes.layout import row_of
 from bayeslog.cli.console import console
-from bayeslog.cli.model_options import (
-    add_model_options,
-    add_seed_option,
-    chosen_estimator,
-    read_data,
-)
+from bayeslog.cli.data_options import read_data
+from bayeslog.cli.model_options import add_model_options, add_seed_option, chosen_estimator
 from bayeslog.cli.printing import print_json, progress_bar, refuse_overwrite, say, what_was_read
 from bayeslog.cli.typed_row import typed_row
 from bayeslog.files import InputError, replacing
@@ -48,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
     if args.html and not can_draw():
         raise InputError('--html needs matplotlib: run pip install ".[html]" in the bayeslog clone')
     dataset = read_data(args)
-    instances = [row_of(typed_row(dataset, [text]), 0) for text in args.instance]
+    instances = [row_of(typed_row(dataset.table, [text]), 0) for text in args.instance]
     source = what_was_read(dataset)
     say([source], aside=args.json)
     with progress_bar("Testing") as progress:

@@ -4,8 +4,8 @@ import csv
 import re
 from collections.abc import Sequence
 
-from bayeslog.datasets.load import Dataset, row_like
 from bayeslog.files import InputError
+from bayeslog.tables.align import one_row
 from bayeslog.tables.table import Nominal, Table
 
 # The = in a value such as <=50K assigns nothing.
@@ -13,21 +13,21 @@ _ASSIGNMENT = re.compile(r"([^=]*[^=<>!\s])\s*=(.*)", re.DOTALL)
 _BEFORE_ASSIGNMENT = re.compile(r",(?=[^,=]*[^,=<>!\s]\s*=)")
 
 
-def typed_row(dataset: Dataset, words: Sequence[str]) -> Table:
+def typed_row(table: Table, words: Sequence[str]) -> Table:
     """`attribute=value` items, or all the values in order; as separate words or with commas."""
     if len(words) == 1 and not _BEFORE_ASSIGNMENT.search(words[0]):
         if not _ASSIGNMENT.fullmatch(words[0]):
             words = next(csv.reader(words[0].splitlines(), skipinitialspace=True), [])
     else:
         words = [item for word in words for item in _BEFORE_ASSIGNMENT.split(word)]
-    attributes = dataset.table.attributes
+    attributes = table.attributes
     are_values = len(words) == len(attributes) and all(
         "=" not in word or (isinstance(column, Nominal) and word in column.values)
         for word, column in zip(words, attributes, strict=True)
     )
     matches = [_ASSIGNMENT.fullmatch(word) for word in words]
     if are_values or not any(matches):
-        return row_like(dataset, words)
+        return one_row(table, words)
     assignments: dict[str, str] = {}
     for word, match in zip(words, matches, strict=True):
         if match is None:
@@ -35,4 +35,4 @@ def typed_row(dataset: Dataset, words: Sequence[str]) -> Table:
         name, value = match[1].strip(), match[2].strip()
         if assignments.setdefault(name, value) != value:
             raise InputError(f"{name} is given two values")
-    return row_like(dataset, assignments)
+    return one_row(table, assignments)

@@ -1,8 +1,7 @@
 """Between example/3 terms and tables."""
 
-import re
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bayeslog.files import InputError
@@ -13,6 +12,7 @@ from bayeslog.tables.columns import coded, is_known, respelled
 from bayeslog.tables.grid import Grid
 from bayeslog.tables.kinds import to_numeric
 from bayeslog.tables.limits import check_shape
+from bayeslog.tables.numbers import exact_number, is_number
 from bayeslog.tables.options import ReadOptions
 from bayeslog.tables.table import Column, Numeric, Table
 from bayeslog.tables.words import shown
@@ -27,7 +27,6 @@ from bayeslog.terms.types import (
     split_list,
 )
 
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,99})(\.[0-9]+)?")
 LARGEST_EXACT_WHOLE = 2**53
 
 
@@ -96,6 +95,16 @@ class Rows:
             text = format_term(term, self._operators, quoted=True)
         return self._texts.setdefault(text, text)
 
+    def declarations(self, is_numeric: Mapping[str, bool]) -> Declarations:
+        """Kinds that were stated before the rows were changed, as far as they still hold."""
+        declared = Declarations()
+        for key, column in self._columns.items():
+            if key not in is_numeric:
+                continue
+            numeric = is_numeric[key] and all(map(is_number, filter(None, set(column))))
+            declared.attributes[key] = key, None if numeric else ()
+        return declared
+
     def _error(self, line: int, term: Term, cause: str) -> InputError:
         culprit = shown(format_term(term, self._operators, quoted=True, max_depth=8))
         return InputError(f"{self._source}:{line}: {culprit} {cause}")
@@ -127,11 +136,7 @@ class Rows:
 
 def value_term(value: str) -> Term:
     """A number, if it prints as just this text, or else an atom."""
-    if match := _NUMBER.fullmatch(value):
-        number = float(value) if match[1] else int(value)
-        if format_number(number) == value:
-            return number
-    return value
+    return value if (number := exact_number(value)) is None else number
 
 
 def number_term(number: float) -> int | float:

@@ -4,12 +4,9 @@ A line that starts with `%table:` is a comment to Prolog and a clause to this re
 say what facts cannot: the columns' names and kinds, and values that no row has.
 """
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from bayeslog.datasets.facts import Declarations, Rows
 from bayeslog.datasets.mistakes import capitalised_value
+from bayeslog.engine.limits import collector_paused
 from bayeslog.files import InputError
 from bayeslog.syntax.operators import Operators
 from bayeslog.syntax.reader import Parsed, PrologSyntaxError, Reader
@@ -32,8 +29,8 @@ _FORMS = (
 def read_facts(text: str, source: str, options: ReadOptions) -> tuple[Grid | None, Grid | None]:
     """The example/3 rows and the test/3 rows of a file, where it has any."""
     file = _FactsFile(source)
-    with _collector_paused():
-        file.read(f"\n{text}".replace(f"\n{MARK}", f"\n{_UNCOMMENTED}")[1:], options)
+    with collector_paused():
+        file.read(text, options)
     examples, tests = (
         rows.grid(file.declared, options) if len(rows) else None
         for rows in (file.examples, file.tests)
@@ -52,15 +49,11 @@ def read_facts(text: str, source: str, options: ReadOptions) -> tuple[Grid | Non
     return examples, tests
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
+def declared_numeric(text: str, source: str) -> dict[str, bool]:
+    """Whether each attribute that the lines of `text` declare is numeric."""
+    file = _FactsFile(source)
+    file.read(text, ReadOptions())
+    return {key: values is None for key, (_, values) in file.declared.attributes.items()}
 
 
 class _FactsFile:
@@ -74,6 +67,7 @@ class _FactsFile:
         self._line = 1
 
     def read(self, text: str, options: ReadOptions) -> None:
+        text = f"\n{text}".replace(f"\n{MARK}", f"\n{_UNCOMMENTED}")[1:]
         reader, start, end = Reader(self._operators, {}), 0, 0
         try:
             while clause := reader.read(text, end):

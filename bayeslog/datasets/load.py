@@ -2,14 +2,13 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import overload
 
-import bayeslog.facts
-from bayeslog.files import InputError
-from bayeslog.tables.align import align, header_hint, one_row
+from bayeslog.files import InputError, bundled
+from bayeslog.tables.align import align, header_hint
 from bayeslog.tables.columns import cells
 from bayeslog.tables.formats import format_of
 from bayeslog.tables.grid import Grid
@@ -20,7 +19,7 @@ from bayeslog.tables.source import contents, is_workbook
 from bayeslog.tables.table import Table
 from bayeslog.tables.words import counted, listed
 
-BUNDLED = Path(bayeslog.facts.__file__).parent
+BUNDLED = bundled("facts")
 _FACT = re.compile(rb"^[ \t]*(?:example|test) ?\(.*\[|^%table:|^:- ?dynamic", re.MULTILINE)
 
 
@@ -108,11 +107,6 @@ def load_like(source: str, dataset: Dataset, options: ReadOptions | None = None)
     return Dataset(PurePath(source).name, align(grid, dataset.reading, options))
 
 
-def row_like(dataset: Dataset, assignments: Mapping[str, str] | Sequence[str]) -> Table:
-    """One row with the columns of `dataset`, from values by attribute name or in their order."""
-    return one_row(dataset.table, assignments)
-
-
 def locate(source: str) -> Path:
     """The file that `source` names."""
     path = Path(source)
@@ -124,8 +118,8 @@ def locate(source: str) -> Path:
             return candidate
     if os.path.isdir(source):  # noqa: PTH112 (Path's raise on a name that is too long)
         raise InputError(f"{source}: this is a folder, not a data file")
-    bundled = listed(sorted(file.stem for file in BUNDLED.glob("*.pl")))
-    raise InputError(f"{source}: there is no such file; the bundled data sets are {bundled}")
+    names = listed(sorted(file.stem for file in BUNDLED.glob("*.pl")))
+    raise InputError(f"{source}: there is no such file; the bundled data sets are {names}")
 
 
 def _grids(

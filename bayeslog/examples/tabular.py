@@ -1,16 +1,22 @@
 """example/3 and test/3 as tables, so that the prompt and the table commands share one model."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import PurePath
 
 from bayeslog.bayes.metrics import Evaluation
 from bayeslog.bayes.scoring import NO_CLASS
-from bayeslog.datasets.facts import Declarations, Rows
+from bayeslog.datasets.facts import Rows
 from bayeslog.datasets.load import Dataset
 from bayeslog.engine.database import EXAMPLE
 from bayeslog.engine.engine import Engine
 from bayeslog.examples.questions import counts_of
 from bayeslog.examples.tally import facts_of
+from bayeslog.files import InputError
+from bayeslog.loader.consult import Loader
 from bayeslog.tables.align import align
+from bayeslog.tables.grid import Grid
 from bayeslog.tables.options import ReadOptions
 from bayeslog.tables.roles import assign_roles
 from bayeslog.terms.errors import existence_error
@@ -27,16 +33,16 @@ class Snapshot:
         counts_of(engine)
         self._classes: dict[str | None, Term] = {}
         self._facts = list(facts_of(engine, EXAMPLE[0]))
-        options = ReadOptions()
-        reading = assign_roles(self._rows(self._facts).grid(Declarations(), options), options)
-        tests = None
-        if with_tests:
-            self._facts = list(facts_of(engine, TEST[0]))
-            if not self._facts:
-                advice = "they are the rows to test on, and [loandat2]. loads some"
-                raise existence_error("examples", indicator(*TEST), advice)
-            tests = align(self._rows(self._facts).grid(Declarations(), options), reading, options)
         source = engine.database.user[EXAMPLE].source
+        self._is_numeric = engine.part(Loader).column_kinds.get(source or "", dict)()
+        with _in_prolog_terms():
+            reading, tests = assign_roles(self._grid(), ReadOptions()), None
+            if with_tests:
+                self._facts = list(facts_of(engine, TEST[0]))
+                if not self._facts:
+                    advice = "they are the rows to test on, and [loandat2]. loads some"
+                    raise existence_error("examples", indicator(*TEST), advice)
+                tests = align(self._grid(), reading, ReadOptions())
         self.dataset = Dataset(PurePath(source).name if source else "examples", reading, tests)
 
     def outcomes(self, result: Evaluation) -> list[Compound]:
@@ -49,9 +55,19 @@ class Snapshot:
             for fact, code in zip(facts, result.predicted.tolist(), strict=True)
         ]
 
-    def _rows(self, facts: list[Compound]) -> Rows:
-        rows = Rows(f"{facts[0][0]}/3, row")
-        for number, fact in enumerate(facts, 1):
+    def _grid(self) -> Grid:
+        rows = Rows(f"{self._facts[0][0]}/3")
+        for number, fact in enumerate(self._facts, 1):
             rows.add(fact, number)
             self._classes.setdefault(rows.text(fact[2]), fact[2])
-        return rows
+        return rows.grid(rows.declarations(self._is_numeric), ReadOptions())
+
+
+@contextmanager
+def _in_prolog_terms() -> Iterator[None]:
+    """The readers' errors name a line and command-line options, and here there are neither."""
+    try:
+        yield
+    except InputError as error:
+        message = re.sub(r"\A(\w+/3):(\d+)", r"\1, row \2", str(error))
+        raise InputError(re.sub(r"; [^;]* --[^;]*\Z", "", message)) from error

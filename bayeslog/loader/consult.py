@@ -1,6 +1,8 @@
 """Loads files into a session, and remembers which."""
 
+import re
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -10,11 +12,12 @@ from bayeslog.files import InputError, read_text
 from bayeslog.loader.loading import Loading, shown_path
 from bayeslog.loader.paths import BUNDLED, LAB_PROGRAM, find_source
 from bayeslog.syntax.tokens import lexemes
-from bayeslog.tables.formats import is_table_file
+from bayeslog.tables.formats import is_table_file, is_table_text
 from bayeslog.terms.errors import error, permission_error
 from bayeslog.terms.types import Term
 
 _DEEPEST_NESTING = 40
+_DECLARATION = re.compile(r"%table: *attribute\(.*")
 
 
 class Loader:
@@ -31,6 +34,8 @@ class Loader:
         self.loaded: dict[Path, int] = {}
         # The goal of `:- initialization(Goal, main)`.
         self.main_goal: Term = None
+        # By source, a function that tells whether each attribute is numeric, where the source says.
+        self.column_kinds: dict[str, Callable[[], dict[str, bool]]] = {}
         self._included: list[Path] = []
         self._user_sources = (f"user#{number}" for number in count(1))
 
@@ -50,6 +55,7 @@ class Loader:
 
     def consult_text(self, text: str, source: str) -> None:
         """Load a program that has no file. It replaces any earlier one of the same `source`."""
+        self.column_kinds[source] = partial(_declared_kinds, _DECLARATION.findall(text), source)
         self._load(source, lambda loading: loading.read(text, source))
 
     def consult_user(self) -> None:
@@ -92,15 +98,16 @@ class Loader:
 
     def _load_file(self, path: Path) -> None:
         changed_at = path.stat().st_mtime_ns
-        if is_table_file(path):
+        if is_table_file(path) or is_table_text(path, text := _text_of(path)):
             self._load_table(path)
         else:
-            self.consult_text(_text_of(path), str(path))
+            self.consult_text(text, str(path))
         self.loaded[path] = changed_at
 
     def _load_table(self, path: Path) -> None:
         from bayeslog.datasets.facts import example_terms
         from bayeslog.datasets.load import load_dataset
+        from bayeslog.tables.table import Numeric
 
         try:
             dataset = load_dataset(shown_path(str(path)))
@@ -110,6 +117,8 @@ class Loader:
                 "unusable_data", advice if " --" in str(failure) else str(failure)
             ) from failure
         self._engine.note(f"{dataset.name}: {', '.join(dataset.notes)}")
+        kinds = {column.name: isinstance(column, Numeric) for column in dataset.table.attributes}
+        self.column_kinds[str(path)] = lambda: kinds
         facts = example_terms(dataset.table, dataset.row_labels)
         self._load(str(path), lambda loading: loading.add_facts(facts))
 
@@ -121,6 +130,9 @@ class Loader:
         try:
             with collector_paused():
                 fill(loading)
+        except KeyboardInterrupt:
+            self._engine.note(f"{shown_path(source)} was stopped part way, so load it again")
+            raise
         finally:
             self.active.pop()
             self.errors += loading.errors
@@ -134,6 +146,12 @@ class Loader:
 
     def _is_loading(self, path: Path) -> bool:
         return any(loading.source == str(path) for loading in self.active)
+
+
+def _declared_kinds(lines: list[str], source: str) -> dict[str, bool]:
+    from bayeslog.datasets.facts_file import declared_numeric
+
+    return declared_numeric("\n".join(lines), f"{shown_path(source)}, %table: attribute line")
 
 
 def _text_of(path: Path) -> str:

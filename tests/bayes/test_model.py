@@ -63,12 +63,12 @@ def test_the_lab_estimator_is_the_lab_program_to_the_last_bit():
         assert model.predict(row) == max(reversed(expected), key=expected.get)
 
 
-def test_adding_removing_and_merging_agree_with_counting_afresh():
+def test_adding_and_removing_agree_with_counting_afresh():
     rng = random.Random(1)
     for _ in range(50):
         kept, more, dropped = (random_rows(rng, rng.randint(0, 6)) for _ in range(3))
-        counts, other = model_of(kept).counts, model_of(more).counts
-        counts.merge(other)
+        counts = model_of(kept).counts
+        counts.add_all(more)
         assert counts.columns.keys() <= set("pqr")
         for change in counts.add, counts.remove:
             for weight, (label, row) in enumerate(dropped, 1):

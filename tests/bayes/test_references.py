@@ -9,7 +9,8 @@ from bayeslog.bayes.estimators import ESTIMATORS
 from bayeslog.bayes.fitted import fit
 from bayeslog.bayes.scoring import joined, score
 from bayeslog.bayes.validation import leave_one_out, on_training
-from bayeslog.datasets.load import load_dataset, row_like
+from bayeslog.datasets.load import load_dataset
+from bayeslog.tables.align import one_row
 from bayeslog.tables.options import ReadOptions
 from bayeslog.tables.table import Nominal, Numeric, Table
 
@@ -54,7 +55,7 @@ def test_rows_classified_correctly(path):
 def test_probability_of_tennis_on_a_cool_rainy_day(name, expected, places):
     dataset = load_dataset("playtennis")
     fitted = fit(dataset.table, ESTIMATORS[name])
-    scores = joined(score(fitted, row_like(dataset, ["rain", "cool", "high", "weak"])))
+    scores = joined(score(fitted, one_row(dataset.table, ["rain", "cool", "high", "weak"])))
     yes = np.exp(scores.log_probabilities[fitted.classes.index("yes"), 0])
     assert round(yes, places) == expected
 

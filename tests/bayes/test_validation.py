@@ -4,8 +4,7 @@ import pytest
 from bayeslog.bayes.curve import learning_curve
 from bayeslog.bayes.estimators import ESTIMATORS, LAB, estimator_named
 from bayeslog.bayes.fitted import fit
-from bayeslog.bayes.layout import row_of, standard_order
-from bayeslog.bayes.metrics import Evaluation
+from bayeslog.bayes.layout import standard_order
 from bayeslog.bayes.ranking import rank_attributes
 from bayeslog.bayes.validation import (
     cross_validate,
@@ -53,15 +52,6 @@ def test_interval_baseline_and_log_loss():
     assert (result.baseline, result.classes[result.majority]) == (9, "yes")
     priors_only = on_training(Table((), TENNIS.target), LAB)
     assert priors_only.log_loss == pytest.approx(0.940286 * np.log(2))
-
-
-def test_an_evaluation_can_be_made_from_single_predictions():
-    model = fit(TENNIS, LAB).model()
-    predictions = [model.classify(row_of(TENNIS, index)) for index in range(14)]
-    actual = [TENNIS.target.values[code] for code in TENNIS.target.codes]
-    result = Evaluation.of_predictions(predictions, actual, {"no": "no", "yes": "yes"}, LAB, "")
-    assert result.missed.tolist() == [5]
-    assert result.log_loss == pytest.approx(on_training(TENNIS, LAB).log_loss)
 
 
 def test_folds_are_stratified_and_seeded():

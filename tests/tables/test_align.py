@@ -1,7 +1,8 @@
 import pytest
 
-from bayeslog.datasets.load import load_like, row_like
+from bayeslog.datasets.load import load_like
 from bayeslog.files import InputError
+from bayeslog.tables.align import one_row
 from bayeslog.tables.options import ReadOptions
 
 TRAINING = "id,Sky,temp,play\n1,clear,20.5,go\n2,wet,11.5,stay\n3,clear,25,go\n"
@@ -97,7 +98,7 @@ def test_a_code_in_another_case_is_asked_about(like):
     ],
 )
 def test_one_typed_row(load, given, expected):
-    row = row_like(load(TRAINING), given)
+    row = one_row(load(TRAINING).table, given)
     assert [cell for [cell] in load.plain(row).values()] == expected
     assert row.attributes[0].values[:2] == ("clear", "wet")
 
@@ -114,4 +115,4 @@ def test_one_typed_row(load, given, expected):
 )
 def test_a_mistyped_row_is_explained(load, given, message):
     with pytest.raises(InputError, match=message):
-        row_like(load(TRAINING), given)
+        one_row(load(TRAINING).table, given)

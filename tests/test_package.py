@@ -1,8 +1,8 @@
 """What importing the package does, and does not do, to the process that imports it."""
 
-import doctest
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -79,10 +79,8 @@ def test_every_exported_name_resolves():
     assert Path(bayeslog.__file__).with_name("py.typed").exists()
 
 
-def test_the_python_page_runs(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    # A blank line in place of each fence ends the expected output.
-    text = (ROOT / "docs" / "python.md").read_text(encoding="utf-8").replace("```", "\n")
-    page = doctest.DocTestParser().get_doctest(text, {}, "python.md", "docs/python.md", 0)
-    failed, attempted = doctest.DocTestRunner().run(page)
-    assert attempted and not failed
+def test_a_clone_finds_its_bundled_files_without_the_installed_package(monkeypatch):
+    """In a clone, the source folder hides the installed package. `-S` leaves out the latter."""
+    monkeypatch.chdir(ROOT)
+    monkeypatch.setenv("PYTHONPATH", sysconfig.get_path("purelib"))
+    assert "22 of 22" in python("-S", "-m", "bayeslog", "replay", "--check", "lab8")

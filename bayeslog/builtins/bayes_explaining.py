@@ -4,8 +4,8 @@ from functools import partial
 from pathlib import Path
 
 from bayeslog.bayes.estimators import LAB
-from bayeslog.builtins.arguments import Text
 from bayeslog.builtins.naive_bayes import Options, Pairs
+from bayeslog.builtins.stream_arguments import FileName
 from bayeslog.engine.database import EXAMPLE
 from bayeslog.engine.declarations import builtin
 from bayeslog.engine.machine import Machine, Step
@@ -15,6 +15,7 @@ from bayeslog.examples.display import Display
 from bayeslog.examples.questions import ask, counts_of
 from bayeslog.examples.symbols import is_open, term_of
 from bayeslog.examples.tally import facts_of
+from bayeslog.files import InputError
 from bayeslog.terms.errors import instantiation_error
 from bayeslog.terms.types import Term, make_list
 
@@ -98,7 +99,7 @@ def check_examples(m: Machine) -> None:
 
 
 @builtin("save_examples(+File) is det")
-def save_examples(m: Machine, file: Text) -> None:
+def save_examples(m: Machine, file: FileName) -> None:
     """Writes the examples as facts, or as a table if the name ends in `.csv` or `.arff`. The only
     file that it replaces is one of facts that it wrote itself.
 
@@ -107,4 +108,7 @@ def save_examples(m: Machine, file: Text) -> None:
     """
     from bayeslog.examples.saving import save
 
-    save(m.engine, Path(file))
+    try:
+        save(m.engine, Path(file))
+    except OSError as failure:
+        raise InputError(f"cannot write {file}: {failure.strerror}") from failure

@@ -3,14 +3,15 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from bayeslog.bayes.estimators import LAB
+from bayeslog.bayes.estimators import LAB, Estimator
 from bayeslog.bayes.model import quotient
 from bayeslog.builtins.arguments import Integer
 from bayeslog.builtins.naive_bayes import Options
 from bayeslog.engine.declarations import builtin
 from bayeslog.engine.machine import Machine
 from bayeslog.examples.display import Display
-from bayeslog.terms.types import Term, make_list
+from bayeslog.examples.questions import to_estimator
+from bayeslog.terms.types import CONS, Term, Var, deref, is_compound, make_list
 
 if TYPE_CHECKING:
     from bayeslog.bayes.metrics import Evaluation
@@ -24,13 +25,15 @@ if TYPE_CHECKING:
 def loo(m: Machine, error: Term = None, results: Term = None, estimator: Options = LAB) -> bool:
     """Leave-one-out: classifies each example by all the others. Error is the share that is wrong,
     and Results has `N-Actual-Predicted` for each. loo/0 prints them, with a confusion matrix.
+    The options of probs/3 may come last at any arity, as in `loo([estimator(laplace)])`.
 
-    ?- [animals], loo(Lab), loo(Smoothed, _, [estimator(laplace)]).
+    ?- [animals], loo(Lab), loo(Smoothed, [estimator(laplace)]).
     Lab = 0.8
     Smoothed = 0.2
     """
     from bayeslog.bayes.validation import leave_one_out
 
+    error, results, estimator = _with_early_options(error, results, estimator)
     rows = _snapshot(m)
     return _give(m, rows, leave_one_out(rows.dataset.table, estimator), error, results)
 
@@ -48,6 +51,7 @@ def holdout(m: Machine, error: Term = None, results: Term = None, estimator: Opt
     """
     from bayeslog.bayes.validation import on_test
 
+    error, results, estimator = _with_early_options(error, results, estimator)
     rows = _snapshot(m, with_tests=True)
     assert rows.dataset.test is not None
     return _give(m, rows, on_test(rows.dataset.table, rows.dataset.test, estimator), error, results)
@@ -73,6 +77,7 @@ def cross_validate(
     """
     from bayeslog.bayes.validation import cross_validate
 
+    error, results, estimator = _with_early_options(error, results, estimator)
     rows = _snapshot(m)
     return _give(m, rows, cross_validate(rows.dataset.table, estimator, folds), error, results)
 
@@ -91,6 +96,19 @@ def report(m: Machine, estimator: Options = LAB) -> None:
     dataset = _snapshot(m).dataset
     findings = study(dataset.table, estimator, dataset.row_labels)
     m.engine.part(Display).show(report_text(findings), partial(report_html, findings))
+
+
+def _with_early_options(
+    error: Term, results: Term, given: Estimator
+) -> tuple[Term, Term, Estimator]:
+    """Options may follow fewer results, as in `loo([m(3)])` and `loo(Error, [m(3)])`."""
+    if results is None and is_compound(error, CONS, 2):
+        return None, None, to_estimator(error)
+    if is_compound(results, CONS, 2):
+        first = deref(results[1])
+        if type(first) is not Var and not is_compound(first, "-", 2):
+            return error, None, to_estimator(results)
+    return error, results, given
 
 
 def _snapshot(m: Machine, with_tests: bool = False) -> "Snapshot":

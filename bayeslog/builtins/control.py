@@ -244,7 +244,7 @@ def call_with_time_limit(m: Machine, seconds: Term, goal: Term) -> bool:
         raise expected("number", seconds)
     limits = m.engine.limits
     try:
-        with limits.time_limit(min(seconds, 1e9)):
+        with limits.time_limit(max(0, min(seconds, 1e9))):
             return once(m, goal)
     except TimeLimitExceeded:
         limits.check()

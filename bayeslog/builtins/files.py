@@ -12,7 +12,7 @@ from bayeslog.builtins.streams import open_file
 from bayeslog.engine.declarations import builtin
 from bayeslog.engine.machine import Machine
 from bayeslog.terms.errors import existence_error
-from bayeslog.terms.types import NIL, Term, deref, make_list
+from bayeslog.terms.types import NIL, Term, deref, fresh, make_list
 
 _ACCESS = {"read": os.R_OK, "write": os.W_OK, "append": os.W_OK, "execute": os.X_OK}
 _ACCESS_MODES = (*_ACCESS, "exist", "none")
@@ -159,6 +159,41 @@ def working_directory(m: Machine, old: Term, new: Term) -> bool:
     with file_errors("chdir", "directory", name):
         os.chdir(name)
     return True
+
+
+@builtin("cd(+Folder) is det")
+def cd(m: Machine, folder: Term) -> bool:
+    """Makes Folder the working folder, where files are looked for.
+
+    ?- cd('.').
+    Yes
+    """
+    return working_directory(m, fresh(), folder)
+
+
+@builtin("pwd is det")
+def pwd(m: Machine) -> None:
+    """Prints the working folder.
+
+    ?- with_output_to(atom(_Line), pwd), sub_atom(_Line, _, _, _, /).
+    Yes
+    """
+    with file_errors("read", "directory", os.curdir):
+        m.engine.streams.write(f"{portable(os.getcwd())}\n")
+
+
+@builtin("ls is det")
+@builtin("ls(+Folder) is det")
+def ls(m: Machine, name: FileName = os.curdir) -> None:
+    """Prints the names of what Folder, or the working folder, holds.
+
+    ?- make_directory(data), ls.
+    data/
+    """
+    with file_errors("read", "directory", name):
+        for each in sorted(os.listdir(name)):
+            if not each.startswith("."):
+                m.engine.streams.write(each + "/" * os.path.isdir(os.path.join(name, each)) + "\n")
 
 
 @builtin("absolute_file_name(+File, -Absolute) is det")

@@ -1,5 +1,6 @@
-"""The standard streams, as the commands that run Prolog need them."""
+"""The standard streams and the form of answers, for the commands that run Prolog."""
 
+import argparse
 import io
 import sys
 from collections.abc import Iterator
@@ -11,7 +12,6 @@ from bayeslog.engine.stream import StreamError
 @contextmanager
 def console() -> Iterator[None]:
     """Pipes and files carry UTF-8 whatever the locale, and no character is an error."""
-    sys.stdin = sys.stdin or io.StringIO()  # It is None if it was closed.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             encoding = None if stream.isatty() else "utf-8"
@@ -22,3 +22,13 @@ def console() -> Iterator[None]:
         yield
     except StreamError as failure:
         raise OSError(None, failure.reason.rpartition(": ")[2]) from failure
+
+
+def add_digits_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--digits",
+        type=int,
+        choices=range(18),
+        metavar="N",
+        help="significant digits of floats in answers (default 6; 0 shows them in full)",
+    )

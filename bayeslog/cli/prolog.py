@@ -20,7 +20,7 @@ from pathlib import Path
 
 from bayeslog.boot import new_engine
 from bayeslog.cli import COMMANDS
-from bayeslog.cli.console import console
+from bayeslog.cli.console import add_digits_option, console
 from bayeslog.engine.engine import Engine
 from bayeslog.engine.machine import Halt
 from bayeslog.files import InputError
@@ -45,13 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     mode.add_argument(
         "--record", type=Path, metavar="FILE", help="save the session as a script that replays"
     )
-    parser.add_argument(
-        "--digits",
-        type=int,
-        choices=range(18),
-        metavar="N",
-        help="significant digits of floats in answers (default 6; 0 shows them in full)",
-    )
+    add_digits_option(parser)
     parser.add_argument("--version", action="store_true", help="print the version and exit")
 
 

@@ -2,12 +2,13 @@
 
 from typing import Final
 
+from bayeslog.engine.bodies import unqualified
 from bayeslog.engine.engine import Engine
 from bayeslog.engine.suggestions import advice_on_unknown
 from bayeslog.syntax.writer import format_term, quote_atom
 from bayeslog.terms.errors import PrologError
 from bayeslog.terms.traverse import variables
-from bayeslog.terms.types import String, Term, Var, deref, is_compound
+from bayeslog.terms.types import CONS, String, Term, Var, deref, is_compound
 
 _LONGEST_QUOTE: Final = 200
 _LONGEST_MESSAGE: Final = 1500
@@ -39,6 +40,13 @@ _NOUNS: Final = {
     "static_procedure": "the predicate",
 }
 _VERBS: Final = {"access": "look inside", "input": "read from", "output": "write to"}
+# Nobody means to define these.
+_SLIPS: Final[dict[object, str]] = {
+    (",", 2): "this clause is goals with no head; look for a full stop just above that should be a"
+    " comma, or a comma that should be :- or a full stop",
+    (":", 2): "this clause has : where a rule has :-, which is written without a space",
+}
+_ASSERTS_WITH_REFERENCE: Final = (("assert", 2), ("asserta", 2), ("assertz", 2))
 _EVALUATIONS: Final = {
     "float_overflow": "the result is too large for a float",
     "int_overflow": "the result is too large",
@@ -77,10 +85,16 @@ def describe(engine: Engine, ball: Term) -> str:
         return f"nothing caught the exception {show(engine, ball)}"
     formal, (culprit, advice) = _shallow(ball[1]), _context(ball[2])
     problem, own_advice = _problem(engine, formal)
-    if advice and formal == "unusable_data":
+    if problem in _SLIPS.values():
+        advice = ""
+    elif advice and formal == "unusable_data":
         problem, advice = advice, ""
     elif advice and formal == "instantiation_error":
         problem, advice = f"instantiation error: {advice}", ""
+    if culprit in _ASSERTS_WITH_REFERENCE and is_compound(formal, "uninstantiation_error", 1):
+        advice = "a rule with several goals needs double brackets, as in assert((a :- b, c))"
+    if culprit == (CONS, 2):
+        culprit = ("consult", 1)
     if culprit and not problem.startswith(("unknown predicate", "there is no file")):
         problem = f"{_predicate(*culprit)}: {problem}"
     return shortened("; ".join(filter(None, (problem, advice or own_advice))), _LONGEST_MESSAGE)
@@ -154,6 +168,8 @@ def _problem(engine: Engine, formal: Term) -> tuple[str, str]:
             return f"there is no {words(kind)} {show(engine, found)} in {show(engine, place)}", ""
         case ("permission_error", _, "past_end_of_stream", stream):
             return f"no permission to read past the end of {show(engine, stream)}", ""
+        case ("permission_error", "modify", _, found) if slip := _SLIPS.get(_indicator(found)):
+            return slip, ""
         case ("permission_error", str(action), str(kind), found):
             verb, noun = _VERBS.get(action, words(action)), _NOUNS.get(kind, f"the {words(kind)}")
             key = _indicator(found)
@@ -176,6 +192,10 @@ def _problem(engine: Engine, formal: Term) -> tuple[str, str]:
             return f"could not {action}", ""
         case ("format", message) if _text(message):
             return _text(message), ""
+        case ("format_argument_type", _, found):
+            return f"cannot print {show(engine, found)}", ""
+        case ("assertion_error", _, goal):
+            return f"the assertion {show(engine, unqualified(goal))} is false", ""
         case "system_error" | ("system_error", _):
             return "the operating system reported an error", ""
     return f"nothing caught the error {show(engine, formal)}", ""

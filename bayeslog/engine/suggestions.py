@@ -13,6 +13,12 @@ _LONGEST_NAME: Final = 100
 _KNOWN_CAUSES: Final = {
     EXAMPLE: "no examples are loaded: load a data file first, such as [loandata].",
     ("test", 3): "no test examples are loaded: load a file that has them, such as [loandat2].",
+    ("^", 2): "Var^Goal has a meaning only as the whole goal of bagof/3, setof/3 or aggregate/3",
+    ("main", 1): "the program defines neither main/0 nor main/1",
+    (":-", 2): "a rule is not a goal; load it, or add it with assert/1",
+    ("?-", 1): "leave out the ?-",
+    ("load", 1): "to load a file, type ['file.pl'].",
+    ("edit", 1): "change the file in your editor, save it, and type make. to load it again",
     ("exit", 0): "to leave, type halt.",
     ("quit", 0): "to leave, type halt.",
 }
@@ -22,6 +28,7 @@ _MISSING_LIBRARIES: Final = {
     "clpr": "{} maximize minimize",
     "tabling": "table abolish_all_tables",
     "chr": "chr_constraint",
+    "rbtrees": "rb_new rb_empty rb_insert rb_lookup list_to_rbtree",
 }
 
 

@@ -62,7 +62,10 @@ class Advice:
         if attribute not in counts.columns:
             hint = self._hint(attribute, counts.columns)
             return f"no example has the attribute {self._show(attribute)}{hint}"
-        hint = self._hint(value, counts.columns[attribute].cells)
+        if type(term_of(value)) in (int, float):
+            hint = "; for measurements, the option [estimator(laplace)] fits a normal curve"
+        else:
+            hint = self._hint(value, counts.columns[attribute].cells)
         return f"no example has {show(self._engine, item_of(pair))}{hint}"
 
     def _hint(self, word: Hashable, known: Iterable[Hashable]) -> str:

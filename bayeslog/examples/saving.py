@@ -17,6 +17,8 @@ _HEADER = "% Written by save_examples/1, which may replace this file.\n"
 def save(engine: Engine, path: Path) -> None:
     """As facts, or as the table that the name asks for. Only facts saved earlier are replaced."""
     counts_of(engine)
+    if not path.name:
+        raise InputError("give a file name, such as 'mine.pl'")
     if not path.suffix:
         path = path.with_name(f"{path.name}.pl")
     if path.exists() and not _was_saved_here(path):

@@ -128,7 +128,9 @@ class Loading:
             self._tell(
                 "warning",
                 f"singleton variable{'s' * (len(lonely) > 1)} {', '.join(lonely)}:"
-                f" used only once; fix the spelling, or write _{lonely[0]} if that is meant",
+                f" used only once; fix the spelling, or write _{lonely[0]} if that is meant"
+                + f", or '{lonely[0]}' for a name"
+                * lonely[0][1:].islower(),
             )
 
     def _run(self, goal: Term, place: str) -> None:

@@ -5,15 +5,19 @@ from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-import bayeslog.facts
+from bayeslog.files import bundled
+from bayeslog.syntax.quoting import quote_atom
 from bayeslog.terms.errors import domain_error, existence_error, instantiation_error
 from bayeslog.terms.traverse import operands
 from bayeslog.terms.types import String, Term, Var
 
-BUNDLED = Path(bayeslog.facts.__file__).parent
+BUNDLED = bundled("facts")
 
 # The lab's own program, whose predicates are built in.
 LAB_PROGRAM = BUNDLED / "bayes.pl"
+
+_SOURCE_SUFFIXES = {".pl", ".pro", ".csv", ".tsv", ".arff", ".xlsx"}
+_MOST_FOLDERS = 30
 
 
 class Found(NamedTuple):
@@ -46,7 +50,39 @@ def find_source(name: str, folders: Iterable[Path]) -> Found:
             return Found(path, is_stand_in=True)
         if written.name in (LAB_PROGRAM.name, LAB_PROGRAM.stem):
             return Found(LAB_PROGRAM, is_stand_in=True)
-    raise existence_error("source_sink", name, f"the working folder is {Path.cwd()}")
+    raise existence_error("source_sink", name, _advice_on_missing(name))
+
+
+def _advice_on_missing(name: str) -> str:
+    """The file of the most similar name: in its folder, in or just below this one, or bundled."""
+    from difflib import get_close_matches
+
+    wanted = Path(name)
+    if name and os.path.isdir(name):  # noqa: PTH112 (Path's raises)
+        return f"that is a folder, so name a file in it, as in ['{wanted.as_posix()}/file.pl']."
+    # Of two files with one name, the later stays.
+    nearby = [
+        *(Path(path.name) for path in BUNDLED.glob("*.pl")),
+        *(path for folder in _listing(Path())[:_MOST_FOLDERS] for path in _listing(folder)),
+        *_listing(Path()),
+        *_listing(wanted.parent),
+    ]
+    by_stem = {_stem(path): path for path in nearby if _SOURCE_SUFFIXES & {*path.suffixes}}
+    here = f"the working folder is {Path.cwd()}"
+    for stem in get_close_matches(_stem(wanted), by_stem, n=1, cutoff=0.65):
+        return f"did you mean [{quote_atom(by_stem[stem].as_posix())}]? ({here})"
+    return f"{here}; give the file's whole path in quotes, or go to its folder with cd/1"
+
+
+def _listing(folder: Path) -> list[Path]:
+    try:
+        return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    except (OSError, ValueError):
+        return []
+
+
+def _stem(path: Path) -> str:
+    return path.name.partition(".")[0].lower()
 
 
 def _first_file(name: str, folders: Iterable[Path]) -> Path | None:

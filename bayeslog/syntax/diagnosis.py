@@ -9,6 +9,11 @@ from bayeslog.syntax.tokens import CURLY_QUOTES, Lexeme, is_variable, lexeme_at,
 
 _STOP_AT_LINE_END = re.compile(r"\.[ \t\r]*+(?:%[^\n]*+)?$", re.MULTILINE)
 _FOREIGN_OPERATORS = {"<=": "=<", "<>": "\\=", "/=": "\\=", "&&": "a comma"}
+_FOREIGN_WORDS = {
+    "and": 'for "and", write a comma',
+    "or": 'for "or", write ;',
+    **dict.fromkeys(("if", "then", "else"), "write Head :- Body, or (If -> Then ; Else)"),
+}
 _FOREIGN_COMMENTS = ("#", "//")
 _DASHES = {"\u2010", "\u2011", "\u2012", "\u2013", "\u2014", "\u2212"}
 _LONGEST_INDENT = 200
@@ -143,7 +148,7 @@ def _missing_operator(lexer: Lexer, previous: Lexeme, culprit: Lexeme) -> tuple[
     if mark in _FOREIGN_OPERATORS:
         return f"{mark} is not an operator; write {_FOREIGN_OPERATORS[mark]}", here
     if mark == ".":
-        return "a dot inside a term; put a name that holds one in quotes, and write .5 as 0.5", here
+        return "a dot inside a term; quote a name such as 'data.pl', and write .5 as 0.5", here
     if culprit.kind == "symbol" and mark != "!":
         known = (size for size in (3, 2, 1) if mark[:size] in lexer.operators.infix)
         if size := next(known, 0):
@@ -155,8 +160,22 @@ def _missing_operator(lexer: Lexer, previous: Lexeme, culprit: Lexeme) -> tuple[
         return "an apostrophe inside quotes is written twice, as in 'don''t'", previous.end - 1
     if mark == "{" and touching:
         return "missing operator before {; SWI-Prolog's dicts are not supported", here
-    hint = "; or is a full stop missing?" if previous.text == ")" and not lexer.brackets else ""
-    return f"missing operator or comma before {_show(culprit)}{hint}", here
+    return (
+        f"missing operator or comma before {_show(culprit)}{_hint(lexer, previous, culprit)}",
+        here,
+    )
+
+
+def _hint(lexer: Lexer, previous: Lexeme, culprit: Lexeme) -> str:
+    if hint := _FOREIGN_WORDS.get(culprit.text) or _FOREIGN_WORDS.get(previous.text):
+        return f"; {hint}"
+    is_name = previous.kind == "word" and not is_variable(previous.text)
+    is_after_name = is_name and _indent(lexer.text, culprit) is None
+    if is_after_name and not lexer.brackets:
+        return f"; arguments go in brackets, as in {_show(previous)}(...)"
+    if is_after_name:
+        return "; a name with a space in it needs quotes"
+    return "; or is a full stop missing?" if previous.text == ")" and not lexer.brackets else ""
 
 
 def _show(lexeme: Lexeme) -> str:

@@ -33,7 +33,8 @@ def _meaning(special: str, quote: str) -> str:
     elif len(special) > 2:
         code = int(special[2:].rstrip("\\"), 16)
     else:
-        raise ValueError(f"unknown escape {special} in quotes; write \\\\ for a backslash")
+        advice = "write \\\\ for a backslash, or / in a file name"
+        raise ValueError(f"unknown escape {special} in quotes; {advice}")
     if code > sys.maxunicode or 0xD800 <= code <= 0xDFFF:
         raise ValueError("this escape is not the code of a character")
     return chr(code)

@@ -8,13 +8,15 @@ from bayeslog.engine.limits import TimeLimitExceeded, out_of_memory
 from bayeslog.engine.machine import Abort
 from bayeslog.engine.messages import describe
 from bayeslog.engine.queries import solutions, succeeds
+from bayeslog.engine.stream import StreamError
 from bayeslog.examples.examples import Examples
 from bayeslog.syntax.reader import PrologSyntaxError
 from bayeslog.syntax.tokens import lexeme_at
 from bayeslog.terms.errors import PrologError
-from bayeslog.terms.types import Term, Var, is_compound
+from bayeslog.terms.types import String, Term, Var, is_compound
 from bayeslog.toplevel.bindings import answer_lines, is_shown
 from bayeslog.toplevel.events import Answer, Event, Events, Failed, NoMore
+from bayeslog.toplevel.sums import Sums
 
 _HOW_TO_ADD_A_RULE = (
     "this is a rule, and the prompt runs queries. To add it, type assert((Head :- Body)). or"
@@ -30,7 +32,7 @@ _STOPS = (PrologError, Abort, TimeLimitExceeded, KeyboardInterrupt, MemoryError,
 
 
 class Toplevel:
-    """Halt is the only exception of Prolog's that passes through these methods."""
+    """Of Prolog's exceptions, only Halt and a failure of standard output pass through."""
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
@@ -84,6 +86,7 @@ class Toplevel:
             closing(solutions(self.engine, goal)) as solved,
         ):
             for m in solved:
+                self.engine.part(Sums).note_any(variables)
                 answer = Answer(answer_lines(m, variables), has_values and len(m.choices) > 1)
                 if not answer.has_more:
                     return answer
@@ -103,6 +106,10 @@ class Toplevel:
         if isinstance(stop, Abort | TimeLimitExceeded | KeyboardInterrupt):
             self.engine.streams.reset_current()
         match stop:
+            case PrologError(
+                ball=("error", ("io_error", "write", stream), ("context", _, String(text=reason)))
+            ) if stream == self.engine.streams.user_output.term:
+                raise StreamError("write", stream, reason)  # No later answer could be shown either.
             case PrologSyntaxError():
                 return Failed(stop.describe("query"))
             case PrologError():

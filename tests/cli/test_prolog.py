@@ -1,3 +1,4 @@
+import errno
 import io
 import os
 import subprocess
@@ -124,3 +125,19 @@ def test_recording_replaces_only_a_recording(bayeslog, tmp_path):
     assert (tmp_path / "mine.pl").read_text() == "p(1).\n"
     assert bayeslog("--record", "log")[0] == bayeslog("--record", "log")[0] == 0
     assert bayeslog("--record", "no/such/folder")[0] == 2
+
+
+def test_a_full_disk_ends_a_piped_session(bayeslog, monkeypatch):
+    def refuse(text):
+        raise OSError(errno.ENOSPC, "No space left on device", "output")
+
+    monkeypatch.setattr("bayeslog.cli._discard_output", lambda: None)
+    monkeypatch.setattr(sys.stdout, "write", refuse)
+    status, _, messages = bayeslog(stdin="write(a).\nwrite(b).\n")
+    assert (status, messages) == (2, "Error: cannot write the output: No space left on device\n")
+
+
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_a_standard_stream_may_be_missing(stream, monkeypatch):
+    monkeypatch.setattr(sys, stream, None)
+    assert main(["loandata", "-g", "write(a)"]) == 0

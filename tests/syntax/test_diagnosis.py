@@ -82,7 +82,8 @@ def test_every_error_gets_its_own_line(reader):
 def test_describe_points_at_the_error(reader):
     _, [error] = load(reader, "a.\n\tb(c d).\r\n")
     assert error.describe("f.pl").splitlines() == [
-        "f.pl:2:6: syntax error: missing operator or comma before d",
+        "f.pl:2:6: syntax error: missing operator or comma before d;"
+        " a name with a space in it needs quotes",
         "     b(c d).",
         "         ^",
     ]

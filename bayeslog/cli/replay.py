@@ -17,15 +17,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import bayeslog.repl_scripts
-from bayeslog.cli.console import console
-from bayeslog.files import InputError, read_text, replacing
+from bayeslog.cli.console import add_digits_option, console
+from bayeslog.files import InputError, bundled, read_text, replacing
+from bayeslog.transcript.authorship import Program
 from bayeslog.transcript.marking import NO_QUERIES, marks
 from bayeslog.transcript.rewriting import rewritten
 from bayeslog.transcript.runner import Runner
 from bayeslog.transcript.script import Entry, Script, parse_script
 
-BUNDLED = Path(bayeslog.repl_scripts.__file__).parent
+BUNDLED = bundled("repl_scripts")
 
 _MARKING_TIMEOUT = 10
 
@@ -50,6 +50,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="load this program first; repeat it for a program of several files",
     )
+    parser.add_argument(
+        "--given",
+        action="extend",
+        default=[],
+        type=lambda text: text.replace(",", " ").split(),
+        metavar="NAME/ARITY,...",
+        help="built-in predicates that the loaded program need not define itself",
+    )
+    add_digits_option(parser)
     parser.add_argument(
         "--timeout",
         type=_seconds,
@@ -89,11 +98,11 @@ def _seconds(text: str) -> float:
 def _read(name: str, may_be_bundled: bool) -> _Source:
     path = Path(name)
     if path.is_dir() or not path.exists():
-        bundled = {each.stem: each for each in sorted(BUNDLED.glob("*.txt"))}
-        if not may_be_bundled or name.removesuffix(".txt") not in bundled:
-            hint = f"; the bundled ones are {', '.join(bundled)}" * may_be_bundled
+        scripts = {each.stem: each for each in sorted(BUNDLED.glob("*.txt"))}
+        if not may_be_bundled or name.removesuffix(".txt") not in scripts:
+            hint = f"; the bundled ones are {', '.join(scripts)}" * may_be_bundled
             raise InputError(f"there is no script {name}{hint}")
-        path = bundled[path.stem]
+        path = scripts[path.stem]
     return _Source(name, path, parse_script(read_text(path)))
 
 
@@ -102,6 +111,8 @@ def _session(source: _Source, args: argparse.Namespace) -> Iterator[tuple[Runner
     """A fresh session with the programs loaded, and the errors of loading them."""
     timeout = args.timeout or (_MARKING_TIMEOUT if args.load else math.inf)
     runner = Runner(source.path.absolute().parent, timeout)
+    if args.digits is not None:
+        runner.engine.flags["answer_digits"] = args.digits
     try:
         yield runner, [error for file in args.load for error in runner.load(file)]
     finally:
@@ -154,8 +165,8 @@ def _update(source: _Source, args: argparse.Namespace) -> int:
 
 def _check(source: _Source, args: argparse.Namespace) -> dict[str, Any]:
     with _session(source, args) as (runner, load_errors):
-        defined = [f"{each.name}/{each.arity}" for each in runner.engine.database.own_predicates()]
-        results = list(marks(source.script, runner))
+        program = Program(runner.engine, args.given)
+        results = list(marks(source.script, runner, program if args.load else None))
     wrong = [mark for mark in results if not mark.is_right]
     right = len(results) - len(wrong)
     if not args.json:
@@ -170,6 +181,6 @@ def _check(source: _Source, args: argparse.Namespace) -> dict[str, Any]:
         "total": len(results),
         "loaded": [str(file) for file in args.load],
         "load_errors": load_errors,
-        "defined": sorted(defined),
+        "defined": sorted(f"{name}/{arity}" for name, arity in program.sources),
         "queries": [mark.as_json() for mark in results],
     }

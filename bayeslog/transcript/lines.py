@@ -15,7 +15,10 @@ PROMPT = re.compile(r"([\s>]*+)((?:[-*|]|\d++[.)]?)\s*+)?`?\?[-\u2013]")
 FENCE = re.compile(r"[\s>]*+(?:`{3,}+[^`]*|~{3,}+.*)")
 BINDING = re.compile(r"\s*+([^\W\d]\w*+)\s*+=(?![=<:\\])")
 WAITING_GOAL = re.compile(r"\s*+(?:dif|freeze|when)\(")
-CLOSINGS = {"Yes": "Yes", "Yes.": "Yes", "true.": "Yes", "No": "No", "No.": "No", "false.": "No"}
+CLOSINGS = {
+    **dict.fromkeys(("Yes", "Yes.", "true.", "true ."), "Yes"),
+    **dict.fromkeys(("No", "No.", "false."), "No"),
+}
 
 # `16.7%` is a figure.
 _REMARK = re.compile(r"(?<!\d)%")

@@ -1,9 +1,10 @@
 """Checks a whole script, and says what differs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from bayeslog.engine.messages import shortened
+from bayeslog.transcript.authorship import Program
 from bayeslog.transcript.checker import alignment, check, tokens
 from bayeslog.transcript.lines import CLOSINGS, Line
 from bayeslog.transcript.runner import Outcome, Runner
@@ -22,6 +23,8 @@ class Mark(NamedTuple):
     is_right: bool
     expected: list[Line]
     outcome: Outcome
+    # The predicates that answered in the place of the program that is being marked.
+    stand_ins: Sequence[str] = ()
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -29,6 +32,7 @@ class Mark(NamedTuple):
             "query": self.entry.query,
             "passed": self.is_right,
             "stopped_by": self.outcome.stop,
+            "not_its_own": list(self.stand_ins),
             "expected": [line.text for line in self.expected],
             "got": self.outcome.printed,
         }
@@ -38,6 +42,10 @@ class Mark(NamedTuple):
         differences = [shortened(line, _LONGEST_LINE_SHOWN) for line in self._differences()]
         if len(differences) > 2 * _LINES_SHOWN_AT_EACH_END:
             differences[_LINES_SHOWN_AT_EACH_END:-_LINES_SHOWN_AT_EACH_END] = ["..."]
+        differences += [
+            f"the {name} that answered is not the program's; if it need not be, add --given {name}"
+            for name in self.stand_ins
+        ]
         query = shortened(" ".join(self.entry.query.split()), _LONGEST_LINE_SHOWN)
         return "\n  ".join([f"{name}:{self.entry.start + 1}: ?- {query}", *differences])
 
@@ -46,6 +54,8 @@ class Mark(NamedTuple):
         is_closed = bool(expected) and expected[-1].text.strip() in CLOSINGS
         if not is_closed and got[-1:] == ["Yes"]:
             got.pop()
+        if self.outcome.stop == "halt":
+            got.append("(the program called halt)")
         old, new = [tokens(line.text) for line in expected], list(map(tokens, got))
         for kind, olds, news in alignment(old, new):
             if kind != "equal":
@@ -57,11 +67,18 @@ class Mark(NamedTuple):
                     yield "but it does not give that"
 
 
-def marks(script: Script, runner: Runner) -> Iterator[Mark]:
+def marks(script: Script, runner: Runner, program: Program | None = None) -> Iterator[Mark]:
+    """With a program to mark, an answer is right only if the program earned it."""
     for entry in script.entries:
         outcome = runner.run(entry)
         is_right, expected = check(entry.written, outcome.printed)
-        yield Mark(entry, is_right, expected, outcome)
+        if program is None:
+            yield Mark(entry, is_right, expected, outcome)
+            continue
+        calls_program, stand_ins = program.authorship(entry.query)
+        # Failing and halting print nothing either, so an empty answer has to mean Yes.
+        is_idle = calls_program and not expected and outcome.printed != ["Yes"]
+        yield Mark(entry, is_right and not is_idle and not stand_ins, expected, outcome, stand_ins)
 
 
 def check_transcript(

@@ -2,10 +2,11 @@
 
 import io
 import math
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TextIO
 
 from bayeslog.boot import new_engine
 from bayeslog.engine.engine import Engine
@@ -19,6 +20,7 @@ from bayeslog.transcript.lines import INPUT_MARK, failure_line, transcribed
 from bayeslog.transcript.script import Entry
 
 MOST_OUTPUT = 10_000_000
+MOST_MESSAGES = 20_000
 
 
 class Outcome(NamedTuple):
@@ -84,8 +86,9 @@ class Runner:
     @contextmanager
     def _confined(self, output: "_Output", typed: Sequence[str]) -> Iterator[None]:
         streams = self.engine.streams
+        messages = _Messages(streams.user_error.file or sys.stderr)
         with (
-            streams.redirect(_Typist(typed, streams.user_output), output),
+            streams.redirect(_Typist(typed, streams.user_output), output, messages),
             self.engine.limits.time_limit(self._timeout),
         ):
             yield
@@ -109,6 +112,22 @@ class _Output(io.StringIO):
         if self.tell() + len(text) > MOST_OUTPUT:
             raise _TooMuchOutput
         return super().write(text)
+
+
+class _Messages:
+    """Standard error, which stops passing a query's text on before it floods the screen."""
+
+    def __init__(self, file: TextIO) -> None:
+        self._file = file
+        self._room = MOST_MESSAGES
+        self.flush = file.flush
+
+    def write(self, text: str) -> None:
+        if self._room >= len(text):
+            self._file.write(text)
+        elif self._room >= 0:
+            self._file.write(f"{text[: self._room]}\n% this query's other messages are left out\n")
+        self._room -= len(text)
 
 
 class _Typist:

@@ -125,3 +125,44 @@ def test_a_program_that_does_not_load_whole_is_marked_and_does_not_pass(replay, 
     result = mark(replay, LAST_RULE + fault, "0.3")
     assert (result["passed"], result["right"]) == (False, 2)
     assert words in result["load_errors"][0]
+
+
+@pytest.mark.parametrize(
+    ("script", "program", "not_its_own"),
+    [
+        ("?- last([a, b], X).\nX = b", "my_last([X], X).", ["last/2"]),
+        ("?- findall(_X, last([a], _X), L).\nL = [a]", "", ["last/2"]),
+        ("?- maplist(last, [[a]], L).\nL = [a]", "", ["maplist/3", "last/2"]),
+        ("?- [loandata], row(_E), bayes(_E, C).\nC = reject", "row([emp=no]).", ["bayes/2"]),
+        ("?- example(1, _, _E), bayes(_E, C).\nC = a", "example(1, a, [b=c]).", ["bayes/2"]),
+        ("?- [model], p(X).\nX = 1", "p(2).", ["p/1"]),
+        ("?- p(1).", "p(2).", []),
+        ("?- p(1).", "p(_) :- halt.", []),
+    ],
+)
+def test_a_mark_is_not_earned_by_accident(replay, script, program, not_its_own):
+    save("model.pl", "p(1).")
+    arguments = save("s.txt", script), "--load", save("student.pl", program), "--json"
+    status, output, _ = replay(*arguments)
+    [query] = json.loads(output)["scripts"][0]["queries"]
+    assert (status, query["not_its_own"]) == (1, not_its_own)
+    if not_its_own:
+        assert replay(*arguments, "--given", ",".join(not_its_own))[0] == 0
+
+
+def test_a_script_may_use_built_ins_beside_the_program(replay):
+    script = "?- [loandata].\n?- X is max(1, 2).\nX = 2\n?- last(_L, a), msort(_L, S).\nS = [a]\n"
+    program = save("student.pl", "last([X], X).")
+    assert replay(save("s.txt", script), "--check", "--load", program)[0] == 0
+
+
+def test_a_handout_may_show_floats_in_full(replay):
+    script = save("s.txt", "?- X is 9/14.\nX = 0.6428571428571429.\n?- repeat.\ntrue .\n")
+    assert [replay(script, "--check", *more)[0] for more in ([], ["--digits", "0"])] == [1, 0]
+
+
+def test_endless_messages_are_cut_short(replay):
+    script = save("s.txt", "?- forall(between(1, 9000, _), writeln(user_error, again)).\nYes\n")
+    status, _, messages = replay(script, "--check")
+    assert status == 0 and len(messages) < runner.MOST_MESSAGES + 100
+    assert messages.endswith("messages are left out\n")

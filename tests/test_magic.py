@@ -171,5 +171,5 @@ def test_read_asks_the_user(kernel):
 
 def test_the_cell_in_the_manual_gives_its_output(kernel):
     page = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
-    ((cell, output),) = re.findall(r"```ipython\n(.*?)```\s*```text\n(.*?)```", page, re.DOTALL)
+    ((cell, output),) = re.findall(r"```ipython\n(.*?)```\s*```output\n(.*?)```", page, re.DOTALL)
     assert kernel.run(cell).text == output

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from bayeslog.bayes.estimators import LAB, Estimator
 from bayeslog.bayes.model import quotient
-from bayeslog.builtins.arguments import Integer
+from bayeslog.builtins.arguments import to_integer
 from bayeslog.builtins.naive_bayes import Options
 from bayeslog.engine.declarations import builtin
 from bayeslog.engine.machine import Machine
@@ -16,6 +16,8 @@ from bayeslog.terms.types import CONS, Term, Var, deref, is_compound, make_list
 if TYPE_CHECKING:
     from bayeslog.bayes.metrics import Evaluation
     from bayeslog.examples.tabular import Snapshot
+
+_FOLDS = 10
 
 
 @builtin("loo is det")
@@ -64,7 +66,7 @@ def holdout(m: Machine, error: Term = None, results: Term = None, estimator: Opt
 @builtin("cross_validate(+Folds, -Error, -Results, +Options) is det")
 def cross_validate(
     m: Machine,
-    folds: Integer = 10,
+    folds: Term = _FOLDS,
     error: Term = None,
     results: Term = None,
     estimator: Options = LAB,
@@ -77,9 +79,11 @@ def cross_validate(
     """
     from bayeslog.bayes.validation import cross_validate
 
+    if error is None and is_compound(folds, CONS, 2):
+        folds, error = _FOLDS, folds
     error, results, estimator = _with_early_options(error, results, estimator)
-    rows = _snapshot(m)
-    return _give(m, rows, cross_validate(rows.dataset.table, estimator, folds), error, results)
+    parts, rows = to_integer(folds), _snapshot(m)
+    return _give(m, rows, cross_validate(rows.dataset.table, estimator, parts), error, results)
 
 
 @builtin("report is det")

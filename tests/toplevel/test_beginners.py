@@ -58,6 +58,7 @@ def test_options_may_come_last_at_any_arity(ask):
     options = "[estimator(laplace)]"
     assert ask(f"[animals], loo(E, {options}).") == "E = 0.2\nYes\n"
     assert "8 of 10" in ask(f"loo({options}).")
+    assert "8 of 10" in ask(f"cross_validate({options}).")
     assert ask(f"cross_validate(10, E, {options}).") == "E = 0.2\nYes\n"
 
 

@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from bayeslog.builtins.solutions import without_prefixes
 from bayeslog.builtins.sorting import sorted_terms
 from bayeslog.engine.arithmetic import evaluate
 from bayeslog.engine.declarations import builtin
@@ -36,7 +37,7 @@ def aggregate_all(m: Machine, template: Term, goal: Term, result: Term, *, then:
         outcome = tally.result()
         return then if outcome is not None and m.unify(result, outcome) else None
 
-    return for_all_solutions(m, goal, tally.visit, finish)
+    return for_all_solutions(m, without_prefixes(goal)[1], tally.visit, finish)
 
 
 def _tally(template: Term) -> _Tally | None:

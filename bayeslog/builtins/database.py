@@ -56,7 +56,7 @@ def retract(m: Machine, pattern: Term, *, then: Step) -> Step | None:
     clauses = predicate.clauses
 
     def remove(clause: Clause) -> bool:
-        if not _matches(m, clause, head, body):
+        if not matches(m, clause, head, body):
             return False
         clauses.erase(clause)
         return True
@@ -99,12 +99,15 @@ def clause(m: Machine, head: Head, body: Term, *, then: Step) -> Step | None:
     """
     if type(body) is not Var and not is_callable(body):
         raise type_error("callable", body)
+    return try_each(m, own_clauses(m, head), lambda each: matches(m, each, head, body), then)
+
+
+def own_clauses(m: Machine, head: Compound) -> Iterator[Clause]:
+    """The clauses that may match a head, which must not be that of a built-in."""
     predicate = _predicate_of(m, head)
     if predicate.scope is not m.engine.database.user:
         raise permission_error("access", "private_procedure", predicate.indicator)
-    return try_each(
-        m, predicate.clauses.matching(head), lambda each: _matches(m, each, head, body), then
-    )
+    return predicate.clauses.matching(head)
 
 
 @builtin("current_predicate(?PredicateIndicator) is nondet", iso=True)
@@ -159,7 +162,7 @@ def predicate_property(m: Machine, head: Term, wanted: Term) -> Iterator[Compoun
                 yield _qualified_like(head, _general_head(predicate)), found
 
 
-def _matches(m: Machine, clause: Clause, head: Compound, body: Term) -> bool:
+def matches(m: Machine, clause: Clause, head: Compound, body: Term) -> bool:
     if clause.is_ground_fact:
         return unify_compounds(clause.head, head, m.trail) and m.unify(body, "true")
     clause.uses += 1

@@ -94,4 +94,4 @@ def assertion(m: Machine, goal: Term) -> None:
     E = assertion_error(fail, user:(1>2))
     """
     if once(m, ("\\+", goal)):
-        raise error(("assertion_error", "fail", (":", "user", goal)), "the assertion is false")
+        raise error(("assertion_error", "fail", (":", "user", goal)))

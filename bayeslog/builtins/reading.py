@@ -63,6 +63,11 @@ def _reader(m: Machine, options: Options) -> Reader:
     return Reader(m.engine.operators, m.engine.flags | {"double_quotes": meaning})
 
 
+def _deliver(m: Machine, parsed: Parsed, term: Term) -> bool:
+    m.engine.notice_input(parsed.term)
+    return m.unify(term, parsed.term)
+
+
 def _accept(m: Machine, parsed: Parsed, term: Term, options: Options) -> bool:
     """Unify a term that was read, and answer what the options ask about its variables."""
     answers: dict[str, Callable[[], Iterable[Term]]] = {
@@ -72,7 +77,7 @@ def _accept(m: Machine, parsed: Parsed, term: Term, options: Options) -> bool:
     }
     asked = [name for name in answers if name in options]
     found = [make_list(answers[name]()) for name in asked]
-    return m.unify(("", term, *map(options.get, asked)), ("", parsed.term, *found))
+    return _deliver(m, parsed, term) and all(map(m.unify, map(options.get, asked), found))
 
 
 def _pairs(parsed: Parsed, names: Iterable[str]) -> list[Term]:
@@ -87,7 +92,7 @@ def read(m: Machine, stream: TextInput, term: Term) -> bool:
     A = age(sam, 20)
     B = end_of_file
     """
-    return m.unify(term, (_next_clause(stream, m.engine.reader) or _END).term)
+    return _deliver(m, _next_clause(stream, m.engine.reader) or _END, term)
 
 
 @stream_builtin("read_term(+Stream, ?Term, +Options) is semidet", iso=True)
@@ -147,7 +152,7 @@ def term_to_atom(m: Machine, term: Term, atom: Term) -> bool:
     """
     if type(atom) is Var:
         return m.unify(atom, format_term(term, m.engine.operators, quoted=True))
-    return m.unify(term, _parse(_source_text(atom), m.engine.reader).term)
+    return _deliver(m, _parse(_source_text(atom), m.engine.reader), term)
 
 
 @builtin("term_string(?Term, ?String) is semidet")

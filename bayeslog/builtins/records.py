@@ -89,27 +89,7 @@ def recorded(
     return try_each(m, m.engine.part(Records).clauses.matching(pattern), attempt, then)
 
 
-@builtin("erase(+Reference) is det")
-def erase(m: Machine, reference: Term) -> None:
-    """Removes a term that recorda/3 or recordz/3 has kept.
-
-    ?- recordz(seen, a, _Reference), erase(_Reference), recorded(seen, _).
-    No
-    """
-    m.engine.part(Records).clauses.erase(_record_of(m, reference))
-
-
-@builtin("instance(+Reference, -Term) is det")
-def instance(m: Machine, reference: Term, term: Term) -> bool:
-    """Term is a copy of the record that Reference stands for.
-
-    ?- recordz(seen, a, _Reference), instance(_Reference, Term).
-    Term = a
-    """
-    return m.unify(term, copy(_record_of(m, reference).head[3]))
-
-
-def _record_of(m: Machine, reference: Term) -> Clause:
+def record_of(m: Machine, reference: Term) -> Clause:
     if not is_compound(reference, "$record", 1):
         raise expected("db_reference", reference)
     for record in m.engine.part(Records).clauses.matching(("record", fresh(), reference, fresh())):

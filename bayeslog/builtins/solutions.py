@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from bayeslog.builtins.sorting import sorted_terms
 from bayeslog.engine.declarations import builtin
-from bayeslog.engine.interpreter import call
 from bayeslog.engine.machine import Machine, Step
 from bayeslog.engine.queries import for_all_solutions
 from bayeslog.engine.wrappers import try_each
@@ -55,16 +54,6 @@ def setof(m: Machine, template: Term, goal: Term, result: Term, *, then: Step) -
     return _each_group(m, template, goal, accept, then)
 
 
-@builtin("^(?Variables, :Goal) is nondet")
-def exists(m: Machine, hidden: Term, goal: Term, *, then: Step) -> Step:
-    """Runs Goal. In bagof/3 and setof/3, it keeps Variables from splitting the solutions.
-
-    ?- bagof(X, Y^member(X-Y, [a-1, b-2]), Xs).
-    Xs = [a, b]
-    """
-    return call(m, goal, then)
-
-
 def with_copies(
     m: Machine, template: Term, goal: Term, finish: Callable[[list[Term]], Step | None]
 ) -> Step:
@@ -77,7 +66,7 @@ def _each_group(
     m: Machine, template: Term, goal: Term, accept: Callable[[list[Term]], bool], then: Step
 ) -> Step:
     """The step that offers `accept` the solutions for each value of the goal's free variables."""
-    hidden, goal = _without_prefixes(goal)
+    hidden, goal = without_prefixes(goal)
     bound = set(variables(("", template, *hidden)))
     witness = ("", *(var for var in variables(goal) if var not in bound))
     if len(witness) == 1:
@@ -99,7 +88,7 @@ def _each_group(
     return with_copies(m, ("", witness, template), goal, finish)
 
 
-def _without_prefixes(goal: Term) -> tuple[list[Term], Term]:
+def without_prefixes(goal: Term) -> tuple[list[Term], Term]:
     """The terms before each `^`, and the goal without them but with its innermost module."""
     hidden: list[Term] = []
     module = None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from math import isnan
 from typing import Any
 
 from bayeslog.builtins.arguments import Atom, Items, to_compound, to_integer, to_items, to_natural
@@ -11,7 +12,6 @@ from bayeslog.terms.errors import domain_error, error, expected
 from bayeslog.terms.order import key
 from bayeslog.terms.types import Term, deref, is_compound, make_list
 
-_SELF_SORTING = {int, float, str}
 _DEEPEST_COLUMN = 3
 
 # For each order: whether it descends, and whether it drops items with equal keys.
@@ -45,7 +45,7 @@ def sorted_terms(
 def _keys(terms: list[Term], depth: int = 0) -> Sequence[Any]:
     """Python values that sort as the terms do. Terms of one shape need no general keys."""
     kinds = set(map(type, terms))
-    if len(kinds) == 1 and kinds <= _SELF_SORTING:
+    if kinds in ({int}, {str}) or (kinds == {float} and not any(map(isnan, terms))):
         return terms
     if kinds == {tuple} and depth < _DEEPEST_COLUMN and len(set(map(len, terms))) == 1:
         columns = (list(map(deref, column)) for column in zip(*terms, strict=True))

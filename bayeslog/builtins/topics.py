@@ -38,6 +38,7 @@ import bayeslog.builtins.ordsets
 import bayeslog.builtins.random_numbers
 import bayeslog.builtins.reading
 import bayeslog.builtins.records
+import bayeslog.builtins.references
 import bayeslog.builtins.sinks
 import bayeslog.builtins.solution_sequences
 import bayeslog.builtins.solutions

@@ -96,9 +96,10 @@ class Database:
             self._notice_definitions(body)
         return Clause(parts(head), body, not renamed, source)
 
-    def assert_clause(self, term: Term, at_front: bool = False) -> None:
+    def assert_clause(self, term: Term, at_front: bool = False) -> Clause:
         clause = self.new_clause(term)
         self.changeable((clause.head[0], len(clause.head) - 1)).clauses.add(clause, at_front)
+        return clause
 
     def abolish(self, predicate: Predicate) -> None:
         """Remove a user's predicate, with its properties."""

@@ -26,13 +26,8 @@ Debugger: TypeAlias = Callable[[Machine, Predicate, Compound, Step], Step | None
 
 PREFIXES: Final = {"note": "% ", "warning": "Warning: ", "error": "Error: "}
 
-_FEATURE_OF: Final[dict[str, Feature]] = {
-    "dif": "coroutines",
-    "freeze": "coroutines",
-    "when": "coroutines",
-    "setarg": "setarg",
-    "nb_setarg": "setarg",
-}
+_COROUTINES: Final = frozenset({"dif", "freeze", "when"})
+_MUTATORS: Final = frozenset({"setarg", "nb_setarg"})
 
 
 class Compiler(Protocol):
@@ -89,12 +84,23 @@ class Engine:
     def notice(self, goal: Term) -> None:
         """Get ready for any costly feature that a goal mentions, before code runs without it."""
         for part in subterms(goal):
-            if type(part) is not tuple:
+            if type(part) is str:
+                # A bare name may become a goal, by call/N or =../2.
+                if part in _MUTATORS:
+                    self.enable("setarg")
+            elif type(part) is not tuple:
                 continue
-            if part[0] in _FEATURE_OF:
-                self.enable(_FEATURE_OF[part[0]])
+            elif part[0] in _MUTATORS:
+                self.enable("setarg")
+            elif part[0] in _COROUTINES:
+                self.enable("coroutines")
             elif part[0] in CONNECTIVES and any(map(_starts_debugger, part[1:])):
                 self.enable("debugging")
+
+    def notice_input(self, term: Term) -> None:
+        """As `notice`, for a term that may be mere data. The other features can start late."""
+        if any(type(part) is tuple and part[0] in _MUTATORS for part in subterms(term)):
+            self.enable("setarg")
 
     def enable(self, feature: Feature) -> None:
         if feature not in self.features:

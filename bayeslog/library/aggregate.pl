@@ -28,12 +28,8 @@ aggregate(Spec, Discriminator, Goal, Result) :-
 %  Sum = 2
 aggregate_all(Spec, Discriminator, Goal, Result) :-
     term_variables(Spec, Values),
-    findall(Discriminator-Values, call_unquantified(Goal), Found),
-    sort(Found, Rows),
+    aggregate_all(set(Discriminator-Values), Goal, Rows),
     aggregate_all(Spec, member(_-Values, Rows), Result).
-
-call_unquantified(Goal) :-
-    ( nonvar(Goal), Goal = _^Inner -> call_unquantified(Inner) ; call(Goal) ).
 
 %! foreach(:Generator, :Goal) is nondet.
 %  True if Goal holds for every solution of Generator. Unlike forall/2, it keeps what Goal binds.

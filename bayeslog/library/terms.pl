@@ -81,3 +81,42 @@ foldsubterms(Goal, Term, Start, End) :-
     ;   Term =.. [_|Arguments],
         foldl(foldsubterms(Goal), Arguments, Start, End)
     ).
+
+%! nonground(?Term, -Variable) is semidet.
+%  Variable is the first unbound variable in Term.
+%
+%  ?- nonground(f(a, X), V), V = b.
+%  X = b
+%  V = b
+nonground(Term, Variable) :- term_variables(Term, [Variable|_]).
+
+%! term_singletons(?Term, -Variables) is det.
+%  Variables lists the variables that occur just once in Term.
+%
+%  ?- term_singletons(f(_X, Y, _X), [once]).
+%  Y = once
+term_singletons(Term, Variables) :-
+    term_variables(Term, All),
+    include(occurs_once_in(Term), All, Variables).
+
+occurs_once_in(Term, Variable) :- occurrences_of_var(Variable, Term, 1).
+
+%! term_subsumer(?Term, ?Other, -General) is det.
+%  General is the least general term that subsumes both terms.
+%
+%  ?- term_subsumer(likes(ann, ann, tea), likes(bob, bob, tea), General), numbervars(General).
+%  General = likes(A, A, tea)
+term_subsumer(Term, Other, General) :- generalised(Term, Other, Least, [], _), General = Least.
+
+generalised(Term, Other, General, Seen0, Seen) :-
+    (   Term == Other
+    ->  General = Term, Seen = Seen0
+    ;   compound(Term), compound(Other), same_functor(Term, Other)
+    ->  Term =.. [Name|Arguments],
+        Other =.. [_|Others],
+        foldl(generalised, Arguments, Others, Generals, Seen0, Seen),
+        General =.. [Name|Generals]
+    ;   member(Pair-General, Seen0), Pair == Term-Other
+    ->  Seen = Seen0
+    ;   Seen = [Term-Other-General|Seen0]
+    ).

@@ -4,21 +4,37 @@ from bayeslog.engine.engine import Engine
 from bayeslog.engine.queries import solutions
 from bayeslog.loader.grammar_rules import translate_rule
 from bayeslog.terms.traverse import copy
-from bayeslog.terms.types import NIL, Term, fresh, is_compound, make_list, split_list
+from bayeslog.terms.types import NIL, Term, deref, fresh, is_compound, make_list, split_list
 
 
 def expand(engine: Engine, term: Term) -> Term:
-    """A clause or a list of them, after the user's term_expansion/2 and translating `-->`."""
+    """A clause or a list of them, after the user's term_expansion/2 and with plain rules
+    for `-->` and `=>`.
+    """
     if engine.database.user["term_expansion", 2].defined:
         result = fresh()
         for _ in solutions(engine, ("term_expansion", term, result)):
             term = copy(result)
             items, end = split_list(term)
             if end == NIL:
-                return make_list(map(_translated, items))
+                return make_list(_translated(engine, item) for item in items)
             break
-    return _translated(term)
+    return _translated(engine, term)
 
 
-def _translated(term: Term) -> Term:
-    return translate_rule(term) if is_compound(term, "-->", 2) else term
+def _translated(engine: Engine, term: Term) -> Term:
+    if is_compound(term, "-->", 2):
+        return translate_rule(term)
+    # A program that declares `=>` as an operator of its own means it as data.
+    if is_compound(term, "=>", 2) and engine.operators.has_defaults("=>"):
+        return _matching_rule(deref(term[1]), term[2])
+    return term
+
+
+def _matching_rule(left: Term, body: Term) -> Term:
+    """`Head, Guard => Body` commits to Body if the call is an instance of Head and Guard holds."""
+    head, guard = (deref(left[1]), left[2]) if is_compound(left, ",", 2) else (left, "true")
+    call = (head[0], *(fresh() for _ in head[1:])) if type(head) is tuple else head
+    for goal in ("!", guard, ("=", head, call), ("subsumes_term", head, call)):
+        body = (",", goal, body)
+    return (":-", call, body)

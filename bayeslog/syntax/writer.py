@@ -171,9 +171,11 @@ class Writer:
         if arity == 2 and name == CONS:
             return self._list(term, depth)
         if arity == 1 and name == "$VAR" and self.numbervars:
-            number = deref(term[1])
-            if type(number) is int and number >= 0:
-                return [numbered_name(number)]
+            label = deref(term[1])
+            if type(label) is int and label >= 0:
+                return [numbered_name(label)]
+            if type(label) is str and _is_variable_name(label):
+                return [label]
         if arity == 1 and name == "{}" and not self.ignore_ops:
             return ["{", self._step(term[1], MAX_PRIORITY, depth + 1), "}"]
         operator = self._operator(term)
@@ -281,3 +283,7 @@ def _check_size(root: Term) -> None:
             repeated += size
             if repeated > _MOST_REPEATED:
                 raise resource_error("memory", "the term is too large to write")
+
+
+def _is_variable_name(text: str) -> bool:
+    return text.isidentifier() and (text[0] == "_" or text[0].isupper())

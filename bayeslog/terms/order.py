@@ -9,7 +9,8 @@ from bayeslog.terms.types import String, Term, Var
 
 Key: TypeAlias = tuple[Any, ...]
 
-_VARIABLE, _NUMBER, _STRING, _ATOM, _COMPOUND = range(5)
+_VARIABLE, _NOT_A_NUMBER, _NUMBER, _STRING, _ATOM, _COMPOUND = range(6)
+_COMPARED_BY_KEY = frozenset({Var, String, float})
 _LONGEST_KEY = 60_000_000
 _serials = count(1)
 
@@ -45,7 +46,7 @@ def compare(left: Term, right: Term) -> int:
             right = right.ref
         if left is right:
             pass
-        elif type(left) is not type(right) or type(left) is Var or type(left) is String:
+        elif type(left) is not type(right) or type(left) in _COMPARED_BY_KEY:
             if (one := _principal(left)) != (other := _principal(right)):
                 return -1 if one < other else 1
         elif type(left) is not tuple:
@@ -78,6 +79,8 @@ def _principal(term: Term) -> Key:
         return (_VARIABLE, serial(term))
     if type(term) is String:
         return (_STRING, term.text)
+    if term != term:
+        return (_NOT_A_NUMBER,)
     # A float comes before an equal integer.
     return (_NUMBER, term, type(term) is int)
 

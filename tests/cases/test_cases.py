@@ -5,7 +5,11 @@ from pathlib import Path
 
 import pytest
 
-LINES = Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").splitlines()
+LINES = [
+    line
+    for path in sorted(Path(__file__).parent.glob("*.jsonl"))
+    for line in path.read_text(encoding="utf-8").splitlines()
+]
 
 
 @pytest.mark.parametrize("case", [json.loads(line) for line in LINES], ids=lambda case: case["id"])

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from bayeslog.engine.messages import describe
+from bayeslog.terms.errors import PrologError
 from bayeslog.terms.types import String, fresh, make_list
 from bayeslog.toplevel.toplevel import Toplevel
 
@@ -71,3 +72,17 @@ def test_any_ball_gets_a_short_message(prolog):
         formal = (chance.choice(names.split()), *chance.choices(parts, k=chance.randint(1, 3)))
         message = describe(prolog.engine, ("error", formal, chance.choice(parts)))
         assert 0 < len(message) < 2000
+
+
+@pytest.mark.parametrize(
+    ("goal", "words"),
+    [
+        ('format("~d", [1.5])', "cannot print 1.5; ~d needs an integer"),
+        ("assertion(1 > 2)", "the assertion 1>2 is false"),
+        ("X^member(X, [a])", "only as the whole goal of bagof/3"),
+    ],
+)
+def test_errors_outside_the_standard_have_words_too(prolog, goal, words):
+    with pytest.raises(PrologError) as raised:
+        prolog.succeeds(goal)
+    assert words in describe(prolog.engine, raised.value.ball)

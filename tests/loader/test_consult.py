@@ -112,3 +112,13 @@ def test_a_table_loads_as_examples(prolog):
     write("broken.csv", "sky,wind,play\nclear,low,go\nwet\nclear,high,go\nwet,low,stay\n")
     assert prolog.all("x", "['broken.csv']") == "unusable_data"
     assert prolog.all("N", "example(N, _, _)") == "[1,2,3]"
+
+
+def test_arrow_rules_match_without_binding_the_call(prolog):
+    prolog.consult("k(0, K) => K = zero.\nk(N, K), number(N) => K = number.\nk(_, K) => K = other.")
+    assert prolog.all("K", "member(X, [0, 1, _]), k(X, K)") == "[zero,number,other]"
+
+
+def test_an_arrow_declared_by_the_program_makes_facts(prolog):
+    prolog.consult(":- op(800, xfy, =>).\nrain => wet.")
+    assert prolog.all("X", "rain => X") == "[wet]"

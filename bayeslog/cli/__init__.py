@@ -28,6 +28,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
         command.add_arguments(parser)
+        if name is None and "--" in arguments:
+            end = arguments.index("--")
+            parser.set_defaults(argv=arguments[end + 1 :])
+            del arguments[end:]
         status: int = command.run(parser.parse_intermixed_args(arguments))
         sys.stdout.flush()
     except InputError as error:

@@ -3,6 +3,7 @@
 examples:
   bayeslog loandata                     the prompt, with the lab's loan data loaded
   bayeslog family.pl -g main            run one goal
+  bayeslog script.pl -g main -- a b     give the list [a, b] to your main/1
   bayeslog loandata < queries.txt       print the first answer to each query
 
 other commands (each has its own --help):
@@ -27,6 +28,7 @@ from bayeslog.files import InputError
 from bayeslog.loader.consult import Loader
 from bayeslog.loader.paths import find_source
 from bayeslog.terms.errors import PrologError
+from bayeslog.terms.types import make_list
 from bayeslog.toplevel.events import Failed
 from bayeslog.toplevel.rendering import print_events
 from bayeslog.toplevel.toplevel import Toplevel
@@ -46,6 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--record", type=Path, metavar="FILE", help="save the session as a script that replays"
     )
     add_digits_option(parser)
+    parser.set_defaults(argv=[])
     parser.add_argument("--version", action="store_true", help="print the version and exit")
 
 
@@ -58,6 +61,7 @@ def run(args: argparse.Namespace) -> int:
     if args.files:
         _refuse_mistyped_command(args.files[0])
     engine = new_engine()
+    engine.flags["argv"] = make_list(args.argv)
     with console():
         try:
             if args.record:

@@ -47,6 +47,11 @@ def test_a_file_that_did_not_load_whole_gives_2(bayeslog, goal):
     assert bayeslog("mine", "-g", goal, mine="bad(.\ngood :- write(ran).\n")[:2] == (2, "ran")
 
 
+def test_main_gets_the_arguments_after_two_dashes(bayeslog):
+    program = ":- initialization(main, main).\nmain(Arguments) :- print(Arguments).\n"
+    assert bayeslog("mine.pl", "--", "-g", "1", mine=program) == (0, "['-g','1']", "")
+
+
 def test_a_missing_file_stops_everything(bayeslog):
     status, output, messages = bayeslog("absent.pl", stdin="write(a).")
     assert (status, output) == (2, "")

@@ -1,5 +1,6 @@
 """An open query, as an iterator of answers."""
 
+import sys
 from collections.abc import Generator, Iterator, Mapping
 from functools import partial
 from typing import Any, Self, TypeAlias
@@ -87,5 +88,7 @@ def _stepped(
         try:
             yield answer
         except GeneratorExit:
-            stretches.run(answers.close)
+            # A query that is still open when Python exits has too little left to run with.
+            if not sys.is_finalizing():
+                stretches.run(answers.close)
             raise

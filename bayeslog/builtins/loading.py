@@ -22,7 +22,8 @@ from bayeslog.terms.types import CONS, NIL, Compound, Term, deref, is_compound
 _LIBRARIES: Final = """
     aggregate apply apply_macros assoc backcomp between charsio csv ctypes dcg/basics dcg/high_order
     debug dif edinburgh error format gensym heaps listing lists main occurs option ordsets pairs
-    random readutil solution_sequences sort statistics strings system terms time ugraphs when yall
+    random readln readutil solution_sequences sort statistics strings system terms time ugraphs
+    when yall
 """
 
 

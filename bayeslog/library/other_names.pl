@@ -36,3 +36,59 @@ atomic_concat(Front, Back, Atom) :- atomic_list_concat([Front, Back], Atom).
 %  ?- catch_with_backtrace(throw(oops), Ball, true).
 %  Ball = oops
 catch_with_backtrace(Goal, Catcher, Recovery) :- catch(Goal, Catcher, Recovery).
+
+%! concat(?Front, ?Back, ?Whole) is nondet.
+%  The old name of atom_concat/3.
+%
+%  ?- concat(data, '.pl', File).
+%  File = 'data.pl'
+concat(Front, Back, Whole) :- atom_concat(Front, Back, Whole).
+
+%! string_to_list(?String, ?Codes) is semidet.
+%  The old name of string_codes/2.
+%
+%  ?- string_to_list(String, [111, 107]).
+%  String = "ok"
+string_to_list(String, Codes) :- string_codes(String, Codes).
+
+%! atom_char(?Char, ?Code) is semidet.
+%  The old name of char_code/2.
+%
+%  ?- atom_char(Char, 97).
+%  Char = a
+atom_char(Char, Code) :- char_code(Char, Code).
+
+%! free_variables(?Term, -Variables) is det.
+%  The old name of term_variables/2.
+%
+%  ?- free_variables(f(X, a), [1]).
+%  X = 1
+free_variables(Term, Variables) :- term_variables(Term, Variables).
+
+%! write_ln(?Term) is det.
+%  The old name of writeln/1.
+%
+%  ?- write_ln(done).
+%  done
+write_ln(Term) :- writeln(Term).
+
+%! flush is det.
+%  The old name of flush_output/0.
+%
+%  ?- flush.
+%  Yes
+flush :- flush_output.
+
+%! genarg(?N, +Term, ?Argument) is nondet.
+%  As arg/3.
+%
+%  ?- genarg(N, point(4, 7), 7).
+%  N = 2
+genarg(N, Term, Argument) :- arg(N, Term, Argument).
+
+%! simple(?Term) is semidet.
+%  True if Term is a variable or atomic.
+%
+%  ?- simple(f(x)).
+%  No
+simple(Term) :- \+ compound(Term).

@@ -1,7 +1,5 @@
 """Taking file names apart, and putting them together."""
 
-# ruff: noqa: PTH
-
 import os
 
 from bayeslog.builtins.arguments import AtomicText, to_atomic_text

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from bayeslog.compiler.direct import DirectFunctions
 from bayeslog.compiler.frame import Frame, as_tuple, dereference
-from bayeslog.compiler.goals import Call, Rule, Translator
+from bayeslog.compiler.goals import Call, Rule, Translator, is_small, is_static
+from bayeslog.compiler.keyed import keyed_entry
 from bayeslog.compiler.selection import tested_positions
 from bayeslog.compiler.source import Module, TooComplex
-from bayeslog.compiler.stepwise import Procedure, Stepwise, write_either
+from bayeslog.compiler.stepwise import Extent, Procedure, Stepwise, write_either
 from bayeslog.compiler.unification import unify, unpack
 from bayeslog.engine.engine import Engine
 from bayeslog.engine.machine import Machine, Step, StepFunction
@@ -24,12 +25,16 @@ class PythonCompiler:
         self._engine = engine
 
     def predicate(self, predicate: Predicate, call: Step) -> StepFunction | None:
-        if not Translator(self._engine, predicate.scope).is_fixed(predicate):
+        if is_small(predicate):
+            return self._compile(predicate, list(predicate.clauses), "all", call[1:-1])
+        if not (is_static(predicate) and predicate.arity):
             return None
-        return self._compile(predicate, list(predicate.clauses), True, call[1:-1])
+        return keyed_entry(
+            predicate, lambda clauses, step: self._compile(predicate, clauses, "some", step[1:-1])
+        )
 
     def clause(self, predicate: Predicate, clause: Clause, goal: Compound) -> StepFunction | None:
-        return self._compile(predicate, [clause], False, goal[1:])
+        return self._compile(predicate, [clause], "one", goal[1:])
 
     def matcher(self, clause: Clause) -> Callable[[Machine, Compound, Term], object] | None:
         module = Module(indicator(clause.head[0], len(clause.head) - 1))
@@ -43,7 +48,7 @@ class PythonCompiler:
         return module.finish(frame.code)
 
     def _compile(
-        self, predicate: Predicate, clauses: list[Clause], is_whole: bool, args: Sequence[Term]
+        self, predicate: Predicate, clauses: list[Clause], extent: Extent, args: Sequence[Term]
     ) -> StepFunction | None:
         translator = Translator(self._engine, predicate.scope)
         try:
@@ -53,7 +58,7 @@ class PythonCompiler:
         plain_rules = [_interpreting(predicate, clause) for clause in clauses]
         direct = None if translator.is_watched else DirectFunctions(translator)
         versions = _Versions(
-            Procedure(predicate, rules, plain_rules, is_whole, direct, translator.has_boxes)
+            Procedure(predicate, rules, plain_rules, extent, direct, translator.has_boxes)
         )
         return versions[tuple(type(deref(args[position])) is Var for position in versions.tested)]
 

@@ -8,6 +8,7 @@ effects, the machine can then run the goal again from the start.
 
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from typing import Final
 
 from bayeslog.compiler.frame import Frame, as_tuple
@@ -22,6 +23,8 @@ from bayeslog.compiler.goals import (
     Rule,
     Translator,
     is_cheap_to_repeat,
+    is_small,
+    is_static,
     variables_in,
 )
 from bayeslog.compiler.inline_goals import write_inline
@@ -47,7 +50,7 @@ class DirectFunctions:
 
     def find(self, use: Use) -> Shortcut | None:
         """The function for a call from the machine, if there can be one."""
-        if use not in use.predicate.shortcuts and self._translator.is_fixed(use.predicate):
+        if use not in use.predicate.shortcuts and is_small(use.predicate):
             self._make(use)
         shortcut = use.predicate.shortcuts.get(use)
         return shortcut if shortcut and shortcut.is_open else None
@@ -83,7 +86,7 @@ class DirectFunctions:
     def expander(self, goal: Call, caller: Use) -> Callable[..., None]:
         predicate = goal.predicate
         if isinstance(predicate, Predicate):
-            if self._translator.is_fixed(predicate):
+            if is_small(predicate):
                 return partial(_call_function, self, caller, predicate)
             if predicate.builtin.is_pure if predicate.builtin else _is_table(predicate):
                 if not (predicate.builtin or predicate.dynamic):
@@ -257,8 +260,10 @@ def _succeeds_at_once(step: Step, m: Machine) -> bool:
 
 
 def _is_table(predicate: Predicate) -> bool:
-    first = next(iter(predicate.clauses), None)
-    return predicate.defined and (first is None or first.is_ground_fact)
+    """Whether a predicate's entry runs no rule itself, but at most gives the step for one."""
+    if is_static(predicate):
+        return predicate.defined and all(clause.is_ground_fact for clause in predicate.clauses)
+    return all(clause.is_ground_fact for clause in islice(predicate.clauses, 1))
 
 
 def _arguments(predicate: Predicate) -> list[str]:

@@ -18,7 +18,7 @@ from bayeslog.terms.types import Compound, Term, Var, fresh, parts
 
 # Past these sizes the store's indexes find a clause faster than a chain of tests does.
 _MOST_RULES: Final = 48
-_MOST_FACTS: Final = 16
+MOST_FACTS: Final = 16
 _MOST_GOALS: Final = 200
 _MOST_GOALS_TO_REPEAT: Final = 3
 
@@ -80,6 +80,20 @@ class Rule(NamedTuple):
 FAIL = Inline(inline.fail, (), "fail")
 
 
+def is_static(predicate: Predicate) -> bool:
+    return not predicate.dynamic and (predicate.name, predicate.arity) != EXAMPLE
+
+
+def is_small(predicate: Predicate) -> bool:
+    """Whether a predicate is static, and small enough to compile as a whole."""
+    clauses = predicate.clauses
+    return (
+        is_static(predicate)
+        and 0 < len(clauses) <= _MOST_RULES
+        and sum(clause.is_ground_fact for clause in clauses) <= MOST_FACTS
+    )
+
+
 def is_inline(goal: Goal) -> bool:
     if isinstance(goal, If):
         return all(map(is_inline, goal.condition + goal.then + goal.otherwise))
@@ -121,15 +135,6 @@ class Translator:
         self.is_watched = has_coroutines or self.has_boxes
         # While coroutines are watched, any call wakes those that are due, even to true/0.
         self.wake: Goals = (Call(self._database.library["true", 0], ()),) * has_coroutines
-
-    def is_fixed(self, predicate: Predicate) -> bool:
-        """Whether a predicate is static, and small enough to compile as a whole."""
-        clauses = predicate.clauses
-        return (
-            not (predicate.dynamic or (predicate.name, predicate.arity) == EXAMPLE)
-            and 0 < len(clauses) <= _MOST_RULES
-            and sum(clause.is_ground_fact for clause in clauses) <= _MOST_FACTS
-        )
 
     def rules(self, predicate: Predicate, clauses: Iterable[Clause]) -> list[Rule]:
         rules = []

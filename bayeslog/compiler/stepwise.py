@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import takewhile
-from typing import Final, NamedTuple
+from typing import Final, Literal, NamedTuple, TypeAlias
 
 from bayeslog.compiler.control import BodyWriter
 from bayeslog.compiler.direct import DirectFunctions
@@ -17,14 +17,17 @@ from bayeslog.terms.types import Var, fresh
 _CLAUSES_PER_RETRY: Final = 3
 
 
-class Procedure(NamedTuple):
-    """What is compiled: all of a predicate's clauses, or one whose caller gives the cut height."""
+# Which of a predicate's clauses are compiled together: all, those for one first argument, or just
+# one, whose caller has pushed the choice point for the others and gives the height to cut to.
+Extent: TypeAlias = Literal["all", "some", "one"]
 
+
+class Procedure(NamedTuple):
     predicate: Predicate
     rules: list[Rule]
     # The same clauses as calls to the interpreter, for when they are too complex to compile.
     plain_rules: list[Rule]
-    is_whole: bool
+    extent: Extent
     # None while bindings are watched.
     direct: DirectFunctions | None
     has_boxes: bool
@@ -32,7 +35,7 @@ class Procedure(NamedTuple):
     @property
     def parameters(self) -> list[str]:
         arguments = [f"a{position}" for position in range(self.predicate.arity)]
-        return [*arguments, *["height"] * (not self.is_whole), "then"]
+        return [*arguments, *["height"] * (self.extent == "one"), "then"]
 
 
 class Stepwise(Selection):
@@ -92,16 +95,17 @@ class Stepwise(Selection):
     def _write_rest(
         self, frame: Frame, number: int, goals: Goals, other: Alternative | None
     ) -> None:
-        height, then, is_whole = self._rules[number].height, fresh(), self._procedure.is_whole
+        height, then = self._rules[number].height, fresh()
+        owns_choice = self._procedure.extent != "one"
         # Other built-ins may take long, and the machine must get to check its limits between them.
         self._may_jump = all(not isinstance(goal, Inline) or goal.name for goal in goals)
         guard = tuple(takewhile(is_inline, goals[:LONGEST_GUARD]))
         goals = goals[len(guard) :]
         write_inline(frame, guard, variables_in(goals))
-        if is_whole and goals[:1] == (Cut(height),):
+        if owns_choice and goals[:1] == (Cut(height),):
             goals, other = goals[1:], None
         if height in variables_in(goals):
-            frame.values[height] = frame.assign("len(m.choices)") if is_whole else "height"
+            frame.values[height] = frame.assign("len(m.choices)") if owns_choice else "height"
         if other:
             push = f"m.choices.append({self._choice(other.number, frame.mark())})"
             frame.code.line(f"if {other.condition}: {push}" if other.condition else push)
@@ -113,7 +117,7 @@ class Stepwise(Selection):
 
     def _jump(self, frame: Frame, goal: Call, args: list[str], following: str) -> bool:
         procedure = self._procedure
-        if goal.predicate is not procedure.predicate or not procedure.is_whole:
+        if goal.predicate is not procedure.predicate or procedure.extent != "all":
             return False
         if frame.code is not self._loop or not self._may_jump:
             return False

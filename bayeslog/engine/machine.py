@@ -127,12 +127,19 @@ class Machine:
         for height in range(len(choices) - 1, 0, -1):
             if choices[height][0] is _catch_frame and choices[height][2].ref is None:
                 _, mark, _, catcher, recovery = choices[height]
-                self.abandon(height)
+                self._unwind(height)
                 undo(self.trail, mark)
                 if unify(catcher, ball, self.trail):
                     return recovery  # type: ignore[no-any-return]
                 undo(self.trail, mark)
         raise PrologError(ball)
+
+    def _unwind(self, height: int) -> None:
+        """Abandon goals for an exception. Each cleanup sees only what its own setup had bound."""
+        while self.cleanups and (protected := self.cleanups[-1][0] - 1) >= height:
+            undo(self.trail, self.choices[protected][1])
+            self.abandon(protected)
+        self.abandon(height)
 
     def abandon(self, height: int) -> None:
         """Cut while an exception passes, which outranks any that the cleanups raise."""

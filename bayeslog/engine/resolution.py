@@ -32,12 +32,12 @@ def link(predicate: "Predicate", step: Step, m: Machine) -> Step | None:
     if predicate.builtin:
         predicate.entry = entry_of(predicate.builtin)
     elif predicate.uses < USES_WORTH_COMPILING and engine.compilations >= _COMPILED_AT_ONCE:
-        return _by_clause(predicate)(step, m)
+        return by_clause(predicate)(step, m)
     elif engine.may_compile(predicate) and (code := engine.compiler.predicate(predicate, step)):
         engine.compilations += 1
         predicate.entry = code
     else:
-        predicate.entry = _by_clause(predicate)
+        predicate.entry = by_clause(predicate)
     return predicate.entry(step, m)
 
 
@@ -49,7 +49,7 @@ def _call_unknown(predicate: "Predicate", m: Machine) -> None:
         m.engine.warn(f"unknown predicate {predicate.name}/{predicate.arity}")
 
 
-def _by_clause(predicate: "Predicate") -> StepFunction:
+def by_clause(predicate: "Predicate") -> StepFunction:
     name, matching = (predicate.name,), predicate.clauses.matching
 
     def enter(step: Step, m: Machine) -> Step | None:

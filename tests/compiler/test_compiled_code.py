@@ -89,6 +89,15 @@ def test_busy_dynamic_clauses_keep_their_meaning(prolog):
     assert prolog.succeeds("forall(between(1, 500, N), clause(d(N, s(_)), (_ is N-1, _)))")
 
 
+def test_a_large_predicate_keeps_its_meaning_as_its_keys_get_busy(prolog):
+    facts = "".join(f"hop({n}, {n + 1}). hop(f({n}), f).\n" for n in range(40))
+    rules = "hop(1, Y) :- hop(2, Y), !.\nhop(1.0, float).\nhop(X, any) :- X \\== 3.\n"
+    prolog.consult(facts + rules, "large")
+    goal = "findall(X-Y, (member(X, [1, 1.0, 3, f(2), z]), hop(X, Y)), L)"
+    expected = "[[1-2,1-3,1.0-float,1.0-any,3-4,f(2)-f,f(2)-any,z-any]]"
+    assert prolog.all("L", f"distinct(L, (between(1, 300, _), {goal}))") == expected
+
+
 def test_users_text_never_becomes_code(prolog):
     hostile = "'\\'); raise SystemExit #\\n{0}'"
     prolog.consult(f'{hostile}({hostile}, X) :- X = "\\"{{x}}".', "text")

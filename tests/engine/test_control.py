@@ -52,6 +52,7 @@ def test_goal(outcome, template, goal, expected):
         ("call_cleanup(member(_, [1, 2]), write(c)), write(g), !, write(a)", "gca"),
         ("call_cleanup(fail, write(c)) ; write(a)", "ca"),
         ("catch(setup_call_cleanup(X = s, throw(e), write(X)), e, write(r))", "sr"),
+        ("catch(call_cleanup((X = 1, throw(e)), (var(X), write(c))), e, write(r))", "cr"),
         ("catch(call_cleanup(throw(first), throw(second)), E, write(E))", "first"),
         ("call_cleanup(member(_, [1, 2]), write(c)), write(g)", "gc"),
     ],

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bayeslog.cli.console import console
 from bayeslog.cli.data_options import add_data_options, read_data
-from bayeslog.cli.printing import print_json, refuse_overwrite, say, what_was_read
+from bayeslog.cli.printing import print_json, progress_bar, refuse_overwrite, say, what_was_read
 from bayeslog.datasets.save import output_paths, save_dataset
 from bayeslog.files import InputError
 
@@ -27,7 +27,8 @@ def run(args: argparse.Namespace) -> int:
         if path.exists() and not args.force:
             raise InputError(f"{path}: this file exists; add --force to replace it")
     say([what_was_read(dataset)], aside=args.json)
-    done = save_dataset(dataset, args.out)
+    with progress_bar("Writing") as progress:
+        done = save_dataset(dataset, args.out, progress)
     if args.json:
         print_json({"rows": len(dataset.table), "files": list(map(str, paths)), "notes": done})
     else:

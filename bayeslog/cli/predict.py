@@ -5,7 +5,6 @@ bayeslog predict days.csv new.csv -o predicted.csv
 """
 
 import argparse
-import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -20,14 +19,21 @@ from bayeslog.bayes.validation import tuned
 from bayeslog.cli.console import console
 from bayeslog.cli.data_options import read_data, read_more
 from bayeslog.cli.model_options import add_model_options, chosen_estimator
-from bayeslog.cli.printing import progress_bar, refuse_overwrite, say, what_was_read
+from bayeslog.cli.printing import (
+    print_json_list,
+    progress_bar,
+    refuse_overwrite,
+    say,
+    what_was_read,
+)
 from bayeslog.cli.typed_row import typed_row
-from bayeslog.files import replacing
+from bayeslog.files import InputError, replacing
 from bayeslog.reports.document import Block, Heading, Lines
 from bayeslog.reports.evaluation import estimator_blocks
 from bayeslog.reports.explanation import explanation_blocks, flip_blocks, verdict, zeroings
 from bayeslog.reports.json_values import Json, explanation_json, flips_json
 from bayeslog.reports.predictions import Predictions, unseen_notes
+from bayeslog.tables.formats import format_of
 from bayeslog.tables.words import counted
 
 _MOST_FLIPS = 3
@@ -55,6 +61,8 @@ def run(args: argparse.Namespace) -> int:
     estimator = chosen_estimator(args)
     source = _file_of_rows(args.new)
     refuse_overwrite(args.output, args.data, source)
+    if args.output and format_of(args.output) not in (None, "delimited"):
+        raise InputError(f"{args.output}: predictions are written as CSV; end the name in .csv")
     dataset = read_data(args)
     new = read_more(source, dataset, args) if source else None
     table = new.table if new else typed_row(dataset.table, args.new)
@@ -71,7 +79,7 @@ def run(args: argparse.Namespace) -> int:
     with progress_bar("Predicting", wanted=not sys.stdout.isatty()) as progress:
         if args.json:
             records = predictions.records(progress)
-            _print_list(_explained(predictions, records) if args.explain else records)
+            print_json_list(_explained(predictions, records) if args.explain else records)
         elif args.explain:
             for blocks in _explanations(predictions):
                 say(blocks, gap=True)
@@ -112,13 +120,3 @@ def _explained(predictions: Predictions, records: Iterable[Json]) -> Iterator[Js
         row = row_of(predictions.table, index)
         flips = flips_json(smallest_flips(predictions.model, row, _MOST_FLIPS))
         yield {**explanation_json(explain(predictions.model, row)), **record, "flips": flips}
-
-
-def _print_list(records: Iterable[Json]) -> None:
-    """One JSON list, an item to a line, without holding all the items."""
-    encode = json.JSONEncoder(allow_nan=False, check_circular=False).encode
-    lead = "[\n"
-    for record in records:
-        sys.stdout.write(lead + encode(record))
-        lead = ",\n"
-    print("\n]")

@@ -3,7 +3,7 @@
 import json
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from bayeslog.reports.wording import phrases
 
 # Work that ends within this many seconds shows no progress.
 _PATIENCE = 0.5
+_encode = json.JSONEncoder(allow_nan=False, check_circular=False).encode
 
 
 def what_was_read(*datasets: Dataset | None) -> Block:
@@ -28,8 +29,24 @@ def say(blocks: Iterable[Block], aside: bool = False, gap: bool = False) -> None
     print("\n" * gap + as_text(blocks), end="", file=stream, flush=True)
 
 
-def print_json(value: object) -> None:
-    print(json.dumps(value, indent=2, allow_nan=False))
+def print_json(value: Mapping[str, object]) -> None:
+    """One JSON object, a key to a line. Deeper indenting would take several times as long."""
+    items = (f"  {_encode(key)}: {_encode(item)}" for key, item in value.items())
+    _print_items("{", items, "}")
+
+
+def print_json_list(values: Iterable[object]) -> None:
+    """One JSON list, an item to a line, without holding all the items."""
+    _print_items("[", map(_encode, values), "]")
+
+
+def _print_items(opening: str, items: Iterable[str], closing: str) -> None:
+    sys.stdout.write(opening)
+    lead = "\n"
+    for item in items:
+        sys.stdout.write(lead + item)
+        lead = ",\n"
+    print(f"\n{closing}")
 
 
 def refuse_overwrite(output: Path | None, *sources: str | None) -> None:

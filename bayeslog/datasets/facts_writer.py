@@ -11,18 +11,19 @@ from bayeslog.syntax.operators import ARGUMENT_PRIORITY, Operators
 from bayeslog.syntax.quoting import quote_atom
 from bayeslog.syntax.writer import format_term
 from bayeslog.tables.columns import as_nominal, cells
+from bayeslog.tables.options import Progress
 from bayeslog.tables.roles import Reading
 from bayeslog.tables.table import Column, Nominal
 from bayeslog.tables.write import Spell, spelled_rows
 from bayeslog.terms.types import Term
 
 
-def write_facts(file: TextIO, dataset: Dataset) -> None:
+def write_facts(file: TextIO, dataset: Dataset, progress: Progress | None = None) -> None:
     """Write the declarations, the example/3 facts and any test/3 facts."""
     writer = _FactsWriter(dataset.reading.keys)
     file.writelines(f"{MARK} {line}.\n" for line in writer.declarations(dataset.reading))
     file.write(":- dynamic(example/3).\n")
-    file.writelines(writer.facts("example", dataset.reading))
+    file.writelines(writer.facts("example", dataset.reading, progress))
     if dataset.test_reading:
         file.writelines(writer.facts("test", dataset.test_reading))
 
@@ -43,11 +44,11 @@ class _FactsWriter:
         for label in reading.labels[1:]:
             yield f"aside({quote_atom(label.name)}, {self._list(cells(label))})"
 
-    def facts(self, name: str, reading: Reading) -> Iterator[str]:
+    def facts(self, name: str, reading: Reading, progress: Progress | None = None) -> Iterator[str]:
         table, ids = reading.table, [as_nominal(label) for label in reading.labels[:1]]
         columns = [*ids, table.target, *table.attributes]
         spells = [*[self._value] * (len(ids) + 1), *map(self._pair_spell, table.attributes)]
-        for number, row in enumerate(spelled_rows(columns, spells, ""), 1):
+        for number, row in enumerate(spelled_rows(columns, spells, "", progress), 1):
             label, target, *pairs = row if ids else (str(number), *row)
             # To Prolog, a row with `_` for its class would count for every class.
             start = "" if target else f"{MARK} "

@@ -10,7 +10,7 @@ from bayeslog.datasets.facts_writer import write_facts
 from bayeslog.datasets.load import Dataset, load_dataset
 from bayeslog.files import InputError, replacing
 from bayeslog.tables.columns import frequencies, respelled
-from bayeslog.tables.options import ReadOptions
+from bayeslog.tables.options import Progress, ReadOptions
 from bayeslog.tables.roles import Reading, distinct_names
 from bayeslog.tables.table import Column, Nominal, Numeric, Table
 from bayeslog.tables.words import counted, listed
@@ -28,16 +28,16 @@ def output_paths(dataset: Dataset, path: Path) -> list[Path]:
     return [path, path.with_stem(f"{path.stem}-test")]
 
 
-def save_dataset(dataset: Dataset, path: Path) -> list[str]:
+def save_dataset(dataset: Dataset, path: Path, progress: Progress | None = None) -> list[str]:
     """Write the data, replacing any file that is there. Returns lines that say what was done."""
     _, *test_paths = output_paths(dataset, path)
     suffix, relation = path.suffix.lower(), Path(dataset.name).stem
     lines = [f"Wrote {counted(len(dataset.table), 'row')} to {path}."]
     with replacing(path) as file:
         if suffix == ".pl":
-            write_facts(file, dataset)
+            write_facts(file, dataset, progress)
             return lines
-        _write_table(file, suffix, relation, dataset.reading)
+        _write_table(file, suffix, relation, dataset.reading, progress)
         file.flush()
         if flags := _flags_to_read_back(file.name, dataset.reading, path):
             lines.append(f"To read it as the same table, add {flags}")
@@ -55,17 +55,18 @@ def save_dataset(dataset: Dataset, path: Path) -> list[str]:
 def _labels(reading: Reading) -> list[Column]:
     """The columns that name the rows, under names that no other column has."""
     taken = [column.name for column in reading.table.columns]
-    names = distinct_names([*taken, *(label.name or "id" for label in reading.labels)])[
-        len(taken) :
-    ]
+    wanted = [label.name or "id" for label in reading.labels]
+    names = distinct_names(taken + wanted)[len(taken) :]
     return [replace(label, name=name) for label, name in zip(reading.labels, names, strict=True)]
 
 
-def _write_table(file: TextIO, suffix: str, relation: str, reading: Reading) -> None:
+def _write_table(
+    file: TextIO, suffix: str, relation: str, reading: Reading, progress: Progress | None = None
+) -> None:
     if suffix == ".csv":
-        write_csv(file, [*_labels(reading), *reading.table.columns])
+        write_csv(file, [*_labels(reading), *reading.table.columns], progress)
     else:
-        write_arff(file, relation, _labels(reading), reading.table.columns)
+        write_arff(file, relation, _labels(reading), reading.table.columns, progress)
 
 
 def _flags_to_read_back(draft: str, reading: Reading, path: Path) -> str:

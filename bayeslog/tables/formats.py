@@ -12,7 +12,9 @@ SUFFIXES: dict[str, Format] = {
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "spreadsheet"),
     ".arff": "arff",
 }
-_PROLOG = re.compile(r":-|\)\s*\.(?:\s|%)|\.\s*\Z|\A\s*(?:%|/\*|\Z)|^\w+\(.*\)$", re.MULTILINE)
+_PROLOG = re.compile(
+    r":-|\)\s*\.(?:\s|%)|\.\s*\Z|\A\s*(?:%|/\*|\Z)|^\w+(?:\(.*\)|\.)$", re.MULTILINE
+)
 
 
 def format_of(path: str | PurePath) -> Format | None:

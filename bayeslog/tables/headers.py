@@ -16,7 +16,7 @@ _WORD_AMONG_NUMBERS = 0.001
 _NAME_RECURS = 0.05
 _COLUMNS_COMPARED = 200
 # What stands under a column's name, and is unlikely to be one: a unit, or a type.
-_UNIT = re.compile(r"-|[(\[].*[)\]]|°.?|[%$€£]|[kcm]?[mg]|years|yes/no")
+_UNIT = re.compile(r"[(\[].*[)\]]|°.?|[%$€£]|[kcm]?[mg]|years|yes/no")
 _TYPE = re.compile(r"<\w+>|[cd]|discrete|continuous|nominal|categorical|numeric|string|class|")
 
 
@@ -76,14 +76,12 @@ class Candidate:
     def is_units(self) -> bool:
         """Whether the row gives the columns' units or types, rather than names or values."""
         cells = self.cells[: self._width]
-        if len(cells) < self._width or len(self._below) < 2:
-            return False
-        clues = self._compare(self._below, blank="-")
-        if any(clue.recurs for clue in clues):
+        if len(cells) < self._width or len(self._below) < 2 or self.has_values():
             return False
         if len(self._below) > 5 and all(map(_TYPE.fullmatch, cells)):
             return True
-        return _WORD_OVER_NUMBERS in clues and (not cells[-1] or any(map(_UNIT.fullmatch, cells)))
+        is_marked = cells[-1] in ("", "-") or any(map(_UNIT.fullmatch, cells))
+        return is_marked and _WORD_OVER_NUMBERS in self._clues
 
     def _may_be_the_only_other_class(self) -> bool:
         """Whether the rows below are all of one class, and so of no use without this one."""
@@ -112,14 +110,14 @@ class Candidate:
         clues = self._compare(others)
         return not any(clue.recurs for clue in clues) and _log_odds(clues) > CERTAIN
 
-    def _compare(self, below: list[Record], blank: str = "") -> list[_Clue]:
+    def _compare(self, below: list[Record]) -> list[_Clue]:
         width = self._width
         rows = [record.cells for record in below if record.filled <= width <= len(record.cells)]
         clues = []
         for place, cell in enumerate(self.cells[: min(width, _COLUMNS_COMPARED)]):
             if cell == "?":
                 clues.append(_Clue(True, 0.5))
-            elif cell not in MISSING_WORDS and cell != blank:
+            elif cell not in MISSING_WORDS:
                 clue = _clue(cell, Counter(trimmed(row[place]) for row in rows))
                 # A short row's number may stand above any column, as a title's year does.
                 if len(self.cells) >= width or clue != (True, _WORD_AMONG_NUMBERS):

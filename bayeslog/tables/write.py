@@ -9,6 +9,7 @@ import numpy as np
 from bayeslog.tables.arff_words import arff_word
 from bayeslog.tables.columns import length, number_text
 from bayeslog.tables.kinds import could_be_codes
+from bayeslog.tables.options import Progress
 from bayeslog.tables.table import Column, Nominal, Numeric
 from bayeslog.tables.words import guarded
 
@@ -33,7 +34,7 @@ def write_csv_rows(file: TextIO, rows: Iterable[Iterable[str | float | None]]) -
     file.writelines(",".join(map(csv_cell, row)) + "\n" for row in rows)
 
 
-def write_csv(file: TextIO, columns: Sequence[Column]) -> None:
+def write_csv(file: TextIO, columns: Sequence[Column], progress: Progress | None = None) -> None:
     """Write columns as CSV under a header. Much faster than row by row."""
 
     def spell(column: Column) -> Spell:
@@ -45,11 +46,15 @@ def write_csv(file: TextIO, columns: Sequence[Column]) -> None:
         )
 
     write_csv_rows(file, [[column.name for column in columns]])
-    _write_body(file, columns, list(map(spell, columns)))
+    _write_body(file, columns, list(map(spell, columns)), progress)
 
 
 def write_arff(
-    file: TextIO, relation: str, labels: Sequence[Column], columns: Sequence[Column]
+    file: TextIO,
+    relation: str,
+    labels: Sequence[Column],
+    columns: Sequence[Column],
+    progress: Progress | None = None,
 ) -> None:
     """Write columns as ARFF. The `labels`, which only name rows, are declared as strings."""
     file.write(f"@relation {arff_word(relation)}\n\n")
@@ -61,15 +66,21 @@ def write_arff(
         file.write(f"@attribute {arff_word(column.name)} {kind}\n")
     file.write("\n@data\n")
     every = [*labels, *columns]
-    _write_body(file, every, [arff_word if isinstance(c, Nominal) else number_text for c in every])
+    spells: list[Spell] = [arff_word if isinstance(c, Nominal) else number_text for c in every]
+    _write_body(file, every, spells, progress)
 
 
-def _write_body(file: TextIO, columns: Sequence[Column], spells: Sequence[Spell]) -> None:
-    file.writelines(",".join(row) + "\n" for row in spelled_rows(columns, spells, "?"))
+def _write_body(
+    file: TextIO, columns: Sequence[Column], spells: Sequence[Spell], progress: Progress | None
+) -> None:
+    file.writelines(",".join(row) + "\n" for row in spelled_rows(columns, spells, "?", progress))
 
 
 def spelled_rows(
-    columns: Sequence[Column], spells: Sequence[Spell], missing: str
+    columns: Sequence[Column],
+    spells: Sequence[Spell],
+    missing: str,
+    progress: Progress | None = None,
 ) -> Iterator[tuple[str, ...]]:
     """Each row's cells as text. A nominal value is spelled once, however many rows hold it."""
 
@@ -86,3 +97,5 @@ def spelled_rows(
     step = max(BLOCK_CELLS // len(columns), 100)
     for start in range(0, length(columns[0]), step):
         yield from zip(*(cells(slice(start, start + step)) for cells in spellers), strict=True)
+        if progress:
+            progress(min((start + step) / length(columns[0]), 1))

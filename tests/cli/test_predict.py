@@ -147,3 +147,7 @@ def test_a_console_that_cannot_show_a_value(commands, monkeypatch):
 )
 def test_errors(commands, row, message):
     assert message in commands.error(f"predict playtennis {row}")
+
+
+def test_csv_is_not_written_under_the_name_of_another_format(commands):
+    assert "written as CSV" in commands.error("predict playtennis outlook=rain -o out.xlsx")

@@ -71,6 +71,7 @@ FORMS = {
     "Excel's separator line": "sep=;\n" + text(";"),
     "units under the header": CSV.replace("play\n", "play\n,°C,,\n"),
     "dashes among the units": CSV.replace("play\n", "play\n-,°C,-,-\n"),
+    "no unit but a dash": CSV.replace("play\n", "play\n,-,,\n"),
     "units in brackets": CSV.replace("play\n", "play\n,(C),,yes/no\n"),
     "types under the header": CSV.replace("play\n", "play\nd,c,d,d\n,,,class\n"),
     "caption below": text(" ") + "Table 1: Tennis days\n",

@@ -4,7 +4,6 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import TextIO
 
@@ -35,7 +34,7 @@ def read_text(path: Path) -> str:
     """The text of a file, with every kind of line end as a newline."""
     data = path.read_bytes()
     try:
-        return TextIOWrapper(BytesIO(data), encoding_of(data, str(path))).read()
+        return data.decode(encoding_of(data, str(path))).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeError as error:
         raise InputError(f"{path}: the text is damaged ({error}); save it as UTF-8") from error
 

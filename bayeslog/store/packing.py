@@ -3,6 +3,7 @@
 Each use builds the list again, so this is only for predicates with many clauses.
 """
 
+from array import array
 from typing import Final
 
 from bayeslog.store.clause import NEVER, Clause
@@ -16,13 +17,16 @@ class PackedFact(Clause):
     __slots__ = ("_packed",)
 
     def __init__(self, packed: Compound, source: str | None) -> None:
-        # The attributes, which many facts share; the head without its list; and the values.
+        # The attributes, which many facts share; the head without its list; and the values, which are
+        # in one array if all are floats.
         self._packed = packed
         self.body, self.is_ground_fact, self.source, self.erased_at = "true", True, source, NEVER
 
     @property
     def head(self) -> Compound:  # type: ignore[override]
         attributes, *rest = self._packed
+        if type(rest[-1]) is array:
+            rest += rest.pop()
         pairs: Term = NIL
         for attribute in attributes:
             pairs = (CONS, ("=", attribute, rest.pop()), pairs)
@@ -55,5 +59,8 @@ class Packer:
             return clause
         if len(self._layouts) == _MOST_LAYOUTS:
             self._layouts.clear()
+        values = front[-len(attributes) :]
+        if type(values[0]) is float and {*map(type, values)} == {float}:
+            front[-len(attributes) :] = [array("d", values)]
         layout = tuple(reversed(attributes))
         return PackedFact((self._layouts.setdefault(layout, layout), *front), clause.source)

@@ -27,6 +27,7 @@ _CONSTANT = rf"[^\W0-9]\w*+|-?(?:{FLOAT}|[0-9]++)|{_QUOTED}|{_STRING}"
 _ITEM = re.compile(rf"\s*+({_CONSTANT})\s*+(?:([-=:/])(?!-)\s*+({_CONSTANT})\s*+)?")
 _ALONE = re.compile(rf"\s*+({_CONSTANT})\s*+")
 _is_decimal = re.compile(r" *+-?[0-9]{1,18}+(?:\.[0-9]++)?").fullmatch
+_are_floats = re.compile(r"(?: *+-?[0-9]{1,18}+\.[0-9]++(?:,|$))++").fullmatch
 _are_pairs = re.compile(r"[^=,]++=(?!-)[^=,]++(?:,[^=,]++=(?!-)[^=,]++)*+").fullmatch
 
 _MOST_REMEMBERED = 50_000
@@ -121,7 +122,8 @@ class _Items(dict[str, Term]):
         pieces = text.replace("=", ",").split(",")
         if pieces[::2] == self._written:
             with suppress(_NotPlain):
-                values = map(self._constants.__getitem__, pieces[1::2])
+                read = float if _are_floats(",".join(pieces[1::2])) else self._constants.__getitem__
+                values = map(read, pieces[1::2])
                 return [*zip(repeat("="), self._attributes, values, strict=False)]
         items = self.split(text)
         if 2 * len(items) == len(pieces) and all(is_compound(item, "=", 2) for item in items):

@@ -55,7 +55,10 @@ def test_any_bound_argument_narrows_the_search(goal):
 
 
 def test_rows_of_a_large_predicate_read_back_as_they_were(prolog):
-    rows = "[a=N, b=x, c=f(N), d=1.0], [a=N, b, c=1, d=2, e=3], [1=N, b=x, c=1, d=2], [a=N|_]"
+    rows = (
+        "[a=N, b=x, c=f(N), d=1.0], [a=N, b, c=1, d=2, e=3], [1=N, b=x, c=1, d=2], [a=N|_],"
+        " [a=0.1, b=2.5, c= -3.0, d=1.0e300], [a=0.1, b=2, c=3.0, d=4.0]"
+    )
     prolog.consult(f"row(N, Row) :- between(1, 1500, N), member(Row, [{rows}]).")
     assert prolog.succeeds(
         "forall(row(N, Row), assertz(kept(N, Row))),"

@@ -17,7 +17,7 @@ class PackedFact(Clause):
     __slots__ = ("_packed",)
 
     def __init__(self, packed: Compound, source: str | None) -> None:
-        # The attributes, which many facts share; the head without its list; and the values, which are
+        # The attributes, which many facts share; the head without its list; and the values,
         # in one array if all are floats.
         self._packed = packed
         self.body, self.is_ground_fact, self.source, self.erased_at = "true", True, source, NEVER

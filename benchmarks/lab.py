@@ -65,15 +65,15 @@ def leave_one_out(folder: Path) -> Iterator[Row]:
 
 
 def loading(folder: Path) -> Iterator[Row]:
-    goal = "example(100000, C, E), print(C-E)"
+    last_row = "example(100000, C, E), print(C-E)"
     for form in _FORMS:
         work = f"load 100,000 facts, {form}"
         if not SWIPL:
             yield skipped(work, "SWI-Prolog")
             continue
         file = write_facts(folder, 100_000, form)
-        ours, theirs = side_by_side(bayeslog(goal, file), swipl(goal, file), rounds=2)
-        require_same(work, ours.output, theirs.output)
+        require_same(work, *(run(system(last_row, file)).output for system in (bayeslog, swipl)))
+        ours, theirs = side_by_side(bayeslog("true", file), swipl("true", file))
         time, memory = ours.seconds / theirs.seconds, ours.megabytes / theirs.megabytes
         outcome = f"{time:.2f} of its time, {memory:.2f} of its memory"
         yield Row(work, cost(ours), "SWI-Prolog", cost(theirs), outcome)

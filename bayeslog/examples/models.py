@@ -1,17 +1,35 @@
 """Models of example/3 under the estimators other than the lab's."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, NamedTuple
 
 from bayeslog.bayes.counts import Counts
 from bayeslog.bayes.estimators import Estimator
 from bayeslog.bayes.model import Model
 from bayeslog.bayes.normal import fit_bells
+from bayeslog.engine.database import EXAMPLE
 from bayeslog.engine.engine import Engine
 from bayeslog.examples.examples import Examples
 from bayeslog.examples.symbols import is_open, standard_order, term_of
 
 if TYPE_CHECKING:
     from bayeslog.tables.table import Table
+
+
+class _Decision(NamedTuple):
+    source: str | None
+    rows: int
+    numbers: dict[Hashable, set[Hashable]]
+    measured: list[Hashable]
+
+    def holds_for(
+        self, source: str | None, rows: int, numbers: dict[Hashable, set[Hashable]]
+    ) -> bool:
+        return (
+            (source, rows) == (self.source, self.rows)
+            and numbers.keys() == self.numbers.keys()
+            and all(len(values ^ self.numbers[name]) <= 2 for name, values in numbers.items())
+        )
 
 
 class Models:
@@ -22,6 +40,7 @@ class Models:
         self._tally = engine.part(Examples).tally
         self._version = -1
         self._models: dict[Estimator, Model] = {}
+        self._decision: _Decision | None = None
 
     def model(self, counts: Counts, estimator: Estimator) -> Model:
         if self._version != self._tally.version:
@@ -37,18 +56,29 @@ class Models:
             from bayeslog.bayes.validation import tuned
 
             estimator = tuned(self._table(), estimator)
-        numeric = [
-            attribute
+        bells = fit_bells(counts, estimator, self._measurements(counts))
+        return Model(counts, estimator, standard_order, bells)
+
+    def _measurements(self, counts: Counts) -> list[Hashable]:
+        """The attributes whose numbers are not codes, as the table readers would decide.
+
+        That takes a pass over the rows, so a decision stands while they are left out in turn.
+        """
+        numbers = {
+            attribute: set(column.cells)
             for attribute, column in counts.columns.items()
             if all(type(term_of(value)) in (int, float) for value in column.cells)
-        ]
-        if numeric:
+        }
+        if not numbers:
+            return []
+        source = self._engine.database.user[EXAMPLE].source
+        if not (self._decision and self._decision.holds_for(source, counts.total, numbers)):
             from bayeslog.tables.table import Numeric
 
-            # Numbers may be codes or measurements, which the table readers know how to tell.
-            measured = {each.name for each in self._table().attributes if isinstance(each, Numeric)}
-            numeric = [attribute for attribute in numeric if str(attribute) in measured]
-        return Model(counts, estimator, standard_order, fit_bells(counts, estimator, numeric))
+            names = {each.name for each in self._table().attributes if isinstance(each, Numeric)}
+            measured = [attribute for attribute in numbers if str(attribute) in names]
+            self._decision = _Decision(source, counts.total, numbers, measured)
+        return self._decision.measured
 
     def _table(self) -> "Table":
         from bayeslog.examples.tabular import Snapshot

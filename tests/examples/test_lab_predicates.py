@@ -43,6 +43,15 @@ def test_loo_equals_the_retract_and_assert_loop(prolog, data, options):
     assert prolog.all("R", f"loo(_, Rs, {options}), member(R, Rs)") == prolog.all("N-A-P", loop)
 
 
+@pytest.mark.parametrize("spread", [3, 500])
+def test_the_loop_and_loo_agree_on_codes_and_measurements(prolog, spread):
+    rng = random.Random(spread)
+    rows = (f"example({n}, c{n % 2}, [x={rng.randrange(spread)}, y=a]).\n" for n in range(30))
+    prolog.consult("".join(rows))
+    loop = LEAVE_ONE_OUT.replace("bayes(E, P)", "bayes(E, P, [m(1)])")
+    assert prolog.all("R", "loo(_, Rs, [m(1)]), member(R, Rs)") == prolog.all("N-A-P", loop)
+
+
 def test_prediction_survives_underflow(prolog):
     def row(number, label, value):
         return f"example({number}, {label}, [{', '.join(f'a{i}={value}' for i in range(500))}])."

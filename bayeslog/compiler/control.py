@@ -76,15 +76,17 @@ class BodyWriter:
         def write_fallback() -> Function:
             shortcut.close()
             self._owner.unlink()
-            resumed.code = module.step_function(["mark", *names], name)
-            resumed.code.line("m.start_again(mark)")
+            resumed.code = module.step_function(names, name)
             self._call(resumed, goal, rest, then)
             return resumed.code
 
         module.defer(name, write_fallback)
         mark, returned = frame.assign("len(m.trail)"), module.name("t")
         frame.code.line(f"try: {returned} = {use.call(frame, shortcut, goal.args)}")
-        frame.code.line(f"except (GiveUp, RecursionError): return {as_tuple([name, mark, *kept])}")
+        with frame.code.block("except (GiveUp, RecursionError):"):
+            # At once, as a sweep of the trail between two steps would move the mark.
+            frame.code.line(f"m.start_again({mark})")
+            frame.code.line(f"return {as_tuple([name, *kept])}")
         frame.require(f"{returned} is not None")
         use.take_results(frame, returned, goal.args)
         return True

@@ -89,7 +89,7 @@ class DirectFunctions:
             if is_small(predicate):
                 return partial(_call_function, self, caller, predicate)
             if predicate.builtin.is_pure if predicate.builtin else _is_table(predicate):
-                if not (predicate.builtin or predicate.dynamic):
+                if not predicate.builtin:
                     # A reload may make it something else, and must then drop this code too.
                     predicate.shortcuts.setdefault(None, Shortcut())
                 return partial(_call_entry, predicate)

@@ -83,8 +83,9 @@ class Database:
         return predicate
 
     def make_dynamic(self, predicate: Predicate) -> None:
-        predicate.defined = predicate.dynamic = True
-        self.changed(predicate)
+        if not predicate.dynamic:
+            predicate.defined = predicate.dynamic = True
+            self.changed(predicate)
 
     def new_clause(self, term: Term, source: str | None = None) -> Clause:
         """A copy of a term as a clause, with the errors of assert/1."""
@@ -98,15 +99,13 @@ class Database:
 
     def assert_clause(self, term: Term, at_front: bool = False) -> Clause:
         clause = self.new_clause(term)
-        self.changeable((clause.head[0], len(clause.head) - 1)).clauses.add(clause, at_front)
-        return clause
+        return self.changeable((clause.head[0], len(clause.head) - 1)).clauses.add(clause, at_front)
 
     def abolish(self, predicate: Predicate) -> None:
         """Remove a user's predicate, with its properties."""
         predicate.clauses.replace([])
-        predicate.defined = predicate.dynamic = predicate.multifile = predicate.discontiguous = (
-            False
-        )
+        predicate.defined = predicate.dynamic = False
+        predicate.multifile = predicate.discontiguous = False
         predicate.source = None
         self.changed(predicate)
         key = (predicate.name, predicate.arity)

@@ -26,6 +26,9 @@ def link(predicate: "Predicate", step: Step, m: Machine) -> Step | None:
     """A predicate's entry until it has settled on a better one."""
     engine = m.engine
     if not predicate.defined:
+        # A rule that is still running may hold one that a reload has since replaced.
+        if (current := predicate.scope[predicate.name, predicate.arity]) is not predicate:
+            return current.entry(step, m)
         _call_unknown(predicate, m)
         return None
     predicate.uses += 1

@@ -71,7 +71,7 @@ class Examples:
             if self._has_changed:
                 predicate.clauses.replace(found)
                 predicate.defined, predicate.dynamic, predicate.source = properties
-                predicate.unlink()
+                self._engine.database.changed(predicate)
                 self._engine.note(f"example/3 is back as this query found it, with {_rows(size)}")
             raise
 

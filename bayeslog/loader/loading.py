@@ -13,12 +13,12 @@ from bayeslog.loader.expansion import expand
 from bayeslog.store.clause import Clause
 from bayeslog.syntax.reader import Parsed, PrologSyntaxError
 from bayeslog.terms.errors import PrologError, error
-from bayeslog.terms.types import NIL, Compound, Term, is_compound, split_list
+from bayeslog.terms.types import CONS, NIL, Compound, Term, is_compound, split_list
 
 _MOST_ERRORS_SHOWN = 20
 # Making `mode` an operator for this would change how everyone else's `mode=fast` is written.
 _OLD_MODE_DECLARATION = r"\s*:-\s*mode\s"
-_NOT_PLAIN_FACTS = frozenset({":-", "?-", "-->", ":"})
+_NOT_PLAIN_FACTS = frozenset({":-", "?-", "-->", "=>", ":", CONS})
 
 
 class Loading:

@@ -75,7 +75,7 @@ class Functions:
         self.by_key[key] = function
         predicate.clauses.replace([Clause(head, body, False, _SOURCE)])
         predicate.defined, predicate.dynamic, predicate.source = True, False, _SOURCE
-        predicate.unlink()
+        self._engine.database.changed(predicate)
 
     def ball_for(self, exception: Exception, culprit: Term) -> Term:
         """What Prolog sees of an exception."""

@@ -44,15 +44,17 @@ class Clauses:
         """The clauses as they are at this call, which costs nothing until they are read."""
         return self._all.view(self._generation)
 
-    def add(self, clause: Clause, at_front: bool = False) -> None:
+    def add(self, clause: Clause, at_front: bool = False) -> Clause:
+        """Gives the clause as it is kept, which is the one to erase."""
         try:
-            is_large = self._all.size >= _FEWEST_TO_PACK
-            self._all.add(self._packer.packed(clause) if is_large else clause, at_front)
+            kept = self._packer.packed(clause) if self._all.size >= _FEWEST_TO_PACK else clause
+            self._all.add(kept, at_front)
             for follower in self.followers:
                 follower.added(clause)
         except BaseException:
             self._start_afresh(self._all.living())
             raise
+        return kept
 
     def erase(self, clause: Clause) -> None:
         if clause.erased_at != NEVER:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from bayeslog.engine import machine
+from bayeslog.engine.housekeeping import Housekeeper
 from bayeslog.engine.queries import solutions
 
 LISTS = """
@@ -102,3 +104,32 @@ def test_users_text_never_becomes_code(prolog):
     hostile = "'\\'); raise SystemExit #\\n{0}'"
     prolog.consult(f'{hostile}({hostile}, X) :- X = "\\"{{x}}".', "text")
     assert prolog.all("X", f"{hostile}(_, X)") == '["\\"{x}"]'
+
+
+def test_a_rule_that_loads_a_file_again_calls_its_new_clauses(prolog, tmp_path):
+    file = tmp_path / "mine.pl"
+    prolog.consult(f"main(X) :- consult('{file.as_posix()}'), member(X, _).", "main")
+    for text, expected in [("member(a, _).", "[a]"), ("member(b, _).", "[b]")]:
+        file.write_text(text)
+        assert prolog.all("X", "main(X)") == expected
+    file.write_text("")
+    assert prolog.all("X", "once(main(X))") == "[A]"
+
+
+def test_effects_happen_once_when_facts_have_given_way_to_rules(prolog):
+    assert prolog.all("C", "coloured(sky, C)") == "[blue]"
+    prolog.succeeds("abolish(colour/2)")
+    prolog.consult("colour(_, red) :- write(once).\ncolour(_, green).", "rules")
+    assert prolog.output("forall(coloured(sky, _), true)") == "once"
+
+
+def test_a_function_that_gives_way_leaves_no_binding_however_the_trail_is_swept(
+    prolog, monkeypatch
+):
+    monkeypatch.setattr(machine, "_STEPS_BETWEEN_CHECKS", (None,))
+    monkeypatch.setattr(Housekeeper, "between_steps", Housekeeper._sweep)
+    prolog.consult(
+        "kind(_, f(first)). kind(1, f(second)).\nkinds(K) :- atom_length(a, _), kind(1, f(K)).",
+        "kinds",
+    )
+    assert prolog.all("K", "kinds(K)") == "[first,second]"

@@ -122,3 +122,9 @@ def test_arrow_rules_match_without_binding_the_call(prolog):
 def test_an_arrow_declared_by_the_program_makes_facts(prolog):
     prolog.consult(":- op(800, xfy, =>).\nrain => wet.")
     assert prolog.all("X", "rain => X") == "[wet]"
+
+
+def test_clauses_without_variables_are_expanded_like_any_other(prolog):
+    write("more.pl", "more.\n")
+    prolog.consult("greet => write(hello).\n[one, two].")
+    assert prolog.output("greet, one, two, [more], more") == "hello"

@@ -182,3 +182,11 @@ def test_mistakes_are_named(p):
     p.register(lambda: 1, "two", outputs=2)
     with pytest.raises(TypeError, match="tuple of 2"):
         p.query_once("two(_, _)")
+
+
+def test_rules_that_have_run_follow_a_function_that_replaces_a_predicate():
+    p = Prolog()
+    p.consult(text="size(_, 0).\nmeasured(X) :- size(abc, N), X = N.")
+    assert column(p, "measured(X)") == [0]
+    p.register(len, "size")
+    assert column(p, "measured(X)") == [3]

@@ -65,3 +65,10 @@ def test_rows_of_a_large_predicate_read_back_as_they_were(prolog):
         " findall(N-Row, row(N, Row), Made), findall(N-Row, kept(N, Row), Kept), Made =@= Kept,"
         " retract(kept(Last, [a=1500, b=x|_])), Last == 1500, \\+ kept(_, [a=1500, b=x, c=_|z])"
     )
+
+
+def test_a_reference_erases_a_fact_that_is_kept_packed(prolog):
+    pairs = "[a=1, b=2, c=3, d=4]"
+    prolog.succeeds(f"forall(between(1, 5000, N), assertz(row(N, {pairs})))")
+    assert prolog.succeeds(f"assertz(row(last, {pairs}), R), erase(R), \\+ row(last, _)")
+    assert prolog.all("N", "predicate_property(row(_, _), number_of_clauses(N))") == "[5000]"

@@ -51,9 +51,11 @@ class Chain:
             self.first -= 1
         self.size += 1
         if self.indexes:
-            for index in self.indexes.values():
+            for path, index in self.indexes.items():
                 if index:
                     index.add(clause, at_front)
+                    if index.unkeyed.size and index.outgrows(self.size):
+                        self.indexes[path] = None
 
     def forget(self, clause: Clause) -> None:
         """Account for a clause that has just been marked as erased."""
@@ -61,6 +63,8 @@ class Chain:
         self.erased += 1
         if self.erased > self.size:
             self._hold(self.living() if self.size else [], room_in_front=0)
+            if self.indexes and None in self.indexes.values():
+                self.indexes = None  # What made an index too large may have gone.
         if self.indexes:
             for index in self.indexes.values():
                 if index:
@@ -91,14 +95,17 @@ class Index:
 
     @classmethod
     def of(cls, clauses: list[Clause], path: Path) -> "Index | None":
-        """The index, or None if variables would make it far larger than the clauses."""
+        """The index, or None if it would outgrow the clauses."""
         index = cls(path)
-        allowance = 8 * len(clauses) + 1000
         for clause in clauses:
             index.add(clause, at_front=False)
-            if index.unkeyed.size * len(index.keyed) > allowance:
+            if index.unkeyed.size and index.outgrows(len(clauses)):
                 return None
         return index
+
+    def outgrows(self, clause_count: int) -> bool:
+        """Whether the clauses with variables make it far larger than all the clauses."""
+        return self.unkeyed.size * len(self.keyed) > 8 * clause_count + 1000
 
     def add(self, clause: Clause, at_front: bool) -> None:
         key = self._key(clause)

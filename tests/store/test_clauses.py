@@ -1,4 +1,5 @@
 import random
+import tracemalloc
 
 import pytest
 
@@ -72,3 +73,22 @@ def test_a_reference_erases_a_fact_that_is_kept_packed(prolog):
     prolog.succeeds(f"forall(between(1, 5000, N), assertz(row(N, {pairs})))")
     assert prolog.succeeds(f"assertz(row(last, {pairs}), R), erase(R), \\+ row(last, _)")
     assert prolog.all("N", "predicate_property(row(_, _), number_of_clauses(N))") == "[5000]"
+
+
+def test_an_index_does_not_grow_with_the_square_of_the_clauses():
+    def peak(count):
+        clauses = Clauses()
+        tracemalloc.start()
+        try:
+            for number in range(count):
+                clauses.add(Clause(("p", number), "true", ground=True))
+                clauses.add(Clause(("p", fresh()), "true", ground=False))
+                clauses.matching(("p", 0))
+            assert (
+                sum(can_unify(each.head, ("p", 0)) for each in clauses.matching(("p", 0))) > count
+            )
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert peak(1200) < 6 * peak(300)

@@ -52,6 +52,8 @@ class Loader:
                 )
                 self._engine.note(f"{name}: loading {where}")
             self._load_file(path)
+        for loading in self.active:
+            loading.definitions.build_on(str(path))
 
     def consult_text(self, text: str, source: str) -> None:
         """Load a program that has no file. It replaces any earlier one of the same `source`."""

@@ -8,7 +8,7 @@ from bayeslog.engine.declarations import Indicator
 from bayeslog.engine.engine import Engine
 from bayeslog.engine.predicate import Predicate
 from bayeslog.store.clause import Clause
-from bayeslog.syntax.writer import quote_atom
+from bayeslog.syntax.quoting import indicator_text
 
 
 class Definitions:
@@ -40,6 +40,12 @@ class Definitions:
     def declare_dynamic(self, key: Indicator) -> None:
         self._declares_examples |= key == EXAMPLE
 
+    def build_on(self, source: str) -> None:
+        """This source has asked for another, so it adds to that one's examples."""
+        self._earlier_examples = [
+            each for each in self._earlier_examples if each.source != source and not each.erased
+        ]
+
     def _withdraw_earlier_load(self) -> None:
         database = self._engine.database
         for predicate in database.own_predicates():
@@ -53,7 +59,7 @@ class Definitions:
 
     def _turn_to(self, key: Indicator) -> Predicate:
         predicate = self._engine.database.own(key)
-        name = f"{quote_atom(key[0])}/{key[1]}"
+        name = indicator_text(*key)
         if predicate not in self._claimed:
             self._claimed.add(predicate)
             if not predicate.multifile:

@@ -56,6 +56,11 @@ def quote_atom(name: str) -> str:
     return _quote_short_atom(name) if len(name) < 100 else _quote_atom(name)
 
 
+def indicator_text(name: str, arity: int) -> str:
+    """`name/arity`, as a message names a predicate."""
+    return f"{quote_atom(name)}/{arity}"
+
+
 def _quote_atom(name: str) -> str:
     lexeme = lexeme_at(name, 0)
     is_name = lexeme.kind == "symbol" or (lexeme.kind == "word" and not is_variable(lexeme.text))

@@ -128,3 +128,12 @@ def test_clauses_without_variables_are_expanded_like_any_other(prolog):
     write("more.pl", "more.\n")
     prolog.consult("greet => write(hello).\n[one, two].")
     assert prolog.output("greet, one, two, [more], more") == "hello"
+
+
+@pytest.mark.parametrize("load", ["consult", "ensure_loaded"])
+def test_a_file_adds_to_the_examples_that_it_loads_each_time(prolog, load):
+    write("more.pl", f":- {load}(loandata).\nexample(13, approve, [emp=yes]).\n")
+    assert prolog.succeeds("[animals]")
+    for _ in range(2):
+        assert prolog.all("N", "[more], aggregate_all(count, example(_, _, _), N)") == "[13]"
+    assert "more.pl replaces" not in prolog.messages

@@ -33,14 +33,14 @@ from bayeslog.terms.unify import unify
 Spelling = Callable[[Machine, str], Term]
 
 
-def as_chars(m: Machine, text: str) -> Term:
+def as_chars(m: Machine, text: str, tail: Term = NIL) -> Term:
     m.engine.limits.reserve(len(text) * BYTES_PER_CELL)
-    return make_list(list(text))
+    return make_list(list(text), tail)
 
 
-def as_codes(m: Machine, text: str) -> Term:
+def as_codes(m: Machine, text: str, tail: Term = NIL) -> Term:
     m.engine.limits.reserve(len(text) * BYTES_PER_CELL)
-    return make_list([*map(ord, text)])
+    return make_list([*map(ord, text)], tail)
 
 
 def has_text(m: Machine, term: Term, text: str, kind: Callable[[str], Term] = str) -> bool:

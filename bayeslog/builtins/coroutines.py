@@ -1,5 +1,6 @@
 """Goals that wait until their variables are bound."""
 
+from bayeslog.engine.bodies import conjunction_of
 from bayeslog.engine.declarations import builtin
 from bayeslog.engine.interpreter import call
 from bayeslog.engine.machine import Machine, Step
@@ -60,10 +61,7 @@ def frozen(m: Machine, term: Term, goal: Term) -> bool:
     ?- frozen(_, Goal).
     Goal = true
     """
-    *earlier, joined = waiting_goals(m, variables(term)) or ["true"]
-    for waiting in reversed(earlier):
-        joined = (",", waiting, joined)
-    return m.unify(goal, joined)
+    return m.unify(goal, conjunction_of(waiting_goals(m, variables(term))))
 
 
 def _wait(m: Machine, goal: Term, awaited: list[Var]) -> None:

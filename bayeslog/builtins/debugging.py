@@ -7,7 +7,7 @@ from bayeslog.engine.declarations import Indicator, builtin
 from bayeslog.engine.machine import Machine
 from bayeslog.engine.ports import Port
 from bayeslog.engine.tracer import PORTS, Tracer
-from bayeslog.syntax.writer import quote_atom
+from bayeslog.syntax.quoting import indicator_text
 from bayeslog.terms.errors import domain_error, existence_error
 from bayeslog.terms.types import CONS, NIL, Term, deref, indicator, is_compound
 
@@ -171,4 +171,4 @@ def leash(m: Machine, ports: Term) -> None:
 
 
 def _listed(keys: list[Indicator]) -> str:
-    return ", ".join(f"{quote_atom(name)}/{arity}" for name, arity in keys)
+    return ", ".join(indicator_text(*key) for key in keys)

@@ -1,7 +1,5 @@
 """Files, folders and the environment."""
 
-# ruff: noqa: PTH
-
 import os
 
 from bayeslog.builtins.arguments import AtomicText, to_atom, to_atomic_text, to_items

@@ -8,6 +8,7 @@ from bayeslog.builtins.manual import Entry, entries, entries_named, topics
 from bayeslog.engine.declarations import builtin
 from bayeslog.engine.machine import Machine
 from bayeslog.loader.loading import shown_path
+from bayeslog.syntax.quoting import indicator_text
 from bayeslog.syntax.writer import quote_atom
 from bayeslog.terms.errors import expected
 from bayeslog.terms.types import String, Term, is_compound
@@ -52,7 +53,7 @@ def help_on(m: Machine, what: Term) -> bool:
     """
     name, arity = _subject(what)
     paragraphs = [
-        f"{quote_atom(name)}/{own.arity} is your own predicate"
+        f"{indicator_text(name, own.arity)} is your own predicate"
         + (f", from {shown_path(own.source)}." if own.source else ".")
         + f" To see it: listing({quote_atom(name)})."
         for own in m.engine.database.own_predicates()

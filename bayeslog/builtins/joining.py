@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 
 from bayeslog.builtins.arguments import AtomicText, Items, Text, to_atomic_text, to_items, to_text
 from bayeslog.builtins.atoms import as_chars, as_codes, has_text
+from bayeslog.builtins.sinks import fill_sink, is_sink
 from bayeslog.engine.declarations import builtin
 from bayeslog.engine.limits import BYTES_PER_CELL
 from bayeslog.engine.machine import Machine, Step
@@ -170,14 +171,6 @@ def normalize_space(m: Machine, output: Term, text: Text) -> bool:
     ?- normalize_space(atom(A), "  too   many gaps ").
     A = 'too many gaps'
     """
-    text = " ".join(text.split())
-    match output:
-        case ("atom", atom):
-            return m.unify(atom, text)
-        case ("string", string):
-            return m.unify(string, String(text))
-        case ("chars", chars):
-            return m.unify(chars, as_chars(m, text))
-        case ("codes", codes):
-            return m.unify(codes, as_codes(m, text))
-    raise expected("output", output)
+    if not is_sink(output):
+        raise expected("output", output)
+    return fill_sink(m, output, " ".join(text.split()))

@@ -3,10 +3,10 @@
 from contextlib import closing
 
 from bayeslog.builtins.arguments import Text, to_natural
+from bayeslog.builtins.atoms import as_codes
 from bayeslog.builtins.character_io import END_OF_FILE, code_of
 from bayeslog.builtins.opening import open_input
 from bayeslog.builtins.options import Options
-from bayeslog.builtins.sinks import codes
 from bayeslog.builtins.stream_arguments import FileName, Input
 from bayeslog.engine.declarations import builtin
 from bayeslog.engine.input_stream import InputStream
@@ -39,7 +39,7 @@ def read_line_to_codes(m: Machine, stream: Input, result: Term) -> bool:
     Codes = [104, 105]
     """
     line = _next_line(stream)
-    return m.unify(result, END_OF_FILE if line is None else codes(m, line))
+    return m.unify(result, END_OF_FILE if line is None else as_codes(m, line))
 
 
 @builtin("read_line_to_codes(+Stream, -Codes, ?Tail) is det")
@@ -50,7 +50,7 @@ def read_line_with_tail(m: Machine, stream: Input, result: Term, tail: Term) -> 
     Codes = [104, 105, 10]
     """
     line, end = stream.read_until("\n")
-    return m.unify(result, codes(m, line + end, tail)) and (bool(end) or m.unify(tail, NIL))
+    return m.unify(result, as_codes(m, line + end, tail)) and (bool(end) or m.unify(tail, NIL))
 
 
 @builtin("read_string(+Stream, ?Length, -String) is det")
@@ -92,7 +92,7 @@ def read_stream_to_codes(m: Machine, stream: Input, result: Term, tail: Term = N
     ?- open_string("hi", _S), read_stream_to_codes(_S, Codes).
     Codes = [104, 105]
     """
-    return m.unify(result, codes(m, stream.read(), tail))
+    return m.unify(result, as_codes(m, stream.read(), tail))
 
 
 @builtin("read_file_to_string(+File, -String, +Options) is det")
@@ -113,7 +113,7 @@ def read_file_to_codes(m: Machine, name: FileName, result: Term, option_list: Te
     Codes = [104, 105]
     """
     options = Options(option_list, "stream_option")
-    return m.unify(result, codes(m, file_text(m, name, options), options.get("tail", NIL)))
+    return m.unify(result, as_codes(m, file_text(m, name, options), options.get("tail", NIL)))
 
 
 @builtin("phrase_from_file(:Grammar, +File) is nondet")
@@ -127,7 +127,7 @@ def phrase_from_file(
     First = 104
     """
     text = file_text(m, name, Options(option_list, "stream_option"))
-    return call(m, ("phrase", grammar, codes(m, text)), then)
+    return call(m, ("phrase", grammar, as_codes(m, text)), then)
 
 
 def file_text(m: Machine, name: str, options: Options) -> str:

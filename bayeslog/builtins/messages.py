@@ -9,6 +9,7 @@ from bayeslog.engine.queries import once
 from bayeslog.terms.errors import error, instantiation_error
 from bayeslog.terms.traverse import copy
 from bayeslog.terms.types import Term, Var, deref, is_compound, parts
+from bayeslog.terms.unify import can_unify
 
 _SEVERITIES: dict[str, Severity] = {"error": "error", "warning": "warning"}
 
@@ -39,10 +40,6 @@ def _topics(engine: Engine) -> list[Term]:
     return []
 
 
-def _unifies(m: Machine, left: Term, right: Term) -> bool:
-    return once(m, ("\\+", ("\\=", left, right)))
-
-
 @builtin("debug(+Topic) is det")
 def debug_topic(m: Machine, topic: Term) -> None:
     """Switches on the messages of debug/3 about Topic.
@@ -62,7 +59,7 @@ def nodebug(m: Machine, topic: Term) -> None:
     No
     """
     topics = m.engine.part(_topics)
-    topics[:] = [each for each in topics if not _unifies(m, each, topic)]
+    topics[:] = [each for each in topics if not can_unify(each, topic)]
 
 
 @builtin("debugging(+Topic) is semidet")
@@ -72,7 +69,7 @@ def debugging(m: Machine, topic: Term) -> bool:
     ?- debugging(search).
     No
     """
-    return any(_unifies(m, each, topic) for each in m.engine.part(_topics))
+    return any(can_unify(each, topic) for each in m.engine.part(_topics))
 
 
 @builtin("debug(+Topic, +Format, +Arguments) is det")

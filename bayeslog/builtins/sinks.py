@@ -1,11 +1,11 @@
 """Output that goes into a term, such as `atom(A)`, instead of to a stream."""
 
+from bayeslog.builtins.atoms import as_chars, as_codes
 from bayeslog.engine.declarations import builtin
-from bayeslog.engine.limits import BYTES_PER_CELL
 from bayeslog.engine.machine import Machine
 from bayeslog.engine.queries import once
 from bayeslog.terms.errors import domain_error, instantiation_error
-from bayeslog.terms.types import NIL, String, Term, Var, make_list
+from bayeslog.terms.types import String, Term, Var
 
 _SINKS = {("atom", 1), ("string", 1), ("codes", 1), ("codes", 2), ("chars", 1), ("chars", 2)}
 
@@ -14,18 +14,12 @@ def is_sink(term: Term) -> bool:
     return type(term) is tuple and (term[0], len(term) - 1) in _SINKS
 
 
-def codes(m: Machine, text: str, tail: Term = NIL) -> Term:
-    m.engine.limits.reserve(len(text) * BYTES_PER_CELL)
-    return make_list(map(ord, text), tail)
-
-
 def fill_sink(m: Machine, sink: Term, text: str) -> bool:
     kind, result, *tail = sink
     if kind == "codes":
-        return m.unify(result, codes(m, text, *tail))
+        return m.unify(result, as_codes(m, text, *tail))
     if kind == "chars":
-        m.engine.limits.reserve(len(text) * BYTES_PER_CELL)
-        return m.unify(result, make_list(text, *tail))
+        return m.unify(result, as_chars(m, text, *tail))
     return m.unify(result, text if kind == "atom" else String(text))
 
 

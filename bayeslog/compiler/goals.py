@@ -6,7 +6,7 @@ from typing import Final, NamedTuple, Protocol, TypeAlias
 
 from bayeslog.compiler import inline, structures
 from bayeslog.compiler.source import TooComplex
-from bayeslog.engine.bodies import LIBRARY_MODULES, as_body
+from bayeslog.engine.bodies import CONNECTIVES, LIBRARY_MODULES, as_body
 from bayeslog.engine.database import EXAMPLE, Scope
 from bayeslog.engine.engine import Engine
 from bayeslog.engine.machine import StepFunction
@@ -230,7 +230,7 @@ class Translator:
 
 
 def _leaves(body: Term) -> Iterator[Term]:
-    if type(body) is tuple and body[0] in (",", ";", "->", "*->", "|") and len(body) == 3:
+    if type(body) is tuple and body[0] in CONNECTIVES and len(body) == 3:
         yield from _leaves(body[1])
         yield from _leaves(body[2])
     else:

@@ -1,5 +1,6 @@
 """Terms as goals and clauses."""
 
+from collections.abc import Sequence
 from typing import Final
 
 from bayeslog.terms.errors import cyclic_term_error, expected, instantiation_error, type_error
@@ -48,6 +49,14 @@ def as_body(goal: Term) -> Term:
         return part
 
     return convert(goal)
+
+
+def conjunction_of(goals: Sequence[Term]) -> Term:
+    """The goals joined by commas, or `true` if there are none."""
+    *earlier, joined = goals or ["true"]
+    for goal in reversed(earlier):
+        joined = (",", goal, joined)
+    return joined
 
 
 def unqualified(term: Term) -> Term:

@@ -7,7 +7,7 @@ from bayeslog.engine.bodies import as_body, split_clause
 from bayeslog.engine.declarations import BUILTINS, Indicator
 from bayeslog.engine.predicate import Predicate
 from bayeslog.store.clause import Clause
-from bayeslog.syntax.writer import quote_atom
+from bayeslog.syntax.quoting import indicator_text
 from bayeslog.terms.errors import permission_error
 from bayeslog.terms.traverse import copy, operands, subterms
 from bayeslog.terms.types import CONS, Term, Var, indicator, is_callable, is_compound, parts
@@ -77,7 +77,7 @@ class Database:
         if not predicate.defined:
             self.make_dynamic(predicate)
         elif key != EXAMPLE:
-            line = f":- dynamic {quote_atom(key[0])}/{key[1]}."
+            line = f":- dynamic {indicator_text(*key)}."
             advice = f"to change it while the program runs, add this line to its file: {line}"
             raise permission_error("modify", "static_procedure", indicator(*key), advice)
         return predicate

@@ -5,7 +5,8 @@ from typing import Final
 from bayeslog.engine.bodies import unqualified
 from bayeslog.engine.engine import Engine
 from bayeslog.engine.suggestions import advice_on_unknown
-from bayeslog.syntax.writer import format_term, quote_atom
+from bayeslog.syntax.quoting import indicator_text
+from bayeslog.syntax.writer import format_term
 from bayeslog.terms.errors import PrologError
 from bayeslog.terms.traverse import variables
 from bayeslog.terms.types import CONS, String, Term, Var, deref, is_compound
@@ -96,7 +97,7 @@ def describe(engine: Engine, ball: Term) -> str:
     if culprit == (CONS, 2):
         culprit = ("consult", 1)
     if culprit and not problem.startswith(("unknown predicate", "there is no file")):
-        problem = f"{_predicate(*culprit)}: {problem}"
+        problem = f"{indicator_text(*culprit)}: {problem}"
     return shortened("; ".join(filter(None, (problem, advice or own_advice))), _LONGEST_MESSAGE)
 
 
@@ -116,10 +117,6 @@ def _indicator(term: Term) -> tuple[str, int] | None:
         case ("/", str(name), int(arity)) if 0 <= arity < 1 << 32:
             return name, arity
     return None
-
-
-def _predicate(name: str, arity: int) -> str:
-    return f"{quote_atom(name)}/{arity}"
 
 
 def _context(term: Term) -> tuple[tuple[str, int] | None, str]:
@@ -146,14 +143,14 @@ def _problem(engine: Engine, formal: Term) -> tuple[str, str]:
             return f"expected an unbound variable, but found {show(engine, found)}", ""
         case ("type_error", "evaluable", found) if key := _indicator(found):
             if key[1]:
-                return f"type error: {_predicate(*key)} is not an arithmetic function", ""
+                return f"type error: {indicator_text(*key)} is not an arithmetic function", ""
             return f"type error: {show(engine, key[0])} is not a number", ""
         case ("type_error" | "domain_error" as error, kind, found):
             wanted = (type(kind) is str and _KINDS.get(kind)) or _with_article(words(kind))
             given = "an unbound variable" if type(found) is Var else show(engine, found)
             return f"{words(error)}: expected {wanted}, but found {given}", ""
         case ("existence_error", "procedure", found) if key := _indicator(found):
-            return f"unknown predicate {_predicate(*key)}", advice_on_unknown(engine, key)
+            return f"unknown predicate {indicator_text(*key)}", advice_on_unknown(engine, key)
         case ("existence_error", "source_sink", ("library", name)):
             return f"library({show(engine, name)}) is missing", ""
         case ("existence_error", "source_sink", found):
@@ -173,7 +170,7 @@ def _problem(engine: Engine, formal: Term) -> tuple[str, str]:
         case ("permission_error", str(action), str(kind), found):
             verb, noun = _VERBS.get(action, words(action)), _NOUNS.get(kind, f"the {words(kind)}")
             key = _indicator(found)
-            name = _predicate(*key) if key else show(engine, found)
+            name = indicator_text(*key) if key else show(engine, found)
             return f"no permission to {verb} {noun} {name}", ""
         case ("representation_error", "acyclic_term"):
             return "cannot handle a cyclic term", ""

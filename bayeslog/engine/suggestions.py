@@ -5,7 +5,7 @@ from typing import Final
 from bayeslog.engine.database import EXAMPLE
 from bayeslog.engine.declarations import Indicator
 from bayeslog.engine.engine import Engine
-from bayeslog.syntax.writer import quote_atom
+from bayeslog.syntax.quoting import indicator_text
 
 _MOST_SUGGESTED: Final = 3
 _LONGEST_NAME: Final = 100
@@ -58,5 +58,5 @@ def advice_on_unknown(engine: Engine, key: Indicator) -> str:
 
 
 def _listed(keys: list[Indicator], conjunction: str) -> str:
-    *others, last = (f"{quote_atom(name)}/{arity}" for name, arity in keys)
+    *others, last = (indicator_text(*key) for key in keys)
     return f"{', '.join(others)} {conjunction} {last}" if others else last

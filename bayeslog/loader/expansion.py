@@ -1,5 +1,6 @@
 """What a term that was read stands for."""
 
+from bayeslog.engine.bodies import conjunction_of
 from bayeslog.engine.engine import Engine
 from bayeslog.engine.queries import solutions
 from bayeslog.loader.grammar_rules import translate_rule
@@ -35,6 +36,5 @@ def _matching_rule(left: Term, body: Term) -> Term:
     """`Head, Guard => Body` commits to Body if the call is an instance of Head and Guard holds."""
     head, guard = (deref(left[1]), left[2]) if is_compound(left, ",", 2) else (left, "true")
     call = (head[0], *(fresh() for _ in head[1:])) if type(head) is tuple else head
-    for goal in ("!", guard, ("=", head, call), ("subsumes_term", head, call)):
-        body = (",", goal, body)
-    return (":-", call, body)
+    goals = [("subsumes_term", head, call), ("=", head, call), guard, "!", body]
+    return (":-", call, conjunction_of(goals))

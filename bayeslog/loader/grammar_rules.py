@@ -1,6 +1,6 @@
 """Translates grammar rules (`-->`) to clauses."""
 
-from bayeslog.engine.bodies import with_arguments
+from bayeslog.engine.bodies import conjunction_of, with_arguments
 from bayeslog.terms.errors import expected, permission_error, type_error
 from bayeslog.terms.traverse import operands
 from bayeslog.terms.types import (
@@ -55,7 +55,9 @@ def translate_body(body: Term, before: Term, after: Term) -> Term:
         case (",", _, _):
             items = operands(body, ",")
             states = [before, *(fresh() for _ in items[1:]), after]
-            return _conjunction(list(map(translate_body, items, states, states[1:])))
+            goals = map(translate_body, items, states, states[1:])
+            # Flat, as listing/1 should show it.
+            return conjunction_of([part for goal in goals for part in operands(goal, ",")])
         case (";" | "|", left, right):
             return (";", translate_body(left, before, after), translate_body(right, before, after))
         case ("->" | "*->" as arrow, left, right):
@@ -88,11 +90,3 @@ def _terminals(terminals: Term, before: Term, after: Term) -> Term:
     if end != NIL:
         raise type_error("list", terminals)
     return ("=", before, make_list(items, after))
-
-
-def _conjunction(goals: list[Term]) -> Term:
-    """One flat conjunction, as listing/1 should show it."""
-    *earlier, joined = (part for goal in goals for part in operands(goal, ","))
-    for goal in reversed(earlier):
-        joined = (",", goal, joined)
-    return joined

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bayeslog.files import bundled
 from bayeslog.syntax.quoting import quote_atom
+from bayeslog.tables.formats import SUFFIXES
 from bayeslog.terms.errors import domain_error, existence_error, instantiation_error
 from bayeslog.terms.traverse import operands
 from bayeslog.terms.types import String, Term, Var
@@ -16,7 +17,6 @@ BUNDLED = bundled("facts")
 # The lab's own program, whose predicates are built in.
 LAB_PROGRAM = BUNDLED / "bayes.pl"
 
-_SOURCE_SUFFIXES = {".pl", ".pro", ".csv", ".tsv", ".arff", ".xlsx"}
 _MOST_FOLDERS = 30
 
 
@@ -67,7 +67,7 @@ def _advice_on_missing(name: str) -> str:
         *_listing(Path()),
         *_listing(wanted.parent),
     ]
-    by_stem = {_stem(path): path for path in nearby if _SOURCE_SUFFIXES & {*path.suffixes}}
+    by_stem = {_stem(path): path for path in nearby if SUFFIXES.keys() & path.suffixes}
     here = f"the working folder is {Path.cwd()}"
     for stem in get_close_matches(_stem(wanted), by_stem, n=1, cutoff=0.65):
         return f"did you mean [{quote_atom(by_stem[stem].as_posix())}]? ({here})"

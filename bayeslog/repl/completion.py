@@ -16,9 +16,9 @@ from bayeslog.repl.cursor import Cursor
 from bayeslog.repl.vocabulary import Vocabulary
 from bayeslog.syntax.tokens import is_variable
 from bayeslog.syntax.writer import quote_atom
+from bayeslog.tables.formats import format_of
 
 _MOST_OFFERED: Final = 200
-_LOADABLE: Final = (".pl", ".csv", ".tsv", ".arff", ".xlsx", ".xls", ".ods", ".data")
 
 
 class PrologCompleter(Completer):
@@ -80,7 +80,7 @@ def _files(word: str) -> list[str]:
                 name = folder + slash + path.name
                 if path.name.startswith((".", "__")):
                     continue
-                if path.suffix.lower() in _LOADABLE:
+                if format_of(path):
                     names.add(
                         quote_atom(name if slash or "'" in word else name.removesuffix(".pl"))
                     )

@@ -1,4 +1,5 @@
 import io
+import itertools
 
 import pytest
 
@@ -52,3 +53,11 @@ def new_prolog():
 @pytest.fixture
 def prolog():
     return Harness()
+
+
+@pytest.fixture
+def counted_clock(monkeypatch):
+    """Time limits see 10 ms pass at each look at the clock, however busy the computer is."""
+    readings = itertools.count(step=0.01)
+    for module in ("engine.limits", "session.functions", "session.stretches"):
+        monkeypatch.setattr(f"bayeslog.{module}.monotonic", lambda: next(readings))

@@ -103,9 +103,9 @@ def test_a_right_program_passes(replay, extra):
         ("tell(file), !, X = 5", None),
     ],
 )
-def test_one_bad_query_does_not_stop_the_marking(replay, body, stop):
+def test_one_bad_query_does_not_stop_the_marking(replay, counted_clock, body, stop):
     program = f"spin :- spin.\ndouble(2, X) :- {body}.\n{LAST_RULE}"
-    queries = mark(replay, program, "0.3" if stop == "timeout" else "30")["queries"]
+    queries = mark(replay, program, "0.3")["queries"]
     assert [(each["passed"], each["stopped_by"]) for each in queries] == [
         (False, stop),
         (True, None),

@@ -48,7 +48,7 @@ def test_no_loop_escapes_a_time_limit(prolog, goal):
 
 
 @pytest.mark.parametrize("name", ["pure", "stepped"])
-def test_a_deterministic_loop_runs_in_constant_memory(prolog, name):
+def test_a_deterministic_loop_runs_in_constant_memory(prolog, counted_clock, name):
     def peak(laps):
         tracemalloc.start()
         try:

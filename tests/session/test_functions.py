@@ -82,19 +82,19 @@ def test_a_generator_is_lazy_and_closed_when_cut(p, events, goal, in_a_clause):
     assert events == [0, 1, "closed", "after"]
 
 
-def test_a_generator_is_closed_with_its_query(p, events):
+def test_a_generator_is_closed_with_its_query(p, events, counted_clock):
     with p.query("naturals(X)") as answers:
         next(answers)
         assert events == [0]
     assert events == [0, "closed"]
     with pytest.raises(TimeLimitError):
-        p.query_once("naturals(_), fail", time_limit=0.01)
+        p.query_once("naturals(_), fail", time_limit=1)
     assert events[-1] == "closed"
 
 
-def test_cleanups_run_after_a_time_limit(p, events):
+def test_cleanups_run_after_a_time_limit(p, events, counted_clock):
     with pytest.raises(TimeLimitError):
-        p.query_once("call_cleanup((repeat, fail), (mark(a), mark(b)))", time_limit=0.01)
+        p.query_once("call_cleanup((repeat, fail), (mark(a), mark(b)))", time_limit=1)
     assert events == ["a", "b"]
 
 

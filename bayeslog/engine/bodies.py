@@ -31,24 +31,24 @@ def as_body(goal: Term) -> Term:
     goal = deref(goal)
     if type(goal) is str or (type(goal) is tuple and goal[0] not in CONNECTIVES):
         return goal
+    return _converted(goal, goal)
 
-    def convert(part: Term) -> Term:
-        spine = []
-        part = deref(part)
-        while type(part) is tuple and part[0] in CONNECTIVES and len(part) == 3:
-            spine.append((";" if part[0] == "|" else part[0], convert(part[1])))
-            part = deref(part[2])
-            if len(spine) == LONG_WALK and is_cyclic(part):
-                raise cyclic_term_error()
-        if type(part) is Var:
-            part = ("call", part)
-        elif not is_callable(part):
-            raise type_error("callable", goal)
-        for connective, left in reversed(spine):
-            part = (connective, left, part)
-        return part
 
-    return convert(goal)
+def _converted(part: Term, goal: Term) -> Term:
+    spine = []
+    part = deref(part)
+    while type(part) is tuple and part[0] in CONNECTIVES and len(part) == 3:
+        spine.append((";" if part[0] == "|" else part[0], _converted(part[1], goal)))
+        part = deref(part[2])
+        if len(spine) == LONG_WALK and is_cyclic(part):
+            raise cyclic_term_error()
+    if type(part) is Var:
+        part = ("call", part)
+    elif not is_callable(part):
+        raise type_error("callable", goal)
+    for connective, left in reversed(spine):
+        part = (connective, left, part)
+    return part
 
 
 def conjunction_of(goals: Sequence[Term]) -> Term:

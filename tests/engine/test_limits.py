@@ -1,8 +1,9 @@
+import gc
 import tracemalloc
 
 import pytest
 
-from bayeslog.engine.limits import TimeLimitExceeded
+from bayeslog.engine.limits import TimeLimitExceeded, collector_paused
 
 PROGRAM = """
 p :- p, q.
@@ -58,6 +59,18 @@ def test_a_deterministic_loop_runs_in_constant_memory(prolog, counted_clock, nam
             tracemalloc.stop()
 
     assert peak(70_000) * 1.5 > peak(160_000)
+
+
+@pytest.mark.parametrize(
+    "goal", ["call((q, q))", "call_cleanup(q, q)", "phrase(([], []), [])", "catch(throw(x), _, q)"]
+)
+def test_goals_leave_no_cycles_for_the_paused_collector(prolog, goal):
+    loop = f"forall(between(1, 500, _), {goal})"
+    assert prolog.succeeds(loop)
+    with collector_paused():
+        gc.collect()
+        assert prolog.succeeds(loop)
+        assert gc.collect() < 500
 
 
 def test_deep_terms_and_recursion(prolog):

@@ -88,19 +88,26 @@ class Engine:
                 # A bare name may become a goal, by call/N or =../2.
                 if part in _MUTATORS:
                     self.enable("setarg")
+                elif part == "dif":
+                    self.enable("coroutines")
             elif type(part) is not tuple:
                 continue
             elif part[0] in _MUTATORS:
                 self.enable("setarg")
-            elif part[0] in _COROUTINES:
+            elif part[0] in _COROUTINES or _passes_coroutine(part):
                 self.enable("coroutines")
             elif part[0] in CONNECTIVES and any(map(_starts_debugger, part[1:])):
                 self.enable("debugging")
 
     def notice_input(self, term: Term) -> None:
-        """As `notice`, for a term that may be mere data. The other features can start late."""
-        if any(type(part) is tuple and part[0] in _MUTATORS for part in subterms(term)):
-            self.enable("setarg")
+        """As `notice`, for a term that may be mere data, in which only whole goals count."""
+        for part in subterms(term):
+            if type(part) is not tuple:
+                continue
+            if part[0] in _MUTATORS:
+                self.enable("setarg")
+            elif part[0] in _COROUTINES and len(part) == 3:
+                self.enable("coroutines")
 
     def enable(self, feature: Feature) -> None:
         if feature not in self.features:
@@ -122,6 +129,11 @@ class Engine:
 
     def _print_message(self, severity: Severity, text: str) -> None:
         self.streams.tell_user(f"{PREFIXES[severity]}{text}\n")
+
+
+def _passes_coroutine(goal: Compound) -> bool:
+    """As in `call(freeze, X, G)`. Anywhere else, `freeze` and `when` are likely to be words."""
+    return goal[0] in ("call", "maplist") and type(goal[1]) is str and goal[1] in _COROUTINES
 
 
 def _starts_debugger(goal: Term) -> bool:

@@ -97,7 +97,10 @@ class Loading:
                 if is_compound(expanded, ":-", 1) or is_compound(expanded, "?-", 1):
                     self._run(expanded[1], self.place)
                 else:
-                    self.definitions.add(self._engine.database.new_clause(expanded, self.source))
+                    clause = self._engine.database.new_clause(expanded, self.source)
+                    # Its arguments may be goals for a rule to call.
+                    self._engine.notice_input(("", *clause.head[1:]))
+                    self.definitions.add(clause)
 
     def _follow_conditions(self, term: Term) -> bool:
         """Act on `:- if` and its kin. True if the term is one of them, or they rule it out."""

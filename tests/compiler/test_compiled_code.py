@@ -133,3 +133,21 @@ def test_a_function_that_gives_way_leaves_no_binding_however_the_trail_is_swept(
         "kinds",
     )
     assert prolog.all("K", "kinds(K)") == "[first,second]"
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "clash :- maplist(dif, [X], [a]), X = a.",
+        "clash :- G =.. [dif, X, a], G, X = a.",
+        "clash :- call(freeze, X, fail), X = a.",
+        "limit_on(X, dif(X, a)).\nclash :- limit_on(X, G), G, X = a.",
+    ],
+)
+def test_goals_wake_in_a_rule_that_does_not_spell_them_out(prolog, program):
+    assert not prolog.consult(program, "waiting").succeeds("clash")
+
+
+def test_the_words_when_and_freeze_leave_a_program_unwatched(prolog):
+    prolog.consult("question --> [when], [does, it, freeze].\nword(when, _).", "words")
+    assert not prolog.engine.is_watched

@@ -69,7 +69,7 @@ def _export(name: str) -> Any:
     except ModuleNotFoundError as error:
         if (extra := _EXTRAS.get(str(error.name).partition(".")[0])) is None:
             raise
-        advice = f'{name} needs the {extra} extra: pip install "bayeslog[{extra}]"'
+        advice = f'{name} needs the {extra} extra: pip install ".[{extra}]" in the bayeslog clone'
         raise ImportError(advice) from None
 
 

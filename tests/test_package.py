@@ -70,7 +70,8 @@ for goal in "repeat, fail", "throw(x)", "halt":
 def test_a_missing_extra_gives_the_install_command(absent, name, extra):
     script = f"import sys; sys.modules[{absent!r}] = None; from bayeslog import {name}"
     last = python("-c", script).splitlines()[-1]
-    assert last == f'ImportError: {name} needs the {extra} extra: pip install "bayeslog[{extra}]"'
+    command = f'pip install ".[{extra}]" in the bayeslog clone'
+    assert last == f"ImportError: {name} needs the {extra} extra: {command}"
 
 
 def test_every_exported_name_resolves():

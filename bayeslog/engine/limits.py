@@ -86,7 +86,7 @@ class Limits:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Terms hardly ever form cycles, and Python's search for them triples the time to build one."""
+    """Terms hardly ever form cycles, and Python's search for them slows the building of one."""
     if not gc.isenabled():
         yield
         return

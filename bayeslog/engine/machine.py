@@ -205,4 +205,3 @@ def _predicate_running(step: Step | None) -> Term:
 
 
 SOLVED: Final[Step] = (_solved,)
-FAIL: Final[Step] = (fail,)

@@ -1,4 +1,4 @@
-"""Facts that end in a list of `Attribute=Value`, kept in a sixth of the memory.
+"""Facts that end in a list of `Attribute=Value`, kept without the list's cells and pairs.
 
 Each use builds the list again, so this is only for predicates with many clauses.
 """

@@ -28,7 +28,7 @@ CONS: Final = "[|]"
 class Var:
     """A logic variable, unbound while `ref` is None. Make one with `fresh`."""
 
-    # No __init__: compiled code makes variables at twice the speed without one.
+    # No __init__: it would add a Python call to every variable that compiled code makes.
     __slots__ = ("ref", "serial")
     ref: Term
     serial: int

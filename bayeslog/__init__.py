@@ -7,8 +7,10 @@ gives a notebook `%%prolog` cells. Each is imported when it is first used.
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from bayeslog.estimator.classifier import NaiveBayesClassifier as NaiveBayesClassifier
-    from bayeslog.magic import load_ipython_extension as load_ipython_extension
+    from bayeslog.frontends.classifier.classifier import (
+        NaiveBayesClassifier as NaiveBayesClassifier,
+    )
+    from bayeslog.frontends.notebook import load_ipython_extension as load_ipython_extension
     from bayeslog.session.errors import (
         DomainError,
         EvaluationError,
@@ -53,8 +55,8 @@ _MODULES = {
     **dict.fromkeys(("String", "Term", "Variable"), "session.values"),
     "Prolog": "session.prolog",
     "Query": "session.query",
-    "NaiveBayesClassifier": "estimator.classifier",
-    "load_ipython_extension": "magic",
+    "NaiveBayesClassifier": "frontends.classifier.classifier",
+    "load_ipython_extension": "frontends.notebook",
 }
 _EXTRAS = {"sklearn": "sklearn", "pandas": "sklearn", "IPython": "notebook"}
 

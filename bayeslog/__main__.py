@@ -2,6 +2,6 @@
 
 import sys
 
-from bayeslog.cli import main
+from bayeslog.frontends.cli import main
 
 sys.exit(main())

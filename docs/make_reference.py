@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-import bayeslog.builtins.topics  # noqa: F401 (importing declares them)
-from bayeslog.builtins.manual import Entry, Topic, topics
+import bayeslog.prolog.library.topics  # noqa: F401 (importing declares them)
 from bayeslog.files import replacing
+from bayeslog.prolog.library.manual import Entry, Topic, topics
 
 PAGE = Path(__file__).with_name("reference.md")
 

@@ -3,10 +3,10 @@ import itertools
 
 import pytest
 
-from bayeslog.boot import new_engine
-from bayeslog.engine.queries import succeeds
-from bayeslog.engine.streams import Streams
-from bayeslog.loader.consult import Loader
+from bayeslog.prolog.loader.consult import Loader
+from bayeslog.prolog.machine.queries import succeeds
+from bayeslog.prolog.streams.streams import Streams
+from bayeslog.session.boot import new_engine
 
 
 class Harness:
@@ -59,5 +59,5 @@ def prolog():
 def counted_clock(monkeypatch):
     """Time limits see 10 ms pass at each look at the clock, however busy the computer is."""
     readings = itertools.count(step=0.01)
-    for module in ("engine.limits", "session.functions", "session.stretches"):
+    for module in ("prolog.machine.limits", "session.functions", "session.stretches"):
         monkeypatch.setattr(f"bayeslog.{module}.monotonic", lambda: next(readings))

@@ -14,14 +14,14 @@ from typing import NamedTuple
 
 import pytest
 
-from bayeslog.boot import new_engine
-from bayeslog.builtins.arguments import Text
-from bayeslog.cli import main
-from bayeslog.engine.declarations import BUILTINS, builtin
-from bayeslog.engine.machine import Machine
-from bayeslog.terms.types import Term
-from bayeslog.transcript.marking import check_transcript
-from bayeslog.transcript.runner import Runner
+from bayeslog.frontends.cli import main
+from bayeslog.frontends.transcript.marking import check_transcript
+from bayeslog.frontends.transcript.runner import Runner
+from bayeslog.prolog.database.declarations import BUILTINS, builtin
+from bayeslog.prolog.library.arguments import Text
+from bayeslog.prolog.machine.machine import Machine
+from bayeslog.prolog.terms.types import Term
+from bayeslog.session.boot import new_engine
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from bayeslog.bayes.curve import CurvePoint
-from bayeslog.bayes.measures import ARRAYS
-from bayeslog.bayes.metrics import Evaluation
-from bayeslog.bayes.normal import Bell
+from bayeslog.models.curve import CurvePoint
+from bayeslog.models.measures import ARRAYS
+from bayeslog.models.metrics import Evaluation
+from bayeslog.models.normal import Bell
 from bayeslog.reports.evaluation import class_name, matrix_columns
 from bayeslog.reports.findings import Findings
 from bayeslog.reports.text import printable

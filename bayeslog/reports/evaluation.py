@@ -10,10 +10,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bayeslog.bayes.estimators import Estimator
-from bayeslog.bayes.layout import Codes
-from bayeslog.bayes.metrics import Evaluation
-from bayeslog.bayes.scoring import NO_CLASS
+from bayeslog.data.table import Numeric, Table
+from bayeslog.models.estimators import Estimator
+from bayeslog.models.layout import Codes
+from bayeslog.models.metrics import Evaluation
+from bayeslog.models.scoring import NO_CLASS
 from bayeslog.reports.document import Block, Grid, Heading, Lines, Paragraph
 from bayeslog.reports.html import as_html
 from bayeslog.reports.text import as_text
@@ -27,7 +28,6 @@ from bayeslog.reports.wording import (
     some,
     title,
 )
-from bayeslog.tables.table import Numeric, Table
 
 MOST_LISTED = 20
 MOST_MATRIX_CLASSES = 12

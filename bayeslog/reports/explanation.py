@@ -7,11 +7,11 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from bayeslog.bayes.counts import ABSENT, Label, Pair
-from bayeslog.bayes.estimators import Ratio
-from bayeslog.bayes.explanation import Explanation, Term
-from bayeslog.bayes.flips import Flip
-from bayeslog.bayes.model import Density, Factor
+from bayeslog.models.counts import ABSENT, Label, Pair
+from bayeslog.models.estimators import Ratio
+from bayeslog.models.explanation import Explanation, Term
+from bayeslog.models.flips import Flip
+from bayeslog.models.model import Density, Factor
 from bayeslog.reports.document import Bar, Block, Cell, Grid, Lines, Paragraph
 from bayeslog.reports.text import as_text
 from bayeslog.reports.wording import (

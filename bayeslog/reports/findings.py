@@ -6,19 +6,19 @@ from functools import cached_property
 
 import numpy as np
 
-from bayeslog.bayes.categories import Conditionals
-from bayeslog.bayes.counts import ABSENT, Row
-from bayeslog.bayes.curve import CurvePoint, learning_curve
-from bayeslog.bayes.estimators import Estimator, Ratio
-from bayeslog.bayes.explanation import Explanation, explain
-from bayeslog.bayes.fitted import Fitted, fit, plain
-from bayeslog.bayes.layout import Codes
-from bayeslog.bayes.metrics import Evaluation
-from bayeslog.bayes.model import Model
-from bayeslog.bayes.ranking import Rank, rank_attributes
-from bayeslog.bayes.validation import Progress, leave_one_out, on_training, stage, tuned
+from bayeslog.data.table import Table
+from bayeslog.models.categories import Conditionals
+from bayeslog.models.counts import ABSENT, Row
+from bayeslog.models.curve import CurvePoint, learning_curve
+from bayeslog.models.estimators import Estimator, Ratio
+from bayeslog.models.explanation import Explanation, explain
+from bayeslog.models.fitted import Fitted, fit, plain
+from bayeslog.models.layout import Codes
+from bayeslog.models.metrics import Evaluation
+from bayeslog.models.model import Model
+from bayeslog.models.ranking import Rank, rank_attributes
+from bayeslog.models.validation import Progress, leave_one_out, on_training, stage, tuned
 from bayeslog.reports.wording import plain_name
-from bayeslog.tables.table import Table
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,13 +7,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from bayeslog.bayes.counts import Pair
-from bayeslog.bayes.estimators import Estimator, Ratio
-from bayeslog.bayes.explanation import Explanation
-from bayeslog.bayes.flips import Flip
-from bayeslog.bayes.metrics import Evaluation
-from bayeslog.bayes.model import Factor
-from bayeslog.bayes.scoring import NO_CLASS, score_data
+from bayeslog.models.counts import Pair
+from bayeslog.models.estimators import Estimator, Ratio
+from bayeslog.models.explanation import Explanation
+from bayeslog.models.flips import Flip
+from bayeslog.models.metrics import Evaluation
+from bayeslog.models.model import Factor
+from bayeslog.models.scoring import NO_CLASS, score_data
 from bayeslog.reports.evaluation import Labels, class_name, matrix_columns, row_label
 from bayeslog.reports.findings import Findings
 from bayeslog.reports.wording import counts

@@ -8,17 +8,17 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from bayeslog.bayes.fitted import Fitted
-from bayeslog.bayes.layout import Floats
-from bayeslog.bayes.model import Model
-from bayeslog.bayes.scoring import Scores, score, unseen_values
-from bayeslog.bayes.validation import Progress, watched
+from bayeslog.data.formats.write import Spell, csv_cell, spelled_rows, write_csv_rows
+from bayeslog.data.table import MISSING, Column, Nominal, Numeric, Table
+from bayeslog.models.fitted import Fitted
+from bayeslog.models.layout import Floats
+from bayeslog.models.model import Model
+from bayeslog.models.scoring import Scores, score, unseen_values
+from bayeslog.models.validation import Progress, watched
 from bayeslog.reports.evaluation import remark
 from bayeslog.reports.json_values import Json
 from bayeslog.reports.text import padded, printable, width_of
 from bayeslog.reports.wording import NO_WINNER, plain_name, some
-from bayeslog.tables.table import MISSING, Column, Nominal, Numeric, Table
-from bayeslog.tables.write import Spell, csv_cell, spelled_rows, write_csv_rows
 
 # With more classes than this, text shows only the probability of the predicted one.
 _MOST_COLUMNS = 8

@@ -9,10 +9,10 @@ from itertools import islice
 
 import numpy as np
 
-from bayeslog.bayes.estimators import Ratio
-from bayeslog.bayes.explanation import explain
-from bayeslog.bayes.layout import Codes, row_of
-from bayeslog.bayes.scoring import score_data
+from bayeslog.models.estimators import Ratio
+from bayeslog.models.explanation import explain
+from bayeslog.models.layout import Codes, row_of
+from bayeslog.models.scoring import score_data
 from bayeslog.reports import charts
 from bayeslog.reports.document import Bar, Block, Cell, Chart, Grid, Heading, Lines, Paragraph
 from bayeslog.reports.evaluation import (

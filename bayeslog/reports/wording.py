@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeAlias
 
-from bayeslog.bayes.counts import ABSENT, Weight
-from bayeslog.bayes.estimators import Estimator, Ratio
+from bayeslog.models.counts import ABSENT, Weight
+from bayeslog.models.estimators import Estimator, Ratio
 from bayeslog.reports.document import Lines
 from bayeslog.reports.text import WIDTH
 

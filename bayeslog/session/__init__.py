@@ -1,1 +1,1 @@
-"""The Python API. `bayeslog` itself exports its public names."""
+"""A query in, answers out: for the front ends, and as the Python API."""

@@ -7,13 +7,12 @@ from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
-from bayeslog.engine.limits import collector_paused
-from bayeslog.session import values
-from bayeslog.syntax.operators import Operators
-from bayeslog.syntax.writer import format_term
-from bayeslog.terms.errors import cyclic_term_error
-from bayeslog.terms.order import serial
-from bayeslog.terms.types import (
+from bayeslog.prolog.machine.limits import collector_paused
+from bayeslog.prolog.syntax.operators import Operators
+from bayeslog.prolog.syntax.writer import format_term
+from bayeslog.prolog.terms.errors import cyclic_term_error
+from bayeslog.prolog.terms.order import serial
+from bayeslog.prolog.terms.types import (
     CONS,
     NIL,
     String,
@@ -25,6 +24,7 @@ from bayeslog.terms.types import (
     make_list,
     split_list,
 )
+from bayeslog.session import values
 
 _UNFINISHED = object()
 

@@ -6,15 +6,15 @@ from contextlib import suppress
 from time import monotonic
 from typing import Any, NamedTuple
 
-from bayeslog.engine.declarations import Indicator, builtin
-from bayeslog.engine.engine import Engine
-from bayeslog.engine.machine import Machine, Step
+from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.declarations import Indicator, builtin
+from bayeslog.prolog.machine.engine import Engine
+from bayeslog.prolog.machine.machine import Machine, Step
+from bayeslog.prolog.terms import errors
+from bayeslog.prolog.terms.traverse import subterms
+from bayeslog.prolog.terms.types import Compound, String, Term, fresh, indicator, is_callable, parts
 from bayeslog.session.conversion import Converter
 from bayeslog.session.errors import PrologError
-from bayeslog.store.clause import Clause
-from bayeslog.terms import errors
-from bayeslog.terms.traverse import subterms
-from bayeslog.terms.types import Compound, String, Term, fresh, indicator, is_callable, parts
 
 _SOURCE = "Python"
 # How many exceptions are remembered, in case Prolog lets one pass or throws it again.

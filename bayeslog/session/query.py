@@ -5,12 +5,12 @@ from collections.abc import Generator, Iterator, Mapping
 from functools import partial
 from typing import Any, Self, TypeAlias
 
-from bayeslog.engine.engine import Engine
-from bayeslog.engine.queries import solutions
-from bayeslog.examples.advice import Advice
+from bayeslog.lab.advice import Advice
+from bayeslog.prolog.machine.engine import Engine
+from bayeslog.prolog.machine.queries import solutions
+from bayeslog.prolog.terms.types import Term, Var, deref
 from bayeslog.session.conversion import Converter
 from bayeslog.session.stretches import Stretches
-from bayeslog.terms.types import Term, Var, deref
 
 Answer: TypeAlias = dict[str, Any]
 

@@ -3,11 +3,11 @@
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
-from bayeslog.engine.engine import Engine
-from bayeslog.engine.predicate import Predicate
+from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.machine.engine import Engine
+from bayeslog.prolog.terms.types import Compound, make_list
 from bayeslog.session.conversion import Converter, is_missing, is_row
-from bayeslog.store.clause import Clause
-from bayeslog.terms.types import Compound, make_list
 
 
 def load_rows(engine: Engine, rows: Any, target: Hashable, name: str, append: bool) -> int:

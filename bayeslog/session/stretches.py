@@ -7,20 +7,20 @@ from threading import RLock
 from time import monotonic
 from typing import TypeVar
 
-from bayeslog.engine.engine import Engine
-from bayeslog.engine.limits import TimeLimitExceeded, out_of_memory
-from bayeslog.engine.machine import Abort, Halt
-from bayeslog.engine.messages import describe
-from bayeslog.engine.running import running, running_engine
-from bayeslog.examples.advice import Advice
-from bayeslog.examples.examples import Examples
+from bayeslog.lab.advice import Advice
+from bayeslog.lab.examples import Examples
+from bayeslog.prolog.machine.engine import Engine
+from bayeslog.prolog.machine.limits import TimeLimitExceeded, out_of_memory
+from bayeslog.prolog.machine.machine import Abort, Halt
+from bayeslog.prolog.machine.messages import describe
+from bayeslog.prolog.machine.running import running, running_engine
+from bayeslog.prolog.syntax.errors import PrologSyntaxError
+from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.types import Term
 from bayeslog.session.conversion import Converter
 from bayeslog.session.errors import HaltError, error_for
 from bayeslog.session.functions import Functions
 from bayeslog.session.values import Term as Value
-from bayeslog.syntax.errors import PrologSyntaxError
-from bayeslog.terms.errors import PrologError
-from bayeslog.terms.types import Term
 
 Result = TypeVar("Result")
 

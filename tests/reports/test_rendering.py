@@ -4,11 +4,12 @@ from html.parser import HTMLParser
 import numpy as np
 import pytest
 
-from bayeslog.bayes.counts import Counts
-from bayeslog.bayes.estimators import ESTIMATORS, LAB
-from bayeslog.bayes.explanation import explain
-from bayeslog.bayes.layout import row_of
-from bayeslog.bayes.model import Model
+from bayeslog.data.table import MISSING, Nominal, Numeric, Table
+from bayeslog.models.counts import Counts
+from bayeslog.models.estimators import ESTIMATORS, LAB
+from bayeslog.models.explanation import explain
+from bayeslog.models.layout import row_of
+from bayeslog.models.model import Model
 from bayeslog.reports import charts
 from bayeslog.reports.document import Grid
 from bayeslog.reports.evaluation import evaluation_html
@@ -17,7 +18,6 @@ from bayeslog.reports.findings import study
 from bayeslog.reports.json_values import report_json
 from bayeslog.reports.report import report_html, report_text
 from bayeslog.reports.text import as_text
-from bayeslog.tables.table import MISSING, Nominal, Numeric, Table
 
 
 def table_of(rows, attributes, values, classes, words=str):

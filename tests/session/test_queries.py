@@ -130,7 +130,7 @@ def test_no_catch_stops_a_time_limit(p):
 
 def test_a_time_limit_counts_only_its_own_running(p, monkeypatch):
     skipped = []
-    for module in "bayeslog.engine.limits", "bayeslog.session.stretches":
+    for module in "bayeslog.prolog.machine.limits", "bayeslog.session.stretches":
         monkeypatch.setattr(f"{module}.monotonic", lambda: time.monotonic() + sum(skipped))
     p.register(skipped.append, "spend", outputs=0)
     answers = p.query("between(1, 9, X), spend(400), sleep(0.001)", time_limit=1000)

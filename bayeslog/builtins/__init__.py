@@ -1,1 +1,0 @@
-"""The predicates written in Python, one file per topic."""

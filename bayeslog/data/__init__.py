@@ -1,0 +1,1 @@
+"""Data sets, and reading them from files. Knows no Prolog."""

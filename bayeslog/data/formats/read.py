@@ -1,0 +1,31 @@
+"""Choosing the reader for a table's bytes."""
+
+import re
+
+from bayeslog.data.formats.arff import looks_like_arff, read_arff
+from bayeslog.data.formats.delimited import read_delimited
+from bayeslog.data.formats.source import is_workbook
+from bayeslog.data.formats.suffixes import format_of
+from bayeslog.data.grid import Grid
+from bayeslog.data.infer.layout import HeaderHint
+from bayeslog.data.options import ReadOptions
+from bayeslog.files import InputError
+
+_OTHER_FORMAT = re.compile(
+    rb'\s*(?:(?P<JSON>(?:\[\s*)?\{\s*")|(?P<HTML><!doctype|<html|<table)|(?P<XML><\?xml)'
+    rb"|(?P<RTF>\{\\rtf)|(?P<PDF>%PDF-))",
+    re.IGNORECASE,
+)
+
+
+def read_grid(data: bytes, source: str, options: ReadOptions, hint: HeaderHint | None) -> Grid:
+    """The columns in what `source.contents` gave. What the data shows outweighs its name."""
+    if is_workbook(data):
+        from bayeslog.data.formats.spreadsheet import read_spreadsheet
+
+        return read_spreadsheet(data, source, options, hint)
+    if looks_like_arff(data) or format_of(source) == "arff":
+        return read_arff(data, source, options)
+    if other := _OTHER_FORMAT.match(data):
+        raise InputError(f"{source}: this is {other.lastgroup}; save the table as CSV or .xlsx")
+    return read_delimited(data, source, options, hint)

@@ -1,0 +1,1 @@
+"""What is guessed about a delimited file or a sheet."""

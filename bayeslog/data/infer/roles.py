@@ -1,0 +1,139 @@
+"""Giving each column of a grid its role: the class, an attribute, or the rows' names."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from bayeslog.data.columns import is_known
+from bayeslog.data.grid import Grid, find_columns
+from bayeslog.data.infer.class_column import as_classes, given_class, guess_class
+from bayeslog.data.infer.ids import ENOUGH_ROWS, is_id, is_text
+from bayeslog.data.infer.kinds import guess_kind, to_nominal, to_numeric
+from bayeslog.data.infer.numbers import is_number
+from bayeslog.data.options import ReadOptions
+from bayeslog.data.table import Column, Nominal, Numeric, Table
+from bayeslog.data.words import as_argument, counted, listed
+from bayeslog.files import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A table, and how it was made from a file.
+
+    `labels` are the columns that only name the rows. `names` are those of all the file's columns
+    in order, and `named` tells whether the file itself gave them.
+    """
+
+    table: Table
+    labels: tuple[Column, ...]
+    notes: tuple[str, ...]
+    names: tuple[str, ...]
+    named: bool
+    keys: Mapping[str, str]
+
+
+def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
+    """The table in a grid."""
+    if not len(grid):
+        raise InputError(f"{grid.source}: there are no rows in the file")
+    if len(grid.columns) < 2 and not grid.exact:
+        raise InputError(
+            f"{grid.source}: found only one column, but a table needs an attribute and a class; "
+            "name what separates them with --separator"
+        )
+    names = _unique_names(grid, options)
+    columns = [replace(column, name=name) for column, name in zip(grid.columns, names, strict=True)]
+    ignored = find_columns(grid.source, names, options.ignore, "--ignore")
+    nominal = find_columns(grid.source, names, options.nominal, "--nominal")
+    numeric = find_columns(grid.source, names, options.numeric, "--numeric")
+    if both := nominal & numeric:
+        raise InputError(f"{grid.source}: {names[min(both)]} cannot be --nominal and --numeric")
+
+    used = [place for place in range(len(names)) if place not in ignored]
+    target = given_class(grid, names, options)
+    guessed = [p for p in used if p != target and p not in nominal | numeric | grid.declared]
+    ids = [place for place in guessed if is_id(grid, place)]
+    if len({*used, target} - {*ids, None}) < 2:
+        text = next((place for place in ids if is_text(columns[place])), None)
+        if text is not None and len(grid) >= ENOUGH_ROWS:
+            raise InputError(
+                f"{grid.source}: column {names[text]} is different in nearly every row, like a "
+                "name or free text, which leaves nothing to learn from; to use it anyway, add "
+                f"--nominal {as_argument(names[text])}"
+            )
+        ids = []
+    used = [place for place in used if place not in ids]
+    if target is None:
+        target = guess_class(grid, columns, used, options)
+    is_named = options.names or grid.columns[target].name
+    if not is_named and "class" not in names:
+        names[target] = "class"
+        columns[target] = replace(columns[target], name="class")
+
+    def typed(place: int) -> Column:
+        column = columns[place]
+        if place in numeric and place != target:
+            return to_numeric(grid, column, options)
+        if place in nominal or place in grid.texts:
+            return to_nominal(grid, column, options)
+        if place in grid.declared:
+            return column if isinstance(column, Numeric) else to_nominal(grid, column, options)
+        return guess_kind(grid, column, options)
+
+    attributes = tuple(typed(place) for place in used if place != target)
+    classes = as_classes(grid, columns[target], typed(target), attributes, options)
+    table = Table(attributes, classes)
+    notes = [counted(len(table), "row"), *grid.notes]
+    if target != grid.target:
+        notes.append(f"class column {classes.name if is_named else target + 1}")
+    if ids:
+        notes.append(f"dropped ID column {listed(names[place] for place in ids)}")
+    if ignored - {target}:
+        notes.append(f"ignored {listed(names[place] for place in sorted(ignored - {target}))}")
+    labels = (*grid.labels, *(replace(columns[p], name=_label_name(grid, names, p)) for p in ids))
+    named = any(grid.names) and not options.names
+    return Reading(table, labels, (*notes, *_remarks(grid, table)), tuple(names), named, grid.keys)
+
+
+def _label_name(grid: Grid, names: list[str], place: int) -> str:
+    nameless = not grid.columns[place].name and names[place] == f"col{place + 1}"
+    return "id" if nameless and place == 0 and "id" not in names else names[place]
+
+
+def _remarks(grid: Grid, table: Table) -> list[str]:
+    notes = []
+    if numeric := [column.name for column in table.attributes if isinstance(column, Numeric)]:
+        notes.append(f"numeric column{'s' * (len(numeric) > 1)} {listed(numeric)}")
+        if grid.decimal == ",":
+            notes.append("decimal commas")
+    nominal = (column for column in table.attributes if isinstance(column, Nominal))
+    codes = [c.name for c in nominal if c.values and all(map(is_number, c.values))]
+    if codes and not grid.declared:
+        notes.append(f"numbers taken as categories in {listed(codes)}")
+    if unlabelled := len(table) - int(is_known(table.target).sum()):
+        notes.append(f"{counted(unlabelled, 'row')} without a class")
+    return notes
+
+
+def _unique_names(grid: Grid, options: ReadOptions) -> list[str]:
+    given = options.names or grid.names
+    if len(given) != len(grid.columns):
+        raise InputError(
+            f"{grid.source}: --names gives {counted(len(given), 'name')}, "
+            f"but there are {len(grid.columns)} columns"
+        )
+    return distinct_names(list(given))
+
+
+def distinct_names(given: list[str]) -> list[str]:
+    """A name for each column: `col3` for one without, and `x_2` for the second `x`."""
+    names, taken, uses = [], set(given), dict[str, int]()
+    for place, name in enumerate(given):
+        stem = name or f"col{place + 1}"
+        if name in uses or (not name and stem in taken):
+            while (name := f"{stem}_{uses.get(stem, 1) + 1}") in taken:
+                uses[stem] = uses.get(stem, 1) + 1
+        name = name or stem
+        uses.setdefault(name, 1)
+        taken.add(name)
+        names.append(name)
+    return names

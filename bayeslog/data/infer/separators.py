@@ -1,0 +1,77 @@
+"""Guessing what separates the values of delimited text, and how many each row has."""
+
+import re
+from collections import Counter
+
+from bayeslog.data.formats.records import ALIGNED, SPACES, Record, records
+from bayeslog.data.infer.numbers import is_number
+from bayeslog.data.limits import check_shape
+
+# Of two that fit equally well, the first wins: a comma is the likeliest to be inside a value.
+SEPARATORS = {
+    "\t": "tabs",
+    ";": "semicolons",
+    "|": "bars",
+    ",": "commas",
+    SPACES: "spaces",
+    ALIGNED: "aligned blanks",
+}
+MAX_COMMENT_LINES = 1000
+MIN_ROWS = 30
+_BETWEEN_DIGITS = re.compile(r"[0-9],[0-9]")
+
+
+def first_records(data: bytes, separator: str, source: str, rows: int, cells: int) -> list[Record]:
+    """About so many rows, or fewer if they would hold more than so many cells."""
+    head: list[Record] = []
+    counted = 0
+    for record in records(data, separator, source):
+        head.append(record)
+        if separator not in (SPACES, ALIGNED):  # A long text has many spaces.
+            check_shape(source, 1, record.filled)
+        if not record.is_comment or len(head) > MAX_COMMENT_LINES:
+            counted, cells = counted + 1, cells - len(record.cells)
+        if counted >= rows or (cells < 0 and counted >= MIN_ROWS):
+            break
+    return head
+
+
+def best_width(head: list[Record]) -> tuple[int, float]:
+    """The number of columns that most rows can have, and the share of rows that can."""
+    rows = [record for record in head if not record.is_comment]
+    rows = rows if len(rows) > 1 else head
+    spans = Counter((record.filled, len(record.cells)) for record in rows if not record.stray_quote)
+    support = {
+        width: sum(count for (least, most), count in spans.items() if least <= width <= most)
+        for width, _ in spans
+    } or {1: 0}
+    # Titles come first, so the last row settles a tie.
+    width = max(support, key=lambda width: (support[width], width == rows[-1].filled, -width))
+    return width, support[width] / len(rows)
+
+
+def guess_separator(data: bytes, source: str) -> str:
+    """The separator that gives the most rows one width. A comma, if there is only one column."""
+    share: dict[str, float] = {}
+    tables: dict[str, list[list[str]]] = {}
+    for separator in SEPARATORS:
+        head = first_records(data, separator, source, rows=150, cells=5000)
+        width, fit = best_width(head) if head else (0, 0)
+        if width > 1:
+            share[separator] = fit
+            tables[separator] = [record.cells[:width] for record in head if record.filled == width]
+    rivals = (other for other in share if other != "," and 2 * share[other] >= share.get(",", 0))
+    if any(_has_only_decimal_commas(tables[other]) for other in rivals):
+        share.pop(",", None)
+    if "\t" in share and all(row[0].endswith((",", ";")) for row in tables["\t"][-3:]):
+        del share["\t"]  # The tabs only pad.
+    blanks = [separator for separator in share if separator in (SPACES, ALIGNED)]
+    marks = [separator for separator in share if separator not in blanks]
+    best = max(marks or blanks, key=share.__getitem__, default=",")
+    # Tabs that line columns up come in runs, or mixed with spaces.
+    return max([best, *blanks], key=share.__getitem__) if best == "\t" else best
+
+
+def _has_only_decimal_commas(rows: list[list[str]]) -> bool:
+    with_commas = (cell.strip() for row in rows for cell in row if "," in cell)
+    return all(_BETWEEN_DIGITS.search(cell) and is_number(cell) for cell in with_commas)

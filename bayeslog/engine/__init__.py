@@ -1,1 +1,0 @@
-"""Runs goals: the machine, its interpreter, arithmetic, streams and flags."""

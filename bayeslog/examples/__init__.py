@@ -1,1 +1,0 @@
-"""Keeps Naive Bayes counts in step with example/3."""

@@ -1,0 +1,1 @@
+"""The ways in: commands, the prompt, transcripts, notebooks and scikit-learn's interface."""

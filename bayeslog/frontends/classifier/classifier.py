@@ -1,0 +1,251 @@
+"""`NaiveBayesClassifier`."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
+from typing import Any, Literal, Self, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
+
+from bayeslog.data.table import MISSING, Column, Nominal, Table
+from bayeslog.files import InputError
+from bayeslog.frontends.classifier.columns import (
+    as_grid,
+    cells_by_column,
+    column_of,
+    labels_of,
+    united,
+    weights_of,
+    words_for,
+)
+from bayeslog.frontends.classifier.explained import Explained
+from bayeslog.frontends.classifier.results import Method, collected
+from bayeslog.models.estimators import Estimator, estimator_named
+from bayeslog.models.explanation import explain
+from bayeslog.models.fitted import Fitted, fit
+from bayeslog.models.layout import Floats, row_of
+from bayeslog.models.scoring import score
+from bayeslog.models.validation import score_left_out, tuned
+
+
+class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Naive Bayes on strings, categories, numbers and missing values, with no encoder.
+
+    Parameters
+    ----------
+    estimator : {"laplace", "plain", "lab", "weka", "sklearn"}, default="laplace"
+        The rules that turn counts into probabilities, as for `bayeslog evaluate`.
+    alpha : float or "auto", optional
+        What laplace adds to each count, in place of 1. "auto" chooses by leave-one-out, which
+        needs all the rows at once, and so rules out `partial_fit` and `merge`.
+    m : float, optional
+        The weight of the m-estimate, in place of alpha.
+    nominal : "all" or list of column names or positions, optional
+        Columns of numbers that are codes for categories. Other numbers get a normal curve.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The labels, in the order of the columns of `predict_proba`.
+    class_count_ : ndarray
+        The weight of the training rows of each class.
+    alpha_ : float
+        The alpha in use.
+    n_features_in_ : int
+    feature_names_in_ : ndarray
+        Only if the training columns had names.
+    """
+
+    def __init__(
+        self,
+        estimator: str = "laplace",
+        *,
+        alpha: float | Literal["auto"] | None = None,
+        m: float | None = None,
+        nominal: Sequence[str | int] | Literal["all"] | None = None,
+    ) -> None:
+        self.estimator = estimator
+        self.alpha = alpha
+        self.m = m
+        self.nominal = nominal
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from these rows alone."""
+        with self._all_or_nothing():
+            table, classes, weights = self._training_table(X, y, sample_weight, reset=True)
+            self._keep(fit(table, tuned(table, self._settings(), weights), weights), classes)
+        return self
+
+    @available_if(lambda self: self.alpha != "auto")  # type: ignore[untyped-decorator]
+    def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
+        """Learn from these rows too. New classes and values may come at any time.
+
+        `classes` names any that should be in `classes_` before they have rows.
+        """
+        is_first = not self.__sklearn_is_fitted__()
+        with self._all_or_nothing():
+            table, labels, weights = self._training_table(X, y, sample_weight, is_first, classes)
+            fitted = fit(table, self._settings(), weights)
+            if is_first:
+                self._keep(fitted, labels)
+            else:
+                self._take_in(fitted, labels)
+        return self
+
+    def merge(self, other: "NaiveBayesClassifier") -> Self:
+        """A new classifier, equal to one that was fitted on the rows of both."""
+        check_is_fitted(self)
+        check_is_fitted(other)
+        if "auto" in (self.alpha, other.alpha):
+            raise ValueError('alpha="auto" needs all the rows at once; use fit, or give a number')
+        merged = copy(self)
+        with merged._all_or_nothing():
+            merged._take_in(other._fitted, other.classes_)
+        return merged
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The likeliest class of each row."""
+        return self._predictions(X, "predict")
+
+    def predict_proba(self, X: Any) -> Floats:
+        """The probability of each of `classes_`, for each row."""
+        return self._predictions(X, "predict_proba")
+
+    def predict_log_proba(self, X: Any) -> Floats:
+        """The logarithms of `predict_proba`, which stay exact where that underflows."""
+        return self._predictions(X, "predict_log_proba")
+
+    def leave_one_out(
+        self, X: Any, y: Any, sample_weight: Any = None, *, method: Method = "predict"
+    ) -> NDArray[Any]:
+        """What `method` gives for each row after fitting on all the others, found in one pass.
+
+        This classifier need not be fitted, and does not change. The columns of probabilities are
+        those of the sorted labels of `y`.
+        """
+        if method not in get_args(Method):
+            raise ValueError(f"method must be one of {', '.join(get_args(Method))}, not {method!r}")
+        scratch = clone(self)
+        with scratch._all_or_nothing():
+            table, classes, weights = scratch._training_table(X, y, sample_weight, reset=True)
+            codes = table.target.codes
+            own = np.ones(len(table)) if weights is None else weights
+            if np.count_nonzero(own) < 2:
+                raise ValueError("leave-one-out needs at least 2 rows, but there is only 1 sample")
+            sizes = np.bincount(codes, own, len(classes))[:, None]
+            order = np.arange(len(classes))[:, None]
+            return collected(
+                score_left_out(table, self._settings(), weights),
+                len(table),
+                method,
+                classes,
+                lambda rows: sizes - own[rows] * (order == codes[rows]),
+            )
+
+    def explain(self, X: Any) -> list[Explained]:
+        """Why each row gets its class."""
+        table, model = self._new_rows(X), self._fitted.model()
+        labels = dict(zip(words_for(self.classes_), self.classes_.tolist(), strict=True))
+        return [Explained(explain(model, row_of(table, row)), labels) for row in range(len(table))]
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_fitted")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _settings(self) -> Estimator:
+        return estimator_named(self.estimator, self.alpha, self.m)
+
+    @contextmanager
+    def _all_or_nothing(self) -> Iterator[None]:
+        """Leave the classifier as it was if the rows are refused."""
+        before = dict(vars(self))
+        try:
+            yield
+        except BaseException as error:
+            self.__dict__ = before
+            if isinstance(error, InputError):
+                raise ValueError(str(error)) from None
+            raise
+
+    def _keep(self, fitted: Fitted, classes: NDArray[Any]) -> None:
+        self._fitted: Fitted = fitted
+        self.classes_: NDArray[Any] = classes
+        self.class_count_ = fitted.categories.rows.copy()
+        self.alpha_ = fitted.estimator.alpha
+
+    def _take_in(self, fitted: Fitted, classes: NDArray[Any]) -> None:
+        if fitted.estimator != self._fitted.estimator:
+            raise ValueError("the two sets of rows were fitted with different parameters")
+        classes = united(self.classes_, classes)
+        self._keep(self._fitted.merged(fitted, words_for(classes)), classes)
+
+    def _training_table(
+        self, X: Any, y: Any, sample_weight: Any, reset: bool, declared: Any = None
+    ) -> tuple[Table, NDArray[Any], Floats | None]:
+        if y is None:
+            raise ValueError(
+                f"{type(self).__name__} requires y to be passed, but the target y is None"
+            )
+        grid = as_grid(X, self)
+        validate_data(self, grid, reset=reset, skip_check_array=True)
+        classes, codes = labels_of(y)
+        check_consistent_length(grid, codes)
+        if declared is not None:
+            labels, classes = classes, united(classes, labels_of(declared)[0])
+            codes = np.searchsorted(classes, labels).take(codes)
+        kinds = dict.fromkeys(self._nominal_names(), True) if reset else self._known_kinds()
+        table = Table(self._columns(grid, kinds), Nominal("", words_for(classes), codes))
+        return table, classes, weights_of(sample_weight, len(codes))
+
+    def _new_rows(self, X: Any) -> Table:
+        check_is_fitted(self)
+        grid = as_grid(X, self)
+        validate_data(self, grid, reset=False, skip_check_array=True)
+        kinds = self._known_kinds()
+        columns = self._columns(grid, kinds)
+        unknown = Nominal("", self._fitted.classes, np.full(len(grid), MISSING, np.int8))
+        return Table(tuple(column for column in columns if column.name in kinds), unknown)
+
+    def _columns(self, grid: Any, kinds: dict[str, bool]) -> tuple[Column, ...]:
+        named = zip(self._names(), cells_by_column(grid), strict=True)
+        return tuple(column_of(name, cells, kinds.get(name)) for name, cells in named)
+
+    def _names(self) -> list[str]:
+        names = getattr(self, "feature_names_in_", None)
+        return [f"x{place}" for place in range(self.n_features_in_)] if names is None else [*names]
+
+    def _known_kinds(self) -> dict[str, bool]:
+        """Whether each column is nominal, for those that have had a value."""
+        layout, blank = self._fitted.layout, self._fitted.blank_numbers
+        return {
+            name: isinstance(layout.nominal.get(name), tuple)
+            for name in layout.attributes
+            if name not in blank
+        }
+
+    def _nominal_names(self) -> list[str]:
+        names = self._names()
+        if isinstance(self.nominal, str):
+            if self.nominal != "all":
+                raise ValueError(f'nominal must be "all" or a list, such as [{self.nominal!r}]')
+            return names
+        by_key = {key: name for place, name in enumerate(names) for key in (place, name)}
+        wanted = [] if self.nominal is None else list(self.nominal)
+        for key in wanted:
+            if isinstance(key, bool | np.bool_) or key not in by_key:
+                raise ValueError(f"nominal lists {key!r}, which is no column's name or position")
+        return [by_key[key] for key in wanted]
+
+    def _predictions(self, X: Any, method: Method) -> NDArray[Any]:
+        table = self._new_rows(X)
+        sizes = self.class_count_[:, None]
+        blocks = score(self._fitted, table)
+        return collected(blocks, len(table), method, self.classes_, lambda _: sizes)

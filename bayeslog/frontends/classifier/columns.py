@@ -1,0 +1,148 @@
+"""DataFrames, arrays and labels as the coded columns that the model takes."""
+
+from collections.abc import Iterable, Sequence
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, column_or_1d
+
+from bayeslog.data.columns import code_type, number_text, respelled
+from bayeslog.data.table import Column, Nominal, Numeric
+from bayeslog.models.layout import Floats
+
+_NUMBER_KINDS = ("integer", "floating", "mixed-integer-float", "decimal")
+_CELLS_IN_CACHE = 32_000
+
+
+def as_grid(X: Any, estimator: Any) -> Any:
+    """A DataFrame as it is, or else a two-dimensional array. Neither is empty."""
+    if isinstance(X, pd.DataFrame) and X.size:
+        if X.columns.has_duplicates and isinstance(X.columns[0], str):
+            raise ValueError(f"two columns are called {X.columns[X.columns.duplicated()][0]!r}")
+        return X
+    return check_array(
+        _untyped(X), dtype=None, ensure_all_finite=False, estimator=estimator, input_name="X"
+    )
+
+
+def cells_by_column(grid: Any) -> Sequence[Any]:
+    """A Series or a one-dimensional array for each column."""
+    if isinstance(grid, pd.DataFrame):
+        return [cells for _, cells in grid.items()]
+    if grid.dtype.kind not in "iuf" or grid.flags.f_contiguous:
+        return list(grid.T)
+    # Turning a block at a time is several times faster than reading down each column.
+    columns = np.empty(grid.shape[::-1])
+    rows = max(_CELLS_IN_CACHE // len(columns), 64)
+    for start in range(0, len(grid), rows):
+        columns[:, start : start + rows] = grid[start : start + rows].T
+    return list(columns)
+
+
+def column_of(name: str, cells: Any, is_nominal: bool | None) -> Column:
+    """Categories or measurements. If `is_nominal` does not say which, the cells' type does.
+
+    A column with no values at all counts as measurements, which a merge can still change.
+    """
+    if cells.dtype.kind == "c":
+        raise ValueError(f"Complex data not supported, in the column {name}")
+    if is_nominal is None and not _holds_numbers(cells):
+        column = _categories(name, cells)
+        return column if column.values else Numeric(name, np.full(len(cells), np.nan))
+    return _categories(name, cells) if is_nominal else _measurements(name, cells)
+
+
+def labels_of(y: Any) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    """The distinct labels in order, and the place of each row's label among them."""
+    cells = y if isinstance(y, pd.Series) else column_or_1d(_untyped(y), warn=True)
+    codes, labels = pd.factorize(cells)
+    if codes.min(initial=0) < 0:
+        raise ValueError(f"y has no class for row {codes.argmin()}; drop such rows first")
+    labels = np.asarray(labels)
+    if labels.dtype == object:
+        if len({isinstance(label, str) for label in labels}) > 1:
+            raise ValueError("Unknown label type: y mixes strings with other values")
+        labels = pd.Series(labels, dtype=object).infer_objects().to_numpy()
+    # Checking only the distinct labels is much faster; repeats keep them from seeming too many.
+    check_classification_targets(np.tile(labels, 3))
+    ordered, places = np.unique(labels, return_inverse=True)
+    return ordered, places.take(codes)
+
+
+def united(labels: NDArray[Any], others: NDArray[Any]) -> NDArray[Any]:
+    """The labels of both, in order."""
+    if any(isinstance(labels[0], kind) != isinstance(others[0], kind) for kind in (str, np.bool_)):
+        raise ValueError(
+            f"the classes mix strings or booleans with other values: {labels} and {others}"
+        )
+    return np.union1d(labels, others)
+
+
+def weights_of(sample_weight: Any, rows: int) -> Floats | None:
+    if sample_weight is None:
+        return None
+    if isinstance(sample_weight, Real):
+        sample_weight = np.full(rows, sample_weight)
+    weights: Floats = check_array(
+        sample_weight, ensure_2d=False, dtype=float, copy=True, input_name="sample_weight"
+    )
+    if weights.shape != (rows,):
+        raise ValueError(f"sample_weight has the shape {weights.shape}, but X has {rows} rows")
+    if weights.min() < 0 or not weights.any():
+        raise ValueError("sample_weight must have no negative weight, and must not be all zero")
+    return weights
+
+
+def words_for(values: Iterable[Any]) -> tuple[str, ...]:
+    """Each value's text, which is the same for 1 and 1.0, as a gap makes floats of integers."""
+    return tuple(value if type(value) is str else _word(value) for value in values)
+
+
+def _untyped(cells: Any) -> Any:
+    """Lists as objects, as numpy would turn the numbers and gaps beside a string into strings."""
+    return np.array(cells, dtype=object) if isinstance(cells, list | tuple) else cells
+
+
+def _word(value: Any) -> str:
+    is_float = isinstance(value, Real) and not isinstance(value, Integral)
+    return number_text(float(value)) if is_float else str(value)
+
+
+def _holds_numbers(cells: Any) -> bool:
+    if cells.dtype == object:
+        return pd.api.types.infer_dtype(cells) in _NUMBER_KINDS
+    return cells.dtype.kind in "iuf"
+
+
+def _categories(name: str, cells: Any) -> Nominal:
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        codes, values = cells.array.codes, cells.dtype.categories
+    else:
+        try:
+            codes, values = pd.factorize(cells)
+        except TypeError as error:
+            rule = "each argument must be a string, a number or missing"
+            raise TypeError(f"{error} in the column {name}: {rule}") from None
+    words = words_for(values.tolist())
+    column = Nominal(name, words, codes.astype(code_type(len(words)), copy=False))
+    # Distinct values may have one text, as 1 and "1" have.
+    return column if len(set(words)) == len(words) else respelled(column, words, words[:1])
+
+
+def _measurements(name: str, cells: Any) -> Numeric:
+    try:
+        if not isinstance(cells.dtype, np.dtype) or cells.dtype == object:
+            cells = pd.Series(cells).to_numpy(float, na_value=np.nan)
+        numbers = np.asarray(cells, float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"the column {name} was numeric in training, but {error};"
+            " if it holds categories, list it in the parameter nominal"
+        ) from None
+    if (infinite := np.isinf(numbers)).any():
+        raise ValueError(f"the column {name} has infinity in row {infinite.argmax()}")
+    return Numeric(name, numbers)

@@ -1,0 +1,88 @@
+"""Reading a data file, with the options that every command has for it."""
+
+import argparse
+
+from bayeslog.data.options import Progress, ReadOptions
+from bayeslog.frontends.cli.printing import progress_bar
+from bayeslog.lab.load import Dataset, load_dataset, load_like
+
+SEPARATOR_NAMES = {
+    "comma": ",",
+    "semicolon": ";",
+    "tab": "\t",
+    "\\t": "\t",
+    "bar": "|",
+    "space": " ",
+    "aligned": "  ",
+}
+DECIMAL_NAMES = {"point": ".", "comma": ",", ".": ".", ",": ","}
+
+
+def add_data_options(parser: argparse.ArgumentParser) -> None:
+    """Add the options that `read_data` and `read_more` obey."""
+    group = parser.add_argument_group(
+        "reading the data",
+        "These override the guesses. COLUMNS are names, numbers from 1, ranges such as 2-5, or "
+        "all, with commas between them.",
+    )
+    add = group.add_argument
+
+    def add_list(option: str, metavar: str, meaning: str) -> None:
+        add(option, metavar=metavar, type=_words, action="extend", help=meaning)
+
+    add("--class", dest="class_column", metavar="NAME|N", help="the class column")
+    add_list("--ignore", "COLUMNS", "leave these columns out")
+    add_list("--nominal", "COLUMNS", "take these columns as categories")
+    add_list("--numeric", "COLUMNS", "take these columns as measurements")
+    add_list("--names", "NAMES", "name every column, in order")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns")
+    add(
+        "--separator",
+        type=_separator,
+        metavar="MARK",
+        help="comma, semicolon, tab, bar, space, aligned (two or more blanks) or any character",
+    )
+    add("--decimal", choices=DECIMAL_NAMES, metavar="{point,comma}", help="the decimal mark")
+    add("--case", choices=("keep", "fold"), help="whether Aa and aa are two values or one")
+    add_list("--missing", "WORDS", "what means no value, besides ? and an empty cell")
+    add("--sheet", metavar="NAME|N", help="the sheet of a workbook")
+
+
+def read_data(args: argparse.Namespace) -> Dataset:
+    with progress_bar("Reading") as progress:
+        return load_dataset(args.data, _read_options(args, progress))
+
+
+def read_more(source: str, dataset: Dataset, args: argparse.Namespace) -> Dataset:
+    """Test rows or new rows for `dataset`."""
+    with progress_bar("Reading") as progress:
+        return load_like(source, dataset, _read_options(args, progress))
+
+
+def _read_options(args: argparse.Namespace, progress: Progress | None) -> ReadOptions:
+    return ReadOptions(
+        class_column=args.class_column,
+        ignore=tuple(args.ignore or ()),
+        nominal=tuple(args.nominal or ()),
+        numeric=tuple(args.numeric or ()),
+        names=tuple(args.names or ()),
+        header=args.header,
+        separator=args.separator,
+        decimal=DECIMAL_NAMES.get(args.decimal),
+        case=args.case,
+        missing=None if args.missing is None else tuple(args.missing),
+        sheet=args.sheet,
+        progress=progress,
+    )
+
+
+def _words(text: str) -> list[str]:
+    return [word.strip() for word in text.split(",") if word.strip()]
+
+
+def _separator(text: str) -> str:
+    if text in SEPARATOR_NAMES:
+        return SEPARATOR_NAMES[text]
+    if len(text) != 1 or text in "\"'\r\n":
+        raise argparse.ArgumentTypeError("give one character other than a quote, or a name")
+    return text

@@ -1,0 +1,122 @@
+"""Learn from DATA, and give the class and the probabilities of new rows.
+
+bayeslog predict playtennis outlook=rain humidity=high --explain
+bayeslog predict days.csv new.csv -o predicted.csv
+"""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from bayeslog.data.formats.suffixes import format_of
+from bayeslog.data.words import counted
+from bayeslog.files import InputError, replacing
+from bayeslog.frontends.cli.console import console
+from bayeslog.frontends.cli.data_options import read_data, read_more
+from bayeslog.frontends.cli.model_options import add_model_options, chosen_estimator
+from bayeslog.frontends.cli.printing import (
+    print_json_list,
+    progress_bar,
+    refuse_overwrite,
+    say,
+    what_was_read,
+)
+from bayeslog.frontends.cli.typed_row import typed_row
+from bayeslog.models.explanation import explain
+from bayeslog.models.fitted import fit
+from bayeslog.models.flips import smallest_flips
+from bayeslog.models.layout import row_of
+from bayeslog.models.validation import tuned
+from bayeslog.reports.document import Block, Heading, Lines
+from bayeslog.reports.evaluation import estimator_blocks
+from bayeslog.reports.explanation import explanation_blocks, flip_blocks, verdict, zeroings
+from bayeslog.reports.json_values import Json, explanation_json, flips_json
+from bayeslog.reports.predictions import Predictions, unseen_notes
+
+_MOST_FLIPS = 3
+_MOST_ALL_ZERO = 5
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_model_options(parser, default="laplace")
+    parser.add_argument(
+        "new",
+        nargs="+",
+        metavar="NEW",
+        help="a file of new rows, or one row as attribute=value ...",
+    )
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write the rows as CSV")
+    parser.add_argument(
+        "--explain",
+        action="store_true",
+        help="show each attribute's pull, and the smallest change of values that flips the class",
+    )
+
+
+@console()
+def run(args: argparse.Namespace) -> int:
+    estimator = chosen_estimator(args)
+    source = _file_of_rows(args.new)
+    refuse_overwrite(args.output, args.data, source)
+    if args.output and format_of(args.output) not in (None, "delimited"):
+        raise InputError(f"{args.output}: predictions are written as CSV; end the name in .csv")
+    dataset = read_data(args)
+    new = read_more(source, dataset, args) if source else None
+    table = new.table if new else typed_row(dataset.table, args.new)
+    fitted = fit(dataset.table, tuned(dataset.table, estimator))
+    predictions = Predictions(fitted, table, new.row_labels if new else ["1"])
+    say([what_was_read(dataset, new)], aside=args.json)
+    opening = estimator_blocks(fitted.estimator, dataset.table)
+    if not args.explain:
+        opening += Lines(unseen_notes(fitted, table)), *_all_zero_notes(predictions)
+    say(opening, aside=args.json)
+    if args.output:
+        with progress_bar("Writing") as progress, replacing(args.output) as file:
+            predictions.write_csv(file, progress)
+    with progress_bar("Predicting", wanted=not sys.stdout.isatty()) as progress:
+        if args.json:
+            records = predictions.records(progress)
+            print_json_list(_explained(predictions, records) if args.explain else records)
+        elif args.explain:
+            for blocks in _explanations(predictions):
+                say(blocks, gap=True)
+        elif not args.output:
+            print()
+            sys.stdout.writelines(predictions.text_lines(progress))
+    if args.output:
+        say([Lines([f"Wrote {counted(len(table), 'row')} to {args.output}"])], aside=args.json)
+    return 0
+
+
+def _file_of_rows(words: list[str]) -> str | None:
+    """The file that the words name, unless they are a row."""
+    word = words[0]
+    is_file = os.path.exists(word) or not ("=" in word or "," in word)  # noqa: PTH110
+    return word if len(words) == 1 and is_file else None
+
+
+def _all_zero_notes(predictions: Predictions) -> Iterator[Block]:
+    for row in islice(predictions.all_zero_rows(), _MOST_ALL_ZERO):
+        explanation = explain(predictions.model, row_of(predictions.table, row))
+        causes = (f"  {line}" for line in zeroings(explanation))
+        yield Lines([f"Row {predictions.labels[row]}: {verdict(explanation)}", *causes])
+
+
+def _explanations(predictions: Predictions) -> Iterator[list[Block]]:
+    for index, label in enumerate(predictions.labels):
+        row = row_of(predictions.table, index)
+        yield [
+            *([Heading(f"Row {label}")] if len(predictions.table) > 1 else []),
+            *explanation_blocks(explain(predictions.model, row), with_rule=False),
+            *flip_blocks(smallest_flips(predictions.model, row, _MOST_FLIPS)),
+        ]
+
+
+def _explained(predictions: Predictions, records: Iterable[Json]) -> Iterator[Json]:
+    for index, record in enumerate(records):
+        row = row_of(predictions.table, index)
+        flips = flips_json(smallest_flips(predictions.model, row, _MOST_FLIPS))
+        yield {**explanation_json(explain(predictions.model, row)), **record, "flips": flips}

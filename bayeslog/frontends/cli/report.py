@@ -1,0 +1,76 @@
+"""Print everything about Naive Bayes on a table: priors, conditionals, every row's probabilities,
+how well it predicts, leave-one-out, zero counts and a learning curve.
+
+  bayeslog report playtennis --instance rain,cool,high,weak
+  bayeslog report days.csv --estimator laplace --html days.html
+"""
+
+import argparse
+from pathlib import Path
+
+from bayeslog.files import InputError, replacing
+from bayeslog.frontends.cli.console import console
+from bayeslog.frontends.cli.data_options import read_data
+from bayeslog.frontends.cli.model_options import (
+    add_model_options,
+    add_seed_option,
+    chosen_estimator,
+)
+from bayeslog.frontends.cli.printing import (
+    print_json,
+    progress_bar,
+    refuse_overwrite,
+    say,
+    what_was_read,
+)
+from bayeslog.frontends.cli.typed_row import typed_row
+from bayeslog.models.layout import row_of
+from bayeslog.reports.charts import can_draw
+from bayeslog.reports.document import Paragraph
+from bayeslog.reports.findings import study
+from bayeslog.reports.html import as_page
+from bayeslog.reports.json_values import MOST_ITEMS, report_json
+from bayeslog.reports.report import report_blocks
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--instance",
+        action="append",
+        default=[],
+        metavar="VALUES",
+        help="work out one row, given as rain,cool,high,weak or outlook=rain,wind=weak",
+    )
+    parser.add_argument("--html", type=Path, metavar="FILE", help="also write a page with charts")
+    parser.add_argument("--all", action="store_true", help="cut nothing short for a big table")
+    add_seed_option(parser, "for the learning curve's draws")
+    add_model_options(parser, default="plain")
+
+
+@console()
+def run(args: argparse.Namespace) -> int:
+    estimator = chosen_estimator(args)
+    refuse_overwrite(args.html, args.data)
+    if args.html and not can_draw():
+        raise InputError('--html needs matplotlib: run pip install ".[html]" in the bayeslog clone')
+    dataset = read_data(args)
+    instances = [row_of(typed_row(dataset.table, [text]), 0) for text in args.instance]
+    source = what_was_read(dataset)
+    say([source], aside=args.json)
+    with progress_bar("Testing") as progress:
+        findings = study(
+            dataset.table, estimator, dataset.row_labels, instances, args.seed, progress
+        )
+    blocks = report_blocks(findings, args.all) if args.html or not args.json else []
+    if args.html:
+        with replacing(args.html) as file:
+            file.write(as_page(f"Naive Bayes on {dataset.name}", [source, *blocks]))
+    if args.json:
+        print_json(
+            {**report_json(findings, None if args.all else MOST_ITEMS), "read": dataset.notes}
+        )
+    else:
+        say(blocks)
+    if args.html:
+        say([Paragraph(f"Wrote {args.html}")], aside=True)
+    return 0

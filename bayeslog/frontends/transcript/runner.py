@@ -1,0 +1,155 @@
+"""Runs the queries of a script in a fresh session, and collects what each prints."""
+
+import io
+import math
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Literal, NamedTuple, TextIO
+
+from bayeslog.frontends.transcript.lines import INPUT_MARK, failure_line, transcribed
+from bayeslog.frontends.transcript.script import Entry
+from bayeslog.prolog.loader.consult import Loader
+from bayeslog.prolog.machine.engine import Engine
+from bayeslog.prolog.machine.machine import Halt
+from bayeslog.prolog.streams.output_stream import OutputStream
+from bayeslog.session.boot import new_engine
+from bayeslog.session.events import Answer, Cause, Events, Failed, NoMore
+from bayeslog.session.rendering import print_events
+from bayeslog.session.toplevel import Toplevel
+
+MOST_OUTPUT = 10_000_000
+MOST_MESSAGES = 20_000
+
+
+class Outcome(NamedTuple):
+    """What a query printed, as the lines of a transcript, and what stopped it, if anything."""
+
+    printed: list[str]
+    stop: Cause | Literal["halt", "output"] | None
+
+
+class Runner:
+    """Nothing that the program does can end the run, wait for a person or fill the memory."""
+
+    def __init__(
+        self, folder: Path | None = None, timeout: float = math.inf, engine: Engine | None = None
+    ) -> None:
+        self.engine = engine or new_engine()
+        self.engine.part(Loader).script_folder = folder
+        self._toplevel = Toplevel(self.engine)
+        self._timeout = timeout
+
+    def load(self, file: Path) -> list[str]:
+        """Load a program, whose output is dropped. Gives the message of each error."""
+        errors = self.engine.part(Loader).errors
+        known = len(errors)
+        try:
+            with self._confined(_Output(), []):
+                outcome = self._toplevel.load(str(file.absolute()))
+        except Halt:
+            self.engine.note(f"{file}: halt was called while it loaded")
+            outcome = True
+        except _TooMuchOutput:
+            outcome = _TOO_MUCH
+        messages = [message for message, _ in errors[known:]]
+        if isinstance(outcome, Failed):
+            if outcome.cause == "interrupt":
+                raise KeyboardInterrupt
+            messages.append(f"{file} did not finish loading: {outcome.message}")
+            self.engine.report("error", messages[-1])
+        return messages
+
+    def run(self, entry: Entry) -> Outcome:
+        output = _Output()
+        retries = iter(range(entry.written.retries))
+        try:
+            with self._confined(output, entry.written.typed):
+                last = print_events(
+                    _always_retriable(self._toplevel.ask(entry.query)),
+                    self.engine.streams.user_output.write,
+                    wants_more=lambda: next(retries, None) is not None,
+                )
+        except Halt:
+            return Outcome(transcribed(output.getvalue()), "halt")
+        except _TooMuchOutput:
+            return _cut_short(output, _TOO_MUCH, "output")
+        if not isinstance(last, Failed):
+            return Outcome(transcribed(output.getvalue()), None)
+        if last.cause == "interrupt":
+            raise KeyboardInterrupt
+        if last.cause == "timeout":
+            return _cut_short(output, last, "timeout")
+        return Outcome([*transcribed(output.getvalue()), failure_line(last)], last.cause)
+
+    @contextmanager
+    def _confined(self, output: "_Output", typed: Sequence[str]) -> Iterator[None]:
+        streams = self.engine.streams
+        messages = _Messages(streams.user_error.file or sys.stderr)
+        with (
+            streams.redirect(_Typist(typed, streams.user_output), output, messages),
+            self.engine.limits.time_limit(self._timeout),
+        ):
+            yield
+
+
+class _TooMuchOutput(BaseException):
+    pass
+
+
+_TOO_MUCH = Failed(f"the output passed {MOST_OUTPUT:,} characters")
+_KEPT_OF_ENDLESS_OUTPUT = 2000
+
+
+def _cut_short(output: "_Output", failure: Failed, stop: Literal["timeout", "output"]) -> Outcome:
+    start = output.getvalue()[:_KEPT_OF_ENDLESS_OUTPUT]
+    return Outcome([*transcribed(start), failure_line(failure)], stop)
+
+
+class _Output(io.StringIO):
+    def write(self, text: str) -> int:
+        if self.tell() + len(text) > MOST_OUTPUT:
+            raise _TooMuchOutput
+        return super().write(text)
+
+
+class _Messages:
+    """Standard error, which stops passing a query's text on before it floods the screen."""
+
+    def __init__(self, file: TextIO) -> None:
+        self._file = file
+        self._room = MOST_MESSAGES
+        self.flush = file.flush
+
+    def write(self, text: str) -> None:
+        if self._room >= len(text):
+            self._file.write(text)
+        elif self._room >= 0:
+            self._file.write(f"{text[: self._room]}\n% this query's other messages are left out\n")
+        self._room -= len(text)
+
+
+class _Typist:
+    """Standard input: the script's typed lines, echoed as they are read, and then the end."""
+
+    def __init__(self, lines: Sequence[str], output: OutputStream) -> None:
+        self._lines = iter(lines)
+        self._output = output
+
+    def readline(self) -> str:
+        if (line := next(self._lines, None)) is None:
+            return ""
+        self._output.write(f"{INPUT_MARK}{line}\n")
+        return f"{line}\n"
+
+
+def _always_retriable(events: Events) -> Events:
+    """Whether an answer is known to be the last depends on the Prolog, so `;` may follow any."""
+    with closing(events):
+        for event in events:
+            if isinstance(event, Answer) and not event.has_more:
+                yield event._replace(has_more=True)
+                yield NoMore()
+            else:
+                yield event

@@ -1,0 +1,1 @@
+"""Where Prolog and learning meet: example/3, its predicates and the facts format."""

@@ -1,0 +1,99 @@
+"""Notes on likely mistakes in a Naive Bayes query, each given once per query."""
+
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping
+from functools import partial
+
+from bayeslog.lab.symbols import is_open, item_of, row_of, term_of
+from bayeslog.models.counts import Counts, Label, Pair, Row
+from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.machine.engine import Engine
+from bayeslog.prolog.machine.messages import show
+from bayeslog.prolog.terms.types import Term, Var, deref, is_compound
+
+_MOST_NOTES = 4
+
+
+class Advice:
+    def __init__(self, engine: Engine, variables: Mapping[str, Var]) -> None:
+        self._engine = engine
+        self._variables = variables
+        self._given: set[Hashable] = set()
+        # A row that is left out for the moment is no reason to call its values unknown.
+        self.left_out: Clause | None = None
+
+    def on_row(
+        self, counts: Counts, items: list[Term], row: Row, numeric: Container[Hashable] = ()
+    ) -> None:
+        """Note variables, and words that no example has."""
+        tables = list(counts.pairs.values())
+        strange = [pair for pair in row if pair not in tables[0]]
+        for table in tables[1:]:
+            strange = [pair for pair in strange if pair not in table]
+        if not strange or len(self._given) >= _MOST_NOTES:
+            return
+        excused = row_of(self.left_out.head[3]) if self.left_out else []
+        for item, pair in zip(items, row, strict=True):
+            if is_open(pair):
+                self._on_variables(item)
+            elif pair in strange and pair not in excused and pair[0] not in numeric:
+                self._once(pair, partial(self._unknown, counts, pair))
+
+    def on_all_zero(self, winner: Label | None) -> None:
+        def text() -> str:
+            outcome = "none wins" if winner is None else f"the last one, {self._show(winner)}, wins"
+            return f"a row has likelihood 0 in every class, so {outcome}; explain/1 shows why"
+
+        self._once("all zero", text)
+
+    def on_unknown_class(self, counts: Counts, label: Label) -> None:
+        self._once((None, label), partial(self.no_such_class, counts, label))
+
+    def no_such_class(self, counts: Counts, label: Label) -> str:
+        return f"no example has the class {self._show(label)}{self._hint(label, counts.rows)}"
+
+    def _on_variables(self, item: Term) -> None:
+        parts = [deref(part) for part in (item[1:] if is_compound(item, "=", 2) else [item])]
+        for name, var in self._variables.items():
+            if name[0] != "_" and any(type(part) is Var and part is deref(var) for part in parts):
+                self._once(name, partial(_about_variable, name))
+
+    def _unknown(self, counts: Counts, pair: Pair) -> str:
+        attribute, value = pair
+        if attribute not in counts.columns:
+            hint = self._hint(attribute, counts.columns)
+            return f"no example has the attribute {self._show(attribute)}{hint}"
+        if type(term_of(value)) in (int, float):
+            hint = "; for measurements, the option [estimator(laplace)] fits a normal curve"
+        else:
+            hint = self._hint(value, counts.columns[attribute].cells)
+        return f"no example has {show(self._engine, item_of(pair))}{hint}"
+
+    def _hint(self, word: Hashable, known: Iterable[Hashable]) -> str:
+        names = sorted(map(self._show, known))
+        listed = ", ".join(names[:12]) + ", ..." * (len(names) > 12)
+        near = nearest(self._show(word), names)
+        return f"; did you mean {near}? Known: {listed}" if near else f"; known: {listed}"
+
+    def _show(self, symbol: Hashable) -> str:
+        return show(self._engine, term_of(symbol))
+
+    def _once(self, topic: Hashable, text: Callable[[], str]) -> None:
+        if topic not in self._given and len(self._given) < _MOST_NOTES:
+            self._given.add(topic)
+            self._engine.note(text())
+
+
+def _about_variable(name: str) -> str:
+    return (
+        f"{name} is a variable, as it starts with a capital letter, so it stands for any value;"
+        f" for a word, write {name.lower()} or '{name}'"
+    )
+
+
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The known word that is most like this one, whatever their letter case and quotes."""
+    from difflib import get_close_matches
+
+    plain = {name.strip("'").lower(): name for name in known}
+    matches = get_close_matches(word.strip("'").lower(), plain, n=1, cutoff=cutoff)
+    return plain[matches[0]] if matches else None

@@ -1,0 +1,134 @@
+"""Naive Bayes: testing how well it predicts. None of these changes the examples."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from bayeslog.lab.display import Display
+from bayeslog.lab.library.naive_bayes import Options
+from bayeslog.lab.questions import to_estimator
+from bayeslog.models.estimators import LAB, Estimator
+from bayeslog.models.model import quotient
+from bayeslog.prolog.database.declarations import builtin
+from bayeslog.prolog.library.arguments import to_integer
+from bayeslog.prolog.machine.machine import Machine
+from bayeslog.prolog.terms.types import CONS, Term, Var, deref, is_compound, make_list
+
+if TYPE_CHECKING:
+    from bayeslog.lab.tabular import Snapshot
+    from bayeslog.models.metrics import Evaluation
+
+_FOLDS = 10
+
+
+@builtin("loo is det")
+@builtin("loo(-Error) is det")
+@builtin("loo(-Error, -Results) is det")
+@builtin("loo(-Error, -Results, +Options) is det")
+def loo(m: Machine, error: Term = None, results: Term = None, estimator: Options = LAB) -> bool:
+    """Leave-one-out: classifies each example by all the others. Error is the share that is wrong,
+    and Results has `N-Actual-Predicted` for each. loo/0 prints them, with a confusion matrix.
+    The options of probs/3 may come last at any arity, as in `loo([estimator(laplace)])`.
+
+    ?- [animals], loo(Lab), loo(Smoothed, [estimator(laplace)]).
+    Lab = 0.8
+    Smoothed = 0.2
+    """
+    from bayeslog.models.validation import leave_one_out
+
+    error, results, estimator = _with_early_options(error, results, estimator)
+    rows = _snapshot(m)
+    return _give(m, rows, leave_one_out(rows.dataset.table, estimator), error, results)
+
+
+@builtin("holdout is det")
+@builtin("holdout(-Error) is det")
+@builtin("holdout(-Error, -Results) is det")
+@builtin("holdout(-Error, -Results, +Options) is det")
+def holdout(m: Machine, error: Term = None, results: Term = None, estimator: Options = LAB) -> bool:
+    """Like loo, but learns from all the examples and classifies the test/3 facts.
+
+    ?- [loandat2], holdout(Error, [First|_]).
+    Error = 0.25
+    First = 5-reject-approve
+    """
+    from bayeslog.models.validation import on_test
+
+    error, results, estimator = _with_early_options(error, results, estimator)
+    rows = _snapshot(m, with_tests=True)
+    assert rows.dataset.test is not None
+    return _give(m, rows, on_test(rows.dataset.table, rows.dataset.test, estimator), error, results)
+
+
+@builtin("cross_validate is det")
+@builtin("cross_validate(+Folds) is det")
+@builtin("cross_validate(+Folds, -Error) is det")
+@builtin("cross_validate(+Folds, -Error, -Results) is det")
+@builtin("cross_validate(+Folds, -Error, -Results, +Options) is det")
+def cross_validate(
+    m: Machine,
+    folds: Term = _FOLDS,
+    error: Term = None,
+    results: Term = None,
+    estimator: Options = LAB,
+) -> bool:
+    """Like loo, but deals each class evenly into Folds parts, 10 by default, and classifies each
+    part by the others. The deal is the same every time.
+
+    ?- [loandata], cross_validate(12, Error).
+    Error = 0.166667
+    """
+    from bayeslog.models.validation import cross_validate
+
+    if error is None and is_compound(folds, CONS, 2):
+        folds, error = _FOLDS, folds
+    error, results, estimator = _with_early_options(error, results, estimator)
+    parts, rows = to_integer(folds), _snapshot(m)
+    return _give(m, rows, cross_validate(rows.dataset.table, estimator, parts), error, results)
+
+
+@builtin("report is det")
+@builtin("report(+Options) is det")
+def report(m: Machine, estimator: Options = LAB) -> None:
+    """Prints for the examples what `bayeslog report` prints for a table.
+
+    ?- [playtennis], with_output_to(string(_Text), report), sub_string(_Text, _, _, _, "13 of 14").
+    Yes
+    """
+    from bayeslog.reports.findings import study
+    from bayeslog.reports.report import report_html, report_text
+
+    dataset = _snapshot(m).dataset
+    findings = study(dataset.table, estimator, dataset.row_labels)
+    m.engine.part(Display).show(report_text(findings), partial(report_html, findings))
+
+
+def _with_early_options(
+    error: Term, results: Term, given: Estimator
+) -> tuple[Term, Term, Estimator]:
+    """Options may follow fewer results, as in `loo([m(3)])` and `loo(Error, [m(3)])`."""
+    if results is None and is_compound(error, CONS, 2):
+        return None, None, to_estimator(error)
+    if is_compound(results, CONS, 2):
+        first = deref(results[1])
+        if type(first) is not Var and not is_compound(first, "-", 2):
+            return error, None, to_estimator(results)
+    return error, results, given
+
+
+def _snapshot(m: Machine, with_tests: bool = False) -> "Snapshot":
+    from bayeslog.lab.tabular import Snapshot
+
+    return Snapshot(m.engine, with_tests)
+
+
+def _give(m: Machine, rows: "Snapshot", result: "Evaluation", error: Term, results: Term) -> bool:
+    if error is None:
+        from bayeslog.reports.evaluation import evaluation_html, evaluation_text
+
+        labels = rows.dataset.test_labels or rows.dataset.row_labels
+        text = evaluation_text(result, labels)
+        m.engine.part(Display).show(text, partial(evaluation_html, result, labels))
+        return True
+    return m.unify(error, quotient(len(result.missed), result.rows)) and (
+        results is None or m.unify(results, make_list(rows.outcomes(result)))
+    )

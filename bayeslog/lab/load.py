@@ -1,0 +1,137 @@
+"""Loading a data set from a file of any format, or by a bundled name."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePath
+from typing import overload
+
+from bayeslog.data.align import align, header_hint
+from bayeslog.data.columns import cells
+from bayeslog.data.formats.source import contents, is_workbook
+from bayeslog.data.formats.suffixes import format_of
+from bayeslog.data.grid import Grid
+from bayeslog.data.infer.layout import HeaderHint
+from bayeslog.data.infer.roles import Reading, assign_roles
+from bayeslog.data.options import ReadOptions
+from bayeslog.data.table import Table
+from bayeslog.data.words import counted, listed
+from bayeslog.files import InputError, bundled
+
+BUNDLED = bundled("facts")
+_FACT = re.compile(rb"^[ \t]*(?:example|test) ?\(.*\[|^%table:|^:- ?dynamic", re.MULTILINE)
+
+
+class RowLabels(Sequence[str]):
+    """What to call each row: its ID, or else its number from 1. Each is made when asked for."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._ids = reading.labels[0] if reading.labels else None
+        self._rows = range(len(reading.table))
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        if isinstance(index, slice):
+            return [self[row] for row in self._rows[index]]
+        row = self._rows[index]
+        label = cells(self._ids, slice(row, row + 1))[0] if self._ids else None
+        return str(row + 1) if label is None else label
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A file's table, and the test/3 rows that came with it."""
+
+    name: str
+    reading: Reading
+    test_reading: Reading | None = None
+
+    @property
+    def table(self) -> Table:
+        return self.reading.table
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Short phrases that say what was read and guessed."""
+        tests = [counted(len(self.test), "test/3 row")] if self.test else []
+        return (*self.reading.notes, *tests)
+
+    @property
+    def row_labels(self) -> Sequence[str]:
+        return RowLabels(self.reading)
+
+    @property
+    def test(self) -> Table | None:
+        return self.test_reading.table if self.test_reading else None
+
+    @property
+    def test_labels(self) -> Sequence[str]:
+        return RowLabels(self.test_reading) if self.test_reading else ()
+
+
+def load_dataset(source: str, options: ReadOptions | None = None) -> Dataset:
+    """The data in a file, or in the bundled file of that name. Raises InputError."""
+    options = options or ReadOptions()
+    examples, tests = _grids(source, options, None)
+    if examples is None:
+        raise InputError(f"{source}: there are test/3 facts, but no example/3 facts to learn from")
+    reading = assign_roles(examples, options)
+    return Dataset(
+        PurePath(source).name, reading, align(tests, reading, options) if tests else None
+    )
+
+
+def load_like(source: str, dataset: Dataset, options: ReadOptions | None = None) -> Dataset:
+    """Test rows or new rows, with the columns of `dataset` and the same codes for the same values.
+
+    Values that `dataset` lacks follow its own, and the class column may be absent. Of a file of
+    facts, the test/3 rows are taken if there are any.
+    """
+    options = options or ReadOptions()
+    hint, guessing = header_hint(dataset.reading), replace(options, separator=None, sheet=None)
+    try:  # These two were given for the first file, and this one may differ.
+        examples, tests = _grids(source, guessing, hint)
+    except InputError:
+        if guessing == options:
+            raise
+        examples, tests = _grids(source, options, hint)
+    grid = tests or examples
+    assert grid is not None
+    return Dataset(PurePath(source).name, align(grid, dataset.reading, options))
+
+
+def locate(source: str) -> Path:
+    """The file that `source` names."""
+    path = Path(source)
+    candidates = [path, Path(f"{source}.pl")]
+    if path.name == source:
+        candidates += BUNDLED / source, BUNDLED / f"{source.lower()}.pl"
+    for candidate in candidates:
+        if os.path.exists(candidate) and not os.path.isdir(candidate):  # noqa: PTH110, PTH112
+            return candidate
+    if os.path.isdir(source):  # noqa: PTH112 (Path's raise on a name that is too long)
+        raise InputError(f"{source}: this is a folder, not a data file")
+    names = listed(sorted(file.stem for file in BUNDLED.glob("*.pl")))
+    raise InputError(f"{source}: there is no such file; the bundled data sets are {names}")
+
+
+def _grids(
+    source: str, options: ReadOptions, hint: HeaderHint | None
+) -> tuple[Grid | None, Grid | None]:
+    path = locate(source)
+    data, promised = contents(path), format_of(path)
+    is_facts = promised == "facts" if promised else _FACT.search(data, 0, 1 << 16)
+    if is_facts and not is_workbook(data):
+        from bayeslog.lab.facts_file import read_facts
+
+        return read_facts(data.decode(), source, options)
+    from bayeslog.data.formats.read import read_grid
+
+    return read_grid(data, source, options, hint), None

@@ -1,0 +1,139 @@
+"""Saving a data set in the format that a file's name asks for, so that nothing is lost."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TextIO
+
+import numpy as np
+
+from bayeslog.data.columns import frequencies, respelled
+from bayeslog.data.formats.write import write_arff, write_csv
+from bayeslog.data.infer.roles import Reading, distinct_names
+from bayeslog.data.options import Progress, ReadOptions
+from bayeslog.data.table import Column, Nominal, Numeric, Table
+from bayeslog.data.words import counted, listed
+from bayeslog.files import InputError, replacing
+from bayeslog.lab.facts_writer import write_facts
+from bayeslog.lab.load import Dataset, load_dataset
+
+SUFFIXES = (".pl", ".csv", ".arff")
+
+
+def output_paths(dataset: Dataset, path: Path) -> list[Path]:
+    """The files that `save_dataset` writes. Only facts can hold test rows in the same file."""
+    if path.suffix.lower() not in SUFFIXES:
+        raise InputError(f"{path}: the name must end in one of {listed(SUFFIXES)}")
+    if dataset.test is None or path.suffix.lower() == ".pl":
+        return [path]
+    return [path, path.with_stem(f"{path.stem}-test")]
+
+
+def save_dataset(dataset: Dataset, path: Path, progress: Progress | None = None) -> list[str]:
+    """Write the data, replacing any file that is there. Returns lines that say what was done."""
+    _, *test_paths = output_paths(dataset, path)
+    suffix, relation = path.suffix.lower(), Path(dataset.name).stem
+    lines = [f"Wrote {counted(len(dataset.table), 'row')} to {path}."]
+    with replacing(path) as file:
+        if suffix == ".pl":
+            write_facts(file, dataset, progress)
+            return lines
+        _write_table(file, suffix, relation, dataset.reading, progress)
+        file.flush()
+        if flags := _flags_to_read_back(file.name, dataset.reading, path):
+            lines.append(f"To read it as the same table, add {flags}")
+        for test_path in test_paths:
+            assert dataset.test_reading is not None
+            with replacing(test_path) as test_file:
+                _write_table(test_file, suffix, relation, dataset.test_reading)
+            rows = counted(len(dataset.test_reading.table), "test row")
+            lines.append(f"Wrote {rows} to {test_path}.")
+    if suffix == ".csv" and (unused := _unused_values(dataset.table)):
+        lines.append(f"CSV cannot declare values that no row has: {listed(unused)}.")
+    return lines
+
+
+def _labels(reading: Reading) -> list[Column]:
+    """The columns that name the rows, under names that no other column has."""
+    taken = [column.name for column in reading.table.columns]
+    wanted = [label.name or "id" for label in reading.labels]
+    names = distinct_names(taken + wanted)[len(taken) :]
+    return [replace(label, name=name) for label, name in zip(reading.labels, names, strict=True)]
+
+
+def _write_table(
+    file: TextIO, suffix: str, relation: str, reading: Reading, progress: Progress | None = None
+) -> None:
+    if suffix == ".csv":
+        write_csv(file, [*_labels(reading), *reading.table.columns], progress)
+    else:
+        write_arff(file, relation, _labels(reading), reading.table.columns, progress)
+
+
+def _flags_to_read_back(draft: str, reading: Reading, path: Path) -> str:
+    """The fewest options under which the draft reads back as the table: usually none."""
+
+    def reads_back(settings: dict[str, tuple[Any, str]]) -> bool:
+        options = ReadOptions(**{name: value for name, (value, _) in settings.items()})
+        try:
+            return _same_rows(load_dataset(draft, options).table, reading.table)
+        except InputError:
+            return False
+
+    if reads_back({}):
+        return ""
+    settings = _every_setting(reading)
+    if not reads_back(settings):
+        raise InputError(
+            f"{path}: this format cannot hold the table exactly (blanks or line ends at the edge "
+            "of a name or value, or a row like a header or a total); write a .pl file instead"
+        )
+    for name in list(settings):
+        fewer = {other: setting for other, setting in settings.items() if other != name}
+        if fewer and reads_back(fewer):
+            settings = fewer
+    return " ".join(flag for _, flag in settings.values())
+
+
+def _every_setting(reading: Reading) -> dict[str, tuple[Any, str]]:
+    """Options that leave nothing to be guessed, each with its spelling on the command line."""
+    first = len(reading.labels) + 1
+    places = {str(place): column for place, column in enumerate(reading.table.columns, first)}
+    lists = {
+        "ignore": tuple(map(str, range(1, first))),
+        "numeric": tuple(p for p, column in places.items() if isinstance(column, Numeric)),
+        "nominal": tuple(p for p, column in places.items() if isinstance(column, Nominal)),
+    }
+    last = list(places)[-1]
+    return {
+        "separator": (",", "--separator comma"),
+        "header": (True, "--header"),
+        "decimal": (".", "--decimal point"),
+        "case": ("keep", "--case keep"),
+        "class_column": (last, f"--class {last}"),
+        **{name: (given, f"--{name} {','.join(given)}") for name, given in lists.items() if given},
+    }
+
+
+def _same_rows(one: Table, other: Table) -> bool:
+    pairs = zip(one.columns, other.columns, strict=True)
+    return len(one.columns) == len(other.columns) and all(_same_cells(a, b) for a, b in pairs)
+
+
+def _same_cells(one: Column, other: Column) -> bool:
+    if one.name != other.name:
+        return False
+    if isinstance(one, Nominal) and isinstance(other, Nominal):
+        return np.array_equal(respelled(one, one.values, other.values).codes, other.codes)
+    if isinstance(one, Numeric) and isinstance(other, Numeric):
+        return np.array_equal(one.numbers, other.numbers, equal_nan=True)
+    return False
+
+
+def _unused_values(table: Table) -> list[str]:
+    return [
+        f"{column.name}={value}"
+        for column in table.columns
+        if isinstance(column, Nominal)
+        for value, count in zip(column.values, frequencies(column), strict=True)
+        if not count
+    ]

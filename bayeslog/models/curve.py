@@ -1,0 +1,70 @@
+"""A learning curve: what happens to predictions as training rows are left out."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bayeslog.data.table import Table
+from bayeslog.models.estimators import Estimator
+from bayeslog.models.fitted import Fitted
+from bayeslog.models.scoring import score_data
+from bayeslog.models.validation import Progress, learnt, with_alpha
+
+_SHARES = (0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1)
+# A big table has learnt all it can from a tenth of its rows, so the curve goes on down.
+_SMALL_SIZES = (10_000, 1000, 100, 10)
+_MOST_TESTED = 5000
+_MOST_DRAWS = 60
+# Small tables need many draws to give a smooth curve, and can afford them.
+_CELLS_PER_POINT = 100_000
+
+
+class CurvePoint(NamedTuple):
+    """Over `draws` random choices of `training_rows` rows, the results on rows left out."""
+
+    training_rows: int
+    draws: int
+    tested: int
+    correct: int
+    all_zero: int
+
+    @property
+    def accuracy(self) -> float:
+        return self.correct / self.tested
+
+    @property
+    def all_zero_share(self) -> float:
+        return self.all_zero / self.tested
+
+
+def learning_curve(
+    table: Table, estimator: Estimator, seed: int = 0, progress: Progress = None
+) -> list[CurvePoint]:
+    """From the most training rows to the fewest. It is empty for a table of one or two rows."""
+    whole, data, _ = learnt(table, estimator)
+    rows = len(data)
+    wanted = [int(rows * share + 0.5) for share in _SHARES]
+    wanted += (size for size in _SMALL_SIZES if 2 * size <= wanted[len(_SHARES) - 1])
+    sizes = sorted({size for size in wanted if 1 < size < rows}, reverse=True)
+    cells = max(rows, 100) * max(len(table.attributes), 1) * (8 if estimator.auto else 1)
+    draws = min(max(_CELLS_PER_POINT // cells, 1), _MOST_DRAWS)
+    draws -= draws % rows if draws >= rows else 0
+    totals = np.zeros((len(sizes), 3), int)
+    random = np.random.default_rng(seed)
+    for draw in range(draws):
+        if draws < rows or draw % rows == 0:
+            order = random.permutation(rows)
+        # Turning one order full circle tests every row of a small table equally often.
+        order = np.roll(order, 1)
+        ranks = np.argsort(order)
+        for index, size in enumerate(sizes):
+            training = data[np.flatnonzero(ranks < size)]
+            # Points share their test rows as far as they can, so that they differ by training only.
+            test = data[order[max(size, rows - _MOST_TESTED) :]]
+            fitted = Fitted.of(whole.layout, training, estimator, whole.in_file)
+            for block in score_data(with_alpha(fitted, training), test):
+                correct = block.predicted == test.classes[block.rows]
+                totals[index] += len(correct), correct.sum(), block.all_zero.sum()
+            if progress:
+                progress((draw + (index + 1) / len(sizes)) / draws)
+    return [CurvePoint(n, draws, *total) for n, total in zip(sizes, totals.tolist(), strict=True)]

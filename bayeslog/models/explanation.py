@@ -1,0 +1,123 @@
+"""Why a row got its class, as data. `reports.explanation` shows it."""
+
+import math
+from collections.abc import Hashable
+from fractions import Fraction
+from typing import NamedTuple
+
+from bayeslog.models.counts import ABSENT, Label, Pair, Row, Weight
+from bayeslog.models.estimators import Estimator, Ratio
+from bayeslog.models.model import Factor, Model, Prediction, log_of
+
+
+class Term(NamedTuple):
+    """One pair's part in the product.
+
+    `pull` is log2 of the leader's factor over the runner-up's: positive towards the leader,
+    infinite if the pair rules one of them out, and 0 if it rules out both.
+    """
+
+    attribute: Hashable
+    value: Hashable
+    factors: dict[Label, Factor]
+    pull: float
+
+
+class Explanation(NamedTuple):
+    estimator: Estimator
+    row: Row
+    prediction: Prediction
+    # Of the classes that can be predicted, in order.
+    priors: dict[Label, Ratio]
+    terms: list[Term]
+    # Prior times factors, exactly; empty if a normal density is among them.
+    products: dict[Label, Fraction]
+    log_products: dict[Label, float]
+    # The classes from the leader down; among those at zero, fewer zero factors come first.
+    standings: list[Label]
+    prior_pull: float
+    # The pairs that make a class's product 0, for each class that has any.
+    zeroed: dict[Label, list[Pair]]
+    # Pairs that no training row has.
+    unseen: list[Pair]
+    # Pairs that took no part: unseen ones, unless the estimator scores those, and constant numbers.
+    skipped: list[Pair]
+
+
+def explain(model: Model, row: Row) -> Explanation:
+    """The worked product for a row. The model must have at least one row."""
+    exact = _with_fractions(model)
+    priors = exact.priors()
+    scored = [(pair, exact.factors(pair)) for pair in model.completed(row)]
+    used = [(pair, {c: factors[c] for c in priors}) for pair, factors in scored if factors]
+    logs = {c: [log_of(priors[c]), *(log_of(factors[c]) for _, factors in used)] for c in priors}
+    prediction = model.classify(row)
+
+    def standing(label: Label) -> tuple[bool, int, float]:
+        won = label == prediction.label and not prediction.all_zero
+        return not won, logs[label].count(-math.inf), -sum(filter(math.isfinite, logs[label]))
+
+    standings = sorted(priors, key=standing)
+    prior_pull, *pulls = map(_pull, logs[standings[0]], logs[standings[:2][-1]])
+    zeroed = {
+        label: [pair for (pair, _), log in zip(used, own[1:], strict=True) if log == -math.inf]
+        for label, own in logs.items()
+    }
+    return Explanation(
+        estimator=model.estimator,
+        row=row,
+        prediction=prediction,
+        priors=priors,
+        terms=[Term(*pair, f, pull) for (pair, f), pull in zip(used, pulls, strict=True)],
+        products=_products(priors, [factors for _, factors in used]),
+        log_products={label: sum(own) for label, own in logs.items()},
+        standings=standings,
+        prior_pull=prior_pull,
+        zeroed={label: pairs for label, pairs in zeroed.items() if pairs},
+        unseen=[pair for pair in row if _is_unseen(model, pair)],
+        skipped=[pair for pair, factors in scored if not factors],
+    )
+
+
+def fraction(ratio: Ratio) -> Fraction:
+    """The exact value of a ratio."""
+    hits, among, extra, extras = map(_as_written, ratio)
+    return (hits + extra) / (among + extras)
+
+
+def _as_written(number: Weight) -> Fraction:
+    """The fraction that a number prints as: 0.1 is 1/10."""
+    return Fraction(str(number) if isinstance(number, float) else number)
+
+
+def _with_fractions(model: Model) -> Model:
+    settings = model.estimator
+    if settings.m or isinstance(settings.alpha, float):
+        settings = settings._replace(alpha=_as_written(settings.alpha), m=_as_written(settings.m))
+    return Model(model.counts, settings, model.order, model.bells)
+
+
+def _products(
+    priors: dict[Label, Ratio], factors: list[dict[Label, Factor]]
+) -> dict[Label, Fraction]:
+    products = {}
+    for label, prior in priors.items():
+        own = [prior, *(by_class[label] for by_class in factors)]
+        parts = [fraction(factor) for factor in own if isinstance(factor, Ratio)]
+        if len(parts) < len(own):
+            return {}
+        products[label] = Fraction(
+            math.prod(part.numerator for part in parts),
+            math.prod(part.denominator for part in parts),
+        )
+    return products
+
+
+def _pull(leader: float, rival: float) -> float:
+    return 0.0 if leader == rival else (leader - rival) / math.log(2)
+
+
+def _is_unseen(model: Model, pair: Pair) -> bool:
+    if pair[0] in model.bells or pair[1] is ABSENT:
+        return False
+    return not any(pair in pairs for pairs in model.counts.pairs.values())

@@ -1,0 +1,1 @@
+"""A complete Prolog, which knows nothing of Naive Bayes."""

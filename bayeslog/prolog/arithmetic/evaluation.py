@@ -1,0 +1,107 @@
+"""Evaluating arithmetic expressions."""
+
+import operator
+from collections.abc import Callable
+from typing import Any, Final
+
+from bayeslog.prolog.arithmetic.functions import BINARY, BY_ARITY, UNARY
+from bayeslog.prolog.machine.running import running_engine
+from bayeslog.prolog.terms.errors import (
+    cyclic_term_error,
+    expected,
+    instantiation_error,
+    type_error,
+)
+from bayeslog.prolog.terms.traverse import LONG_WALK, is_cyclic
+from bayeslog.prolog.terms.types import (
+    CONS,
+    NIL,
+    Number,
+    String,
+    Term,
+    Var,
+    deref,
+    indicator,
+    is_compound,
+)
+
+COMPARISONS: Final[dict[str, Callable[[Any, Any], bool]]] = {
+    "<": operator.lt,
+    ">": operator.gt,
+    "=<": operator.le,
+    ">=": operator.ge,
+    "=:=": operator.eq,
+    "=\\=": operator.ne,
+}
+
+_DEEPEST_RECURSION: Final = 60
+
+
+def evaluate(term: Term, depth: int = 0) -> Number:
+    """The value of an expression, as is/2 gives it."""
+    while type(term) is Var:
+        term = term.ref
+    if type(term) is int or type(term) is float:
+        return term
+    if type(term) is not tuple:
+        return _evaluate_constant(term)
+    if depth < _DEEPEST_RECURSION:
+        if len(term) == 3 and term[0] in BINARY:
+            name, left, right = term
+            # Right first, so that of two faults the one that SWI-Prolog names is named.
+            if type(right) is not int:
+                right = evaluate(right, depth + 1)
+            return BINARY[name](evaluate(left, depth + 1), right)
+        if len(term) == 2 and term[0] in UNARY:
+            return UNARY[term[0]](evaluate(term[1], depth + 1))
+    return _evaluate_any(term)
+
+
+def _evaluate_constant(term: Term) -> Number:
+    if term is None:
+        raise instantiation_error("arithmetic met a variable that has no value yet")
+    if type(term) is String:
+        if len(term.text) != 1:
+            raise type_error("evaluable", term)
+        return ord(term.text)
+    return _function(term, 0)()
+
+
+def _function(name: str, arity: int) -> Callable[..., Number]:
+    if arity >= len(BY_ARITY) or name not in BY_ARITY[arity]:
+        raise type_error("evaluable", indicator(name, arity))
+    return BY_ARITY[arity][name]  # type: ignore[no-any-return]
+
+
+def _evaluate_any(root: Term) -> Number:
+    """The general way, for expressions of any depth."""
+    values: list[Number] = []
+    pending: list[tuple[Term, Callable[..., Number] | None]] = [(root, None)]
+    visits = 0
+    while pending:
+        term, function = pending.pop()
+        term = deref(term)
+        if function:
+            values[1 - len(term) :] = [function(*values[1 - len(term) :])]
+        elif type(term) is not tuple:
+            values.append(evaluate(term))
+        elif is_compound(term, CONS, 2) and deref(term[2]) == NIL:
+            values.append(_character_code(deref(term[1])))
+        else:
+            visits += 1
+            if visits == LONG_WALK and is_cyclic(root):
+                raise cyclic_term_error()
+            if visits % LONG_WALK == 0:
+                running_engine.get().limits.check()
+            pending.append((term, _function(term[0], len(term) - 1)))
+            pending += [(arg, None) for arg in term[:0:-1]]
+    return values[0]
+
+
+def _character_code(item: Term) -> int:
+    """The value of a list of one item, which is how "a" reads when double_quotes says so."""
+    if type(item) is int:
+        return item
+    if type(item) is not str or len(item) != 1:
+        raise expected("character", item)
+    return ord(item)

@@ -1,0 +1,87 @@
+"""Code for arithmetic. It uses Python's operators wherever they give Prolog's answer."""
+
+from typing import Final
+
+from bayeslog.prolog.arithmetic.functions import BINARY, UNARY
+from bayeslog.prolog.compiler.frame import Frame, Kind
+from bayeslog.prolog.compiler.source import TooComplex
+from bayeslog.prolog.compiler.unification import expression
+from bayeslog.prolog.terms.types import Term, Var
+
+OPERATORS: Final = {"<": "<", ">": ">", "=<": "<=", ">=": ">=", "=:=": "==", "=\\=": "!="}
+
+# No sum with, or product of, numbers this small can overflow or take long.
+_SMALL: Final = 1 << 61
+_DEEPEST_EXPRESSION: Final = 60
+
+
+def comparison(frame: Frame, name: str, left: Term, right: Term) -> str:
+    return f"{_compared(frame, left)} {OPERATORS[name]} {_compared(frame, right)}"
+
+
+def number(frame: Frame, term: Term, depth: int = 0) -> str:
+    """A local or constant that holds the value of the expression."""
+    if depth > _DEEPEST_EXPRESSION:
+        raise TooComplex
+    if type(term) is int or type(term) is float:
+        return frame.constant(term)
+    if type(term) is Var:
+        return _variable(frame, expression(frame, term))
+    if type(term) is tuple and len(term) == 3 and term[0] in BINARY:
+        right = number(frame, term[2], depth + 1)  # First, as in `evaluate`.
+        return _binary(frame, term, number(frame, term[1], depth + 1), right)
+    if type(term) is tuple and len(term) == 2 and term[0] in UNARY:
+        function = "-" if term[0] == "-" else frame.constant(UNARY[term[0]])
+        return frame.assign(f"{function}({number(frame, term[1], depth + 1)})", Kind.NUMBER)
+    return frame.assign(f"evaluate({expression(frame, term)})", Kind.NUMBER)
+
+
+def number_or_else(frame: Frame, name: str, otherwise: str) -> str:
+    """A local for the number that `name` stands for. If it is none, `otherwise` runs."""
+    target = frame.assign(name, Kind.NUMBER)
+    with frame.code.block(f"if type({target}) is not int:"):
+        frame.code.line(f"while type({target}) is Var: {target} = {target}.ref")
+        with frame.code.block(f"if type({target}) is not int and type({target}) is not float:"):
+            frame.code.line(otherwise.format(target=target))
+    return target
+
+
+def _variable(frame: Frame, name: str) -> str:
+    if frame.kinds.get(name) is Kind.NUMBER:
+        return name
+    return number_or_else(frame, name, f"{{target}} = evaluate({name})")
+
+
+def _compared(frame: Frame, term: Term) -> str:
+    # A sum that overflows still compares rightly, so it needs no check.
+    if type(term) is tuple and len(term) == 3 and term[0] in ("+", "-"):
+        right = number(frame, term[2])
+        return f"{number(frame, term[1])} {'+' if term[0] == '+' else '-'} {right}"
+    return number(frame, term)
+
+
+def _binary(frame: Frame, term: Term, x: str, y: str) -> str:
+    name, left, right = term
+    general = f"{frame.constant(BINARY[name])}({x}, {y})"
+    unknown = [operand for operand, arg in ((x, left), (y, right)) if not _is_small(arg)]
+    integers = [f"type({operand}) is int" for operand in unknown]
+    if name in ("+", "-"):
+        result = frame.assign(f"{x} {'+' if name == '+' else '-'} {y}", Kind.NUMBER)
+        if len(unknown) == 2:
+            is_not_finite = f"type({result}) is not int and {result} - {result}"
+            frame.code.line(f"if {is_not_finite}: {result} = {general}")
+        return result
+    if name == "*":
+        native, conditions = f"{x} * {y}", [f"{-_SMALL} < {each} < {_SMALL}" for each in unknown]
+    elif name == "mod":
+        native, conditions = f"{x} % {y}", [*integers, y]
+    elif name == "//":
+        native, conditions = f"{x} // {y}", [*integers, f"{x} >= 0", f"{y} > 0"]
+    else:
+        return frame.assign(general, Kind.NUMBER)
+    is_plain = " and ".join(conditions) or "True"
+    return frame.assign(f"{native} if {is_plain} else {general}", Kind.NUMBER)
+
+
+def _is_small(term: Term) -> bool:
+    return type(term) is int and abs(term) < _SMALL

@@ -1,0 +1,105 @@
+"""Compiles a predicate one mode at a time, each piece when it is first needed."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from bayeslog.prolog.compiler.direct import DirectFunctions
+from bayeslog.prolog.compiler.frame import Frame, as_tuple, dereference
+from bayeslog.prolog.compiler.goals import Call, Rule, Translator, is_small, is_static
+from bayeslog.prolog.compiler.keyed import keyed_entry
+from bayeslog.prolog.compiler.selection import tested_positions
+from bayeslog.prolog.compiler.source import Module, TooComplex
+from bayeslog.prolog.compiler.stepwise import Extent, Procedure, Stepwise, write_either
+from bayeslog.prolog.compiler.unification import unify, unpack
+from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.machine.engine import Engine
+from bayeslog.prolog.machine.machine import Machine, Step, StepFunction
+from bayeslog.prolog.machine.resolution import interpret_clause
+from bayeslog.prolog.terms.types import Compound, Term, Var, deref, fresh, indicator
+
+
+class PythonCompiler:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    def predicate(self, predicate: Predicate, call: Step) -> StepFunction | None:
+        if is_small(predicate):
+            return self._compile(predicate, list(predicate.clauses), "all", call[1:-1])
+        if not (is_static(predicate) and predicate.arity):
+            return None
+        return keyed_entry(
+            predicate, lambda clauses, step: self._compile(predicate, clauses, "some", step[1:-1])
+        )
+
+    def clause(self, predicate: Predicate, clause: Clause, goal: Compound) -> StepFunction | None:
+        return self._compile(predicate, [clause], "one", goal[1:])
+
+    def matcher(self, clause: Clause) -> Callable[[Machine, Compound, Term], object] | None:
+        module = Module(indicator(clause.head[0], len(clause.head) - 1))
+        frame = Frame(module, module.function(["m", "head", "body"]), {})
+        try:
+            for name, pattern in [*unpack(frame, "head", clause.head), ("body", clause.body)]:
+                unify(frame, name, pattern)
+        except TooComplex:
+            return None
+        frame.code.line("return True")
+        return module.finish(frame.code)
+
+    def _compile(
+        self, predicate: Predicate, clauses: list[Clause], extent: Extent, args: Sequence[Term]
+    ) -> StepFunction | None:
+        translator = Translator(self._engine, predicate.scope)
+        try:
+            rules = translator.rules(predicate, clauses)
+        except (TooComplex, RecursionError):
+            return None
+        plain_rules = [_interpreting(predicate, clause) for clause in clauses]
+        direct = None if translator.is_watched else DirectFunctions(translator)
+        versions = _Versions(
+            Procedure(predicate, rules, plain_rules, extent, direct, translator.has_boxes)
+        )
+        return versions[tuple(type(deref(args[position])) is Var for position in versions.tested)]
+
+
+class _Versions(dict[tuple[bool, ...], StepFunction]):
+    """A procedure's entry for each answer to "is it unbound?" about the arguments that it tests."""
+
+    def __init__(self, procedure: Procedure) -> None:
+        self._procedure = procedure
+        self.tested = tested_positions([rule.head for rule in procedure.rules])
+
+    def __missing__(self, unbound: tuple[bool, ...]) -> StepFunction:
+        mode = {position: not flag for position, flag in zip(self.tested, unbound, strict=True)}
+        module = Module(self._procedure.predicate.indicator, self._procedure.has_boxes)
+        module.namespace["switch"] = partial(self._first_switch, module.namespace)
+        code = write_either(self._procedure, mode, module, Stepwise.write_entry)
+        entry = self[unbound] = module.finish(code)
+        return entry
+
+    def _first_switch(self, namespace: dict[str, Any], *values: Any) -> Step:
+        """Write the function that sends a call to the version for its mode, and use it."""
+        parameters = self._procedure.parameters
+        tested = [f"a{position}" for position in self.tested]
+        mode = as_tuple(f"type({arg}) is Var" for arg in tested)
+        lines = [
+            f"def switch({', '.join(parameters)}):",
+            *map(dereference, tested),
+            f"return {as_tuple([f'versions[{mode}]', *parameters])}",
+        ]
+        namespace["versions"] = self
+        exec("\n ".join(lines), namespace)
+        switch: Callable[..., Step] = namespace["switch"]
+        return switch(*values)
+
+
+class _Interpreter(NamedTuple):
+    entry: StepFunction
+
+
+def _interpreting(predicate: Predicate, clause: Clause) -> Rule:
+    """A rule that only hands its call to the interpreter."""
+    args, height = [fresh() for _ in range(predicate.arity)], fresh()
+    interpreter = _Interpreter(partial(interpret_clause, predicate, clause))
+    return Rule((predicate.name, *args), (Call(interpreter, (*args, height)),), height)

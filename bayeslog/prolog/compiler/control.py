@@ -1,0 +1,158 @@
+"""Code for a clause body: calls and their continuations, branches and cuts."""
+
+from collections.abc import Callable
+
+from bayeslog.prolog.compiler.direct import DirectFunctions
+from bayeslog.prolog.compiler.frame import Frame, as_tuple
+from bayeslog.prolog.compiler.goals import (
+    FAIL,
+    Call,
+    Cut,
+    Either,
+    Goal,
+    Goals,
+    If,
+    Inline,
+    SoftCut,
+    is_cheap_to_repeat,
+    is_inline,
+    is_meta_call,
+    variables_in,
+)
+from bayeslog.prolog.compiler.inline_goals import write_inline
+from bayeslog.prolog.compiler.source import Function
+from bayeslog.prolog.compiler.unification import expression
+from bayeslog.prolog.compiler.uses import Use
+from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.terms.types import Var, fresh
+
+# Writes a call as a jump if it can, given its arguments and continuation, and says whether it did.
+Jump = Callable[[Frame, Call, list[str], str], bool]
+
+
+class BodyWriter:
+    def __init__(self, owner: Predicate, direct: DirectFunctions | None, jump: Jump) -> None:
+        self._owner = owner
+        self._direct = direct
+        self._jump = jump
+
+    def write(self, frame: Frame, goals: Goals, then: Var) -> None:
+        """Run the goals and go on to the step in `then`. Every path ends in a return or a jump."""
+        for position, goal in enumerate(goals):
+            rest = goals[position + 1 :]
+            if goal is FAIL:
+                frame.code.line("return None")
+                return
+            if isinstance(goal, Cut):
+                height = frame.values[goal.height]
+                frame.code.line(f"del m.choices[{height}:]")
+                frame.code.line(f"if m.cleanups: m.cut({height})")
+                frame.forget_unbound()
+            elif isinstance(goal, SoftCut):
+                frame.code.line(f"m.soft_cut({frame.values[goal.height]})")
+            elif isinstance(goal, Call):
+                if not self._call_directly(frame, goal, rest, then):
+                    self._call(frame, goal, rest, then)
+                    return
+            elif isinstance(goal, Inline) or (
+                is_inline(goal) and not _is_cheap_to_split(goal, rest)
+            ):
+                write_inline(frame, (goal,), variables_in(rest) if isinstance(goal, If) else [])
+            else:
+                self._branch(frame, goal, rest, then)
+                return
+        frame.code.line(f"return {frame.values[then]}")
+
+    def _call_directly(self, frame: Frame, goal: Call, rest: Goals, then: Var) -> bool:
+        """Call the goal's plain function if it has one, with the machine to fall back on."""
+        if self._direct is None or not isinstance(goal.predicate, Predicate):
+            return False
+        use = Use.of(frame, goal.predicate, goal.args)
+        if (shortcut := self._direct.find(use)) is None:
+            return False
+        module, name = frame.module, frame.module.name("again")
+        kept, names, resumed = frame.carried([*variables_in((goal, *rest)), then])
+
+        def write_fallback() -> Function:
+            shortcut.close()
+            self._owner.unlink()
+            resumed.code = module.step_function(names, name)
+            self._call(resumed, goal, rest, then)
+            return resumed.code
+
+        module.defer(name, write_fallback)
+        mark, returned = frame.assign("len(m.trail)"), module.name("t")
+        frame.code.line(f"try: {returned} = {use.call(frame, shortcut, goal.args)}")
+        with frame.code.block("except (GiveUp, RecursionError):"):
+            # At once, as a sweep of the trail between two steps would move the mark.
+            frame.code.line(f"m.start_again({mark})")
+            frame.code.line(f"return {as_tuple([name, *kept])}")
+        frame.require(f"{returned} is not None")
+        use.take_results(frame, returned, goal.args)
+        return True
+
+    def _call(self, frame: Frame, goal: Call, rest: Goals, then: Var) -> None:
+        args = [expression(frame, arg) for arg in goal.args]
+        following = self._later(frame, rest, then, is_choice=False) if rest else frame.values[then]
+        if self._direct is None:
+            following = f"settled({following})"
+        if is_meta_call(goal):
+            frame.code.line(f"return call_closure(m, {args[0]}, {as_tuple(args[1:])}, {following})")
+        elif not self._jump(frame, goal, args, following):
+            entry = f"{frame.constant(goal.predicate)}.entry"
+            frame.code.line(f"return {as_tuple([entry, *args, following])}")
+
+    def _later(self, frame: Frame, goals: Goals, then: Var, is_choice: bool) -> str:
+        """An expression for the step that runs these goals, in a function of their own."""
+        kept, names, resumed = frame.carried([*variables_in(goals), then])
+        resumed.code = frame.module.step_function(["_"] * is_choice + names)
+        self.write(resumed, goals, then)
+        return as_tuple([resumed.code.name, *["len(m.trail)"] * is_choice, *kept])
+
+    def _branch(self, frame: Frame, goal: Either | If, rest: Goals, then: Var) -> None:
+        if not _is_cheap_to_split(goal, rest):
+            inside = variables_in([goal])
+            for var in variables_in(rest):
+                if var in inside and var not in frame.values:
+                    frame.new_variable(var)
+            step = self._later(frame, rest, then, is_choice=False)
+            rest, then = (), fresh()
+            frame.values[then] = frame.assign(step)
+
+        if isinstance(goal, Either):
+            self._push(frame, goal.second + rest, then)
+            self.write(frame, goal.first + rest, then)
+        elif all(map(is_inline, goal.condition)):
+            with frame.attempting() as tested:
+                write_inline(tested, goal.condition, variables_in(goal.then + rest))
+                tested.attempt = None
+                self.write(tested, goal.then + rest, then)
+            self.write(frame, goal.otherwise + rest, then)
+        else:
+            height = fresh()
+            frame.values[height] = frame.assign("len(m.choices)")
+            self._push(frame, goal.otherwise + rest, then)
+            if goal.local_height in variables_in(goal.condition):
+                frame.values[goal.local_height] = frame.assign("len(m.choices)")
+            commit = SoftCut(height) if goal.is_soft else Cut(height)
+            self.write(frame, (*goal.condition, commit, *goal.then, *rest), then)
+
+    def _push(self, frame: Frame, goals: Goals, then: Var) -> None:
+        frame.code.line(f"m.choices.append({self._later(frame, goals, then, is_choice=True)})")
+
+
+def _is_cheap_to_split(goal: Goal, rest: Goals) -> bool:
+    """Whether to write `rest` again in each branch of the goal, which saves joining them."""
+    return is_cheap_to_repeat(rest) or (not is_inline(goal) and _ways_out((goal,)) <= 1)
+
+
+def _ways_out(goals: Goals) -> int:
+    ways = 1
+    for goal in goals:
+        if goal is FAIL:
+            return 0
+        if isinstance(goal, Either):
+            ways *= _ways_out(goal.first) + _ways_out(goal.second)
+        elif isinstance(goal, If):
+            ways *= _ways_out(goal.condition + goal.then) + _ways_out(goal.otherwise)
+    return ways

@@ -1,0 +1,99 @@
+"""Tells from heads and leading comparisons that two clauses cannot both apply to a call."""
+
+from collections.abc import Iterator
+from math import isfinite
+from typing import Any, NamedTuple, TypeAlias
+
+from bayeslog.prolog.arithmetic.evaluation import COMPARISONS
+from bayeslog.prolog.compiler.goals import Goals, Inline
+from bayeslog.prolog.terms.types import Compound, Number, Term, Var
+
+# An argument of the call, or an argument of one.
+Place: TypeAlias = tuple[Any, ...]
+
+_MIRRORED = {"<": ">", ">": "<", "=<": ">=", ">=": "=<", "=:=": "=:=", "=\\=": "=\\="}
+
+
+class Relation(NamedTuple):
+    """A comparison of the number at one place with a constant, or with another place."""
+
+    place: Place
+    name: str
+    other: Place | Number
+
+
+def places(head: Compound, bound: frozenset[int]) -> dict[Var, Place]:
+    """Where each variable first stands as an argument, or directly inside a bound argument."""
+    found: dict[Var, Place] = {}
+    for position, arg in enumerate(head[1:]):
+        if type(arg) is Var:
+            found.setdefault(arg, (position,))
+        elif type(arg) is tuple and position in bound:
+            for inner, part in enumerate(arg):
+                if type(part) is Var:
+                    found.setdefault(part, (position, _key(arg), inner))
+    return found
+
+
+def excludes(
+    head: Compound, passed: Goals, later_head: Compound, later: Goals, bound: frozenset[int]
+) -> bool:
+    """Whether a call that matched `head` and passed those comparisons must fail the later clause.
+
+    The comparisons must have been made before the head bound anything.
+    """
+    for position in bound:
+        one, other = head[position + 1], later_head[position + 1]
+        if type(one) is not Var and type(other) is not Var and _key(one) != _key(other):
+            return True
+    known = list(_relations(head, passed, bound))
+    numbers = {side for place, _, other in known for side in (place, other)}
+    for relation in _relations(later_head, later, bound):
+        if any(_contradicts(relation, fact) for fact in known):
+            return True
+        if any(type(side) is tuple and side not in numbers for side in relation):
+            break  # It may raise an error, which must not be lost.
+    return False
+
+
+def _key(term: Term) -> tuple[Any, ...]:
+    return (term[0], len(term)) if type(term) is tuple else (type(term), term)
+
+
+def _relations(head: Compound, goals: Goals, bound: frozenset[int]) -> Iterator[Relation]:
+    for position in sorted(bound):
+        if type(head[position + 1]) is int:
+            yield Relation((position,), "=:=", head[position + 1])
+    place_of = places(head, bound)
+    for goal in goals:
+        if not isinstance(goal, Inline) or goal.name not in COMPARISONS:
+            return
+        name, (left, right) = goal.name, goal.args
+        if type(left) is not Var:
+            name, left, right = _MIRRORED[name], right, left
+        if type(left) is not Var or left not in place_of:
+            return
+        if type(right) is Var and right in place_of:
+            yield Relation(place_of[left], name, place_of[right])
+        elif type(right) is int or (type(right) is float and isfinite(right)):
+            yield Relation(place_of[left], name, right)
+        else:
+            return
+
+
+def _contradicts(one: Relation, other: Relation) -> bool:
+    if (one.place, one.other) == (other.other, other.place):
+        other = Relation(one.place, _MIRRORED[other.name], one.other)
+    if one.place != other.place:
+        return False
+    if one.other == other.other:
+        offset = 0
+    elif isinstance(one.other, tuple) or isinstance(other.other, tuple):
+        return False
+    else:
+        offset = 2 if other.other > one.other else -2
+    # Only the order of the two bounds matters, so these samples stand for all numbers.
+    return not any(
+        COMPARISONS[one.name](sample, 0) and COMPARISONS[other.name](sample, offset)
+        for sample in range(-3, 4)
+    )

@@ -1,0 +1,246 @@
+"""A clause body as a few kinds of goal, with control constructs spelled out and names resolved."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Final, NamedTuple, Protocol, TypeAlias
+
+from bayeslog.prolog.compiler import inline, structures
+from bayeslog.prolog.compiler.source import TooComplex
+from bayeslog.prolog.database.bodies import CONNECTIVES, LIBRARY_MODULES, as_body
+from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.database import EXAMPLE, Scope
+from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.machine.engine import Engine
+from bayeslog.prolog.machine.machine import StepFunction
+from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.traverse import operands, variables
+from bayeslog.prolog.terms.types import Compound, Term, Var, fresh, parts
+
+# Past these sizes the store's indexes find a clause faster than a chain of tests does.
+_MOST_RULES: Final = 48
+MOST_FACTS: Final = 16
+_MOST_GOALS: Final = 200
+_MOST_GOALS_TO_REPEAT: Final = 3
+
+
+class Inline(NamedTuple):
+    """A goal that succeeds once or fails without leaving the function."""
+
+    expand: inline.Expander
+    args: Compound
+    # The built-in that it spells out, if any.
+    name: str | None = None
+    is_pure: bool = True
+
+
+class Cell(Protocol):
+    @property
+    def entry(self) -> StepFunction: ...
+
+
+class Call(NamedTuple):
+    predicate: Cell
+    args: Compound
+
+
+class Cut(NamedTuple):
+    # Stands for the number of choice points to keep.
+    height: Var
+
+
+class Either(NamedTuple):
+    first: "Goals"
+    second: "Goals"
+
+
+class If(NamedTuple):
+    condition: "Goals"
+    then: "Goals"
+    otherwise: "Goals"
+    # What a cut inside the condition keeps.
+    local_height: Var
+    is_soft: bool = False
+
+
+class SoftCut(NamedTuple):
+    height: Var
+
+
+Goal: TypeAlias = Inline | Call | Cut | SoftCut | Either | If
+Goals: TypeAlias = tuple[Goal, ...]
+
+
+class Rule(NamedTuple):
+    head: Compound
+    goals: Goals
+    # Stands for the number of choice points that a cut keeps.
+    height: Var
+
+
+FAIL = Inline(inline.fail, (), "fail")
+
+
+def is_static(predicate: Predicate) -> bool:
+    return not predicate.dynamic and (predicate.name, predicate.arity) != EXAMPLE
+
+
+def is_small(predicate: Predicate) -> bool:
+    """Whether a predicate is static, and small enough to compile as a whole."""
+    clauses = predicate.clauses
+    return (
+        is_static(predicate)
+        and 0 < len(clauses) <= _MOST_RULES
+        and sum(clause.is_ground_fact for clause in clauses) <= MOST_FACTS
+    )
+
+
+def is_inline(goal: Goal) -> bool:
+    if isinstance(goal, If):
+        return all(map(is_inline, goal.condition + goal.then + goal.otherwise))
+    return isinstance(goal, Inline)
+
+
+def is_meta_call(goal: Call) -> bool:
+    predicate = goal.predicate
+    return isinstance(predicate, Predicate) and predicate.name == "call" and bool(predicate.builtin)
+
+
+def is_cheap_to_repeat(goals: Goals) -> bool:
+    """Whether to write these goals again after each of several branches, rather than join those."""
+    return len(goals) <= _MOST_GOALS_TO_REPEAT and not any(type(g) in (Either, If) for g in goals)
+
+
+def variables_in(goals: Iterable[Goal]) -> list[Var]:
+    return variables(("", *_terms_in(goals)))
+
+
+def _terms_in(goals: Iterable[Goal]) -> Iterator[Term]:
+    for goal in goals:
+        match goal:
+            case Inline(_, args) | Call(_, args):
+                yield from args
+            case Cut(height) | SoftCut(height):
+                yield height
+            case Either(first, second):
+                yield from _terms_in(first + second)
+            case If(condition, then, otherwise):
+                yield from _terms_in(condition + then + otherwise)
+
+
+class Translator:
+    def __init__(self, engine: Engine, scope: Scope) -> None:
+        self._database = engine.database
+        has_coroutines = "coroutines" in engine.features
+        self.has_boxes = "setarg" in engine.features and scope is engine.database.user
+        self.is_watched = has_coroutines or self.has_boxes
+        # While coroutines are watched, any call wakes those that are due, even to true/0.
+        self.wake: Goals = (Call(self._database.library["true", 0], ()),) * has_coroutines
+
+    def rules(self, predicate: Predicate, clauses: Iterable[Clause]) -> list[Rule]:
+        rules = []
+        for clause in clauses:
+            goals = self.goals(clause.body, predicate.scope, height := fresh())
+            if len(goals) > _MOST_GOALS:
+                raise TooComplex
+            rules.append(Rule(clause.head, self.wake + goals, height))
+        return rules
+
+    def goals(self, body: Term, scope: Scope, height: Var) -> Goals:
+        return tuple(
+            goal for term in operands(body, ",") for goal in self._goal(parts(term), scope, height)
+        )
+
+    def _goal(self, goal: Compound, scope: Scope, height: Var) -> Goals:
+        key, args = (goal[0], len(goal) - 1), goal[1:]
+        predicate = scope[key]
+        if scope is self._database.user and self._database.may_be_redefined(predicate):
+            return (Call(scope["call", 1], (goal if args else goal[0],)),)
+        if predicate.builtin is None:
+            return (Call(predicate, args),)
+        try:
+            if (control := self._control(goal, scope, height)) is not None:
+                return control
+        except PrologError:
+            return (Call(predicate, args),)  # which raises that error, if it is ever reached
+        if key in inline.EXPANDERS:
+            wake = () if key in inline.TESTS else self.wake
+            return (Inline(inline.EXPANDERS[key], args, goal[0]), *wake)
+        if self.is_watched:
+            return (Call(predicate, args),)
+        general: Goal = Call(predicate, args)
+        if predicate.builtin.is_simple:
+            expand = partial(inline.call_builtin, predicate.builtin)
+            general = Inline(expand, args, None, predicate.builtin.is_pure)
+        if short_cut := structures.short_cut(goal):
+            test, action = (Inline(*each, goal[0]) for each in short_cut)
+            return (If((test,), (action,), (general,), fresh()),)
+        return (general,)
+
+    def _control(self, goal: Compound, scope: Scope, height: Var) -> Goals | None:
+        local = fresh()
+
+        def within(body: Term) -> Goals:
+            return self.goals(body, scope, height)
+
+        def called(body: Term) -> Goals:
+            """An argument that is called, so that it means the user's predicates and hides cuts."""
+            return self.goals(as_body(body), self._database.user, local)
+
+        match goal:
+            case ("true",):
+                return ()
+            case ("fail" | "false",):
+                return (FAIL,)
+            case ("!",):
+                return (Cut(height),)
+            case (";", ("->" | "*->" as arrow, condition, then), otherwise):
+                tested = self.goals(condition, scope, local)
+                return (If(tested, within(then), within(otherwise), local, arrow == "*->"),)
+            case ("->" | "*->", _, _):
+                return self._control((";", goal, "fail"), scope, height)
+            case (";", first, second):
+                return (Either(within(first), within(second)),)
+            case (":", str(module), body) if module in LIBRARY_MODULES and not _may_cut(body):
+                return self.goals(as_body(body), self._database.library, height)
+            case ("\\+" | "not", body) if not _is_open(body):
+                return (If(called(body), (FAIL,), (), local),)
+            case ("\\=", left, right):
+                return (If(called(("=", left, right)), (FAIL,), (), local),)
+            case ("once", body) if not _is_open(body):
+                return (If(called(body), (), (FAIL,), local),)
+            case ("ignore", body) if not _is_open(body):
+                return (If(called(body), (), (), local),)
+            case ("forall", condition, action) if not _is_open(condition):
+                return (If(called((",", condition, ("\\+", action))), (FAIL,), (), local),)
+            case ("findall", template, body, Var() as result) if not (
+                self.has_boxes or _is_open(body)
+            ):
+                bag = fresh()
+                collect = (
+                    *called(body),
+                    Inline(inline.add_to_bag, (bag, template), "findall"),
+                    FAIL,
+                )
+                finish = (Inline(inline.list_bag, (bag, result), "findall"), *self.wake)
+                return (
+                    Inline(inline.new_bag, (bag,), "findall"),
+                    If(collect, (FAIL,), finish, local),
+                )
+        return None
+
+
+def _leaves(body: Term) -> Iterator[Term]:
+    if type(body) is tuple and body[0] in CONNECTIVES and len(body) == 3:
+        yield from _leaves(body[1])
+        yield from _leaves(body[2])
+    else:
+        yield body
+
+
+def _is_open(body: Term) -> bool:
+    """Whether a variable stands for one of its goals, and so might turn out to be a cut."""
+    return any(type(leaf) is Var for leaf in _leaves(body))
+
+
+def _may_cut(body: Term) -> bool:
+    return any(type(leaf) is Var or leaf == "!" for leaf in _leaves(body))

@@ -1,0 +1,92 @@
+"""Built-ins whose work is written out in the calling code."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Final
+
+from bayeslog.prolog.compiler.arithmetic import OPERATORS, comparison, number
+from bayeslog.prolog.compiler.frame import Frame
+from bayeslog.prolog.compiler.unification import expression, key_test, unify, unify_terms, value
+from bayeslog.prolog.database.declarations import Builtin, Indicator
+from bayeslog.prolog.machine.wrappers import inline_call_of
+from bayeslog.prolog.terms.types import Term, Var
+
+Expander = Callable[..., None]
+
+_TYPE_TESTS: Final = {
+    "var": "{0} is Var",
+    "nonvar": "{0} is not Var",
+    "atom": "{0} is str",
+    "integer": "{0} is int",
+    "float": "{0} is float",
+    "number": "{0} is int or {0} is float",
+    "atomic": "{0} is not tuple and {0} is not Var",
+    "compound": "{0} is tuple",
+    "callable": "{0} is tuple or {0} is str",
+    "string": "{0} is String",
+}
+
+_ORDER_TESTS: Final = {"@<": "<", "@>": ">", "@=<": "<=", "@>=": ">="}
+
+
+def call_builtin(builtin: Builtin, frame: Frame, *args: Term) -> None:
+    """Any simple built-in, as a Python call."""
+    arguments = "".join(f", {expression(frame, arg)}" for arg in args)
+    frame.prepare_to_bind()
+    frame.require(f"{frame.constant(inline_call_of(builtin))}(m{arguments}) is not False")
+    frame.forget_unbound()
+
+
+def _is(frame: Frame, result: Term, formula: Term) -> None:
+    unify(frame, number(frame, formula), result)
+
+
+def _compare_numbers(name: str, frame: Frame, left: Term, right: Term) -> None:
+    frame.require(comparison(frame, name, left, right))
+
+
+def _test_type(test: str, frame: Frame, term: Term) -> None:
+    frame.require(test.format(frame.type_of(frame.deref(value(frame, term)))))
+
+
+def _test_order(operator: str, frame: Frame, left: Term, right: Term) -> None:
+    frame.require(f"compare({expression(frame, left)}, {expression(frame, right)}) {operator} 0")
+
+
+def _test_identity(negation: str, frame: Frame, left: Term, right: Term) -> None:
+    one = frame.deref(value(frame, left))
+    if type(right) is not Var and type(right) is not tuple:
+        test = key_test(frame, one, right)
+    else:
+        other = frame.deref(value(frame, right))
+        kind = frame.type_of(one)
+        is_equal = f"not compare({one}, {other}) if {kind} is tuple else {one} == {other}"
+        test = f"{kind} is {frame.type_of(other)} and ({is_equal})"
+    frame.require(f"{negation}({test})")
+
+
+TESTS: Final[dict[Indicator, Expander]] = {
+    ("==", 2): partial(_test_identity, ""),
+    ("\\==", 2): partial(_test_identity, "not "),
+    **{(name, 2): partial(_compare_numbers, name) for name in OPERATORS},
+    **{(name, 1): partial(_test_type, test) for name, test in _TYPE_TESTS.items()},
+    **{(name, 2): partial(_test_order, operator) for name, operator in _ORDER_TESTS.items()},
+}
+
+EXPANDERS: Final[dict[Indicator, Expander]] = {("=", 2): unify_terms, ("is", 2): _is, **TESTS}
+
+
+def fail(frame: Frame) -> None:
+    frame.require("False")
+
+
+def new_bag(frame: Frame, bag: Var) -> None:
+    frame.values[bag] = frame.assign("[]")
+
+
+def add_to_bag(frame: Frame, bag: Var, template: Term) -> None:
+    frame.code.line(f"{frame.values[bag]}.append(copy({expression(frame, template)}))")
+
+
+def list_bag(frame: Frame, bag: Var, result: Term) -> None:
+    unify(frame, frame.assign(f"make_list({frame.values[bag]})"), result)

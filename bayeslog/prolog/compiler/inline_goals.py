@@ -1,0 +1,28 @@
+"""Code for goals that succeed once or fail without leaving the function."""
+
+from bayeslog.prolog.compiler.frame import Frame
+from bayeslog.prolog.compiler.goals import Goals, If, Inline, variables_in
+from bayeslog.prolog.terms.types import Var
+
+
+def write_inline(frame: Frame, goals: Goals, needed: list[Var]) -> None:
+    """Goals for which `is_inline` holds. The code after them uses the variables in `needed`."""
+    for position, goal in enumerate(goals):
+        if isinstance(goal, Inline):
+            goal.expand(frame, *goal.args)
+        elif isinstance(goal, If):
+            _write_inline_if(frame, goal, [*variables_in(goals[position + 1 :]), *needed])
+
+
+def _write_inline_if(frame: Frame, goal: If, needed: list[Var]) -> None:
+    results = [var for var in variables_in([goal]) if var in needed]
+    frame.prepare_to_bind()
+    holds = frame.assign("False")
+    with frame.attempting(holds) as tested:
+        write_inline(tested, goal.condition, [*variables_in(goal.then), *needed])
+        frame.code.line(f"{holds} = True")
+    with frame.branches(results) as branch:
+        with branch(f"if {holds}:", tested) as inner:
+            write_inline(inner, goal.then, needed)
+        with branch("else:", frame) as inner:
+            write_inline(inner, goal.otherwise, needed)

@@ -1,0 +1,142 @@
+"""Python source under construction. Users' terms go in by reference, never as text."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from typing import Any, Final
+
+from bayeslog.prolog.arithmetic.evaluation import evaluate
+from bayeslog.prolog.machine.housekeeping import GiveUp
+from bayeslog.prolog.machine.interpreter import call_closure
+from bayeslog.prolog.machine.machine import Machine, Step
+from bayeslog.prolog.machine.watching import boxed, settled
+from bayeslog.prolog.terms.errors import PrologError, evaluation_error
+from bayeslog.prolog.terms.order import compare
+from bayeslog.prolog.terms.traverse import copy
+from bayeslog.prolog.terms.types import Compound, String, Var, make_list
+from bayeslog.prolog.terms.unify import unify_compounds
+
+# Python refuses 100 levels of indentation.
+_DEEPEST_INDENT: Final = 90
+
+_RUNTIME: Final = {
+    # A loop returns to the machine this often, so that it can check the limits.
+    "LAPS": (None,) * 250,
+    "GiveUp": GiveUp,
+    "PrologError": PrologError,
+    "String": String,
+    "Var": Var,
+    "boxed": boxed,
+    "call_closure": call_closure,
+    "compare": compare,
+    "copy": copy,
+    "evaluate": evaluate,
+    "evaluation_error": evaluation_error,
+    "make_list": make_list,
+    "settled": settled,
+    "unify_compounds": unify_compounds,
+}
+
+_FUNCTION: Final = """
+def {name}({parameters}):
+ try:
+{body}
+ except OverflowError:
+  raise evaluation_error("float_overflow") from None
+ except PrologError as error:
+  error.name_culprit(*indicator[1:])
+  raise
+{name}.indicator = indicator
+"""
+
+
+class TooComplex(Exception):
+    """The clause cannot be compiled in this way."""
+
+
+class Function:
+    """The lines of one function, or of a part of one."""
+
+    def __init__(self, name: str, parameters: list[str], depth: int = 2) -> None:
+        self.name = name
+        self.parameters = parameters
+        self.lines: list[str] = []
+        self.depth = depth
+
+    def line(self, text: str) -> int:
+        """Add a line, and give its number."""
+        self.lines.append(" " * self.depth + text)
+        return len(self.lines) - 1
+
+    def indent(self, header: str) -> None:
+        self.line(header)
+        self.depth += 1
+        if self.depth > _DEEPEST_INDENT:
+            raise TooComplex
+
+    @contextmanager
+    def block(self, header: str) -> Iterator[None]:
+        depth = self.depth
+        self.indent(header)
+        first = len(self.lines)
+        yield
+        if len(self.lines) == first:
+            self.line("pass")
+        self.depth = depth
+
+
+class Module:
+    """The functions of one predicate, which share their constants."""
+
+    def __init__(self, indicator: Compound, has_boxes: bool = False) -> None:
+        # Whether terms must be built and read so that setarg/3 can change them.
+        self.has_boxes = has_boxes
+        self.namespace: dict[str, Any] = {**_RUNTIME, "indicator": indicator}
+        self._constants: dict[int | str, str] = {}
+        self._numbers = count()
+        self._unfinished: list[Function] = []
+
+    def name(self, prefix: str) -> str:
+        return f"{prefix}{next(self._numbers)}"
+
+    def constant(self, value: object) -> str:
+        key = value if type(value) is str else id(value)
+        if key not in self._constants:
+            self._constants[key] = self.name("c")
+            self.namespace[self._constants[key]] = value
+        return self._constants[key]
+
+    def function(self, parameters: list[str], name: str | None = None) -> Function:
+        self._unfinished.append(Function(name or self.name("function"), parameters))
+        return self._unfinished[-1]
+
+    def step_function(self, values: list[str], name: str | None = None) -> Function:
+        """Start a function whose step holds these values after the function itself."""
+        function = self.function(["step", "m"], name)
+        function.line(f"_, {', '.join(values)} = step")
+        return function
+
+    def defer(self, name: str, write: Callable[[], Function]) -> None:
+        """Write the step function of this name only when it is first run, as many never are."""
+
+        def first_run(step: Step, m: Machine) -> Step:
+            if self.namespace[name] is first_run:
+                self.finish(write())
+            return (self.namespace[name], *step[1:])
+
+        self.namespace.setdefault(name, first_run)
+
+    def finish(self, main: Function) -> Callable[..., Any]:
+        """Define the functions that have been started, and give one of them."""
+        functions, self._unfinished = self._unfinished, []
+        source = "".join(
+            _FUNCTION.format(
+                name=each.name, parameters=", ".join(each.parameters), body="\n".join(each.lines)
+            )
+            for each in functions
+        )
+        exec(compile(source, "<prolog>", "exec"), self.namespace)
+        return self.namespace[main.name]  # type: ignore[no-any-return]
+
+    def discard(self) -> None:
+        self._unfinished = []

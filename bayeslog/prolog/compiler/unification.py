@@ -1,0 +1,144 @@
+"""Code that builds terms, and that unifies a value with a term of the clause."""
+
+from itertools import islice
+from typing import Final
+
+from bayeslog.prolog.compiler.frame import BOUND, FREE, Frame, Kind, as_tuple, dereference
+from bayeslog.prolog.compiler.source import TooComplex
+from bayeslog.prolog.terms.traverse import is_ground, subterms, variables
+from bayeslog.prolog.terms.types import Compound, Term, Var
+
+# Python refuses about 200 nested brackets.
+_DEEPEST_BUILD: Final = 60
+# Each level of a pattern repeats the code that builds the levels below it.
+_DEEPEST_MATCH: Final = 4
+_LARGEST_MATCHED_CONSTANT: Final = 8
+
+
+def expression(frame: Frame, term: Term) -> str:
+    """A Python expression for the term. Variables met for the first time are made beforehand."""
+    built = _build(frame, term, 0)
+    return f"boxed({built})" if type(term) is tuple and frame.module.has_boxes else built
+
+
+def _build(frame: Frame, term: Term, depth: int) -> str:
+    if type(term) is Var:
+        return frame.values.get(term) or frame.new_variable(term)
+    if type(term) is not tuple or is_ground(term):
+        return frame.constant(term)
+    if depth > _DEEPEST_BUILD:
+        raise TooComplex
+    return as_tuple([_build(frame, arg, depth + 1) for arg in term])
+
+
+def value(frame: Frame, term: Term) -> str:
+    """The term as a local or constant, for code that mentions it more than once."""
+    built = expression(frame, term)
+    return built if built.isidentifier() else frame.assign(built, Kind.NONVAR)
+
+
+def unify_terms(frame: Frame, left: Term, right: Term) -> None:
+    if type(right) is Var and (type(left) is not Var or left not in frame.values):
+        left, right = right, left
+    if type(left) is Var and left not in frame.values:
+        left, right = right, left
+    unify(frame, value(frame, left), right)
+
+
+def unify(frame: Frame, name: str, pattern: Term, depth: int = 0) -> None:
+    """Unify the local or constant `name` with a term of the clause."""
+    if type(pattern) is Var and pattern not in frame.values:
+        frame.values[pattern] = name
+    elif type(pattern) is Var or depth > _DEEPEST_MATCH or is_large_constant(pattern):
+        _unify_values(frame, name, value(frame, pattern))
+    elif frame.kinds.get(name) in FREE:
+        frame.bind(name, expression(frame, pattern))
+    elif frame.kinds.get(name) in BOUND:
+        frame.require(key_test(frame, name, pattern))
+        _unify_arguments(frame, name, pattern, depth)
+    else:
+        name = frame.deref(name)
+        with frame.branches(variables(pattern)) as branch:
+            with branch(f"if {frame.type_of(name)} is Var:", frame) as writing:
+                writing.bind(name, expression(writing, pattern))
+            with branch("else:", frame) as reading:
+                reading.kinds[name] = Kind.NONVAR
+                unify(reading, name, pattern, depth)
+
+
+def is_large_constant(term: Term) -> bool:
+    beyond = islice(subterms(term), _LARGEST_MATCHED_CONSTANT, None)
+    return next(beyond, None) is not None and is_ground(term)
+
+
+def key_test(frame: Frame, name: str, pattern: Term) -> str:
+    """The condition that a bound value is this atomic term, or has this compound's functor."""
+    test = f"{frame.type_of(name)} is {type(pattern).__name__}"
+    if type(pattern) is tuple:
+        functor = frame.constant(pattern[0])
+        return f"{test} and {name}[0] == {functor} and len({name}) == {len(pattern)}"
+    return f"{test} and {name} == {frame.constant(pattern)}"
+
+
+def unpack(frame: Frame, name: str, pattern: Compound) -> list[tuple[str, Term]]:
+    """Take a matching compound apart. Gives the arguments that have yet to be unified."""
+    targets, pending = ["_"], []
+    for arg in pattern[1:]:
+        if type(arg) is Var and arg not in frame.values:
+            target = frame.values[arg] = frame.home(arg)
+        else:
+            target = frame.module.name("t")
+            pending.append((target, arg))
+        targets.append(target)
+    frame.code.line(f"{as_tuple(targets)} = {name}")
+    if frame.module.has_boxes:
+        # The values, and not their boxes, which a later setarg/3 would change.
+        for target in targets[1:]:
+            frame.code.line(dereference(target))
+    return pending
+
+
+def _unify_arguments(frame: Frame, name: str, pattern: Term, depth: int) -> None:
+    if type(pattern) is tuple:
+        for target, arg in unpack(frame, name, pattern):
+            unify(frame, target, arg, depth + 1)
+
+
+def _unify_values(frame: Frame, one: str, other: str) -> None:
+    one, other = frame.deref(one), frame.deref(other)
+    if frame.kinds.get(other) in FREE or frame.kinds.get(one) in BOUND:
+        one, other = other, one
+    if frame.kinds.get(one) in FREE:
+        frame.prepare_to_bind()
+        _bind_unless_same(frame, one, other)
+    elif frame.kinds.get(one) in BOUND:
+        _unify_bound(frame, one, other)
+    else:
+        with frame.branches() as branch:
+            with branch(f"if {frame.type_of(one)} is Var:", frame) as inner:
+                _bind_unless_same(inner, one, other)
+            if frame.kinds.get(other) not in BOUND:
+                with branch(f"elif {frame.type_of(other)} is Var:", frame) as inner:
+                    inner.bind(other, one)
+            with branch("else:", frame) as inner:
+                _unify_bound(inner, one, other)
+
+
+def _bind_unless_same(frame: Frame, variable: str, other: str) -> None:
+    if frame.kinds.get(other) in BOUND:
+        frame.bind(variable, other)
+    else:
+        with frame.code.block(f"if {variable} is not {other}:"):
+            frame.bind(variable, other)
+
+
+def _unify_bound(frame: Frame, one: str, other: str) -> None:
+    same_type = f"{frame.type_of(one)} is {frame.type_of(other)}"
+    if Kind.NUMBER in (frame.kinds.get(one), frame.kinds.get(other)):
+        frame.require(f"{one} == {other} and {same_type}")
+        return
+    frame.prepare_to_bind()
+    compounds = f"unify_compounds({one}, {other}, m.trail)"
+    is_compound = f"{frame.type_of(one)} is tuple"
+    frame.require(f"{same_type} and ({compounds} if {is_compound} else {one} == {other})")
+    frame.forget_unbound()

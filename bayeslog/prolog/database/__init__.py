@@ -1,0 +1,1 @@
+"""Predicates, their clauses and indexes, and the logical update view."""

@@ -1,0 +1,100 @@
+"""Terms as goals and clauses."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from bayeslog.prolog.terms.errors import (
+    cyclic_term_error,
+    expected,
+    instantiation_error,
+    type_error,
+)
+from bayeslog.prolog.terms.traverse import LONG_WALK, is_cyclic
+from bayeslog.prolog.terms.types import Term, Var, deref, is_callable, is_compound
+
+CONNECTIVES: Final = frozenset({",", ";", "->", "*->", "|"})
+
+# `Module:Goal` with one of these means the library's predicate, even if the user has redefined it.
+LIBRARY_MODULES: Final = frozenset(
+    {
+        "system",
+        "aggregate",
+        "apply",
+        "assoc",
+        "error",
+        "lists",
+        "ordsets",
+        "pairs",
+        "random",
+        "yall",
+    }
+)
+
+
+def as_body(goal: Term) -> Term:
+    """The goal with its connectives dereferenced, and each variable among them inside call/1."""
+    goal = deref(goal)
+    if type(goal) is str or (type(goal) is tuple and goal[0] not in CONNECTIVES):
+        return goal
+    return _converted(goal, goal)
+
+
+def _converted(part: Term, goal: Term) -> Term:
+    spine = []
+    part = deref(part)
+    while type(part) is tuple and part[0] in CONNECTIVES and len(part) == 3:
+        spine.append((";" if part[0] == "|" else part[0], _converted(part[1], goal)))
+        part = deref(part[2])
+        if len(spine) == LONG_WALK and is_cyclic(part):
+            raise cyclic_term_error()
+    if type(part) is Var:
+        part = ("call", part)
+    elif not is_callable(part):
+        raise type_error("callable", goal)
+    for connective, left in reversed(spine):
+        part = (connective, left, part)
+    return part
+
+
+def conjunction_of(goals: Sequence[Term]) -> Term:
+    """The goals joined by commas, or `true` if there are none."""
+    *earlier, joined = goals or ["true"]
+    for goal in reversed(earlier):
+        joined = (",", goal, joined)
+    return joined
+
+
+def unqualified(term: Term) -> Term:
+    """A dereferenced term without its `Module:` prefixes, as all modules share one namespace."""
+    term = deref(term)
+    for _ in range(LONG_WALK):
+        if not is_compound(term, ":", 2) or type(deref(term[1])) is not str:
+            return term
+        term = deref(term[2])
+    raise cyclic_term_error()
+
+
+def split_clause(term: Term) -> tuple[Term, Term]:
+    """The dereferenced head and body of a rule or fact."""
+    head, body = deref(term), "true"
+    if type(head) is tuple and head[0] in (":", ":-"):
+        head = unqualified(head)
+        if is_compound(head, ":-", 2):
+            head, body = unqualified(head[1]), deref(head[2])
+    if not is_callable(head):
+        raise expected("callable", head)
+    return head, body
+
+
+def with_arguments(goal: Term, extra: tuple[Term, ...]) -> Term:
+    """A closure with more arguments at its end, as call/N adds them."""
+    goal = deref(goal)
+    if type(goal) is str:
+        return (goal, *extra)
+    if type(goal) is Var:
+        raise instantiation_error()
+    if type(goal) is not tuple:
+        raise type_error("callable", goal)
+    if goal[0] == ":" and len(goal) == 3:
+        return (":", goal[1], with_arguments(goal[2], extra))
+    return goal + extra

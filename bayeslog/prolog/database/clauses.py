@@ -1,0 +1,119 @@
+"""The clauses of one predicate, under the logical update view."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import Final, Protocol
+
+from bayeslog.prolog.database.chain import Chain, Path
+from bayeslog.prolog.database.clause import NEVER, Clause
+from bayeslog.prolog.database.packing import Packer
+from bayeslog.prolog.terms.types import Compound, Var, deref
+
+_FEW_ENOUGH_TO_SCAN = 8
+_DEEPEST_SEARCH = 64
+_FEWEST_TO_PACK = 5000
+_NO_CLAUSES: Final[Iterator[Clause]] = iter(())
+
+
+class Follower(Protocol):
+    """Something derived from the clauses, which is told of each change."""
+
+    def added(self, clause: Clause) -> None: ...
+
+    def erased(self, clause: Clause) -> None: ...
+
+    def lost_track(self) -> None:
+        """The clauses have changed in some other way: start again from them."""
+
+
+class Clauses:
+    """Changes take constant time, and a reader sees the clauses as they were when it began."""
+
+    __slots__ = ("_all", "_generation", "_packer", "followers")
+
+    def __init__(self) -> None:
+        self._all = Chain([])
+        self._generation = 0
+        self._packer = Packer()
+        self.followers: list[Follower] = []
+
+    def __len__(self) -> int:
+        return self._all.size
+
+    def __iter__(self) -> Iterator[Clause]:
+        """The clauses as they are at this call, which costs nothing until they are read."""
+        return self._all.view(self._generation)
+
+    def add(self, clause: Clause, at_front: bool = False) -> Clause:
+        """Gives the clause as it is kept, which is the one to erase."""
+        try:
+            kept = self._packer.packed(clause) if self._all.size >= _FEWEST_TO_PACK else clause
+            self._all.add(kept, at_front)
+            for follower in self.followers:
+                follower.added(clause)
+        except BaseException:
+            self._start_afresh(self._all.living())
+            raise
+        return kept
+
+    def erase(self, clause: Clause) -> None:
+        if clause.erased_at != NEVER:
+            return
+        try:
+            self._generation += 1
+            clause.erased_at = self._generation
+            self._all.forget(clause)
+            for follower in self.followers:
+                follower.erased(clause)
+        except BaseException:
+            self._start_afresh(self._all.living())
+            raise
+
+    def replace(self, clauses: Iterable[Clause]) -> None:
+        """Hold just these clauses, which may come from an earlier reading of this predicate."""
+        kept = [clause.revived() for clause in clauses]
+        replaced = self._all.living()
+        self._start_afresh(kept)
+        self._generation += 1
+        for clause in replaced:
+            clause.erased_at = self._generation
+
+    def matching(self, goal: Compound) -> Iterator[Clause]:
+        """The clauses whose heads may unify with the goal, found by the arguments that it binds."""
+        chain = self._all
+        position, enough = 1, 1
+        while chain.size > enough:
+            if position == len(goal):
+                chain = _narrow_inside_arguments(chain, goal) if enough > 1 else chain
+                break
+            arg = goal[position]
+            while type(arg) is Var:
+                arg = arg.ref
+            if arg is not None:
+                chain = chain.narrow((position,), arg)
+                enough = _FEW_ENOUGH_TO_SCAN
+            position += 1
+        return chain.view(self._generation) if chain.size else _NO_CLAUSES
+
+    def _start_afresh(self, clauses: list[Clause]) -> None:
+        # Ctrl-C can strike halfway through a change, so everything derived is dropped.
+        self._all = Chain(clauses)
+        for follower in self.followers:
+            follower.lost_track()
+
+
+def _narrow_inside_arguments(chain: Chain, goal: Compound) -> Chain:
+    pending: deque[tuple[Path, Compound]] = deque([((), goal)])
+    for _ in range(_DEEPEST_SEARCH):
+        if not pending:
+            break
+        path, compound = pending.popleft()
+        for position in range(1, len(compound)):
+            arg = deref(compound[position])
+            if type(arg) is tuple:
+                pending.append(((*path, position), arg))
+            if path and type(arg) is not Var:
+                chain = chain.narrow((*path, position), arg)
+                if chain.size <= _FEW_ENOUGH_TO_SCAN:
+                    return chain
+    return chain

@@ -1,0 +1,1 @@
+"""Watching a program run, port by port."""

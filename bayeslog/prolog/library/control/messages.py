@@ -1,0 +1,94 @@
+"""A program's own messages, and those that help to debug it."""
+
+from bayeslog.prolog.database.declarations import builtin
+from bayeslog.prolog.library.io.formatting import formatted
+from bayeslog.prolog.machine.engine import Engine, Severity
+from bayeslog.prolog.machine.machine import Machine
+from bayeslog.prolog.machine.messages import describe, show
+from bayeslog.prolog.machine.queries import once
+from bayeslog.prolog.terms.errors import error, instantiation_error
+from bayeslog.prolog.terms.traverse import copy
+from bayeslog.prolog.terms.types import Term, Var, deref, is_compound, parts
+from bayeslog.prolog.terms.unify import can_unify
+
+_SEVERITIES: dict[str, Severity] = {"error": "error", "warning": "warning"}
+
+
+@builtin("print_message(+Kind, +Message) is det")
+def print_message(m: Machine, kind: Term, message: Term) -> None:
+    """Shows an exception, or `format(Format, Arguments)`, on standard error. Kind is `error`,
+    `warning`, `informational` or `silent`.
+
+    ?- print_message(silent, format("~w rows", [12])).
+    Yes
+    """
+    if type(kind) is Var:
+        raise instantiation_error()
+    if parts(kind)[0] in ("silent", "debug"):
+        return
+    if is_compound(message, "format", 2):
+        text = formatted(m, deref(message[1]), message[2]) or ""
+    elif is_compound(message, "error", 2):
+        text = describe(m.engine, message)
+    else:
+        text = show(m.engine, message)
+    m.engine.report(_SEVERITIES.get(parts(kind)[0], "note"), text.rstrip("\n"))
+
+
+def _topics(engine: Engine) -> list[Term]:
+    """The topics that are switched on."""
+    return []
+
+
+@builtin("debug(+Topic) is det")
+def debug_topic(m: Machine, topic: Term) -> None:
+    """Switches on the messages of debug/3 about Topic.
+
+    ?- debug(search), debugging(search).
+    Yes
+    """
+    if not debugging(m, topic):
+        m.engine.part(_topics).append(copy(topic))
+
+
+@builtin("nodebug(+Topic) is det")
+def nodebug(m: Machine, topic: Term) -> None:
+    """Switches off the messages of debug/3 about Topic.
+
+    ?- debug(search), nodebug(search), debugging(search).
+    No
+    """
+    topics = m.engine.part(_topics)
+    topics[:] = [each for each in topics if not can_unify(each, topic)]
+
+
+@builtin("debugging(+Topic) is semidet")
+def debugging(m: Machine, topic: Term) -> bool:
+    """True if debug/1 has switched Topic on.
+
+    ?- debugging(search).
+    No
+    """
+    return any(can_unify(each, topic) for each in m.engine.part(_topics))
+
+
+@builtin("debug(+Topic, +Format, +Arguments) is det")
+def debug(m: Machine, topic: Term, template: Term, arguments: Term) -> None:
+    """Shows a formatted message on standard error, if debug/1 has switched Topic on.
+
+    ?- debug(search, "trying ~w", [a]).
+    Yes
+    """
+    if debugging(m, topic):
+        print_message(m, "informational", ("format", template, arguments))
+
+
+@builtin("assertion(:Goal) is det")
+def assertion(m: Machine, goal: Term) -> None:
+    """Raises an error if Goal fails. It binds nothing.
+
+    ?- catch(assertion(1 > 2), error(E, _), true).
+    E = assertion_error(fail, user:(1>2))
+    """
+    if once(m, ("\\+", goal)):
+        raise error(("assertion_error", "fail", (":", "user", goal)))

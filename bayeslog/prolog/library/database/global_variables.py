@@ -1,0 +1,151 @@
+"""Values that are kept under a name: global variables, counters and generated atoms."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from bayeslog.prolog.arithmetic.evaluation import evaluate
+from bayeslog.prolog.database.declarations import builtin
+from bayeslog.prolog.library.arguments import Atom, AtomicText, to_atom, to_atomic_text
+from bayeslog.prolog.library.database.records import RecordKey
+from bayeslog.prolog.machine.engine import Engine
+from bayeslog.prolog.machine.machine import Machine
+from bayeslog.prolog.machine.watching import boxed
+from bayeslog.prolog.terms.errors import existence_error
+from bayeslog.prolog.terms.traverse import copy
+from bayeslog.prolog.terms.types import Compound, Term, Var, deref
+from bayeslog.prolog.terms.unify import unify
+
+
+class Globals:
+    def __init__(self, engine: Engine) -> None:
+        self.variables: dict[str, Term] = {}
+        self.counters: dict[Term, Term] = {}
+        self.generated: dict[str, int] = {}
+
+
+@builtin("nb_setval(+Name, ?Value) is det")
+def nb_setval(m: Machine, name: Atom, value: Term) -> None:
+    """Keeps a copy of Value under Name. Backtracking does not undo that.
+
+    ?- ( nb_setval(best, 7), fail ; nb_getval(best, X) ).
+    X = 7
+    """
+    m.engine.part(Globals).variables[name] = copy(value)
+
+
+@builtin("b_setval(+Name, ?Value) is det")
+def b_setval(m: Machine, name: Atom, value: Term) -> None:
+    """Keeps Value under Name, until backtracking undoes that.
+
+    ?- b_setval(depth, 1), ( b_setval(depth, 2), fail ; b_getval(depth, X) ).
+    X = 1
+    """
+    variables = m.engine.part(Globals).variables
+    old = variables.get(name)
+    m.on_backtracking(
+        lambda: variables.pop(name, None) if old is None else variables.update({name: old})
+    )
+    variables[name] = value
+
+
+@builtin("nb_getval(+Name, -Value) is det")
+@builtin("b_getval(+Name, -Value) is det")
+def getval(m: Machine, name: Atom, value: Term) -> bool:
+    """Value is what nb_setval/2 or b_setval/2 keeps under Name.
+
+    ?- nb_setval(seen, [a]), nb_getval(seen, X).
+    X = [a]
+    """
+    return unify(value, _value_of(m.engine, name), m.trail)
+
+
+def _value_of(engine: Engine, name: str) -> Term:
+    variables = engine.part(Globals).variables
+    if name not in variables:
+        raise existence_error("variable", name, "give it a value first, with nb_setval/2")
+    if "setarg" in engine.features:
+        variables[name] = boxed(variables[name])
+    return variables[name]
+
+
+@builtin("nb_current(?Name, ?Value) is nondet")
+def nb_current(m: Machine, name: Term, value: Term) -> Iterable[Compound]:
+    """True if there is a global variable with this name and value.
+
+    ?- nb_setval(folds, 10), nb_current(Name, 10).
+    Name = folds
+    """
+    variables = m.engine.part(Globals).variables
+    names = variables if type(name) is Var else [to_atom(name)]
+    return [(each, _value_of(m.engine, each)) for each in names if each in variables]
+
+
+@builtin("nb_delete(+Name) is det")
+def nb_delete(m: Machine, name: Atom) -> None:
+    """Removes a global variable.
+
+    ?- nb_setval(folds, 10), nb_delete(folds), nb_current(folds, _).
+    No
+    """
+    m.engine.part(Globals).variables.pop(name, None)
+
+
+@builtin("flag(+Key, ?Old, +New) is semidet")
+def flag(m: Machine, key: RecordKey, old: Term, new: Term) -> bool:
+    """Reads a counter, which starts at 0, and sets it to an atom or the value of an expression.
+
+    ?- flag(hits, _N, _N + 1), flag(hits, Now, Now).
+    Now = 1
+    """
+    if not get_flag(m, key, old):
+        return False
+    set_flag(m, key, deref(new))
+    return True
+
+
+@builtin("get_flag(+Key, -Value) is det")
+def get_flag(m: Machine, key: RecordKey, value: Term) -> bool:
+    """Value is that of a counter of flag/3.
+
+    ?- get_flag(hits, N).
+    N = 0
+    """
+    return m.unify(value, m.engine.part(Globals).counters.get(key, 0))
+
+
+@builtin("set_flag(+Key, +Value) is det")
+def set_flag(m: Machine, key: RecordKey, value: Term) -> None:
+    """Sets a counter of flag/3.
+
+    ?- set_flag(hits, 2 * 3), get_flag(hits, N).
+    N = 6
+    """
+    m.engine.part(Globals).counters[key] = value if type(value) is str else evaluate(value)
+
+
+@builtin("gensym(+Base, -Unique) is det")
+def gensym(m: Machine, base: AtomicText, unique: Term) -> bool:
+    """Unique is Base followed by 1, then by 2 on the next call, and so on.
+
+    ?- gensym(node, A), gensym(node, B).
+    A = node1
+    B = node2
+    """
+    generated = m.engine.part(Globals).generated
+    generated[base] = generated.get(base, 0) + 1
+    return m.unify(unique, f"{base}{generated[base]}")
+
+
+@builtin("reset_gensym is det")
+@builtin("reset_gensym(+Base) is det")
+def reset_gensym(m: Machine, base: Annotated[str | None, to_atomic_text] = None) -> None:
+    """Makes gensym/2 start again from 1, for one Base or for all.
+
+    ?- gensym(node, _), reset_gensym(node), gensym(node, A).
+    A = node1
+    """
+    generated = m.engine.part(Globals).generated
+    if base is None:
+        generated.clear()
+    else:
+        generated.pop(base, None)

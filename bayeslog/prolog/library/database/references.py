@@ -1,0 +1,125 @@
+"""References, which single out one clause or one record."""
+
+from itertools import count
+
+from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.declarations import builtin
+from bayeslog.prolog.library.arguments import to_head
+from bayeslog.prolog.library.database.database import matches, own_clauses
+from bayeslog.prolog.library.database.records import Records, record_of
+from bayeslog.prolog.machine.engine import Engine
+from bayeslog.prolog.machine.machine import Machine, Step
+from bayeslog.prolog.machine.wrappers import try_each
+from bayeslog.prolog.terms.errors import existence_error, type_error, uninstantiation_error
+from bayeslog.prolog.terms.traverse import copy
+from bayeslog.prolog.terms.types import Term, Var, deref, is_compound
+
+
+class References:
+    """The clauses that a program has asked to refer to, as `'$clause'(Number)`."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._numbers: dict[Clause, int] = {}
+        self._clauses: dict[int, Clause] = {}
+        self._unused = count(1)
+
+    def to(self, clause: Clause) -> Term:
+        if clause not in self._numbers:
+            number = self._numbers[clause] = next(self._unused)
+            self._clauses[number] = clause
+        return ("$clause", self._numbers[clause])
+
+    def find(self, reference: Term) -> Clause | None:
+        """The clause, unless it has been removed."""
+        if not _is_to_clause(reference):
+            raise type_error("db_reference", reference)
+        clause = self._clauses.get(deref(reference[1]))
+        return None if clause is None or clause.erased else clause
+
+    def forget(self, clause: Clause) -> None:
+        del self._clauses[self._numbers.pop(clause)]
+
+
+def _is_to_clause(reference: Term) -> bool:
+    return is_compound(reference, "$clause", 1) and type(deref(reference[1])) is int
+
+
+@builtin("assertz(+Clause, -Reference) is det")
+@builtin("assert(+Clause, -Reference) is det")
+def assertz(m: Machine, clause: Term, reference: Term, at_front: bool = False) -> None:
+    """As assertz/1. Reference is for erase/1 and clause/3.
+
+    ?- assertz(seen(a), _Reference), erase(_Reference), seen(_).
+    No
+    """
+    if type(reference) is not Var:
+        raise uninstantiation_error(reference)
+    added = m.engine.database.assert_clause(clause, at_front)
+    m.unify(reference, m.engine.part(References).to(added))
+
+
+@builtin("asserta(+Clause, -Reference) is det")
+def asserta(m: Machine, clause: Term, reference: Term) -> None:
+    """As asserta/1. Reference is for erase/1 and clause/3.
+
+    ?- asserta(top(1), _Reference), clause(Head, true, _Reference).
+    Head = top(1)
+    """
+    assertz(m, clause, reference, at_front=True)
+
+
+@builtin("clause(?Head, ?Body, ?Reference) is nondet")
+def clause(m: Machine, head: Term, body: Term, reference: Term, *, then: Step) -> Step | None:
+    """As clause/2, with the clause's Reference. Either Head or Reference gives the rest.
+
+    ?- assertz(n(1)), assertz(n(2)), clause(n(1), true, _Reference), erase(_Reference), n(X).
+    X = 2
+    """
+    references = m.engine.part(References)
+    if type(reference) is not Var:
+        found = references.find(reference)
+        return then if found and m.unify((":-", head, body), _as_rule(found)) else None
+    head = to_head(head)
+
+    def attempt(each: Clause) -> bool:
+        return matches(m, each, head, body) and m.unify(reference, references.to(each))
+
+    return try_each(m, own_clauses(m, head), attempt, then)
+
+
+@builtin("erase(+Reference) is det")
+def erase(m: Machine, reference: Term) -> None:
+    """Removes the clause or record that Reference stands for.
+
+    ?- recordz(seen, a, _Reference), erase(_Reference), recorded(seen, _).
+    No
+    """
+    if not _is_to_clause(reference):
+        m.engine.part(Records).clauses.erase(record_of(m, reference))
+        return
+    found = _clause_of(m, reference)
+    m.engine.database.changeable((found.head[0], len(found.head) - 1)).clauses.erase(found)
+    m.engine.part(References).forget(found)
+
+
+@builtin("instance(+Reference, -Term) is det")
+def instance(m: Machine, reference: Term, term: Term) -> bool:
+    """Term is a copy of the clause or record that Reference stands for.
+
+    ?- recordz(seen, a, _Reference), instance(_Reference, Term).
+    Term = a
+    """
+    if _is_to_clause(reference):
+        return m.unify(term, _as_rule(_clause_of(m, reference)))
+    return m.unify(term, copy(record_of(m, reference).head[3]))
+
+
+def _clause_of(m: Machine, reference: Term) -> Clause:
+    if (found := m.engine.part(References).find(reference)) is None:
+        raise existence_error("db_reference", reference)
+    return found
+
+
+def _as_rule(stored: Clause) -> Term:
+    term = stored.as_term()
+    return copy((":-", term, "true") if stored.body == "true" else term)

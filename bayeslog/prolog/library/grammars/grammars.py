@@ -1,0 +1,46 @@
+"""Grammar rules and term expansion."""
+
+from bayeslog.prolog.database.bodies import unqualified
+from bayeslog.prolog.database.declarations import builtin
+from bayeslog.prolog.loader.expansion import expand
+from bayeslog.prolog.loader.grammar_rules import translate_body, translate_rule
+from bayeslog.prolog.machine.interpreter import call
+from bayeslog.prolog.machine.machine import Machine, Step
+from bayeslog.prolog.terms.errors import instantiation_error, type_error
+from bayeslog.prolog.terms.types import CONS, NIL, Term, Var, is_compound
+
+
+@builtin("phrase(:Body, ?List) is nondet", iso=True)
+@builtin("phrase(:Body, ?List, ?Rest) is nondet", iso=True)
+def phrase(m: Machine, body: Term, items: Term, rest: Term = NIL, *, then: Step) -> Step:
+    """True if the grammar body describes List, or its front with Rest left over.
+
+    ?- phrase(([hello], [Who]), [hello, ann]).
+    Who = ann
+    """
+    if type(unqualified(body)) is Var:
+        raise instantiation_error()
+    for given in (items, rest):
+        if type(given) is not Var and given != NIL and not is_compound(given, CONS, 2):
+            raise type_error("list", given)
+    return call(m, translate_body(body, items, rest), then)
+
+
+@builtin("dcg_translate_rule(+Rule, -Clause) is semidet")
+def dcg_translate_rule(m: Machine, rule: Term, clause: Term) -> bool:
+    """Clause is what the grammar rule loads as.
+
+    ?- dcg_translate_rule((hi --> [hello]), _Clause), assertz(_Clause), phrase(hi, Words).
+    Words = [hello]
+    """
+    return is_compound(rule, "-->", 2) and m.unify(clause, translate_rule(rule))
+
+
+@builtin("expand_term(+Term, -Expanded) is det")
+def expand_term(m: Machine, term: Term, expanded: Term) -> bool:
+    """Expanded is what Term loads as, after your term_expansion/2 and the translation of `-->`.
+
+    ?- expand_term(likes(ann, tea), Clause).
+    Clause = likes(ann, tea)
+    """
+    return m.unify(expanded, expand(m.engine, term))

@@ -1,0 +1,1 @@
+"""Lists, sorting and lambdas."""

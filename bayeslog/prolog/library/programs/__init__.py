@@ -1,0 +1,1 @@
+"""Help, loading and tracing."""

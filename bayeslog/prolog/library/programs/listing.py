@@ -1,0 +1,113 @@
+"""Showing clauses as they would be written in a program."""
+
+from bayeslog.prolog.database.bodies import unqualified
+from bayeslog.prolog.database.declarations import builtin
+from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.library.arguments import to_indicator, to_items
+from bayeslog.prolog.library.io.writing import variable_names
+from bayeslog.prolog.library.options import Options
+from bayeslog.prolog.library.stream_arguments import (
+    CURRENT,
+    TextOutput,
+    stream_builtin,
+    to_text_output,
+)
+from bayeslog.prolog.machine.machine import SOLVED, Machine, Step
+from bayeslog.prolog.streams.output_stream import OutputStream
+from bayeslog.prolog.syntax.operators import ARGUMENT_PRIORITY
+from bayeslog.prolog.syntax.portray import portray_clause
+from bayeslog.prolog.syntax.writer import format_term
+from bayeslog.prolog.terms.errors import existence_error
+from bayeslog.prolog.terms.types import CONS, NIL, Term, Var, deref, is_compound
+
+
+@stream_builtin("portray_clause(+Stream, ?Clause) is det")
+def portray(m: Machine, stream: TextOutput, clause: Term) -> None:
+    """Writes Clause laid out as in a program, so that it can be read back.
+
+    ?- portray_clause((grandparent(_X, _Z) :- parent(_X, _Y), parent(_Y, _Z))).
+    grandparent(A, B) :-
+        parent(A, C),
+        parent(C, B).
+    """
+    portray_with_options(m, stream, clause, NIL)
+
+
+@builtin("portray_clause(+Stream, ?Clause, +Options) is det")
+def portray_with_options(m: Machine, stream: TextOutput, clause: Term, options: Term) -> None:
+    """Like portray_clause/2. The option variable_names(Pairs) says what to call the variables.
+
+    ?- portray_clause(user_output, same(_X, _X), [variable_names(['Item' = _X])]).
+    same(Item, Item).
+    """
+    names = variable_names(Options(options, "write_option"))
+    stream.write(portray_clause(clause, m.engine.operators, names, numbervars=True))
+
+
+@builtin("listing is det")
+@builtin("listing(+What) is det")
+def listing(m: Machine, what: Term = None, *, then: Step) -> Step:
+    """Shows the clauses of a Name, a Name/Arity or a list of those, or of your whole program.
+
+    ?- assertz(likes(sam, tea)), with_output_to(string(S), listing(likes)).
+    S = ":- dynamic likes/2.\\n\\nlikes(sam, tea).\\n\\n"
+    """
+    stream = to_text_output(m, CURRENT)
+    predicates = m.engine.database.own_predicates() if what is None else _named(m, what)
+    for predicate in predicates:
+        _list(m, predicate, stream)
+        # As in the lab, the answer follows straight after clauses that have no heading.
+        ends_query = then is SOLVED and predicate is predicates[-1] and stream.standard
+        if not ends_query or _declarations(predicate):
+            stream.write("\n")
+    return then
+
+
+def _named(m: Machine, what: Term) -> list[Predicate]:
+    is_list = is_compound(what, CONS, 2) or (type(what) is str and what == NIL)
+    return [each for item in (to_items(what) if is_list else [what]) for each in _matching(m, item)]
+
+
+def _matching(m: Machine, pattern: Term) -> list[Predicate]:
+    """The user's predicates that fit, or else those of the library."""
+    pattern, database = unqualified(pattern), m.engine.database
+    name, arity = _name_and_arity(pattern)
+
+    def fits(key: tuple[str, int]) -> bool:
+        return name in (None, key[0]) and arity in (None, key[1])
+
+    own = [each for each in database.own_predicates() if fits((each.name, each.arity))]
+    if name is None:
+        return own
+    keys = [(name, each.arity) for each in own] or list(filter(fits, database.visible()))
+    if not keys:
+        raise existence_error("procedure", pattern, "there is nothing of that name to list")
+    return [database.user[key] for key in sorted(keys)]
+
+
+def _name_and_arity(pattern: Term) -> tuple[str | None, int | None]:
+    """None stands for any."""
+    if type(pattern) is str:
+        return pattern, None
+    if not is_compound(pattern, "/", 2) and not is_compound(pattern, "//", 2):
+        return to_indicator(pattern)
+    any_name, any_arity = (type(deref(part)) is Var for part in pattern[1:])
+    filled = (pattern[0], "" if any_name else pattern[1], 0 if any_arity else pattern[2])
+    name, arity = to_indicator(filled)
+    return None if any_name else name, None if any_arity else arity
+
+
+def _declarations(predicate: Predicate) -> list[str]:
+    return ["dynamic"] * predicate.dynamic + ["multifile"] * predicate.multifile
+
+
+def _list(m: Machine, predicate: Predicate, stream: OutputStream) -> None:
+    operators = m.engine.operators
+    name = format_term(predicate.indicator, operators, quoted=True, priority=ARGUMENT_PRIORITY)
+    if predicate.builtin:
+        stream.write(f"% {name} is built in.\n")
+    if declarations := _declarations(predicate):
+        stream.write("".join(f":- {word} {name}.\n" for word in declarations) + "\n")
+    for clause in predicate.clauses:
+        stream.write(portray_clause(clause.as_term(), operators))
+        m.engine.limits.check()

@@ -1,0 +1,1 @@
+"""Sets, maps, heaps and graphs."""

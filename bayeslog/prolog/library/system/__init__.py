@@ -1,0 +1,1 @@
+"""Flags, time and the rest."""

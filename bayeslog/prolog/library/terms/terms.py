@@ -1,0 +1,193 @@
+"""Taking terms apart, building them and copying them."""
+
+from bayeslog.prolog.database.declarations import builtin
+from bayeslog.prolog.library.arguments import (
+    Integer,
+    to_atom,
+    to_compound,
+    to_items,
+    to_natural,
+)
+from bayeslog.prolog.machine.flags import MAX_ARITY
+from bayeslog.prolog.machine.limits import BYTES_PER_CELL
+from bayeslog.prolog.machine.machine import Machine, Step
+from bayeslog.prolog.machine.watching import suspend, waiting_goals
+from bayeslog.prolog.machine.wrappers import try_each
+from bayeslog.prolog.terms.errors import domain_error, expected, representation_error, type_error
+from bayeslog.prolog.terms.order import key
+from bayeslog.prolog.terms.traverse import copy, is_ground, variables
+from bayeslog.prolog.terms.types import NIL, Term, Var, fresh, make_list, parts
+from bayeslog.prolog.terms.unify import unify
+
+
+@builtin("functor(?Term, ?Name, ?Arity) is semidet", iso=True, pure=True)
+def functor(m: Machine, term: Term, name: Term, arity: Term) -> bool:
+    """True if Term has this name and this many arguments. It can make a term of new variables.
+
+    ?- functor(point(1, 2), Name, Arity).
+    Name = point
+    Arity = 2
+    """
+    trail = m.trail
+    if type(term) is tuple:
+        return unify(name, term[0], trail) and unify(arity, len(term) - 1, trail)
+    if type(term) is not Var:
+        return unify(name, term, trail) and unify(arity, 0, trail)
+    _atomic(name)
+    if to_natural(arity) > MAX_ARITY:
+        raise representation_error("max_arity")
+    m.engine.limits.reserve(arity * BYTES_PER_CELL)
+    return unify(term, _assemble(name, [fresh() for _ in range(arity)]), trail)
+
+
+def _assemble(name: Term, arguments: list[Term]) -> Term:
+    return (to_atom(name), *arguments) if arguments else _atomic(name)
+
+
+def _atomic(name: Term) -> Term:
+    if type(name) is tuple or type(name) is Var:
+        raise expected("atomic", name)
+    return name
+
+
+@builtin("arg(?N, +Term, ?Argument) is nondet", iso=True, pure=True)
+def arg(m: Machine, position: Term, term: Term, argument: Term, *, then: Step) -> Step | None:
+    """True if Argument is the Nth argument of Term, counting from 1.
+
+    ?- arg(2, point(4, 7), X).
+    X = 7
+    """
+    if type(term) is not tuple:
+        to_compound(term)
+    if type(position) is int and 0 < position < len(term):
+        return then if unify(argument, term[position], m.trail) else None
+    if type(position) is not Var:
+        to_natural(position)
+        return None
+    return try_each(
+        m,
+        iter(range(1, len(term))),
+        lambda each: m.unify(position, each) and m.unify(argument, term[each]),
+        then,
+    )
+
+
+@builtin("=..(?Term, ?List) is semidet", iso=True, pure=True)
+def univ(m: Machine, term: Term, listed: Term) -> bool:
+    """True if List is the name of Term followed by its arguments.
+
+    ?- point(1, 2) =.. List, Goal =.. [likes, ann, tea].
+    List = [point, 1, 2]
+    Goal = likes(ann, tea)
+    """
+    if type(term) is not Var:
+        if type(listed) is not tuple and type(listed) is not Var and listed != NIL:
+            raise type_error("list", listed)
+        return unify(listed, make_list(parts(term)), m.trail)
+    items = to_items(listed)
+    if not items:
+        raise domain_error("non_empty_list", NIL)
+    return unify(term, _assemble(items[0], items[1:]), m.trail)
+
+
+@builtin("compound_name_arguments(?Compound, ?Name, ?Arguments) is semidet", pure=True)
+def compound_name_arguments(m: Machine, term: Term, name: Term, arguments: Term) -> bool:
+    """True if Compound has this name and this list of arguments.
+
+    ?- compound_name_arguments(point(1, 2), Name, Arguments).
+    Name = point
+    Arguments = [1, 2]
+    """
+    if type(term) is Var:
+        return m.unify(term, _assemble(to_atom(name), to_items(arguments)))
+    return m.unify(name, to_compound(term)[0]) and m.unify(arguments, make_list(term[1:]))
+
+
+@builtin("compound_name_arity(?Compound, ?Name, ?Arity) is semidet", pure=True)
+def compound_name_arity(m: Machine, term: Term, name: Term, arity: Term) -> bool:
+    """As functor/3, for compounds only.
+
+    ?- compound_name_arity(point(1, 2), Name, Arity).
+    Name = point
+    Arity = 2
+    """
+    return functor(m, term if type(term) is Var else to_compound(term), name, arity)
+
+
+@builtin("copy_term(?Term, -Copy) is det", iso=True)
+@builtin("duplicate_term(?Term, -Copy) is det")
+def copy_term(m: Machine, term: Term, result: Term) -> bool:
+    """Copy is Term with new variables in place of its own.
+
+    ?- copy_term(f(_X, _Y, _X), Copy), Copy = f(1, 2, Z).
+    Copy = f(1, 2, 1)
+    Z = 1
+    """
+    if not m.engine.suspended:
+        return unify(result, copy(term), m.trail)
+    duplicate, goals = _copy_with_goals(m, term)
+    for goal in goals:
+        suspend(m, goal, variables(goal))
+    return m.unify(result, duplicate)
+
+
+@builtin("copy_term(?Term, -Copy, -Goals) is det")
+@builtin("copy_term_nat(?Term, -Copy) is det")
+def copy_term_apart(m: Machine, term: Term, result: Term, waiting: Term = None) -> bool:
+    """Copy is Term with new variables, on which nothing waits. Calling Goals would put back what
+    dif/2, freeze/2 and when/2 have asked of them.
+
+    ?- dif(_X, a), copy_term(_X, b, Goals), _X = c.
+    Goals = [dif(b, a)]
+    """
+    duplicate, goals = _copy_with_goals(m, term)
+    return m.unify(result, duplicate) and (waiting is None or m.unify(waiting, make_list(goals)))
+
+
+def _copy_with_goals(m: Machine, term: Term) -> tuple[Term, list[Term]]:
+    renamed: dict[Var, Term] = {}
+    duplicate = copy(term, renamed)
+    return duplicate, [copy(goal, renamed) for goal in waiting_goals(m, list(renamed))]
+
+
+@builtin("term_variables(?Term, -Variables) is det", iso=True, pure=True)
+@builtin("term_variables(?Term, -Variables, ?Tail) is det", pure=True)
+def term_variables(m: Machine, term: Term, found: Term, tail: Term = NIL) -> bool:
+    """Variables lists the unbound variables of Term, each once, from left to right.
+
+    ?- term_variables(f(X, g(Y, X)), [1, 2]).
+    X = 1
+    Y = 2
+    """
+    return m.unify(found, make_list(variables(term), tail))
+
+
+@builtin("numbervars(?Term) is det", pure=True)
+@builtin("numbervars(?Term, +Start, -End) is det", iso=True, pure=True)
+def numbervars(m: Machine, term: Term, start: Integer = 0, end: Term = None) -> bool:
+    """Binds the variables of Term to `'$VAR'(Start)` and so on, which print as A, B and so on.
+
+    ?- _T = f(_X, _Y, _X), numbervars(_T, 0, End), print(_T), nl.
+    f(A,B,A)
+    End = 2
+    """
+    unbound = variables(term)
+    for number, var in enumerate(unbound, start):
+        m.unify(var, ("$VAR", number))
+    return end is None or m.unify(end, start + len(unbound))
+
+
+@builtin("term_hash(?Term, -Hash) is det", pure=True)
+def term_hash(m: Machine, term: Term, number: Term) -> bool:
+    """Hash is an integer that equal terms share, in any session. It stays unbound unless Term is
+    ground.
+
+    ?- term_hash(f(a), _H), term_hash(f(a), _H).
+    Yes
+    """
+    from zlib import crc32
+
+    if not is_ground(term):
+        return True
+    spelled = ascii([hex(part) if type(part) is int else part for part in key(term)])
+    return m.unify(number, crc32(spelled.encode()) & 0xFFFFFF)

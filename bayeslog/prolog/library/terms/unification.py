@@ -1,0 +1,109 @@
+"""Unifying terms, and asking how they would unify."""
+
+from bayeslog.prolog.database.declarations import builtin
+from bayeslog.prolog.library.control.control import negation
+from bayeslog.prolog.machine.machine import Machine, Step
+from bayeslog.prolog.terms.order import compare, variant_key
+from bayeslog.prolog.terms.traverse import is_cyclic, variables
+from bayeslog.prolog.terms.types import Term, Var, deref, make_list
+from bayeslog.prolog.terms.unify import Trail, can_unify, undo, unify
+
+
+@builtin("=(?X, ?Y) is semidet", iso=True, pure=True)
+def equal(m: Machine, left: Term, right: Term) -> bool:
+    """Unifies X and Y: binds their variables so that they become the same term.
+
+    ?- point(X, 2) = point(1, Y).
+    X = 1
+    Y = 2
+    """
+    return unify(left, right, m.trail)
+
+
+@builtin("\\=(?X, ?Y) is semidet", iso=True, pure=True)
+def not_unifiable(m: Machine, left: Term, right: Term, *, then: Step) -> Step | None:
+    """True if X and Y cannot be unified.
+
+    ?- approve \\= reject.
+    Yes
+    """
+    if not can_unify(left, right):
+        return then
+    return (
+        negation(m, (":", "system", ("=", left, right)), then=then) if m.engine.suspended else None
+    )
+
+
+@builtin("unify_with_occurs_check(?X, ?Y) is semidet", iso=True, pure=True)
+def unify_with_occurs_check(m: Machine, left: Term, right: Term) -> bool:
+    """Unifies X and Y, but fails rather than make a term that contains itself.
+
+    ?- unify_with_occurs_check(X, f(X)).
+    No
+    """
+    mark = len(m.trail)
+    return unify(left, right, m.trail) and not is_cyclic(("", *m.trail[mark:]))
+
+
+@builtin("unifiable(?X, ?Y, -Bindings) is semidet", pure=True)
+def unifiable(m: Machine, left: Term, right: Term, bindings: Term) -> bool:
+    """Bindings lists the `Var = Value` that would unify X and Y. It makes none of them.
+
+    ?- unifiable(f(_A, b), f(a, b), [_ = Value]).
+    Value = a
+    """
+    trail: Trail = []
+    try:
+        if not unify(left, right, trail):
+            return False
+        needed = [("=", var, var.ref) for var in reversed(trail)]
+    finally:
+        undo(trail, 0)
+    return m.unify(bindings, make_list(needed))
+
+
+@builtin("?=(?X, ?Y) is semidet", pure=True)
+def is_decided(m: Machine, left: Term, right: Term) -> bool:
+    """True if X and Y are identical or cannot unify, so that no binding can change `X == Y`.
+
+    ?- ?=(f(a, _), f(b, _)).
+    Yes
+    """
+    return compare(left, right) == 0 or not can_unify(left, right)
+
+
+@builtin("=@=(?X, ?Y) is semidet", pure=True)
+def is_variant(m: Machine, left: Term, right: Term) -> bool:
+    """True if X and Y differ at most in the names of their variables.
+
+    ?- f(_A, _B, _A) =@= f(_X, _Y, _X).
+    Yes
+    """
+    return left is right or variant_key(left) == variant_key(right)
+
+
+@builtin("\\=@=(?X, ?Y) is semidet", pure=True)
+def is_not_variant(m: Machine, left: Term, right: Term) -> bool:
+    """True if X and Y differ in more than the names of their variables.
+
+    ?- f(_A, _A) \\=@= f(_X, _Y).
+    Yes
+    """
+    return not is_variant(m, left, right)
+
+
+@builtin("subsumes_term(?General, ?Specific) is semidet", iso=True, pure=True)
+def subsumes_term(m: Machine, general: Term, specific: Term) -> bool:
+    """True if binding only variables of General would make it Specific. It binds nothing.
+
+    ?- subsumes_term(f(_), f(a)).
+    Yes
+    """
+    fixed = variables(specific)
+    trail: Trail = []
+    try:
+        if not unify(general, specific, trail):
+            return False
+        return len({var for var in map(deref, fixed) if type(var) is Var}) == len(fixed)
+    finally:
+        undo(trail, 0)

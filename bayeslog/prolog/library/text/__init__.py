@@ -1,0 +1,1 @@
+"""Atoms, strings and characters."""

@@ -1,0 +1,101 @@
+"""Adds the clauses of one file to the database, in place of those that they supersede."""
+
+from collections.abc import Callable
+from pathlib import PurePath
+
+from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.database import EXAMPLE
+from bayeslog.prolog.database.declarations import Indicator
+from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.machine.engine import Engine
+from bayeslog.prolog.syntax.quoting import indicator_text
+
+
+class Definitions:
+    """One load of one source. Loading a source again first takes back what it defined."""
+
+    def __init__(self, engine: Engine, source: str, warn: Callable[[str], None]) -> None:
+        self.checks_order = True
+        self._engine = engine
+        self._source = source
+        self._warn = warn
+        self._claimed: set[Predicate] = set()
+        self._reported_apart: set[Predicate] = set()
+        self._latest: Predicate | None = None
+        examples = engine.database.user[EXAMPLE]
+        self._earlier_examples = list(examples.clauses)
+        self._earlier_examples_source = examples.source
+        self._declares_examples = False
+        self._withdraw_earlier_load()
+
+    def add(self, clause: Clause) -> None:
+        head, predicate = clause.head, self._latest
+        if predicate is None or predicate.name != head[0] or predicate.arity != len(head) - 1:
+            predicate = self._latest = self._turn_to((head[0], len(head) - 1))
+        predicate.clauses.add(clause)
+        if predicate.uses or predicate.shortcuts or not predicate.defined:
+            predicate.defined = True
+            self._engine.database.changed(predicate)
+
+    def declare_dynamic(self, key: Indicator) -> None:
+        self._declares_examples |= key == EXAMPLE
+
+    def build_on(self, source: str) -> None:
+        """This source has asked for another, so it adds to that one's examples."""
+        self._earlier_examples = [
+            each for each in self._earlier_examples if each.source != source and not each.erased
+        ]
+
+    def _withdraw_earlier_load(self) -> None:
+        database = self._engine.database
+        for predicate in database.own_predicates():
+            if predicate.source == self._source or predicate.multifile:
+                for clause in predicate.clauses:
+                    if clause.source == self._source:
+                        predicate.clauses.erase(clause)
+                database.changed(predicate)
+                if not (predicate.clauses or predicate.dynamic or predicate.multifile):
+                    database.abolish(predicate)
+
+    def _turn_to(self, key: Indicator) -> Predicate:
+        predicate = self._engine.database.own(key)
+        name = indicator_text(*key)
+        if predicate not in self._claimed:
+            self._claimed.add(predicate)
+            if not predicate.multifile:
+                self._supersede(predicate, name)
+        elif self.checks_order and not self._may_stand_apart(predicate):
+            self._reported_apart.add(predicate)
+            self._warn(
+                f"the clauses of {name} are not together; check for a wrong name or number of"
+                f" arguments just above, or add the line :- discontiguous {name}."
+            )
+        return predicate
+
+    def _may_stand_apart(self, predicate: Predicate) -> bool:
+        return (
+            predicate.discontiguous
+            or predicate.multifile
+            or predicate.dynamic
+            or predicate in self._reported_apart
+        )
+
+    def _supersede(self, predicate: Predicate, name: str) -> None:
+        earlier_source, predicate.source = predicate.source, self._source
+        if (predicate.name, predicate.arity) == EXAMPLE:
+            predicate.dynamic = self._declares_examples
+            superseded = self._earlier_examples
+            if superseded:
+                origin = self._earlier_examples_source
+                self._engine.note(
+                    f"{PurePath(self._source).name} replaces the {len(superseded)} example/3 rows"
+                    + (f" from {PurePath(origin).name}" if origin else " that were asserted")
+                )
+        elif earlier_source not in (None, self._source):
+            superseded = [clause for clause in predicate.clauses if clause.source]
+            if superseded:
+                self._warn(f"this replaces {name} from {PurePath(str(earlier_source)).name}")
+        else:
+            return
+        for clause in superseded:
+            predicate.clauses.erase(clause)

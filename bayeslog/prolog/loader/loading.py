@@ -1,0 +1,178 @@
+"""Reads one source from start to end: its clauses, directives, errors and warnings."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from bayeslog.lab.mistakes import capitalised_value
+from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.loader.definitions import Definitions
+from bayeslog.prolog.loader.expansion import expand
+from bayeslog.prolog.machine.engine import Engine, Severity
+from bayeslog.prolog.machine.messages import describe, show
+from bayeslog.prolog.machine.queries import succeeds
+from bayeslog.prolog.syntax.reader import Parsed, PrologSyntaxError
+from bayeslog.prolog.terms.errors import PrologError, error
+from bayeslog.prolog.terms.types import CONS, NIL, Compound, Term, is_compound, split_list
+
+_MOST_ERRORS_SHOWN = 20
+# Making `mode` an operator for this would change how everyone else's `mode=fast` is written.
+_OLD_MODE_DECLARATION = r"\s*:-\s*mode\s"
+_NOT_PLAIN_FACTS = frozenset({":-", "?-", "-->", "=>", ":", CONS})
+
+
+class Loading:
+    """A source that is being loaded. An error skips one clause, and the load goes on."""
+
+    def __init__(self, engine: Engine, source: str) -> None:
+        self.source = source
+        self.errors: list[tuple[str, Term]] = []
+        self.checks_singletons = True
+        self.after_load: list[tuple[Term, str]] = []
+        self.definitions = Definitions(engine, source, lambda text: self._tell("warning", text))
+        self._engine = engine
+        self._expansion = engine.database.user["term_expansion", 2]
+        self._skipped = 0
+        # For each open `:- if`: whether this branch loads, and whether one already has.
+        self._branches: list[tuple[bool, bool]] = []
+        self._cursor = _Cursor(source, "")
+
+    @property
+    def file(self) -> str:
+        """The source, or the file that it is including."""
+        return self._cursor.file
+
+    @property
+    def place(self) -> str:
+        return self._cursor.place()
+
+    def read(self, text: str, file: str) -> None:
+        """Take in the clauses of the source's text, or of a file that it includes."""
+        outer, cursor = self._cursor, _Cursor(file, text)
+        self._cursor = cursor
+        read = self._engine.reader.read
+        position = 0
+        try:
+            while True:
+                try:
+                    parsed = read(text, position)
+                    if parsed is None or parsed.term == "end_of_file":
+                        return
+                    cursor.offset, position = parsed.start, parsed.end
+                    self._take(parsed)
+                except PrologSyntaxError as failure:
+                    if not re.match(_OLD_MODE_DECLARATION, failure.source_line):
+                        self._skip(failure.describe(shown_path(file)), failure)
+                    position = failure.resume
+                except PrologError as failure:
+                    self._skip(f"{self.place}: {describe(self._engine, failure.ball)}", failure)
+        finally:
+            self._cursor = outer
+
+    def add_facts(self, facts: Iterable[Compound]) -> None:
+        """Take in ground facts that come from something other than text."""
+        for fact in facts:
+            self.definitions.add(Clause(fact, "true", True, self.source))
+
+    def finish(self) -> None:
+        name = shown_path(self.source)
+        if self._branches:
+            self._fail(f"{name}: an :- if has no :- endif", "endif")
+        if self._skipped:
+            clauses = "1 clause was" if self._skipped == 1 else f"{self._skipped} clauses were"
+            self._engine.warn(f"{name}: {clauses} skipped; the rest is loaded")
+        for goal, place in self.after_load:
+            self._run(goal, place)
+
+    def _take(self, parsed: Parsed) -> None:
+        term = parsed.term
+        is_plain = type(term) is tuple and term[0] not in _NOT_PLAIN_FACTS
+        if is_plain and parsed.ground and not self._branches and not self._expansion.defined:
+            self.definitions.add(Clause(term, "true", True, self.source))
+        elif not self._follow_conditions(term):
+            self._check_variables(parsed)
+            term = expand(self._engine, term)
+            items, end = split_list(term)
+            for expanded in items if end == NIL else [term]:
+                if is_compound(expanded, ":-", 1) or is_compound(expanded, "?-", 1):
+                    self._run(expanded[1], self.place)
+                else:
+                    clause = self._engine.database.new_clause(expanded, self.source)
+                    # Its arguments may be goals for a rule to call.
+                    self._engine.notice_input(("", *clause.head[1:]))
+                    self.definitions.add(clause)
+
+    def _follow_conditions(self, term: Term) -> bool:
+        """Act on `:- if` and its kin. True if the term is one of them, or they rule it out."""
+        branches = self._branches
+        match term:
+            case (":-", ("if", condition)):
+                branches.append((False, not all(loads for loads, _ in branches)))
+            case (":-", ("elif", condition)) if branches:
+                pass
+            case (":-", "else") if branches:
+                condition = "true"
+            case (":-", "endif") if branches:
+                branches.pop()
+                return True
+            case _:
+                return bool(branches) and not branches[-1][0]
+        is_decided = branches[-1][1]
+        branches[-1] = (False, is_decided)
+        if not is_decided and succeeds(self._engine, condition):
+            branches[-1] = (True, True)
+        return True
+
+    def _check_variables(self, parsed: Parsed) -> None:
+        if mistake := capitalised_value(parsed.term, parsed.variables):
+            raise error("unusable_data", mistake)
+        lonely = [name for name in parsed.singletons if not name.startswith("_")]
+        if lonely and not is_compound(parsed.term, "?-", 1) and self.checks_singletons:
+            self._tell(
+                "warning",
+                f"singleton variable{'s' * (len(lonely) > 1)} {', '.join(lonely)}:"
+                f" used only once; fix the spelling, or write _{lonely[0]} if that is meant"
+                + f", or '{lonely[0]}' for a name"
+                * lonely[0][1:].islower(),
+            )
+
+    def _run(self, goal: Term, place: str) -> None:
+        try:
+            if not succeeds(self._engine, goal):
+                self._engine.warn(f"{place}: the directive failed: {show(self._engine, goal)}")
+        except PrologError as failure:
+            self._fail(f"{place}: {describe(self._engine, failure.ball)}", failure.ball)
+
+    def _skip(self, message: str, error: PrologError) -> None:
+        if not self._branches or self._branches[-1][0]:
+            self._skipped += 1
+            self._fail(message, error.ball)
+
+    def _fail(self, message: str, ball: Term) -> None:
+        self.errors.append((message, ball))
+        if len(self.errors) <= _MOST_ERRORS_SHOWN:
+            self._engine.report("error", message)
+
+    def _tell(self, severity: Severity, text: str) -> None:
+        self._engine.report(severity, f"{self.place}: {text}")
+
+
+class _Cursor:
+    """The clause that is being loaded. Lines are counted only for messages, and only once."""
+
+    def __init__(self, file: str, text: str) -> None:
+        self.file = file
+        self.offset = 0
+        self._text = text
+        self._counted_to, self._line = 0, 1
+
+    def place(self) -> str:
+        self._line += self._text.count("\n", self._counted_to, self.offset)
+        self._counted_to = self.offset
+        return f"{shown_path(self.file)}:{self._line}"
+
+
+def shown_path(file: str) -> str:
+    """A path as short as it can be from the working folder."""
+    path = Path(file)
+    return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else file

@@ -1,0 +1,93 @@
+"""Finds the file that a term such as `family`, `'data/x.pl'` or `'c:/prolog/x.pl'` names."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
+
+from bayeslog.data.formats.suffixes import SUFFIXES
+from bayeslog.files import bundled
+from bayeslog.prolog.syntax.quoting import quote_atom
+from bayeslog.prolog.terms.errors import domain_error, existence_error, instantiation_error
+from bayeslog.prolog.terms.traverse import operands
+from bayeslog.prolog.terms.types import String, Term, Var
+
+BUNDLED = bundled("facts")
+
+# The lab's own program, whose predicates are built in.
+LAB_PROGRAM = BUNDLED / "bayes.pl"
+
+_MOST_FOLDERS = 30
+
+
+class Found(NamedTuple):
+    path: Path
+    # Whether it was found somewhere other than where it was named, which the user should be told.
+    is_stand_in: bool
+
+
+def file_name(spec: Term) -> str:
+    """The text of a file name, which may be written `folder/name` without quotes."""
+    segments = []
+    for part in operands(spec, "/"):
+        if type(part) is Var:
+            raise instantiation_error("quote a file name that starts with a capital letter")
+        if type(part) is not str and type(part) is not String:
+            raise domain_error("source_sink", spec)
+        segments.append(part.text if isinstance(part, String) else part)
+    return "/".join(segments)
+
+
+def find_source(name: str, folders: Iterable[Path]) -> Found:
+    """Look in each of the folders, then in the working folder, then among the bundled facts."""
+    places = [*folders, Path()]
+    if path := _first_file(os.path.expanduser(name), places):  # noqa: PTH111 (Path's raises)
+        return Found(path, is_stand_in=False)
+    written = PureWindowsPath(name)
+    is_bare = written.name == name
+    if written.drive.endswith(":") or is_bare:
+        if path := _first_file(written.name, [*places, BUNDLED]):
+            return Found(path, is_stand_in=True)
+        if written.name in (LAB_PROGRAM.name, LAB_PROGRAM.stem):
+            return Found(LAB_PROGRAM, is_stand_in=True)
+    raise existence_error("source_sink", name, _advice_on_missing(name))
+
+
+def _advice_on_missing(name: str) -> str:
+    """The file of the most similar name: in its folder, in or just below this one, or bundled."""
+    from difflib import get_close_matches
+
+    wanted = Path(name)
+    if name and os.path.isdir(name):  # noqa: PTH112 (Path's raises)
+        return f"that is a folder, so name a file in it, as in ['{wanted.as_posix()}/file.pl']."
+    # Of two files with one name, the later stays.
+    nearby = [
+        *(Path(path.name) for path in BUNDLED.glob("*.pl")),
+        *(path for folder in _listing(Path())[:_MOST_FOLDERS] for path in _listing(folder)),
+        *_listing(Path()),
+        *_listing(wanted.parent),
+    ]
+    by_stem = {_stem(path): path for path in nearby if SUFFIXES.keys() & path.suffixes}
+    here = f"the working folder is {Path.cwd()}"
+    for stem in get_close_matches(_stem(wanted), by_stem, n=1, cutoff=0.65):
+        return f"did you mean [{quote_atom(by_stem[stem].as_posix())}]? ({here})"
+    return f"{here}; give the file's whole path in quotes, or go to its folder with cd/1"
+
+
+def _listing(folder: Path) -> list[Path]:
+    try:
+        return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    except (OSError, ValueError):
+        return []
+
+
+def _stem(path: Path) -> str:
+    return path.name.partition(".")[0].lower()
+
+
+def _first_file(name: str, folders: Iterable[Path]) -> Path | None:
+    for folder in folders:
+        for path in (folder / f"{name}.pl", folder / name):
+            if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112 (likewise)
+                return Path(os.path.abspath(path))  # noqa: PTH100 (links stay as they are)
+    return None

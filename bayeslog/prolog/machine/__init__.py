@@ -1,0 +1,1 @@
+"""Runs goals: the trampoline, its interpreter, and the state of a session."""

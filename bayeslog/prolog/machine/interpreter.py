@@ -1,0 +1,89 @@
+"""Runs a goal straight from its term: queries, meta-calls, and clauses not worth compiling."""
+
+from typing import TYPE_CHECKING
+
+from bayeslog.prolog.database.bodies import CONNECTIVES, as_body, with_arguments
+from bayeslog.prolog.machine.machine import Machine, Step
+from bayeslog.prolog.machine.watching import boxed, settled
+from bayeslog.prolog.terms.errors import instantiation_error
+from bayeslog.prolog.terms.types import Compound, Term, Var, deref
+
+if TYPE_CHECKING:
+    from bayeslog.prolog.database.database import Scope
+
+
+def call(m: Machine, goal: Term, then: Step, scope: "Scope | None" = None) -> Step:
+    """The step that runs `goal` as call/1 does, in the user's scope unless another is given."""
+    if type(deref(goal)) is Var:
+        raise instantiation_error()
+    if scope is None:
+        scope = m.engine.database.user
+    return (solve, as_body(goal), scope, len(m.choices), then)
+
+
+def call_closure(m: Machine, closure: Term, extra: Compound, then: Step) -> Step:
+    """The step for call/N. It is `call` with more arguments, by a short cut where that is safe."""
+    while type(closure) is Var and closure.ref is not None:
+        closure = closure.ref
+    engine = m.engine
+    if not engine.is_watched:
+        if type(closure) is str:
+            return (engine.database.user[closure, len(extra)].entry, *extra, then)
+        if type(closure) is tuple and closure[0] != ":":
+            args = closure[1:] + extra
+            return (engine.database.user[closure[0], len(args)].entry, *args, then)
+    return call(m, with_arguments(closure, extra) if extra else closure, then)
+
+
+def call_later(step: Step, m: Machine) -> Step:
+    """The step `(call_later, goal, then)`, for a goal whose turn has not yet come."""
+    return call(m, step[1], step[2])
+
+
+def solve(step: Step, m: Machine) -> Step | None:
+    """The step `(solve, body, scope, height, then)`. A cut keeps `height` choice points."""
+    _, goal, scope, height, then = step
+    while type(goal) is tuple and goal[0] in CONNECTIVES and len(goal) == 3:
+        connective, goal, right = goal
+        if connective == ",":
+            then = (solve, right, scope, height, then)
+            continue
+        otherwise = None
+        if connective == ";":
+            otherwise = right
+            if type(goal) is tuple and goal[0] in ("->", "*->") and len(goal) == 3:
+                connective, goal, right = goal
+        m.push(_solve_otherwise, otherwise, scope, height, then)
+        if connective != ";":
+            commit = cut if connective == "->" else _soft_cut
+            then = (commit, len(m.choices) - 1, (solve, right, scope, height, then))
+            height = len(m.choices)
+
+    if type(goal) is str:
+        if goal == "!":
+            m.cut(height)
+            return then  # type: ignore[no-any-return]
+        goal = (goal,)
+    predicate = scope[goal[0], len(goal) - 1]
+    if m.engine.is_watched:
+        then = settled(then)
+        if "setarg" in m.engine.features and not predicate.builtin:
+            goal = tuple(map(boxed, goal))
+        if m.engine.debugger and scope is m.engine.database.user:
+            return m.engine.debugger(m, predicate, goal[1:], then)
+    return (predicate.entry, *goal[1:], then)
+
+
+def cut(step: Step, m: Machine) -> Step:
+    """The step `(cut, height, then)`."""
+    m.cut(step[1])
+    return step[2]  # type: ignore[no-any-return]
+
+
+def _soft_cut(step: Step, m: Machine) -> Step:
+    m.soft_cut(step[1])
+    return step[2]  # type: ignore[no-any-return]
+
+
+def _solve_otherwise(choice: Step, m: Machine) -> Step | None:
+    return None if choice[2] is None else solve(choice[1:], m)

@@ -1,0 +1,109 @@
+"""Bounds on the time and memory that a query may take."""
+
+import gc
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from time import monotonic
+
+from bayeslog.prolog.terms.errors import PrologError, resource_error
+from bayeslog.prolog.terms.types import Term
+
+BYTES_PER_CELL = 100
+
+_SECONDS_BETWEEN_WEIGHINGS = 0.05
+_WORTH_WEIGHING = 10_000_000
+
+
+class TimeLimitExceeded(BaseException):
+    """The time given to `Limits.time_limit` ran out. No catch/3 stops it."""
+
+
+class Limits:
+    """Watches the clock, and how far the process has grown since the query began."""
+
+    def __init__(self, flags: Mapping[str, Term]) -> None:
+        self._flags = flags
+        self.deadline = math.inf
+        self._next_weighing = math.inf
+        self._starting_size: int | None = None
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Wraps each stretch of running. A query inside another shares its allowance."""
+        if self._next_weighing != math.inf:
+            yield
+            return
+        self._starting_size = None
+        try:
+            self._next_weighing = monotonic() + _SECONDS_BETWEEN_WEIGHINGS
+            with collector_paused():
+                yield
+        finally:
+            self._next_weighing = math.inf
+
+    @contextmanager
+    def time_limit(self, seconds: float) -> Iterator[None]:
+        """Raise TimeLimitExceeded from whatever still runs after this long."""
+        outer = self.deadline
+        try:
+            self.deadline = min(outer, monotonic() + seconds)
+            yield
+        finally:
+            self.deadline = outer
+
+    def check(self) -> None:
+        """Called every so often by anything that may run for long."""
+        now = monotonic()
+        if now > self.deadline:
+            raise TimeLimitExceeded
+        if now > self._next_weighing:
+            self._next_weighing = now + _SECONDS_BETWEEN_WEIGHINGS
+            self._weigh(0)
+
+    def reserve(self, size: int) -> None:
+        """Called before building something of about `size` bytes, to refuse it if it cannot fit."""
+        if size > _WORTH_WEIGHING:
+            self._weigh(size)
+
+    def _weigh(self, wanted: int) -> None:
+        room = self._flags["stack_limit"] - wanted
+        if room < 0:
+            raise MemoryError
+        if self._growth() > room:
+            gc.collect()
+            if self._growth() > 0.9 * room:
+                raise MemoryError
+
+    def _growth(self) -> int:
+        import psutil
+
+        size = psutil.Process().memory_info().rss
+        if self._starting_size is None:
+            self._starting_size = size
+        return size - self._starting_size
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Terms hardly ever form cycles, and Python's search for them slows the building of one."""
+    if not gc.isenabled():
+        yield
+        return
+    try:
+        gc.disable()
+        yield
+    finally:
+        gc.enable()
+
+
+def out_of_memory(indicator: Term) -> PrologError:
+    """The error for a query past its memory, naming the predicate that ran, if it is known."""
+    error = resource_error(
+        "memory",
+        "look for recursion that never ends or a term that grows without bound;"
+        " if the program is right, raise the flag stack_limit",
+    )
+    if indicator is not None:
+        error.name_culprit(*indicator[1:])
+    return error

@@ -1,0 +1,75 @@
+"""Running a goal from Python."""
+
+from collections.abc import Callable, Generator
+from typing import TYPE_CHECKING
+
+from bayeslog.prolog.machine.interpreter import call, call_later
+from bayeslog.prolog.machine.machine import SOLVED, Machine, Step
+from bayeslog.prolog.machine.running import running
+from bayeslog.prolog.terms.types import Term
+from bayeslog.prolog.terms.unify import undo
+
+if TYPE_CHECKING:
+    from bayeslog.prolog.machine.engine import Engine
+
+
+def solutions(engine: "Engine", goal: Term) -> Generator[Machine, None, None]:
+    """Yield at each solution, with the goal's variables bound. Closing it unbinds them.
+
+    Another solution may follow only if `len(machine.choices) > 1`.
+    """
+    engine.notice(goal)
+    m = Machine(engine, [])
+    step: Step | None = (call_later, goal, SOLVED)
+    try:
+        while True:
+            with running(engine), engine.limits.running():
+                if not m.run(step):
+                    return
+            yield m
+            # Solutions that come every few steps would never reach the machine's own check.
+            engine.limits.check()
+            step = None
+    finally:
+        with running(engine):
+            m.abandon(0)
+        undo(m.trail, 0)
+
+
+def succeeds(engine: "Engine", goal: Term) -> bool:
+    """Run a goal once, for its effects."""
+    answers = solutions(engine, goal)
+    try:
+        return next(answers, None) is not None
+    finally:
+        answers.close()
+
+
+def once(m: Machine, goal: Term) -> bool:
+    """Run a goal to its first solution from inside a built-in, and keep its bindings."""
+    inner = Machine(m.engine, m.trail)
+    try:
+        solved = inner.run((call_later, goal, SOLVED))
+        inner.cut(0)
+        return solved
+    finally:
+        inner.abandon(0)
+
+
+def for_all_solutions(
+    m: Machine, goal: Term, visit: Callable[[], object], finish: Callable[[], Step | None]
+) -> Step:
+    """The step that calls `visit` at each solution of `goal`, and then goes on as `finish` says.
+
+    Unlike a loop over `solutions`, this can nest to any depth.
+    """
+    m.push(_finish, finish)
+    return call(m, goal, (_visit, visit))
+
+
+def _visit(step: Step, m: Machine) -> None:
+    step[1]()
+
+
+def _finish(choice: Step, m: Machine) -> Step | None:
+    return choice[2]()  # type: ignore[no-any-return]

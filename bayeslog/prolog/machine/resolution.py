@@ -1,0 +1,101 @@
+"""Calling a predicate: choosing between compiled code and trying its clauses one at a time."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Final
+
+from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.machine.interpreter import solve
+from bayeslog.prolog.machine.machine import Machine, Step, StepFunction
+from bayeslog.prolog.machine.watching import settled
+from bayeslog.prolog.machine.wrappers import entry_of
+from bayeslog.prolog.terms.errors import existence_error
+from bayeslog.prolog.terms.traverse import copy
+from bayeslog.prolog.terms.types import Compound, Term, Var
+from bayeslog.prolog.terms.unify import undo, unify_compounds
+
+if TYPE_CHECKING:
+    from bayeslog.prolog.database.predicate import Predicate
+
+# Compiling costs about as much as interpreting this many calls.
+USES_WORTH_COMPILING: Final = 200
+# So many predicates are compiled at their first call, as a long loop may hide in one call.
+_COMPILED_AT_ONCE: Final = 100
+
+
+def link(predicate: "Predicate", step: Step, m: Machine) -> Step | None:
+    """A predicate's entry until it has settled on a better one."""
+    engine = m.engine
+    if not predicate.defined:
+        # A rule that is still running may hold one that a reload has since replaced.
+        if (current := predicate.scope[predicate.name, predicate.arity]) is not predicate:
+            return current.entry(step, m)
+        _call_unknown(predicate, m)
+        return None
+    predicate.uses += 1
+    if predicate.builtin:
+        predicate.entry = entry_of(predicate.builtin)
+    elif predicate.uses < USES_WORTH_COMPILING and engine.compilations >= _COMPILED_AT_ONCE:
+        return by_clause(predicate)(step, m)
+    elif engine.may_compile(predicate) and (code := engine.compiler.predicate(predicate, step)):
+        engine.compilations += 1
+        predicate.entry = code
+    else:
+        predicate.entry = by_clause(predicate)
+    return predicate.entry(step, m)
+
+
+def _call_unknown(predicate: "Predicate", m: Machine) -> None:
+    error = existence_error("procedure", predicate.indicator)
+    if m.engine.flags["unknown"] == "error":
+        raise error
+    if m.engine.flags["unknown"] == "warning":
+        m.engine.warn(f"unknown predicate {predicate.name}/{predicate.arity}")
+
+
+def by_clause(predicate: "Predicate") -> StepFunction:
+    name, matching = (predicate.name,), predicate.clauses.matching
+
+    def enter(step: Step, m: Machine) -> Step | None:
+        goal = name + step[1:-1]
+        for first in (clauses := matching(goal)):
+            return _try_clauses((None, len(m.trail), first, clauses, predicate, goal, step[-1]), m)
+        return None
+
+    enter.indicator = predicate.indicator  # type: ignore[attr-defined]
+    return enter
+
+
+def _try_clauses(choice: Step, m: Machine) -> Step | None:
+    _, mark, clause, later, predicate, goal, then = choice
+    trail = m.trail
+    while clause is not None:
+        following = next(later, None)
+        if not clause.is_ground_fact or unify_compounds(clause.head, goal, trail):
+            height = len(m.choices)
+            if following is not None:
+                m.choices.append((_try_clauses, mark, following, later, predicate, goal, then))
+            if clause.is_ground_fact:
+                return then  # type: ignore[no-any-return]
+            return (clause.code or _warm_up(m, predicate, clause, goal), *goal[1:], height, then)
+        if len(trail) > mark:
+            undo(trail, mark)
+        clause = following
+    return None
+
+
+def _warm_up(m: Machine, predicate: "Predicate", clause: Clause, goal: Compound) -> StepFunction:
+    clause.uses += 1
+    if clause.uses % USES_WORTH_COMPILING == 0 and m.engine.may_compile(predicate):
+        clause.code = m.engine.compiler.clause(predicate, clause, goal)
+    return partial(interpret_clause, predicate, clause)
+
+
+def interpret_clause(predicate: "Predicate", clause: Clause, step: Step, m: Machine) -> Step | None:
+    """Run a copy of the clause for the step `(_, *args, cut_height, then)`."""
+    *call, height, then = step
+    renamed: dict[Var, Term] = {}
+    if not unify_compounds(copy(clause.head, renamed), (predicate.name, *call[1:]), m.trail):
+        return None
+    if clause.body != "true":
+        then = (solve, copy(clause.body, renamed), predicate.scope, height, then)
+    return settled(then) if m.engine.is_watched else then

@@ -1,0 +1,62 @@
+"""What someone who calls an unknown predicate probably meant, or still has to do."""
+
+from typing import Final
+
+from bayeslog.prolog.database.database import EXAMPLE
+from bayeslog.prolog.database.declarations import Indicator
+from bayeslog.prolog.machine.engine import Engine
+from bayeslog.prolog.syntax.quoting import indicator_text
+
+_MOST_SUGGESTED: Final = 3
+_LONGEST_NAME: Final = 100
+
+_KNOWN_CAUSES: Final = {
+    EXAMPLE: "no examples are loaded: load a data file first, such as [loandata].",
+    ("test", 3): "no test examples are loaded: load a file that has them, such as [loandat2].",
+    ("^", 2): "Var^Goal has a meaning only as the whole goal of bagof/3, setof/3 or aggregate/3",
+    ("main", 1): "the program defines neither main/0 nor main/1",
+    (":-", 2): "a rule is not a goal; load it, or add it with assert/1",
+    ("?-", 1): "leave out the ?-",
+    ("load", 1): "to load a file, type ['file.pl'].",
+    ("edit", 1): "change the file in your editor, save it, and type make. to load it again",
+    ("exit", 0): "to leave, type halt.",
+    ("quit", 0): "to leave, type halt.",
+}
+_MISSING_LIBRARIES: Final = {
+    "clpfd": "#= #\\= #< #> #=< #>= #<==> #==> in ins label labeling all_different all_distinct"
+    " fd_domain fd_labeling fd_all_different",
+    "clpr": "{} maximize minimize",
+    "tabling": "table abolish_all_tables",
+    "chr": "chr_constraint",
+    "rbtrees": "rb_new rb_empty rb_insert rb_lookup list_to_rbtree",
+}
+
+
+def advice_on_unknown(engine: Engine, key: Indicator) -> str:
+    from difflib import get_close_matches
+
+    name, arity = key
+    visible = sorted(engine.database.visible() - {key})
+    own = {predicate.name for predicate in engine.database.own_predicates()}
+    if name not in own:
+        if key in _KNOWN_CAUSES:
+            return _KNOWN_CAUSES[key]
+        for library, names in _MISSING_LIBRARIES.items():
+            if name in names.split():
+                return f"it belongs to library({library}), which bayeslog does not have"
+    if namesakes := [other for other in visible if other[0] == name]:
+        return f"check the number of arguments: there is {_listed(namesakes, 'and')}"
+    by_spelling = {other.lower(): other for other, _ in visible}
+    close = get_close_matches(name[:_LONGEST_NAME].lower(), by_spelling, n=10, cutoff=0.72)
+    near = [other for spelling in close for other in visible if other[0] == by_spelling[spelling]]
+    likeliest = [other for other in near if other[1] == arity] or [
+        other for other in near if other[0][:1] == name[:1]
+    ]
+    if likeliest:
+        return f"did you mean {_listed(likeliest[:_MOST_SUGGESTED], 'or')}?"
+    return "load the file that defines it, or add clauses with assert/1 or [user]."
+
+
+def _listed(keys: list[Indicator], conjunction: str) -> str:
+    *others, last = (indicator_text(*key) for key in keys)
+    return f"{', '.join(others)} {conjunction} {last}" if others else last

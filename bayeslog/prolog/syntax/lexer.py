@@ -1,0 +1,171 @@
+"""Gives each token of a clause its role in the grammar, from its place and the operator table."""
+
+from collections.abc import Iterator
+from sys import intern
+
+from bayeslog.prolog.syntax.grammar import Fault, Token
+from bayeslog.prolog.syntax.numbers import number_value
+from bayeslog.prolog.syntax.operators import Operators
+from bayeslog.prolog.syntax.quoting import quote_atom, unquote
+from bayeslog.prolog.syntax.tokens import Lexeme, is_variable, lexeme_at
+from bayeslog.prolog.terms.types import String, Term, Var, fresh, make_list
+
+DEEPEST_NESTING = 2**20
+CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_OPENERS = {"(": "OPEN", "[": "OPEN_LIST", "{": "OPEN_CURLY"}
+_BEFORE_OPERAND = {*_OPENERS.values(), "FUNCTOR", "PREFIX", "INFIX", "COMMA", "BAR"}
+_NAME_KINDS = ("word", "symbol", "quoted")
+
+
+def text_term(text: str, form: Term) -> Term:
+    """Text in the form that the double_quotes flag names."""
+    if form == "codes":
+        return make_list(map(ord, text))
+    if form == "chars":
+        return make_list(text)
+    return text if form == "atom" else String(text)
+
+
+class Lexer:
+    """The tokens of one clause, and what was learnt about it on the way."""
+
+    def __init__(self, text: str, start: int, operators: Operators, double_quotes: Term) -> None:
+        self.text = text
+        self.operators = operators
+        self.double_quotes = double_quotes
+        self.variables: dict[str, Var] = {}
+        self.repeated: set[str] = set()
+        self.ground = True
+        # The type of token that opened each bracket that is still open, and the bracket's offset.
+        self.brackets: list[tuple[str, int]] = []
+        self.position = start
+        self.wants_operand = True
+
+    def tokens(self, needs_full_stop: bool) -> Iterator[Token]:
+        """The tokens up to the full stop. None is read ahead, so an early fault costs little."""
+        text = self.text
+        while True:
+            lexeme = lexeme_at(text, self.position)
+            self.position = lexeme.end
+            kind = lexeme.kind
+            try:
+                if kind == "punctuation":
+                    token = self._punctuation(lexeme)
+                elif kind == "word" and is_variable(lexeme.text):
+                    token = Token("PRIMARY", self._variable(lexeme.text), lexeme.start)
+                elif kind in _NAME_KINDS:
+                    token = self._name(_name_of(lexeme), lexeme)
+                elif kind == "end" or (kind == "end_of_text" and not needs_full_stop):
+                    break
+                else:
+                    token = Token("PRIMARY", self._constant(lexeme), lexeme.start)
+            except ValueError as error:
+                raise Fault(lexeme.start, str(error)) from None
+            yield token
+            self.wants_operand = token.type in _BEFORE_OPERAND
+        yield Token("$END", None, lexeme.start)
+
+    def _variable(self, name: str) -> Var:
+        self.ground = False
+        if name in self.variables:
+            self.repeated.add(name)
+            return self.variables[name]
+        var = fresh()
+        if name != "_":
+            self.variables[name] = var
+        return var
+
+    def _constant(self, lexeme: Lexeme) -> Term:
+        if lexeme.kind == "number":
+            return number_value(lexeme.text)
+        if lexeme.kind == "string":
+            return text_term(unquote(lexeme.text), self.double_quotes)
+        if lexeme.kind == "codes":
+            return text_term(unquote(lexeme.text), "codes")
+        raise Fault(lexeme.start)
+
+    def _punctuation(self, lexeme: Lexeme) -> Token:
+        mark, start, brackets = lexeme.text, lexeme.start, self.brackets
+        if mark in ",|":
+            inside = brackets[-1][0] if brackets else None
+            if inside == "OPEN_LIST" or (inside == "FUNCTOR" and mark == ","):
+                return Token("COMMA" if mark == "," else "BAR", None, start)
+            if mark in self.operators.infix:
+                return Token("INFIX", self.operators.infix[mark], start)
+        elif self.wants_operand and mark in _OPENERS:
+            if mark != "(" and (after := lexeme_at(self.text, lexeme.end)).text == CLOSERS[mark]:
+                self.position = after.end
+                return self._name(intern(mark + after.text), lexeme)
+            self._open(_OPENERS[mark], start)
+            return Token(_OPENERS[mark], None, start)
+        elif brackets and mark == CLOSERS[self.text[brackets[-1][1]]] and not self.wants_operand:
+            brackets.pop()
+            return Token("CLOSE", None, start)
+        raise Fault(start)
+
+    def _open(self, opener: str, position: int) -> None:
+        if len(self.brackets) == DEEPEST_NESTING:
+            raise Fault(position, f"brackets are nested more than {DEEPEST_NESTING:,} deep")
+        self.brackets.append((opener, position))
+
+    def _name(self, name: str, lexeme: Lexeme) -> Token:
+        operators, start = self.operators, lexeme.start
+        if not self.wants_operand:
+            if name in operators.infix:
+                return Token("INFIX", operators.infix[name], start)
+            if name in operators.postfix:
+                return Token("POSTFIX", operators.postfix[name], start)
+            raise Fault(start)
+        if self.text.startswith("(", self.position):
+            self._open("FUNCTOR", self.position)
+            self.position += 1
+            return Token("FUNCTOR", name, start)
+        if self._is_sign(lexeme):
+            digits = lexeme_at(self.text, self.position)
+            self.position = digits.end
+            return Token("PRIMARY", -number_value(digits.text), start)
+        if name in operators.prefix and self._takes_operand(name, lexeme):
+            return Token("PREFIX", operators.prefix[name], start)
+        return Token("PRIMARY", name, start)
+
+    def _is_sign(self, lexeme: Lexeme) -> bool:
+        return lexeme.text == "-" and "0" <= self.text[lexeme.end : lexeme.end + 1] <= "9"
+
+    def _takes_operand(self, name: str, lexeme: Lexeme) -> bool:
+        """Whether a prefix operator is used as one, rather than as an atom: `- a`, not `- = a`."""
+        operators = self.operators
+        after = lexeme_at(self.text, self.position)
+        if _ends_expression(after):
+            return False
+        if after.kind not in _NAME_KINDS or is_variable(after.text):
+            return True
+        other = _name_of(after)
+        if other not in operators.infix and other not in operators.postfix:
+            return True
+        if lexeme.text != quote_atom(name):
+            return False  # Quotes that it does not need mark it as an atom, as in '+'-1.
+        if (
+            other in operators.prefix
+            or self._is_sign(after)
+            or self.text.startswith("(", after.end)
+        ):
+            return True
+        if other in operators.postfix:
+            return False
+        # An infix operator follows. It is the operand in `\+ =` and `dynamic mod/2`.
+        third = lexeme_at(self.text, after.end)
+        if _ends_expression(third):
+            return True
+        binds_tighter = operators.infix[other].priority <= operators.prefix[name].right
+        is_infix = third.text in operators.infix and third.text not in operators.prefix
+        return binds_tighter and is_infix and not _ends_expression(lexeme_at(self.text, third.end))
+
+
+def _name_of(lexeme: Lexeme) -> str:
+    return intern(unquote(lexeme.text) if lexeme.kind == "quoted" else lexeme.text)
+
+
+def _ends_expression(lexeme: Lexeme) -> bool:
+    if lexeme.kind == "punctuation":
+        return lexeme.text not in _OPENERS
+    return lexeme.kind in ("end", "end_of_text")

@@ -1,0 +1,108 @@
+"""The standard order of terms, and flat keys that stand for terms in sorts and dictionaries."""
+
+from itertools import count
+from typing import Any, TypeAlias
+
+from bayeslog.prolog.terms.errors import cyclic_term_error, resource_error
+from bayeslog.prolog.terms.traverse import LONG_WALK, is_cyclic
+from bayeslog.prolog.terms.types import String, Term, Var
+
+Key: TypeAlias = tuple[Any, ...]
+
+_VARIABLE, _NOT_A_NUMBER, _NUMBER, _STRING, _ATOM, _COMPOUND = range(6)
+_COMPARED_BY_KEY = frozenset({Var, String, float})
+_LONGEST_KEY = 60_000_000
+_serials = count(1)
+
+
+def serial(var: Var) -> int:
+    """A variable's number, given when it is first compared or printed."""
+    try:
+        return var.serial
+    except AttributeError:
+        var.serial = next(_serials)
+        return var.serial
+
+
+def key(term: Term) -> Key:
+    """A flat tuple that compares and hashes as the term does under compare/3."""
+    return _flatten(term, None)
+
+
+def variant_key(term: Term) -> Key:
+    """A key that two terms share when they differ only in the names of their variables."""
+    return _flatten(term, {})
+
+
+def compare(left: Term, right: Term) -> int:
+    """-1, 0 or 1 as `left` comes before, equals or comes after `right`."""
+    pending: list[tuple[Term, Term]] = []
+    visits = 0
+    met: set[int] | None = None
+    while True:
+        while type(left) is Var and left.ref is not None:
+            left = left.ref
+        while type(right) is Var and right.ref is not None:
+            right = right.ref
+        if left is right:
+            pass
+        elif type(left) is not type(right) or type(left) in _COMPARED_BY_KEY:
+            if (one := _principal(left)) != (other := _principal(right)):
+                return -1 if one < other else 1
+        elif type(left) is not tuple:
+            if left != right:
+                return -1 if left < right else 1
+        elif len(left) != len(right):
+            return -1 if len(left) < len(right) else 1
+        elif left[0] != right[0]:
+            return -1 if left[0] < right[0] else 1
+        else:
+            visits += 1
+            if visits == LONG_WALK:
+                met = set()
+            if met is None or (pair := id(left) << 64 | id(right)) not in met:
+                if met is not None:
+                    met.add(pair)
+                pending += zip(left[:0:-1], right[:0:-1], strict=True)
+        if not pending:
+            return 0
+        left, right = pending.pop()
+
+
+def _principal(term: Term) -> Key:
+    """The key of a dereferenced term, less its arguments."""
+    if type(term) is str:
+        return (_ATOM, term)
+    if type(term) is tuple:
+        return (_COMPOUND, len(term), term[0])
+    if type(term) is Var:
+        return (_VARIABLE, serial(term))
+    if type(term) is String:
+        return (_STRING, term.text)
+    if term != term:
+        return (_NOT_A_NUMBER,)
+    # A float comes before an equal integer.
+    return (_NUMBER, term, type(term) is int)
+
+
+def _flatten(root: Term, numbering: dict[Var, int] | None) -> Key:
+    flat: list[Any] = []
+    pending = [root]
+    checkpoint = 100 * LONG_WALK
+    while pending:
+        term = pending.pop()
+        while type(term) is Var and term.ref is not None:
+            term = term.ref
+        if numbering is not None and type(term) is Var:
+            flat += _VARIABLE, numbering.setdefault(term, len(numbering))
+            continue
+        flat += _principal(term)
+        if type(term) is tuple:
+            pending += term[:0:-1]
+            if len(flat) > checkpoint:
+                if checkpoint == _LONGEST_KEY:
+                    raise resource_error("memory", "the term is too large to sort or look up")
+                if is_cyclic(root):
+                    raise cyclic_term_error()
+                checkpoint = _LONGEST_KEY
+    return tuple(flat)

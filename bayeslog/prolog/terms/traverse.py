@@ -1,0 +1,154 @@
+"""Walking and copying terms of any depth, without Python recursion."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from bayeslog.prolog.terms.errors import cyclic_term_error
+from bayeslog.prolog.terms.types import Term, Var, deref, fresh, is_compound
+
+# After this many compounds a walk starts to remember where it has been, so that it ends on cyclic
+# terms and stays linear on shared ones. Small terms do not pay for that.
+LONG_WALK = 2000
+
+
+def subterms(term: Term) -> Iterator[Term]:
+    """The dereferenced term and all below it, left to right. A shared part may come only once."""
+    pending = [term]
+    visits = 0
+    met: set[int] = set()
+    while pending:
+        term = pending.pop()
+        while type(term) is Var and term.ref is not None:
+            term = term.ref
+        if type(term) is tuple:
+            visits += 1
+            if visits > LONG_WALK:
+                if id(term) in met:
+                    continue
+                met.add(id(term))
+            pending += term[:0:-1]
+        yield term
+
+
+def operands(root: Term, operator: str) -> list[Term]:
+    """The dereferenced leaves, left to right, of a nest of one binary operator such as `,`."""
+    leaves, pending = [], [root]
+    visits = 0
+    while pending:
+        term = deref(pending.pop())
+        if is_compound(term, operator, 2):
+            pending += term[2], term[1]
+            visits += 1
+            if visits == LONG_WALK and is_cyclic(root):
+                raise cyclic_term_error()
+        else:
+            leaves.append(term)
+    return leaves
+
+
+def variables(term: Term) -> list[Var]:
+    """The unbound variables of a term, in order of first appearance."""
+    return list({part: None for part in subterms(term) if type(part) is Var})
+
+
+def is_ground(term: Term) -> bool:
+    return Var not in map(type, subterms(term))
+
+
+def copy(term: Term, renamed: dict[Var, Term] | None = None) -> Term:
+    """The term with its bindings filled in and new variables for the unbound ones.
+
+    `renamed` maps old variables to their stand-ins, and is extended. Ground parts are shared
+    with the original. A cyclic term raises an error.
+    """
+    while type(term) is Var and term.ref is not None:
+        term = term.ref
+    if type(term) is tuple:
+        # Most terms that are stored or collected are small records of constants.
+        flat = []
+        for arg in term:
+            while type(arg) is Var:
+                arg = arg.ref
+            if arg is None or type(arg) is tuple:
+                break
+            flat.append(arg)
+        else:
+            return tuple(flat)
+    elif type(term) is not Var:
+        return term
+    return _rebuild(term, {} if renamed is None else renamed, _new_variable)
+
+
+def resolve(term: Term) -> Term:
+    """The term with its bindings filled in, so that it outlives backtracking. Variables stay."""
+    return _rebuild(term, {}, lambda var: var)
+
+
+def is_cyclic(term: Term) -> bool:
+    """Whether a term contains itself."""
+    finished: dict[int, bool] = {}
+    pending = [(term, False)]
+    while pending:
+        term, leaving = pending.pop()
+        while type(term) is Var and term.ref is not None:
+            term = term.ref
+        if leaving:
+            finished[id(term)] = True
+        elif type(term) is tuple and not finished.get(id(term)):
+            if id(term) in finished:
+                return True
+            finished[id(term)] = False
+            pending.append((term, True))
+            pending += [(arg, False) for arg in term if type(arg) is tuple or type(arg) is Var]
+    return False
+
+
+def _new_variable(_: Var) -> Var:
+    return fresh()
+
+
+def _rebuild(term: Term, renamed: dict[Var, Term], stand_in: Callable[[Var], Term]) -> Term:
+    node: Any = (term,)
+    remaining: Iterator[Term] = iter(node)
+    built: list[Term] = []
+    changed = False
+    parents: Any = None
+    visits = 0
+    copies: dict[int, Term] = {}
+    while True:
+        for arg in remaining:
+            if type(arg) is Var:
+                changed = True
+                while type(arg) is Var:
+                    if arg.ref is None:
+                        if arg not in renamed:
+                            renamed[arg] = stand_in(arg)
+                        built.append(renamed[arg])
+                        break
+                    arg = arg.ref
+                if type(arg) is Var:
+                    continue
+            if type(arg) is not tuple:
+                built.append(arg)
+                continue
+            visits += 1
+            if visits > LONG_WALK:
+                if id(arg) in copies:
+                    if (known := copies[id(arg)]) is None:
+                        raise cyclic_term_error()
+                    changed = changed or known is not arg
+                    built.append(known)
+                    continue
+                copies[id(arg)] = None
+            parents = (node, remaining, built, changed, parents)
+            node, remaining, built, changed = arg, iter(arg), [], False
+            break
+        else:
+            if parents is None:
+                return built[0]
+            result = tuple(built) if changed else node
+            if visits > LONG_WALK:
+                copies[id(node)] = result
+            node, remaining, built, parent_changed, parents = parents
+            changed = changed or parent_changed
+            built.append(result)

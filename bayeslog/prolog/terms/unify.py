@@ -1,0 +1,121 @@
+"""Unification, and the trail that lets backtracking undo it."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from bayeslog.prolog.terms.traverse import LONG_WALK
+from bayeslog.prolog.terms.types import Compound, Term, Var
+
+# Bound variables and `Undo`s, oldest first. Undoing an entry is setting its `ref` to None.
+Trail: TypeAlias = list[Any]
+
+
+class Undo:
+    """A trail entry that runs an action on backtracking."""
+
+    __slots__ = ("action",)
+
+    def __init__(self, action: Callable[[], object]) -> None:
+        self.action = action
+
+    @property
+    def ref(self) -> None:
+        return None
+
+    @ref.setter
+    def ref(self, _: None) -> None:
+        self.action()
+
+
+def undo(trail: Trail, mark: int) -> None:
+    """Take back everything since the trail had `mark` entries."""
+    while len(trail) > mark:
+        trail.pop().ref = None
+
+
+def unify(left: Term, right: Term, trail: Trail) -> bool:
+    """Make two terms equal. A failure may leave some bindings, which the caller undoes."""
+    while type(left) is Var and left.ref is not None:
+        left = left.ref
+    while type(right) is Var and right.ref is not None:
+        right = right.ref
+    if left is right:
+        return True
+    if type(left) is Var:
+        left.ref = right
+        trail.append(left)
+        return True
+    if type(right) is Var:
+        right.ref = left
+        trail.append(right)
+        return True
+    if type(left) is not tuple or type(right) is not tuple:
+        return type(left) is type(right) and left == right
+    return unify_compounds(left, right, trail)
+
+
+def unify_compounds(left: Compound, right: Compound, trail: Trail) -> bool:
+    """`unify` for two compounds. Past a long walk it skips pairs met before, so that cycles end."""
+    if left[0] != right[0] or len(left) != len(right):
+        return False
+    queue: Any = None
+    position, visits = 1, 0
+    while True:
+        size = len(left)
+        while position < size:
+            one = left[position]
+            other = right[position]
+            position += 1
+            while type(one) is Var:
+                if one.ref is None:
+                    while type(other) is Var and other.ref is not None:
+                        other = other.ref
+                    if one is not other:
+                        one.ref = other
+                        trail.append(one)
+                    break
+                one = one.ref
+            else:
+                while (kind := type(other)) is Var:
+                    if other.ref is None:
+                        other.ref = one
+                        trail.append(other)
+                        break
+                    other = other.ref
+                else:
+                    if one is other:
+                        continue
+                    if type(one) is not kind:
+                        return False
+                    if kind is not tuple:
+                        if one != other:
+                            return False
+                    elif one[0] != other[0] or len(one) != len(other):
+                        return False
+                    elif queue is None:
+                        queue = [(one, other)]
+                    else:
+                        queue.append((one, other))
+        while queue and visits < len(queue):
+            left, right = queue[visits]
+            visits += 1
+            if visits < LONG_WALK:
+                break
+            if visits == LONG_WALK:
+                met: set[int] = set()
+            queue[visits - 1] = None
+            if (pair := id(left) << 64 | id(right)) not in met:
+                met.add(pair)
+                break
+        else:
+            return True
+        position = 1
+
+
+def can_unify(left: Term, right: Term) -> bool:
+    """Whether two terms unify. Both are left as they were."""
+    trail: Trail = []
+    try:
+        return unify(left, right, trail)
+    finally:
+        undo(trail, 0)

@@ -1,0 +1,133 @@
+"""Runs one query at a time for every front end: text goes in, and events come out."""
+
+from collections.abc import Callable, Generator, Mapping
+from contextlib import closing
+
+from bayeslog.lab.examples import Examples
+from bayeslog.prolog.machine.engine import Engine
+from bayeslog.prolog.machine.limits import TimeLimitExceeded, out_of_memory
+from bayeslog.prolog.machine.machine import Abort
+from bayeslog.prolog.machine.messages import describe
+from bayeslog.prolog.machine.queries import solutions, succeeds
+from bayeslog.prolog.streams.stream import StreamError
+from bayeslog.prolog.syntax.reader import PrologSyntaxError
+from bayeslog.prolog.syntax.tokens import lexeme_at
+from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.types import String, Term, Var, is_compound
+from bayeslog.session.bindings import answer_lines, is_shown
+from bayeslog.session.events import Answer, Event, Events, Failed, NoMore
+from bayeslog.session.sums import Sums
+
+_HOW_TO_ADD_A_RULE = (
+    "this is a rule, and the prompt runs queries. To add it, type assert((Head :- Body)). or"
+    " [user]. and then the rule, or put it in a file and load that with [file]."
+)
+
+
+class _TypedRule(Exception):
+    pass
+
+
+_STOPS = (PrologError, Abort, TimeLimitExceeded, KeyboardInterrupt, MemoryError, _TypedRule)
+
+
+class Toplevel:
+    """Of Prolog's exceptions, only Halt and a failure of standard output pass through."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+
+    def ask(self, text: str) -> Events:
+        """The events of one query, with or without `?-` and full stop. Closing them ends it.
+
+        Each event comes at the start of a line of output.
+        """
+        try:
+            last = yield from self._answers(*self._read(text))
+        except _STOPS as stop:
+            last = self._failure(stop)
+        if last is not None:
+            self._start_line()
+            yield last
+
+    def run(self, text: str) -> bool | Failed:
+        """Whether a goal succeeds. It runs once, for its effects."""
+        return self._attempt(lambda: self._prove(*self._read(text)))
+
+    def run_term(self, goal: Term) -> bool | Failed:
+        return self._attempt(lambda: self._prove(goal, {}))
+
+    def load(self, file: str) -> bool | Failed:
+        return self.run_term((":", "system", ("consult", file)))
+
+    def _prove(self, goal: Term, variables: Mapping[str, Var]) -> bool:
+        with self.engine.part(Examples).guarding_query(goal, variables):
+            return succeeds(self.engine, goal)
+
+    def _attempt(self, action: Callable[[], bool]) -> bool | Failed:
+        try:
+            return action()
+        except _STOPS as stop:
+            return self._failure(stop)
+
+    def _read(self, text: str) -> tuple[Term, dict[str, Var]]:
+        parsed = self.engine.reader.parse(without_prompt(text))
+        if is_compound(parsed.term, ":-", 2) or is_compound(parsed.term, "-->", 2):
+            raise _TypedRule
+        return parsed.term, parsed.variables
+
+    def _answers(
+        self, goal: Term, variables: Mapping[str, Var]
+    ) -> Generator[Answer, None, Event | None]:
+        """Yield each answer that may have a successor. The last event comes once all is over."""
+        has_values = any(map(is_shown, variables))
+        with (
+            self.engine.part(Examples).guarding_query(goal, variables),
+            closing(solutions(self.engine, goal)) as solved,
+        ):
+            for m in solved:
+                self.engine.part(Sums).note_any(variables)
+                answer = Answer(answer_lines(m, variables), has_values and len(m.choices) > 1)
+                if not answer.has_more:
+                    return answer
+                self._start_line()
+                try:
+                    yield answer
+                except GeneratorExit:
+                    return None  # Being content with an answer is no failure of the query.
+        return NoMore()
+
+    def _start_line(self) -> None:
+        output = self.engine.streams.user_output
+        if output.column:
+            output.write("\n")
+
+    def _failure(self, stop: BaseException) -> Failed:
+        if isinstance(stop, Abort | TimeLimitExceeded | KeyboardInterrupt):
+            self.engine.streams.reset_current()
+        match stop:
+            case PrologError(
+                ball=("error", ("io_error", "write", stream), ("context", _, String(text=reason)))
+            ) if stream == self.engine.streams.user_output.term:
+                raise StreamError("write", stream, reason)  # No later answer could be shown either.
+            case PrologSyntaxError():
+                return Failed(stop.describe("query"))
+            case PrologError():
+                return Failed(describe(self.engine, stop.ball))
+            case MemoryError():
+                return Failed(describe(self.engine, out_of_memory(None).ball))
+            case _TypedRule():
+                return Failed(_HOW_TO_ADD_A_RULE)
+            case Abort():
+                return Failed("the query was aborted", "abort")
+            case TimeLimitExceeded():
+                return Failed("the time limit ran out", "timeout")
+        return Failed("the query was interrupted", "interrupt")
+
+
+def without_prompt(text: str) -> str:
+    """A query from its first token on, less any `?-` or `:-` that was pasted with it."""
+    text = text[lexeme_at(text, 0).start :]
+    if text.startswith(("?-", ":-")):
+        text = text[lexeme_at(text, 2).start :]
+    return text

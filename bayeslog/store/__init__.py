@@ -1,1 +1,0 @@
-"""Clauses, their indexes and the logical update view."""

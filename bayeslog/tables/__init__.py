@@ -1,1 +1,0 @@
-"""Delimited text, ARFF and spreadsheets as coded columns. Knows no Prolog."""

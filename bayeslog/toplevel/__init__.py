@@ -1,1 +1,0 @@
-"""A query in, answer events out."""

@@ -1,0 +1,259 @@
+import gzip
+import random
+
+import pytest
+
+from bayeslog.data.formats import bulk
+
+HEADER = ["sky", "temp", "wind", "play"]
+ROWS = [
+    ["sunny", "29.5", "weak", "no"],
+    ["sunny", "26.75", "strong", "no"],
+    ["nublé", "28.25", "weak", "yes"],
+    ["rain", "21.5", "?", "yes"],
+    ["rain", "-2.5", "weak", "yes"],
+    ["rain", "?", "strong", "no"],
+    ["nublé", "17.75", "strong", "yes"],
+    ["sunny", "22.25", "weak", "no"],
+    ["sunny", "20.5", "weak", "yes"],
+    ["rain", "23.75", "weak", "yes"],
+]
+CLEAN = {
+    name: [None if cell == "?" else float(cell) if name == "temp" else cell for cell in column]
+    for name, column in zip(HEADER, zip(*ROWS, strict=True), strict=True)
+}
+
+
+def text(separator=",", cell=str, rows=ROWS, header=HEADER, end="\n"):
+    return "".join(separator.join(map(cell, row)) + end for row in [header, *rows] if row)
+
+
+def numbered(name, label=str):
+    return text(header=[*name, *HEADER], rows=[[label(n), *row] for n, row in enumerate(ROWS, 1)])
+
+
+CSV = text()
+NAMES = ["ann", "bob", "cy", "dee", "eve", "fay", "gus", "hal", "ida", "jo"]
+FORMS = {
+    "commas": CSV,
+    "semicolons and decimal commas": text(";").replace(".", ","),
+    "quoted decimal commas": text(cell='"{}"'.format).replace(".", ","),
+    "spaces and decimal commas": text(" ").replace(".", ","),
+    "tabs": text("\t"),
+    "runs of tabs": text("\t").replace("rain\t", "rain\t\t"),
+    "commas padded with tabs": text(",\t"),
+    "bars": text("|"),
+    "markdown": text("|", end="|\n|").replace("\n", "\n|---|---|---|---|\n", 1).join("|\n"),
+    "spaces": text(" "),
+    "aligned": text("", "  {:<8}".format),
+    "trailing separators": text(end=",\n"),
+    "trailing separators on rows only": text(end=",,\n").replace("play,,", "play"),
+    "trailing separators on some rows": CSV.replace("no\n", "no,\n"),
+    "quotes": text(cell='"{}"'.format),
+    "single quotes": text(cell="'{}'".format),
+    "quotes and spaces": text(" , ", '"{}"'.format),
+    "stray spaces": text(cell=" {}\N{NO-BREAK SPACE}".format),
+    "BOM": CSV.encode("utf-8-sig"),
+    "UTF-16": text("\t", end="\r\n").encode("utf-16"),
+    "cp1252": CSV.encode("cp1252"),
+    "CRLF": text(end="\r\n"),
+    "double spacing": text(end="\r\r\n"),
+    "CR": text(end="\r"),
+    "no last line end": CSV.rstrip(),
+    "gzip": gzip.compress(CSV.encode()),
+    "blank rows": "\n\n" + CSV.replace("no\n", "no\n\n  \n,,,\n"),
+    "title": "Days for tennis\n\n" + CSV,
+    "padded title": "Days for tennis,,,\n,,,\n" + CSV,
+    "title with separators": "Days, nights, and tennis\n" + CSV,
+    "title as wide as the table": "Ten days of tennis\n" + text(" "),
+    "a long comment": "# line\n" * 300 + CSV,
+    "comments": "# made today, by hand\n" + CSV + "# the end\n",
+    "Excel's separator line": "sep=;\n" + text(";"),
+    "units under the header": CSV.replace("play\n", "play\n,°C,,\n"),
+    "dashes among the units": CSV.replace("play\n", "play\n-,°C,-,-\n"),
+    "no unit but a dash": CSV.replace("play\n", "play\n,-,,\n"),
+    "units in brackets": CSV.replace("play\n", "play\n,(C),,yes/no\n"),
+    "types under the header": CSV.replace("play\n", "play\nd,c,d,d\n,,,class\n"),
+    "caption below": text(" ") + "Table 1: Tennis days\n",
+    "caption of two lines": text(" ") + "TABLE 3.2\nDays on which we did play.\n",
+    "row count below": text(" | ") + "(10 rows)\n",
+    "tally below": CSV + ",,,\n,,yes,6\n,,no,4\n",
+    "ruled": text("|", end="\n+---+---+---+---+\n"),
+    "rules as wide as the table": text(" ", rows=[["---"] * 4, *ROWS, ["---"] * 4]),
+    "each row in quotes": "".join(f'"{line}"\n' for line in CSV.splitlines()),
+    "title over quoted cells": "Ten days of tennis\n" + text(cell='"{}"'.format),
+    "a space before each quote": text(", ", '"{}"'.format),
+    "row names with a space": numbered(["Day"], "Day {}".format).replace(",", " "),
+    "student numbers": numbered(["Student number"], lambda n: str(n * n * 7919)),
+    "units in the cells": CSV.replace("5,", "5 °C,"),
+    "total": CSV + "Total,187.75,,\n",
+    "note below": CSV + "Source: my diary,,,\n",
+    "joined files": text(rows=ROWS[:5]) + text(rows=ROWS[5:]),
+    "row numbers": numbered(["day"]),
+    "unnamed row numbers": numbered([""], lambda n: str(n - 1)),
+    "row names missing from the header": numbered([]),
+    "the same with trailing separators": numbered([]).replace("\n", ",\n"),
+    "IDs": numbered(["Day"], "D{}".format),
+    "IDs with gaps": numbered(["PatientID"], lambda n: str(n * n + 100)),
+    "names": numbered(["who"], lambda n: NAMES[n - 1]),
+    "empty for missing": CSV.replace("?", ""),
+    "NA for missing": CSV.replace("?", "NA"),
+    "mixed case": CSV.replace("sunny", "Sunny", 1).replace("no\n", "NO\n", 1),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_gives_the_clean_table(load, form):
+    assert load.columns(FORMS[form]) == CLEAN
+
+
+@pytest.mark.parametrize("separator", [",", ", ", ";", "\t", " ", "   "])
+@pytest.mark.parametrize("title", ["", "Tennis days\n"])
+def test_without_a_header_no_row_is_lost(load, separator, title):
+    columns = load.columns(title + text(separator, header=None))
+    assert list(columns) == ["col1", "col2", "col3", "class"]
+    assert list(columns.values()) == list(CLEAN.values())
+
+
+def test_a_header_may_leave_out_the_name_of_the_class(load):
+    assert load.columns(text(header=HEADER[:-1]))["class"] == CLEAN["play"]
+
+
+def test_a_comma_and_a_space_after_a_number_separate(load):
+    assert load.columns("7, 1, a\n9, 0, b\n7, 1, a\n9, 0, b\n")["col2"] == ["1", "0", "1", "0"]
+
+
+def test_aligned_values_may_hold_single_spaces(load):
+    content = text("", "{:<14}".format).replace("rain      ", "light rain")
+    assert load.columns(content)["sky"][3] == "light rain"
+
+
+def test_quoted_cells_hold_separators_quotes_and_lines(load):
+    content = 'a,class\n"x, y",go\n"say ""hi""",go\n"two\nlines",stay\n5" nail,go\nit\'s,go\n'
+    assert load.columns(content)["a"] == ["x, y", 'say "hi"', "two\nlines", '5" nail', "it's"]
+
+
+def test_the_notes_say_what_was_guessed(load):
+    assert load("Days\n" + numbered(["day"]).replace(",", ";").replace(".", ",")).notes == (
+        "10 rows",
+        "separated by semicolons",
+        "skipped 1 title line",
+        "header",
+        "class column play",
+        "dropped ID column day",
+        "numeric column temp",
+        "decimal commas",
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        ("sky,class\nclear,go\nwet,stay\n", ["sky", "class"]),
+        ("Tennis\nsky,play\nclear,go\nwet,stay\nclear,go\n", ["sky", "play"]),
+        ("Results, 2024\nsky,play\n" + "clear,go\nwet,stay\n" * 3, ["sky", "play"]),
+        ("clear,go\nwet,stay\nclear,go\n", ["col1", "class"]),
+        ("1.5,2.5,a\n1.7,2.1,b\n1.1,2.2,b\n", ["col1", "col2", "class"]),
+        ("x,y,z,w\n" + "y,n,y,a\nn,y,n,b\n" * 4, ["x", "y", "z", "w"]),
+        ("fog,hot,weak,no\n" + "sun,hot,weak,no\nwet,cool,high,yes\n" * 4, None),
+        ("2019,2020,2021,class\n" + "1.5,2.5,3.5,a\n1.1,2.2,3.3,b\n", ["2019", "2020", "2021"]),
+        ("0,1,2\n" + "1.5,2.5,a\n1.1,2.2,b\n", ["0", "1", "2"]),
+        ("0,1,2\n1,0,2\n1,1,1\n", None),
+    ],
+)
+def test_headers_are_told_from_rows(load, content, names):
+    names = names or ["col1", "col2"]
+    assert list(load.columns(content))[: len(names)] == names
+
+
+def test_a_row_that_only_resembles_a_header_is_kept(load):
+    assert len(load("lang,city,class\nid,Jakarta,go\nen,York,stay\nen,York,stay\n").table) == 3
+    assert len(load("a,b,c\na,b,c\na,x,d\ny,x,d\n", header=True).table) == 3
+
+
+def test_names_flush_right_may_hold_spaces(load):
+    rows = [[str(n), *row] for n, row in enumerate(ROWS)]
+    content = text("", "{:>8}".format, rows, ["", *HEADER[:-1], "to play"])
+    assert load.columns(content)["to play"] == CLEAN["play"]
+
+
+@pytest.mark.parametrize("content", ["clear,go\nwet,stay\nwet,go\n", "wet,stay\nsun,go\nsun,go\n"])
+def test_a_doubtful_header_is_asked_about(load, content):
+    assert "data.csv:1: cannot tell" in load.error(content)
+    assert len(load(content, header=True).table) == 2
+    assert len(load(content, header=False).table) == 3
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CSV.replace("rain,-2.5,", "rain,"), ":6: this row has 3 values, but the others have 4"),
+        (CSV.replace("-2.5", "-2,5"), ":6: this row has 5 values"),
+        (text(header=None).replace("29.5,", ""), ":1: this row has 3 values"),
+        (text(";", header=None).replace(".", ",").replace(";weak", "", 1), ":1: this row has 3"),
+        (text(" ").replace(" ?", "", 1), ":5: this row has 3 values"),
+        (CSV.replace("weak,no", 'weak,"no', 1), ":2: a value opens with a quote"),
+        (text(end=",\n").replace("strong,no,", "very,strong,no", 1), ":3: the last column has"),
+        (text(header=HEADER[:2]), ":1: this line has 2 names, but the rows have 4"),
+        (text(rows=ROWS[:5]).replace(".", ","), "if 29,5 is one number"),
+        (CSV.replace("21.5", "2l.5"), ":5: '2l.5' in column temp is not a number"),
+        (CSV.replace("21.5", "inf"), ":5: 'inf' in column temp is not a number"),
+        (CSV.replace("no\n", "no\n\n").replace("21.5", "x"), ":7: 'x' in column temp"),
+        ("sky,play\n", "a header, but no rows"),
+        ("", "no rows"),
+        ('[{"sky": "wet", "play": "no"}]', "this is JSON"),
+        ("<table>\n<tr><td>wet</td></tr>", "this is HTML"),
+        ("a:b\nc:d\n", "--separator"),
+        (bytes(range(256)) * 9, "not a text file"),
+    ],
+)
+def test_broken_files_name_the_line_and_the_cause(load, content, message):
+    assert message in load.error(content)
+
+
+def test_any_character_can_be_named_as_the_separator(load):
+    assert load.columns(text(":"), separator=":") == CLEAN
+    assert load.columns(text("§"), separator="§") == CLEAN
+
+
+def long_rows(count=3000):
+    rng = random.Random(1)
+    return [
+        [rng.choice("abc"), str(rng.randrange(10**5) / 100), rng.choice("xy"), rng.choice("pq")]
+        for _ in range(count)
+    ]
+
+
+@pytest.mark.parametrize("separator", [",", ";", " "])
+def test_oddities_far_into_a_long_file_are_read_as_they_are_at_its_start(
+    load, monkeypatch, separator
+):
+    monkeypatch.setattr(bulk, "BLOCK_BYTES", 0)
+    monkeypatch.setattr(bulk, "BLOCK_BYTES_PER_COLUMN", 100)
+    rows = long_rows()
+    expected = dict(zip(HEADER, map(list, zip(*rows, strict=True)), strict=True))
+    expected["temp"] = list(map(float, expected["temp"]))
+    rows[1500][1], expected["temp"][1500] = " NA ", None
+    rows[1600][1], expected["temp"][1600] = "?", None
+    rows[1700][1], expected["temp"][1700] = '"$1,234.50"', 1234.5
+    rows[2000][0], expected["sky"][2000] = ' "' + "long\n" * 200 + 'end"', "long\n" * 200 + "end"
+    rows[2100:2100] = [[""] * 4, HEADER]
+    done = []
+    assert load.columns(text(separator, rows=rows), progress=done.append) == expected
+    assert len(done) > 50
+    assert done == sorted(done)
+    assert done[-1] == 1
+
+
+@pytest.mark.parametrize("word", ["oops", "inf", "1e999"])
+def test_a_word_far_into_a_column_of_numbers_is_found(load, word):
+    rows = long_rows()
+    rows[2500][1] = word
+    assert f":2502: '{word}' in column temp" in load.error(text(rows=rows))
+    assert load.columns(text(rows=rows), missing=(word,))["temp"][2500] is None
+
+
+def test_decimal_commas_in_a_long_file(load):
+    rows = long_rows()
+    for content in text(";", rows=rows), text(cell='"{}"'.format, rows=rows):
+        assert load.columns(content.replace(".", ","))["temp"] == [float(row[1]) for row in rows]

@@ -1,0 +1,118 @@
+import pytest
+
+from bayeslog.data.align import one_row
+from bayeslog.data.options import ReadOptions
+from bayeslog.files import InputError
+from bayeslog.lab.load import load_like
+
+TRAINING = "id,Sky,temp,play\n1,clear,20.5,go\n2,wet,11.5,stay\n3,clear,25,go\n"
+EXPECTED = {"Sky": ["wet", "fog", "clear"], "temp": [1, 2, 1], "play": ["stay", "go", "go"]}
+
+
+@pytest.fixture
+def like(load):
+    def read(content, name="new.csv", training=TRAINING, **options):
+        return load_like(
+            load.save(content, name), load(training, **options), ReadOptions(**options)
+        )
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "play,TEMP,sky\nstay,1,Wet\ngo,2,fog\nGO,1,clear\n",
+        "Sky;temp;note;label\nwet;1;x;stay\nfog;2;x;go\nclear;1;x;go\n",
+        "7,wet,1,stay\n8,fog,2,go\n9,clear,1,go\n",
+        "wet 1 stay\nfog 2 go\nclear 1 go\n",
+        "example(1, stay, [temp=1, sky=wet]).\nexample(2, go, [sky=fog, temp=2]).\n"
+        "example(3, go, [sky=clear, temp=1]).\n",
+        "@relation r\n@attribute temp real\n@attribute Sky {wet,fog,clear}\n"
+        "@attribute play {stay,go}\n@data\n1,wet,stay\n2,fog,go\n1,clear,go\n",
+    ],
+)
+def test_columns_and_values_match_by_name(load, like, content):
+    table = like(content, "new.txt").table
+    assert load.plain(table) == EXPECTED
+    assert table.attributes[0].values == ("clear", "wet", "fog")
+    assert table.target.codes.tolist() == [1, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "content", ["temp,Sky\n1,wet\n", "wet,1\n", "9,wet,1\n", "Sky,temp,play\nwet,1,\n", "wet,1,?\n"]
+)
+def test_the_class_may_be_left_out(load, like, content):
+    assert load.plain(like(content).table) == {"Sky": ["wet"], "temp": [1], "play": [None]}
+
+
+def test_a_column_that_is_left_out_is_missing_and_named(load, like):
+    dataset = like("Sky\nwet\nclear\n")
+    assert load.plain(dataset.table)["temp"] == [None, None]
+    assert "no column for temp, play" in dataset.notes
+
+
+def test_new_rows_keep_their_ids(like):
+    assert list(like("Sky,temp,id\nwet,1,x7\n").row_labels) == ["x7"]
+
+
+def test_a_class_in_front_stays_in_front(load, like):
+    training = "go,clear,low\nstay,wet,high\ngo,clear,low\n"
+    for content, target in ("stay,wet,low\n", "stay"), ("wet,low\n", None):
+        table = like(content, training=training, class_column="1").table
+        assert load.plain(table) == {"col2": ["wet"], "col3": ["low"], "class": [target]}
+
+
+def test_a_header_on_the_new_rows_alone_is_skipped(load, like):
+    table = like("sky,play\nwet,stay\n", training="clear,go\nwet,stay\nclear,go\n").table
+    assert load.plain(table) == {"col1": ["wet"], "class": ["stay"]}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("Sky,tmep\nwet,1\n", "no column temp, as in the training data; did you mean tmep?"),
+        ("Sky,temp\nwet,warm\n", "new.csv:2: 'warm' in column temp is not a number"),
+        ("wet\nclear\n", "new.csv:1: this row has 1 value, but the training data has 2"),
+        ("stay,1,wet\n", "put the columns in the training order"),
+    ],
+)
+def test_rows_that_do_not_fit_are_refused(like, content, message):
+    with pytest.raises(InputError, match=message):
+        like(content)
+
+
+def test_a_code_in_another_case_is_asked_about(like):
+    training = "gene,class\nAa,p\nAA,q\nBb,q\n"
+    assert like("gene\naa\n", training=training, case="keep").table.attributes[0].codes == [3]
+    with pytest.raises(InputError, match="'bb' in column gene differs from 'Bb' only in letter"):
+        like("gene\nbb\n", training=training.replace("AA", "Aa"))
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ({"sky": "WET", "Temp": "1,5"}, ["wet", 1.5, None]),
+        ({"Sky": "fog", "play": "go"}, ["fog", None, "go"]),
+        ([" clear", "?"], ["clear", None, None]),
+    ],
+)
+def test_one_typed_row(load, given, expected):
+    row = one_row(load(TRAINING).table, given)
+    assert [cell for [cell] in load.plain(row).values()] == expected
+    assert row.attributes[0].values[:2] == ("clear", "wet")
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"ski": "wet"}, "there is no attribute ski; did you mean Sky?"),
+        ({"sky": "wet", "SKY": "clear"}, "Sky is given two values"),
+        ({"temp": "warm"}, "temp takes a number"),
+        ({"temp": "1,250"}, "temp takes a number"),
+        (["wet"], "1 value given for 2 attributes"),
+    ],
+)
+def test_a_mistyped_row_is_explained(load, given, message):
+    with pytest.raises(InputError, match=message):
+        one_row(load(TRAINING).table, given)

@@ -1,0 +1,153 @@
+"""Cases in which compiled code takes something for granted, and must notice when it is wrong."""
+
+import pytest
+
+from bayeslog.prolog.machine import machine
+from bayeslog.prolog.machine.housekeeping import Housekeeper
+from bayeslog.prolog.machine.queries import solutions
+
+LISTS = """
+app([], L, L).
+app([H|T], L, [H|R]) :- app(T, L, R).
+joined(A, B, R) :- app(A, B, C), R = C.
+even(0).
+even(N) :- N > 0, M is N-1, odd(M).
+odd(N) :- N > 0, M is N-1, even(M).
+is_even(N) :- even(N).
+sign(X, 1) :- X > 0.
+sign(X, -1) :- X < 0.
+larger(X, Y, X) :- X >= Y.
+larger(X, Y, Y) :- X < Y.
+:- dynamic colour/2.
+colour(sky, blue).
+coloured(Thing, Colour) :- look_up(Thing, C), Colour = C.
+look_up(Thing, Colour) :- colour(Thing, Colour).
+"""
+
+
+@pytest.fixture
+def prolog(new_prolog):
+    return new_prolog().consult(LISTS)
+
+
+def test_a_function_gives_way_when_an_argument_is_unbound(prolog):
+    assert prolog.all("R", "joined([a], [b], R)") == "[[a,b]]"
+    assert prolog.all("R", "limit(2, joined([a|_], [b], R))") == "[[a,b],[a,A,b]]"
+    assert prolog.all("R", "joined([a], [b], R)") == "[[a,b]]"
+
+
+def test_a_function_gives_way_when_recursion_is_deep(prolog):
+    assert prolog.succeeds("is_even(20000), \\+ is_even(20001)")
+
+
+def test_a_function_gives_way_when_a_second_fact_matches(prolog):
+    assert prolog.all("C", "coloured(sky, C)") == "[blue]"
+    prolog.succeeds("assertz(colour(sky, grey)), assertz((colour(sea, C) :- colour(sky, C)))")
+    assert prolog.all("C", "coloured(sky, C) ; coloured(sea, C)") == "[blue,grey,blue,grey]"
+
+
+def test_callers_follow_a_redefinition(prolog):
+    assert prolog.all("R", "joined([a], [b], R)") == "[[a,b]]"
+    prolog.consult("app(_, _, other).", "second")
+    assert prolog.all("R", "joined([a], [b], R)") == "[other]"
+
+
+def test_a_rule_sees_the_definitions_that_it_loads(prolog, tmp_path):
+    file = tmp_path / "mine.pl"
+    file.write_text("sum_list(_, mine).\n")
+    prolog.consult(f"main(X) :- consult('{file.as_posix()}'), sum_list([1], X).", "main")
+    assert prolog.all("X", "main(X)") == "[mine]"
+
+
+def test_comparisons_wait_for_the_head_when_arguments_are_shared(prolog):
+    assert prolog.all("A", "sign(A, A)") == "[1,-1]"
+    assert prolog.all("A", "larger(1, A, A)") == "instantiation_error"
+    assert prolog.all("S", "sign(1-2, S)") == "[-1]"
+
+
+@pytest.mark.parametrize("goal", ["app([a], [b], _)", "larger(2, 1, _)", "even(0)", "sign(1, _)"])
+def test_no_choice_point_is_left_when_other_clauses_cannot_apply(prolog, goal):
+    answers = solutions(prolog.engine, prolog.engine.reader.parse(goal).term)
+    assert len(next(answers).choices) == 1
+
+
+@pytest.mark.parametrize(
+    "clause",
+    [
+        f"big(X, [{'X, ' * 300}X]).",
+        f"big(X, ok) :- {'X = 1, ' * 300}true.",
+        f"big(X, ok) :- {'( X = 1 -> ' * 120}true{' ; fail )' * 120}.",
+        f"big(X, ok) :- _ is {'X + ' * 300}X.",
+    ],
+)
+def test_clauses_too_large_to_compile_still_run(prolog, clause):
+    prolog.consult(f"big(0, first) :- !.\n{clause}\nbig(_, last).", "big")
+    assert prolog.all("N", "member(X, [0, 1]), findall(x, big(X, _), L), length(L, N)") == "[1,2]"
+
+
+def test_busy_dynamic_clauses_keep_their_meaning(prolog):
+    prolog.consult(":- dynamic d/2.\nd(0, z) :- !.\nd(N, s(T)) :- M is N-1, d(M, T).", "dynamic")
+    assert prolog.succeeds("findall(T, d(1000, T), [_])")
+    assert prolog.succeeds("forall(between(1, 500, N), clause(d(N, s(_)), (_ is N-1, _)))")
+
+
+def test_a_large_predicate_keeps_its_meaning_as_its_keys_get_busy(prolog):
+    facts = "".join(f"hop({n}, {n + 1}). hop(f({n}), f).\n" for n in range(40))
+    rules = "hop(1, Y) :- hop(2, Y), !.\nhop(1.0, float).\nhop(X, any) :- X \\== 3.\n"
+    prolog.consult(facts + rules, "large")
+    goal = "findall(X-Y, (member(X, [1, 1.0, 3, f(2), z]), hop(X, Y)), L)"
+    expected = "[[1-2,1-3,1.0-float,1.0-any,3-4,f(2)-f,f(2)-any,z-any]]"
+    assert prolog.all("L", f"distinct(L, (between(1, 300, _), {goal}))") == expected
+
+
+def test_users_text_never_becomes_code(prolog):
+    hostile = "'\\'); raise SystemExit #\\n{0}'"
+    prolog.consult(f'{hostile}({hostile}, X) :- X = "\\"{{x}}".', "text")
+    assert prolog.all("X", f"{hostile}(_, X)") == '["\\"{x}"]'
+
+
+def test_a_rule_that_loads_a_file_again_calls_its_new_clauses(prolog, tmp_path):
+    file = tmp_path / "mine.pl"
+    prolog.consult(f"main(X) :- consult('{file.as_posix()}'), member(X, _).", "main")
+    for text, expected in [("member(a, _).", "[a]"), ("member(b, _).", "[b]")]:
+        file.write_text(text)
+        assert prolog.all("X", "main(X)") == expected
+    file.write_text("")
+    assert prolog.all("X", "once(main(X))") == "[A]"
+
+
+def test_effects_happen_once_when_facts_have_given_way_to_rules(prolog):
+    assert prolog.all("C", "coloured(sky, C)") == "[blue]"
+    prolog.succeeds("abolish(colour/2)")
+    prolog.consult("colour(_, red) :- write(once).\ncolour(_, green).", "rules")
+    assert prolog.output("forall(coloured(sky, _), true)") == "once"
+
+
+def test_a_function_that_gives_way_leaves_no_binding_however_the_trail_is_swept(
+    prolog, monkeypatch
+):
+    monkeypatch.setattr(machine, "_STEPS_BETWEEN_CHECKS", (None,))
+    monkeypatch.setattr(Housekeeper, "between_steps", Housekeeper._sweep)
+    prolog.consult(
+        "kind(_, f(first)). kind(1, f(second)).\nkinds(K) :- atom_length(a, _), kind(1, f(K)).",
+        "kinds",
+    )
+    assert prolog.all("K", "kinds(K)") == "[first,second]"
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "clash :- maplist(dif, [X], [a]), X = a.",
+        "clash :- G =.. [dif, X, a], G, X = a.",
+        "clash :- call(freeze, X, fail), X = a.",
+        "limit_on(X, dif(X, a)).\nclash :- limit_on(X, G), G, X = a.",
+    ],
+)
+def test_goals_wake_in_a_rule_that_does_not_spell_them_out(prolog, program):
+    assert not prolog.consult(program, "waiting").succeeds("clash")
+
+
+def test_the_words_when_and_freeze_leave_a_program_unwatched(prolog):
+    prolog.consult("question --> [when], [does, it, freeze].\nword(when, _).", "words")
+    assert not prolog.engine.is_watched

@@ -1,0 +1,138 @@
+import random
+import struct
+
+import pytest
+
+from bayeslog.prolog.syntax.facts import FactReader
+from bayeslog.prolog.syntax.operators import KINDS
+from bayeslog.prolog.syntax.portray import portray_clause
+from bayeslog.prolog.syntax.reader import PrologSyntaxError, Reader
+from bayeslog.prolog.syntax.tokens import tokens
+from bayeslog.prolog.syntax.writer import format_answer, format_term
+from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.order import variant_key
+from bayeslog.prolog.terms.types import CONS, String, fresh
+
+SEEDS = range(40)
+NAMES = [
+    *("a", "e", "x1", "A", "", " ", "a b", "[]", "{}", "!", ".", "é", "→", "#", "$VAR", "/*", CONS),
+    *("-", "+", "*", "/", "^", "=", "\\+", "mod", "dynamic", ":-", "-->", ",", "|", ";", "->"),
+]
+CONTROLS = [",", ",", ";", "->", "*->", ":-", "\\+", "{}", "forall", "once", "f" * 40]
+CHARACTERS = "aZ_0'\"`\\\n\t\0 %./*()é\u0301\u2019\xa0\u200b\ufeff²€😀"
+
+
+def random_term(rng, depth, variables, names=NAMES):
+    if depth and rng.random() < 0.8:
+        arity = rng.choice([1, 1, 2, 2, 2, 3])
+        args = [random_term(rng, depth - 1, variables, names) for _ in range(arity)]
+        return (rng.choice(names), *args)
+    text = "".join(rng.choices(CHARACTERS, k=rng.randrange(4)))
+    [number] = struct.unpack("d", rng.randbytes(8))
+    numbers = [0, 1, -1, 16, -0.0, 10**30, number if number == number else 1.0]
+    return rng.choice(
+        [*rng.choices(NAMES, k=4), text, String(text), rng.choice(numbers), *variables]
+    )
+
+
+def shuffle_operators(rng, operators, names):
+    for _ in range(rng.randrange(8)):
+        priority = rng.choice([0, 200, 200, 500, 700, 999, 1000, 1100, 1200])
+        try:
+            operators.define(priority, rng.choice(KINDS), rng.choice(names))
+        except PrologError:
+            continue
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_what_is_written_reads_back(reader, operators, seed):
+    rng = random.Random(seed)
+    shuffle_operators(rng, operators, NAMES)
+    for _ in range(100):
+        term = random_term(rng, 3, [fresh()], rng.choice([NAMES, CONTROLS]))
+        for text in (
+            format_term(term, operators, quoted=True),
+            format_term(term, operators, quoted=True, ignore_ops=True),
+            portray_clause(term, operators),
+        ):
+            assert variant_key(reader.parse(text).term) == variant_key(term), text
+        rule = (":-", "head", term)
+        text = portray_clause(rule, operators)
+        assert variant_key(reader.parse(text).term) == variant_key(rule), text
+
+
+def outcome(read, text):
+    try:
+        parsed = read(text)
+    except PrologSyntaxError:
+        return None
+    return variant_key(parsed.term), parsed[2:]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_fast_route_agrees_with_the_grammar(operators, seed):
+    rng = random.Random(seed)
+    flags = {}
+    reader = Reader(operators, flags)
+    plain = ["a", "a", "b", "é", "1", "007", "2.5", " -3", "1e5", "'A, b'", "'it''s'", '"s"', "mod"]
+    odd = ["table", "-1", "X", "É", "", "1.", "0'a", "1e999", "'\\n'", "'=1'", "/*,*/", "[]", "- 1"]
+
+    def constant():
+        return rng.choice(["", "", " "]) + rng.choice(odd if rng.random() < 0.05 else plain)
+
+    def items():
+        pairs = [constant() + rng.choice("=====-:/") + constant() for _ in range(3)]
+        return ",".join(rng.choices([*pairs, constant()], k=rng.randint(1, 3)))
+
+    fast = 0
+    for round in range(200):
+        if round % 50 == 49:
+            shuffle_operators(rng, operators, ["a", "b", "f", "=", "-", ":"])
+            flags["double_quotes"] = rng.choice(["codes", "atom"])
+        shape = rng.choice(["{}", "{}, [{}]", "[{}],{}", "{},[]", "{}[{}]"])
+        text = f"/* c */ f({shape.format(items(), items())})."
+        assert outcome(reader.read, text) == outcome(reader.parse, text), text
+        fast += FactReader(operators, None, str).read(text, 0) is not None
+    assert fast > 20
+
+
+def test_the_route_for_measurements_agrees_with_the_grammar(reader):
+    rng = random.Random(0)
+    odd = ["-1", " -1", "a", "'x,y'", "'x=y'", "X", "a-b", "a=b", "1e3", "mod", "", "1, c=2", '"s"']
+    for _ in range(1500):
+        values = [rng.choice(odd) if rng.random() < 0.1 else rng.random() for _ in range(3)]
+        text = "row([a={}, 'B' = {}, c={}]).".format(*values)
+        assert outcome(reader.read, text) == outcome(reader.parse, text), text
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_any_text_gives_terms_or_syntax_errors(reader, operators, seed):
+    rng = random.Random(seed)
+    fragments = [
+        *CHARACTERS,
+        *NAMES,
+        *"()[]{},|",
+        "f(",
+        "0'",
+        "1.5",
+        "1e",
+        "\\x",
+        "*/",
+        ". ",
+        ".\n",
+    ]
+    for _ in range(100):
+        text = "".join(rng.choices(fragments, k=rng.randrange(12)))
+        assert all(start < end for _, start, end in tokens(text))
+        position = 0
+        while True:
+            try:
+                if (parsed := reader.read(text, position)) is None:
+                    break
+                format_answer(parsed.term, operators)
+                end = parsed.end
+            except PrologSyntaxError as error:
+                assert error.describe("f.pl").endswith("^")
+                end = error.resume
+            assert position < end <= len(text), text
+            position = end

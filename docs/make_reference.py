@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-import bayeslog.prolog.library.topics  # noqa: F401 (importing declares them)
 from bayeslog.files import replacing
-from bayeslog.prolog.library.manual import Entry, Topic, topics
+from bayeslog.lab.boot import new_engine
+from bayeslog.prolog.library.manual import Entry, Topic, manual_of
 
 PAGE = Path(__file__).with_name("reference.md")
 
@@ -23,9 +23,10 @@ An argument marked `+` is an input, `-` an output, `?` either, and `:` a goal. A
 
 
 def reference() -> str:
-    titles = [topic.title for topic in topics().values()]
+    topics = manual_of(new_engine()).topics.values()
+    titles = [topic.title for topic in topics]
     contents = "\n".join(f"- [{title}](#{_anchor(title)})" for title in titles)
-    return "\n".join([_INTRODUCTION, f"{contents}\n", *map(_section, topics().values())])
+    return "\n".join([_INTRODUCTION, f"{contents}\n", *map(_section, topics)])
 
 
 def _anchor(title: str) -> str:

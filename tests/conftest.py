@@ -3,10 +3,10 @@ import itertools
 
 import pytest
 
+from bayeslog.lab.boot import new_engine
 from bayeslog.prolog.loader.consult import Loader
 from bayeslog.prolog.machine.queries import succeeds
 from bayeslog.prolog.streams.streams import Streams
-from bayeslog.session.boot import new_engine
 
 
 class Harness:

@@ -17,12 +17,14 @@ import pytest
 from bayeslog.frontends.cli import main
 from bayeslog.frontends.transcript.marking import check_transcript
 from bayeslog.frontends.transcript.runner import Runner
-from bayeslog.prolog.database.declarations import BUILTINS, builtin
+from bayeslog.prolog.boot import plain_engine
+
+BUILTIN_IMPORTS = """
+from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Text
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.types import Term
-from bayeslog.session.boot import new_engine
-
+"""
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n((?s:.*?))^```$', re.MULTILINE)
@@ -71,14 +73,14 @@ class Reader:
 
     def python(self, text):
         """The declaration of a built-in, with its example."""
-        known = set(BUILTINS)
-        try:
-            exec(text, {"builtin": builtin, "Machine": Machine, "Term": Term, "Text": Text})
-            assert set(BUILTINS) > known
-            assert check_transcript(text.split('"""')[1], Runner(engine=new_engine())) == []
-        finally:
-            for key in set(BUILTINS) - known:
-                del BUILTINS[key]
+        topic = Path("word_counts")
+        topic.mkdir()
+        (topic / "__init__.py").write_text('"""Counting words."""')
+        (topic / "counting.py").write_text(BUILTIN_IMPORTS + text)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.syspath_prepend(Path.cwd())
+            engine = plain_engine(more_topics=[topic.name])
+            assert check_transcript(text.split('"""')[1], Runner(engine=engine)) == []
 
     def sh(self, text):
         """These install the project or run other programs, which .ci/run does."""

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from bayeslog.lab.advice import Advice
+from bayeslog.lab.hooks import EXAMPLE
 from bayeslog.lab.symbols import WHOLE_ITEM, standard_order, term_of
 from bayeslog.lab.tally import Tally
 from bayeslog.prolog.database.clause import Clause
-from bayeslog.prolog.database.database import EXAMPLE
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Halt
 from bayeslog.prolog.terms.traverse import subterms

@@ -4,12 +4,12 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING, NamedTuple
 
 from bayeslog.lab.examples import Examples
+from bayeslog.lab.hooks import EXAMPLE
 from bayeslog.lab.symbols import is_open, standard_order, term_of
 from bayeslog.models.counts import Counts
 from bayeslog.models.estimators import Estimator
 from bayeslog.models.model import Model
 from bayeslog.models.normal import fit_bells
-from bayeslog.prolog.database.database import EXAMPLE
 from bayeslog.prolog.machine.engine import Engine
 
 if TYPE_CHECKING:

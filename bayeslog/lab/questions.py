@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from bayeslog.lab.examples import Examples
+from bayeslog.lab.hooks import EXAMPLE
 from bayeslog.lab.models import Models
 from bayeslog.lab.symbols import is_open, pairs_of, standard_order, symbol_of, term_of
 from bayeslog.models.counts import Counts, Label, Row
 from bayeslog.models.estimators import ESTIMATORS, LAB, Estimator, estimator_named
 from bayeslog.models.model import Model
-from bayeslog.prolog.database.database import EXAMPLE
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.terms.errors import (
     domain_error,

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from bayeslog.data.formats.suffixes import is_table_file
 from bayeslog.files import InputError, replacing
+from bayeslog.lab.hooks import EXAMPLE
 from bayeslog.lab.questions import counts_of
 from bayeslog.lab.tally import facts_of
-from bayeslog.prolog.database.database import EXAMPLE
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.syntax.operators import Operators
 from bayeslog.prolog.syntax.portray import portray_clause

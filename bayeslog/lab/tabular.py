@@ -11,13 +11,12 @@ from bayeslog.data.infer.roles import assign_roles
 from bayeslog.data.options import ReadOptions
 from bayeslog.files import InputError
 from bayeslog.lab.facts import Rows
+from bayeslog.lab.hooks import EXAMPLE, LabHooks
 from bayeslog.lab.load import Dataset
 from bayeslog.lab.questions import counts_of
 from bayeslog.lab.tally import facts_of
 from bayeslog.models.metrics import Evaluation
 from bayeslog.models.scoring import NO_CLASS
-from bayeslog.prolog.database.database import EXAMPLE
-from bayeslog.prolog.loader.consult import Loader
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.terms.errors import existence_error
 from bayeslog.prolog.terms.traverse import copy
@@ -34,7 +33,7 @@ class Snapshot:
         self._classes: dict[str | None, Term] = {}
         self._facts = list(facts_of(engine, EXAMPLE[0]))
         source = engine.database.user[EXAMPLE].source
-        self._is_numeric = engine.part(Loader).column_kinds.get(source or "", dict)()
+        self._is_numeric = engine.part(LabHooks).column_kinds.get(source or "", dict)()
         with _in_prolog_terms():
             reading, tests = assign_roles(self._grid(), ReadOptions()), None
             if with_tests:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from bayeslog.lab.hooks import EXAMPLE
 from bayeslog.lab.symbols import is_open, item_of, row_of, symbol_of
 from bayeslog.models.counts import Counts, Label, Pair, Row
 from bayeslog.prolog.database.clause import Clause
-from bayeslog.prolog.database.database import EXAMPLE
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.queries import solutions
 from bayeslog.prolog.terms.traverse import copy

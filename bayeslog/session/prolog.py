@@ -6,11 +6,11 @@ from functools import partial
 from itertools import count
 from typing import Any, Self, TextIO, TypeVar, overload
 
+from bayeslog.lab.boot import new_engine
 from bayeslog.prolog.loader.consult import Loader
 from bayeslog.prolog.machine.engine import Severity
 from bayeslog.prolog.machine.limits import collector_paused
 from bayeslog.prolog.streams.streams import Streams
-from bayeslog.session.boot import new_engine
 from bayeslog.session.functions import Function, Functions
 from bayeslog.session.query import Answer, Query
 from bayeslog.session.rows import load_rows

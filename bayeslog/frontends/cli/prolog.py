@@ -22,13 +22,13 @@ from pathlib import Path
 from bayeslog.files import InputError
 from bayeslog.frontends.cli import COMMANDS
 from bayeslog.frontends.cli.console import add_digits_option, console
+from bayeslog.lab.boot import new_engine
 from bayeslog.prolog.loader.consult import Loader
 from bayeslog.prolog.loader.paths import find_source
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Halt
 from bayeslog.prolog.terms.errors import PrologError
 from bayeslog.prolog.terms.types import make_list
-from bayeslog.session.boot import new_engine
 from bayeslog.session.events import Failed
 from bayeslog.session.rendering import print_events
 from bayeslog.session.toplevel import Toplevel
@@ -125,7 +125,7 @@ def _status(engine: Engine, outcome: bool | Failed) -> int:
 
 def _refuse_mistyped_command(word: str) -> None:
     try:
-        find_source(word, [])
+        find_source(word, [], new_engine().hooks)
     except PrologError:
         from difflib import get_close_matches
 

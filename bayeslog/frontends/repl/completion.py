@@ -14,7 +14,7 @@ from prompt_toolkit.document import Document
 from bayeslog.data.formats.suffixes import format_of
 from bayeslog.frontends.repl.cursor import Cursor
 from bayeslog.frontends.repl.vocabulary import Vocabulary
-from bayeslog.prolog.loader.paths import BUNDLED
+from bayeslog.lab.hooks import LabHooks
 from bayeslog.prolog.syntax.tokens import is_variable
 from bayeslog.prolog.syntax.writer import quote_atom
 
@@ -74,7 +74,8 @@ def _files(word: str) -> list[str]:
     """Those in the folder that the word names. A folder's quote is left open, to go on from."""
     folder, slash, _ = word.lstrip("'\"").rpartition("/")
     names: set[str] = set()
-    for place in [Path(os.path.expanduser(folder + slash))] if slash else [Path(), BUNDLED]:  # noqa: PTH111 (Path's raises)
+    named = Path(os.path.expanduser(folder + slash))  # noqa: PTH111 (Path's raises)
+    for place in [named] if slash else [Path(), *LabHooks.bundled_folders]:
         with suppress(OSError, ValueError):
             for path in place.iterdir():
                 name = folder + slash + path.name

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bayeslog.lab.examples import Examples
 from bayeslog.prolog.database.predicate import Predicate
-from bayeslog.prolog.library.manual import entries, entries_named
+from bayeslog.prolog.library.manual import manual_of
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.syntax.writer import format_term, quote_atom
 from bayeslog.prolog.terms.types import Term
@@ -41,7 +41,9 @@ class Vocabulary:
     @cached_property
     def predicates(self) -> list[str]:
         """The user's own come first."""
-        built_in = {each.name for entry in entries() for each in entry.signatures}
+        built_in = {
+            each.name for entry in manual_of(self._engine).entries() for each in entry.signatures
+        }
         words = sorted(name for name in built_in - set(self._own) if name[0].isalpha())
         return sorted(self._own) + words
 
@@ -62,7 +64,7 @@ class Vocabulary:
         usages = [_usage_of_own(name, predicate) for predicate in self._own.get(name, [])]
         usages += [
             Usage(name, _arguments(signature.text), entry.summary)
-            for entry in entries_named(name)
+            for entry in manual_of(self._engine).entries_named(name)
             for signature in entry.signatures
             if signature.name == name
         ]

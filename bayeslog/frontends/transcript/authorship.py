@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 from bayeslog.lab.mistakes import ROW_NAMES
 from bayeslog.prolog.database.declarations import Indicator
-from bayeslog.prolog.library.manual import entries_named, topics
+from bayeslog.prolog.library.manual import manual_of
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.terms.errors import PrologError
 from bayeslog.prolog.terms.types import Term, is_callable, parts
@@ -47,7 +47,7 @@ class Program:
         keys = [key for key in called if key not in [(name, 3) for name in ROW_NAMES]]
         others = [key for key in keys if not self._is_its_own(key)]
         calls_program = len(others) < len(keys)
-        exercises = _exercises(_EXERCISES[:1] if calls_program else _EXERCISES)
+        exercises = _exercises(self._engine, _EXERCISES[:1] if calls_program else _EXERCISES)
         stand_ins = [
             f"{name}/{arity}"
             for name, arity in others
@@ -76,19 +76,11 @@ class Program:
             key = next((key for arity in arities if (key := (name, arity)) in visible), None)
             if key:
                 yield key
-                pending += [args[place - 1] for place in _goal_positions(key) if place <= len(args)]
+                signature = self._engine.database.source.signature(key)
+                places = signature.goal_positions if signature else ()
+                pending += [args[place - 1] for place in places if place <= len(args)]
 
 
-def _goal_positions(key: Indicator) -> list[int]:
-    signatures = (each for entry in entries_named(key[0]) for each in entry.signatures)
-    return [
-        place
-        for each in signatures
-        if (each.name, each.arity) == key
-        for place in each.goal_positions
-    ]
-
-
-def _exercises(names: Collection[str]) -> set[Indicator]:
-    entries = (entry for name in names for entry in topics()[name].entries)
+def _exercises(engine: Engine, names: Collection[str]) -> set[Indicator]:
+    entries = (entry for name in names for entry in manual_of(engine).topics[name].entries)
     return {(each.name, each.arity) for entry in entries for each in entry.signatures}

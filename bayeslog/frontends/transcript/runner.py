@@ -10,11 +10,11 @@ from typing import Literal, NamedTuple, TextIO
 
 from bayeslog.frontends.transcript.lines import INPUT_MARK, failure_line, transcribed
 from bayeslog.frontends.transcript.script import Entry
+from bayeslog.lab.boot import new_engine
 from bayeslog.prolog.loader.consult import Loader
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Halt
 from bayeslog.prolog.streams.output_stream import OutputStream
-from bayeslog.session.boot import new_engine
 from bayeslog.session.events import Answer, Cause, Events, Failed, NoMore
 from bayeslog.session.rendering import print_events
 from bayeslog.session.toplevel import Toplevel

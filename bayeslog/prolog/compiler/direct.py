@@ -32,8 +32,7 @@ from bayeslog.prolog.compiler.selection import Alternative, Selection, tested_po
 from bayeslog.prolog.compiler.source import Function, Module, TooComplex
 from bayeslog.prolog.compiler.unification import expression
 from bayeslog.prolog.compiler.uses import Use
-from bayeslog.prolog.database.predicate import Predicate, Shortcut
-from bayeslog.prolog.machine.housekeeping import GiveUp
+from bayeslog.prolog.database.predicate import GiveUp, Predicate, Shortcut
 from bayeslog.prolog.machine.machine import SOLVED, Machine, Step
 from bayeslog.prolog.terms.types import Term, Var, fresh
 

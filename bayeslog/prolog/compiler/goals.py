@@ -8,8 +8,7 @@ from bayeslog.prolog.compiler import inline, structures
 from bayeslog.prolog.compiler.source import TooComplex
 from bayeslog.prolog.database.bodies import CONNECTIVES, LIBRARY_MODULES, as_body
 from bayeslog.prolog.database.clause import Clause
-from bayeslog.prolog.database.database import EXAMPLE, Scope
-from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.database.predicate import Predicate, Scope
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import StepFunction
 from bayeslog.prolog.terms.errors import PrologError
@@ -81,7 +80,7 @@ FAIL = Inline(inline.fail, (), "fail")
 
 
 def is_static(predicate: Predicate) -> bool:
-    return not predicate.dynamic and (predicate.name, predicate.arity) != EXAMPLE
+    return not (predicate.dynamic or predicate.holds_data)
 
 
 def is_small(predicate: Predicate) -> bool:

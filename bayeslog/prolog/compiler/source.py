@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any, Final
 
 from bayeslog.prolog.arithmetic.evaluation import evaluate
-from bayeslog.prolog.machine.housekeeping import GiveUp
+from bayeslog.prolog.database.predicate import GiveUp
 from bayeslog.prolog.machine.interpreter import call_closure
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.watching import boxed, settled

@@ -5,18 +5,20 @@ from typing import Protocol
 
 from bayeslog.prolog.database.bodies import as_body, split_clause
 from bayeslog.prolog.database.clause import Clause
-from bayeslog.prolog.database.declarations import BUILTINS, Indicator
-from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.database.declarations import Builtin, Indicator, Signature
+from bayeslog.prolog.database.predicate import Link, Predicate, Scope
 from bayeslog.prolog.syntax.quoting import indicator_text
 from bayeslog.prolog.terms.errors import permission_error
 from bayeslog.prolog.terms.traverse import copy, operands, subterms
 from bayeslog.prolog.terms.types import CONS, Term, Var, indicator, is_callable, is_compound, parts
 
-EXAMPLE: Indicator = ("example", 3)
-
 
 class Library(Protocol):
-    """The predicates that are written in Prolog."""
+    """The predicates that come with the system, in Python or in Prolog."""
+
+    def builtin(self, key: Indicator) -> Builtin | None: ...
+
+    def signature(self, key: Indicator) -> Signature | None: ...
 
     def exports(self, key: Indicator) -> bool: ...
 
@@ -25,24 +27,16 @@ class Library(Protocol):
     def clauses_of(self, key: Indicator) -> list[Term]: ...
 
 
-class Scope(dict[Indicator, Predicate]):
-    """The predicate for each name and arity. One that nobody defines has `defined` false."""
-
-    def __init__(self, find: Callable[[Indicator], Predicate]) -> None:
-        self._find = find
-
-    def __missing__(self, key: Indicator) -> Predicate:
-        predicate = self[key] = self._find(key)
-        return predicate
-
-
 class Database:
     """Users see their own predicates and then the library's. The library sees only its own."""
 
-    def __init__(self, source: Library, notice: Callable[[Term], None]) -> None:
+    def __init__(self, source: Library, link: Link, notice: Callable[[Term], None]) -> None:
         self.source = source
-        self.user = Scope(self._find_for_user)
-        self.library = Scope(self._find_for_library)
+        self.user = Scope(self._find_for_user, link)
+        self.library = Scope(self._find_for_library, link)
+        # Predicates that hold rows of data. They can be changed without being declared dynamic,
+        # and a file that has some of their rows replaces all the earlier ones.
+        self.data_predicates: set[Indicator] = set()
         self._notice = notice
         self._rules_load_files = False
         self._asserted: set[Indicator] = set()
@@ -54,7 +48,7 @@ class Database:
     def visible(self) -> set[Indicator]:
         """Every predicate that a user can call."""
         own = {(each.name, each.arity) for each in self.own_predicates()}
-        return {key for key in (*BUILTINS, *self.source.exported()) if key[0][0] != "$"} | own
+        return {key for key in self.source.exported() if key[0][0] != "$"} | own
 
     def own(self, key: Indicator) -> Predicate:
         """The user's predicate of this name, which from now on hides the library's."""
@@ -64,7 +58,7 @@ class Database:
         if predicate.builtin and predicate.builtin.iso:
             advice = "it is built in; give your predicate another name"
             raise permission_error("modify", "static_procedure", indicator(*key), advice)
-        predicate = self.user[key] = Predicate(*key, self.user)
+        predicate = self.user[key] = self._new_for_user(key)
         self.unlink_all()
         return predicate
 
@@ -76,7 +70,7 @@ class Database:
         predicate = self.own(key)
         if not predicate.defined:
             self.make_dynamic(predicate)
-        elif key != EXAMPLE:
+        elif not predicate.holds_data:
             line = f":- dynamic {indicator_text(*key)}."
             advice = f"to change it while the program runs, add this line to its file: {line}"
             raise permission_error("modify", "static_procedure", indicator(*key), advice)
@@ -109,7 +103,7 @@ class Database:
         predicate.source = None
         self.changed(predicate)
         key = (predicate.name, predicate.arity)
-        if self._in_library(key):
+        if self.source.exports(key):
             self.user.pop(key, None)
             self.unlink_all()
 
@@ -145,14 +139,14 @@ class Database:
                     self._asserted.add((parts(head)[0], len(parts(head)) - 1))
         self._rules_load_files |= any(is_compound(goal, CONS, 2) for goal in operands(body, ","))
 
-    def _in_library(self, key: Indicator) -> bool:
-        return key in BUILTINS or self.source.exports(key)
-
     def _find_for_user(self, key: Indicator) -> Predicate:
-        return self.library[key] if self._in_library(key) else Predicate(*key, self.user)
+        return self.library[key] if self.source.exports(key) else self._new_for_user(key)
+
+    def _new_for_user(self, key: Indicator) -> Predicate:
+        return Predicate(*key, self.user, holds_data=key in self.data_predicates)
 
     def _find_for_library(self, key: Indicator) -> Predicate:
-        predicate = Predicate(*key, self.library, BUILTINS.get(key))
+        predicate = Predicate(*key, self.library, self.source.builtin(key))
         if not predicate.builtin:
             for term in self.source.clauses_of(key):
                 head, body = split_clause(term)

@@ -43,6 +43,10 @@ class Signature(NamedTuple):
     goal_positions: tuple[int, ...]
     is_nondeterministic: bool
 
+    @property
+    def key(self) -> Indicator:
+        return self.name, self.arity
+
     @classmethod
     def parse(cls, text: str) -> "Signature":
         match = _SIGNATURE.fullmatch(text)
@@ -85,9 +89,15 @@ def builtin(
 
     def declare(function: Function) -> Function:
         signature = Signature.parse(mode_line)
-        if (signature.name, signature.arity) in BUILTINS:
+        # An import that Ctrl-C stopped half way runs again.
+        earlier = BUILTINS.get(signature.key)
+        if earlier and _origin(earlier.function) != _origin(function):
             raise ValueError(f"declared twice: {mode_line}")
-        BUILTINS[signature.name, signature.arity] = Builtin(signature, function, iso, pure)
+        BUILTINS[signature.key] = Builtin(signature, function, iso, pure)
         return function
 
     return declare
+
+
+def _origin(function: Callable[..., Any]) -> tuple[str, str]:
+    return function.__module__, function.__qualname__

@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn, TypeAlias
 
 from bayeslog.prolog.database.clauses import Clauses
-from bayeslog.prolog.database.declarations import Builtin
-from bayeslog.prolog.machine.housekeeping import GiveUp
-from bayeslog.prolog.machine.machine import StepFunction
-from bayeslog.prolog.machine.resolution import link
+from bayeslog.prolog.database.declarations import Builtin, Indicator
 from bayeslog.prolog.terms.types import Compound, indicator
 
-if TYPE_CHECKING:
-    from bayeslog.prolog.database.database import Scope
+# A step function, as machine/machine.py describes. Its second argument is the machine.
+Entry: TypeAlias = Callable[[tuple[Any, ...], Any], tuple[Any, ...] | None]
+# The entry of a predicate, given first, until it has settled on a better one.
+Link: TypeAlias = Callable[["Predicate", tuple[Any, ...], Any], tuple[Any, ...] | None]
+
+
+class GiveUp(Exception):
+    """Code that runs outside the machine cannot go on, and its goal must start again inside."""
 
 
 class Shortcut:
@@ -44,6 +47,7 @@ class Predicate:
         "discontiguous",
         "dynamic",
         "entry",
+        "holds_data",
         "multifile",
         "name",
         "scope",
@@ -52,10 +56,16 @@ class Predicate:
         "uses",
     )
 
-    entry: StepFunction
+    entry: Entry
 
     def __init__(
-        self, name: str, arity: int, scope: "Scope", builtin: Builtin | None = None
+        self,
+        name: str,
+        arity: int,
+        scope: "Scope",
+        builtin: Builtin | None = None,
+        *,
+        holds_data: bool = False,
     ) -> None:
         self.name = name
         self.arity = arity
@@ -63,6 +73,7 @@ class Predicate:
         self.scope = scope
         self.builtin = builtin
         self.clauses = Clauses()
+        self.holds_data = holds_data
         self.defined = builtin is not None
         self.dynamic = self.discontiguous = self.multifile = False
         # The file that defines it.
@@ -81,4 +92,16 @@ class Predicate:
             for clause in self.clauses:
                 clause.code = None
         self.uses = 0
-        self.entry = partial(link, self)
+        self.entry = partial(self.scope.link, self)
+
+
+class Scope(dict[Indicator, Predicate]):
+    """The predicate for each name and arity. One that nobody defines has `defined` false."""
+
+    def __init__(self, find: Callable[[Indicator], Predicate], link: Link) -> None:
+        self.link = link
+        self._find = find
+
+    def __missing__(self, key: Indicator) -> Predicate:
+        predicate = self[key] = self._find(key)
+        return predicate

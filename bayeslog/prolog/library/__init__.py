@@ -1,1 +1,26 @@
-"""The built-in predicates, in Python and in Prolog, with one folder for each help topic."""
+"""The built-in predicates, in Python and in Prolog, with one package for each help topic.
+
+A topic's title is its package's docstring. `loader/library.py` finds what each file declares.
+"""
+
+from typing import Final
+
+# In the order in which the help lists them.
+TOPICS: Final = tuple(
+    f"{__name__}.{topic}"
+    for topic in (
+        "programs",
+        "control",
+        "database",
+        "solutions",
+        "terms",
+        "numbers",
+        "text",
+        "lists",
+        "structures",
+        "grammars",
+        "io",
+        "files",
+        "system",
+    )
+)

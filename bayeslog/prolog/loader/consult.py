@@ -1,15 +1,13 @@
 """Loads files into a session, and remembers which."""
 
-import re
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
-from bayeslog.data.formats.suffixes import is_table_file, is_table_text
 from bayeslog.files import InputError, read_text
 from bayeslog.prolog.loader.loading import Loading, shown_path
-from bayeslog.prolog.loader.paths import BUNDLED, LAB_PROGRAM, find_source
+from bayeslog.prolog.loader.paths import Found, find_source
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.limits import collector_paused
 from bayeslog.prolog.syntax.tokens import lexemes
@@ -17,7 +15,6 @@ from bayeslog.prolog.terms.errors import error, permission_error
 from bayeslog.prolog.terms.types import Term
 
 _DEEPEST_NESTING = 40
-_DECLARATION = re.compile(r"%table: *attribute\(.*")
 
 
 class Loader:
@@ -34,21 +31,22 @@ class Loader:
         self.loaded: dict[Path, int] = {}
         # The goal of `:- initialization(Goal, main)`.
         self.main_goal: Term = None
-        # By source, a function that tells whether each attribute is numeric, where the source says.
-        self.column_kinds: dict[str, Callable[[], dict[str, bool]]] = {}
         self._included: list[Path] = []
         self._user_sources = (f"user#{number}" for number in count(1))
 
     def consult(self, name: str, only_if_new: bool = False) -> None:
-        path, is_stand_in = find_source(name, self._folders())
-        if path == LAB_PROGRAM:
-            self._engine.note(
-                f"{name}: the Naive Bayes predicates are built in, so nothing to load"
-            )
-        elif not (only_if_new and path in self.loaded) and not self._is_loading(path):
+        hooks = self._engine.hooks
+        path, is_stand_in = self._find(name)
+        if path is None:
+            reason = hooks.built_in_programs[PureWindowsPath(name).stem]
+            self._engine.note(f"{name}: {reason}, so nothing to load")
+            return
+        if not (only_if_new and path in self.loaded) and not self._is_loading(path):
             if is_stand_in:
                 where = (
-                    f"the bundled {path.name}" if path.parent == BUNDLED else shown_path(str(path))
+                    f"the bundled {path.name}"
+                    if path.parent in hooks.bundled_folders
+                    else shown_path(str(path))
                 )
                 self._engine.note(f"{name}: loading {where}")
             self._load_file(path)
@@ -57,7 +55,7 @@ class Loader:
 
     def consult_text(self, text: str, source: str) -> None:
         """Load a program that has no file. It replaces any earlier one of the same `source`."""
-        self.column_kinds[source] = partial(_declared_kinds, _DECLARATION.findall(text), source)
+        self._engine.hooks.before_consulting(source, text)
         self._load(source, lambda loading: loading.read(text, source))
 
     def consult_user(self) -> None:
@@ -75,7 +73,8 @@ class Loader:
         self._load(source, fill)
 
     def include(self, name: str) -> None:
-        path = find_source(name, self._folders()).path
+        if (path := self._find(name).path) is None:
+            return
         if not self.active:
             raise permission_error(
                 "include", "source_sink", name, "use it as a directive in a file"
@@ -100,29 +99,12 @@ class Loader:
 
     def _load_file(self, path: Path) -> None:
         changed_at = path.stat().st_mtime_ns
-        if is_table_file(path) or is_table_text(path, text := _text_of(path)):
-            self._load_table(path)
+        text = cache(partial(_text_of, path))
+        if (facts := self._engine.hooks.facts_in(path, text)) is None:
+            self.consult_text(text(), str(path))
         else:
-            self.consult_text(text, str(path))
+            self._load(str(path), lambda loading: loading.add_facts(facts))
         self.loaded[path] = changed_at
-
-    def _load_table(self, path: Path) -> None:
-        from bayeslog.data.table import Numeric
-        from bayeslog.lab.facts import example_terms
-        from bayeslog.lab.load import load_dataset
-
-        try:
-            dataset = load_dataset(shown_path(str(path)))
-        except InputError as failure:
-            advice = f"{failure} (options are for `bayeslog convert`, which makes a file of facts)"
-            raise error(
-                "unusable_data", advice if " --" in str(failure) else str(failure)
-            ) from failure
-        self._engine.note(f"{dataset.name}: {', '.join(dataset.notes)}")
-        kinds = {column.name: isinstance(column, Numeric) for column in dataset.table.attributes}
-        self.column_kinds[str(path)] = lambda: kinds
-        facts = example_terms(dataset.table, dataset.row_labels)
-        self._load(str(path), lambda loading: loading.add_facts(facts))
 
     def _load(self, source: str, fill: Callable[[Loading], None]) -> None:
         if len(self.active) > _DEEPEST_NESTING:
@@ -142,18 +124,13 @@ class Loader:
         loading.finish()
         self.errors += loading.errors[reported:]
 
-    def _folders(self) -> list[Path]:
+    def _find(self, name: str) -> Found:
         folders = [Path(self.active[-1].file).parent] if self.active else []
-        return [*folders, self.script_folder] if self.script_folder else folders
+        folders += [self.script_folder] if self.script_folder else []
+        return find_source(name, folders, self._engine.hooks)
 
     def _is_loading(self, path: Path) -> bool:
         return any(loading.source == str(path) for loading in self.active)
-
-
-def _declared_kinds(lines: list[str], source: str) -> dict[str, bool]:
-    from bayeslog.lab.facts_file import declared_numeric
-
-    return declared_numeric("\n".join(lines), f"{shown_path(source)}, %table: attribute line")
 
 
 def _text_of(path: Path) -> str:

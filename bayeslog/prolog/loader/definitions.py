@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 from bayeslog.prolog.database.clause import Clause
-from bayeslog.prolog.database.database import EXAMPLE
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.engine import Engine
@@ -22,10 +21,10 @@ class Definitions:
         self._claimed: set[Predicate] = set()
         self._reported_apart: set[Predicate] = set()
         self._latest: Predicate | None = None
-        examples = engine.database.user[EXAMPLE]
-        self._earlier_examples = list(examples.clauses)
-        self._earlier_examples_source = examples.source
-        self._declares_examples = False
+        data = [engine.database.user[key] for key in engine.database.data_predicates]
+        # The rows that this source's own will replace, and where they came from.
+        self._earlier_rows = {each: (list(each.clauses), each.source) for each in data}
+        self._declared_dynamic: set[Indicator] = set()
         self._withdraw_earlier_load()
 
     def add(self, clause: Clause) -> None:
@@ -38,13 +37,12 @@ class Definitions:
             self._engine.database.changed(predicate)
 
     def declare_dynamic(self, key: Indicator) -> None:
-        self._declares_examples |= key == EXAMPLE
+        self._declared_dynamic.add(key)
 
     def build_on(self, source: str) -> None:
-        """This source has asked for another, so it adds to that one's examples."""
-        self._earlier_examples = [
-            each for each in self._earlier_examples if each.source != source and not each.erased
-        ]
+        """This source has asked for another, so it adds to that one's rows of data."""
+        for rows, _ in self._earlier_rows.values():
+            rows[:] = [each for each in rows if each.source != source and not each.erased]
 
     def _withdraw_earlier_load(self) -> None:
         database = self._engine.database
@@ -82,13 +80,12 @@ class Definitions:
 
     def _supersede(self, predicate: Predicate, name: str) -> None:
         earlier_source, predicate.source = predicate.source, self._source
-        if (predicate.name, predicate.arity) == EXAMPLE:
-            predicate.dynamic = self._declares_examples
-            superseded = self._earlier_examples
+        if predicate.holds_data:
+            predicate.dynamic = (predicate.name, predicate.arity) in self._declared_dynamic
+            superseded, origin = self._earlier_rows[predicate]
             if superseded:
-                origin = self._earlier_examples_source
                 self._engine.note(
-                    f"{PurePath(self._source).name} replaces the {len(superseded)} example/3 rows"
+                    f"{PurePath(self._source).name} replaces the {len(superseded)} {name} rows"
                     + (f" from {PurePath(origin).name}" if origin else " that were asserted")
                 )
         elif earlier_source not in (None, self._source):

@@ -1,6 +1,7 @@
-"""Finds the library's predicates in bayeslog/library, and reads only those that are used.
+"""Finds the library's predicates, and loads only those that are used.
 
-A library file is a run of sections. Each starts with its mode lines and their help, and goes on
+A Python file is imported when a name that it declares with `builtin("...")` is first looked up.
+A Prolog file is a run of sections. Each starts with its mode lines and their help, and goes on
 with the clauses. A predicate without a mode line is private to the library.
 
     %! last(?List, ?Last) is semidet.
@@ -13,13 +14,13 @@ with the clauses. A predicate without a mode line is private to the library.
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-import bayeslog
 from bayeslog.prolog.database.bodies import CONNECTIVES, as_body, split_clause
-from bayeslog.prolog.database.declarations import BUILTINS, Indicator, Signature
+from bayeslog.prolog.database.declarations import BUILTINS, Builtin, Indicator, Signature
 from bayeslog.prolog.loader.grammar_rules import translate_rule
 from bayeslog.prolog.syntax.operators import Operators
 from bayeslog.prolog.syntax.reader import Reader
@@ -27,11 +28,12 @@ from bayeslog.prolog.terms.traverse import resolve
 from bayeslog.prolog.terms.types import Term, is_callable, is_compound, parts
 
 _SECTION = re.compile(r"^((?:%! .*\n)+)((?:%.*\n)*)((?:(?!%! ).*\n)*)", re.MULTILINE)
+_DECLARED_NAME = re.compile(r"""builtin\(\s*f?"'?(.+?)'?(?:\(|(?://)? is )""")
+_MODE_NAME = re.compile(r"%! '?(.+?)'?(?:\(|(?://)? is )")
 _HEAD_NAME = re.compile(r"^[a-z]\w*", re.MULTILINE)
 
 
 class Section(NamedTuple):
-    topic: str
     signatures: tuple[Signature, ...]
     comment: str
     clauses: str
@@ -41,55 +43,107 @@ class Section(NamedTuple):
         return "\n".join(line[3:] for line in self.comment.splitlines())
 
 
-@cache
-def sections() -> list[Section]:
-    return [
-        Section(
-            path.stem,
-            tuple(Signature.parse(line[3:-1]) for line in mode_lines.splitlines()),
-            comment,
-            clauses,
-        )
-        for path in sorted(Path(bayeslog.__file__).parent.glob("**/*.pl"))
-        for mode_lines, comment, clauses in _SECTION.findall(path.read_text(encoding="utf-8"))
-    ]
+class LibraryFile:
+    """One file of a topic, read but not yet run or parsed."""
+
+    def __init__(self, package: str, path: Path) -> None:
+        self.package = package
+        self.path = path
+        self.module = f"{package}.{path.stem}" if path.suffix == ".py" else None
+        self._text = path.read_text(encoding="utf-8")
+
+    @property
+    def declared_names(self) -> set[str]:
+        if self.module:
+            return {name.replace("\\\\", "\\") for name in _DECLARED_NAME.findall(self._text)}
+        return set(_MODE_NAME.findall(self._text))
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return [
+            Section(tuple(Signature.parse(line[3:-1]) for line in modes.splitlines()), *rest)
+            for modes, *rest in ([] if self.module else _SECTION.findall(self._text))
+        ]
 
 
 class BundledLibrary:
-    """The `Library` that ships with bayeslog."""
+    """The `Library` of some topics, each of which is a package."""
+
+    def __init__(self, packages: tuple[str, ...]) -> None:
+        self.files = [file for package in packages for file in _files_of(package)]
+        self._homes: dict[str, list[LibraryFile]] = {}
+        for file in self.files:
+            for name in file.declared_names:
+                self._homes.setdefault(name, []).append(file)
+
+    def builtin(self, key: Indicator) -> Builtin | None:
+        for file in self._homes.get(key[0], ()):
+            if file.module:
+                import_module(file.module)
+        return BUILTINS.get(key)
 
     def exports(self, key: Indicator) -> bool:
-        return key in _exported()
+        return self.signature(key) is not None
 
     def exported(self) -> Iterator[Indicator]:
-        return iter(_exported())
+        for file in self.files:
+            if file.module:
+                import_module(file.module)
+            yield from (each.key for section in file.sections for each in section.signatures)
+        yield from (key for key in BUILTINS if key[0] in self._homes)
+
+    def signature(self, key: Indicator) -> Signature | None:
+        if builtin := self.builtin(key):
+            return builtin.signature
+        declared = (each for section in self._documenting(key) for each in section.signatures)
+        return next((each for each in declared if each.key == key), None)
 
     def clauses_of(self, key: Indicator) -> list[Term]:
-        homes = [_exported()[key][1]] if key in _exported() else _by_head_name().get(key[0], [])
         return [
-            (":-", head, _in_library_scope(as_body(body)))
-            for section in homes
+            (":-", head, self._in_library_scope(as_body(body)))
+            for section in self._documenting(key) or self._by_head_name.get(key[0], [])
             for head, body in _read(section)
             if (parts(head)[0], len(parts(head)) - 1) == key
         ]
 
+    def _documenting(self, key: Indicator) -> list[Section]:
+        sections = (each for file in self._homes.get(key[0], ()) for each in file.sections)
+        return [each for each in sections if any(mode.key == key for mode in each.signatures)]
 
-@cache
-def _exported() -> dict[Indicator, tuple[Signature, Section]]:
-    return {
-        (signature.name, signature.arity): (signature, section)
-        for section in sections()
-        for signature in section.signatures
-    }
+    @cached_property
+    def _by_head_name(self) -> dict[str, list[Section]]:
+        found: dict[str, list[Section]] = {}
+        for section in (each for file in self.files for each in file.sections):
+            for name in set(_HEAD_NAME.findall(section.clauses)):
+                found.setdefault(name, []).append(section)
+        return found
+
+    def _in_library_scope(self, goal: Term) -> Term:
+        """The goal with `system:` before each goal or closure that it spells out as an argument."""
+        if type(goal) is not tuple:
+            return goal
+        if goal[0] in CONNECTIVES:
+            return (goal[0], *map(self._in_library_scope, goal[1:]))
+        signature = self.signature((goal[0], len(goal) - 1))
+        positions = signature.goal_positions if signature else ()
+        return tuple(
+            (":", "system", self._in_library_scope(as_body(arg)))
+            if position in positions and is_callable(arg)
+            else arg
+            for position, arg in enumerate(goal)
+        )
 
 
-@cache
-def _by_head_name() -> dict[str, list[Section]]:
-    found: dict[str, list[Section]] = {}
-    for section in sections():
-        for name in set(_HEAD_NAME.findall(section.clauses)):
-            found.setdefault(name, []).append(section)
-    return found
+# Sessions with the same topics share one.
+library_of = cache(BundledLibrary)
+
+
+def _files_of(package: str) -> list[LibraryFile]:
+    """The files that are named after the topic come first."""
+    folder = Path(import_module(package).__path__[0])
+    paths = (path for path in folder.iterdir() if path.suffix in (".py", ".pl"))
+    in_order = sorted(paths, key=lambda path: (path.stem != folder.name, path.name))
+    return [LibraryFile(package, path) for path in in_order]
 
 
 @cache
@@ -102,20 +156,3 @@ def _read(section: Section) -> list[tuple[Term, Term]]:
             term = resolve(translate_rule(term))
         clauses.append(split_clause(term))
     return clauses
-
-
-def _in_library_scope(goal: Term) -> Term:
-    """The goal with `system:` before each goal or closure that it spells out as an argument."""
-    if type(goal) is not tuple:
-        return goal
-    if goal[0] in CONNECTIVES:
-        return (goal[0], *map(_in_library_scope, goal[1:]))
-    key = (goal[0], len(goal) - 1)
-    declared = BUILTINS.get(key) or _exported().get(key)
-    positions = declared[0].goal_positions if declared else ()
-    return tuple(
-        (":", "system", _in_library_scope(as_body(arg)))
-        if position in positions and is_callable(arg)
-        else arg
-        for position, arg in enumerate(goal)
-    )

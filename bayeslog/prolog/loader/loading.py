@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from bayeslog.lab.mistakes import capitalised_value
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.loader.definitions import Definitions
 from bayeslog.prolog.loader.expansion import expand
@@ -12,7 +11,7 @@ from bayeslog.prolog.machine.engine import Engine, Severity
 from bayeslog.prolog.machine.messages import describe, show
 from bayeslog.prolog.machine.queries import succeeds
 from bayeslog.prolog.syntax.reader import Parsed, PrologSyntaxError
-from bayeslog.prolog.terms.errors import PrologError, error
+from bayeslog.prolog.terms.errors import PrologError
 from bayeslog.prolog.terms.types import CONS, NIL, Compound, Term, is_compound, split_list
 
 _MOST_ERRORS_SHOWN = 20
@@ -124,8 +123,7 @@ class Loading:
         return True
 
     def _check_variables(self, parsed: Parsed) -> None:
-        if mistake := capitalised_value(parsed.term, parsed.variables):
-            raise error("unusable_data", mistake)
+        self._engine.hooks.check_clause(parsed.term, parsed.variables)
         lonely = [name for name in parsed.singletons if not name.startswith("_")]
         if lonely and not is_compound(parsed.term, "?-", 1) and self.checks_singletons:
             self._tell(

@@ -5,23 +5,18 @@ from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from bayeslog.data.formats.suffixes import SUFFIXES
-from bayeslog.files import bundled
+from bayeslog.prolog.machine.hooks import Hooks
 from bayeslog.prolog.syntax.quoting import quote_atom
 from bayeslog.prolog.terms.errors import domain_error, existence_error, instantiation_error
 from bayeslog.prolog.terms.traverse import operands
 from bayeslog.prolog.terms.types import String, Term, Var
 
-BUNDLED = bundled("facts")
-
-# The lab's own program, whose predicates are built in.
-LAB_PROGRAM = BUNDLED / "bayes.pl"
-
 _MOST_FOLDERS = 30
 
 
 class Found(NamedTuple):
-    path: Path
+    # None for a program that is built in.
+    path: Path | None
     # Whether it was found somewhere other than where it was named, which the user should be told.
     is_stand_in: bool
 
@@ -38,22 +33,22 @@ def file_name(spec: Term) -> str:
     return "/".join(segments)
 
 
-def find_source(name: str, folders: Iterable[Path]) -> Found:
-    """Look in each of the folders, then in the working folder, then among the bundled facts."""
+def find_source(name: str, folders: Iterable[Path], hooks: Hooks) -> Found:
+    """Look in each of the folders, then in the working folder, then among the bundled files."""
     places = [*folders, Path()]
     if path := _first_file(os.path.expanduser(name), places):  # noqa: PTH111 (Path's raises)
         return Found(path, is_stand_in=False)
     written = PureWindowsPath(name)
     is_bare = written.name == name
     if written.drive.endswith(":") or is_bare:
-        if path := _first_file(written.name, [*places, BUNDLED]):
+        if path := _first_file(written.name, [*places, *hooks.bundled_folders]):
             return Found(path, is_stand_in=True)
-        if written.name in (LAB_PROGRAM.name, LAB_PROGRAM.stem):
-            return Found(LAB_PROGRAM, is_stand_in=True)
-    raise existence_error("source_sink", name, _advice_on_missing(name))
+        if written.name.removesuffix(".pl") in hooks.built_in_programs:
+            return Found(None, is_stand_in=True)
+    raise existence_error("source_sink", name, _advice_on_missing(name, hooks))
 
 
-def _advice_on_missing(name: str) -> str:
+def _advice_on_missing(name: str, hooks: Hooks) -> str:
     """The file of the most similar name: in its folder, in or just below this one, or bundled."""
     from difflib import get_close_matches
 
@@ -62,12 +57,13 @@ def _advice_on_missing(name: str) -> str:
         return f"that is a folder, so name a file in it, as in ['{wanted.as_posix()}/file.pl']."
     # Of two files with one name, the later stays.
     nearby = [
-        *(Path(path.name) for path in BUNDLED.glob("*.pl")),
+        *(Path(path.name) for folder in hooks.bundled_folders for path in folder.glob("*.pl")),
         *(path for folder in _listing(Path())[:_MOST_FOLDERS] for path in _listing(folder)),
         *_listing(Path()),
         *_listing(wanted.parent),
     ]
-    by_stem = {_stem(path): path for path in nearby if SUFFIXES.keys() & path.suffixes}
+    suffixes = {".pl", *hooks.suffixes}
+    by_stem = {_stem(path): path for path in nearby if suffixes & {*path.suffixes}}
     here = f"the working folder is {Path.cwd()}"
     for stem in get_close_matches(_stem(wanted), by_stem, n=1, cutoff=0.65):
         return f"did you mean [{quote_atom(by_stem[stem].as_posix())}]? ({here})"

@@ -6,10 +6,10 @@ from typing import Any, Final, Literal, Protocol, TypeAlias, TypeVar
 from bayeslog.prolog.database.bodies import CONNECTIVES
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.database import Database, Library
-from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.database.predicate import Entry, Link, Predicate
 from bayeslog.prolog.machine.flags import default_flags
+from bayeslog.prolog.machine.hooks import Hooks
 from bayeslog.prolog.machine.limits import Limits
-from bayeslog.prolog.machine.machine import Machine, Step, StepFunction
 from bayeslog.prolog.streams.streams import Streams
 from bayeslog.prolog.syntax.operators import Operators
 from bayeslog.prolog.syntax.reader import Reader
@@ -20,9 +20,9 @@ Part = TypeVar("Part")
 Feature: TypeAlias = Literal["coroutines", "setarg", "debugging"]
 Severity: TypeAlias = Literal["note", "warning", "error"]
 
-# Gets each call that the user's code makes, with its arguments and continuation, and gives the
-# next step. To just run the call, that is `(predicate.entry, *args, then)`.
-Debugger: TypeAlias = Callable[[Machine, Predicate, Compound, Step], Step | None]
+# Gets the machine and each call that the user's code makes, with its arguments and continuation,
+# and gives the next step. To just run the call, that is `(predicate.entry, *args, then)`.
+Debugger: TypeAlias = Callable[[Any, Predicate, Compound, Compound], Compound | None]
 
 PREFIXES: Final = {"note": "% ", "warning": "Warning: ", "error": "Error: "}
 
@@ -33,12 +33,12 @@ _MUTATORS: Final = frozenset({"setarg", "nb_setarg"})
 class Compiler(Protocol):
     """Gives code that suits the call at hand and any other, or None to leave it interpreted."""
 
-    def predicate(self, predicate: Predicate, call: Step) -> StepFunction | None: ...
+    def predicate(self, predicate: Predicate, call: Compound) -> Entry | None: ...
 
-    def clause(self, predicate: Predicate, clause: Clause, goal: Compound) -> StepFunction | None:
+    def clause(self, predicate: Predicate, clause: Clause, goal: Compound) -> Entry | None:
         """Code for the step `(code, *args, cut_height, then)`."""
 
-    def matcher(self, clause: Clause) -> Callable[[Machine, Compound, Term], object] | None:
+    def matcher(self, clause: Clause) -> Callable[[Any, Compound, Term], object] | None:
         """Code that unifies a head and a body with a copy of the clause, or gives None."""
 
 
@@ -46,6 +46,7 @@ class Engine:
     def __init__(
         self,
         library: Library,
+        link: Link,
         compiler: Callable[["Engine"], Compiler],
         streams: Streams,
     ) -> None:
@@ -54,7 +55,8 @@ class Engine:
         self.reader = Reader(self.operators, self.flags)
         self.streams = streams
         self.limits = Limits(self.flags)
-        self.database = Database(library, self.notice)
+        self.database = Database(library, link, self.notice)
+        self.hooks = Hooks()
         self._make_compiler = compiler
         self.compilations = 0
         self.features: set[Feature] = set()

@@ -5,16 +5,13 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Final
 
+from bayeslog.prolog.database.predicate import GiveUp
 from bayeslog.prolog.machine.limits import Limits
 from bayeslog.prolog.terms.types import fresh
 from bayeslog.prolog.terms.unify import Trail, Undo
 
 _LONG_TRAIL: Final = 20_000
 _LAPS_BETWEEN_CHECKS: Final = (None,) * 20_000
-
-
-class GiveUp(Exception):
-    """Code that runs outside the machine cannot go on, and its goal must start again inside."""
 
 
 class Housekeeper:

@@ -1,18 +1,14 @@
 """Runs a goal straight from its term: queries, meta-calls, and clauses not worth compiling."""
 
-from typing import TYPE_CHECKING
-
 from bayeslog.prolog.database.bodies import CONNECTIVES, as_body, with_arguments
+from bayeslog.prolog.database.predicate import Scope
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.watching import boxed, settled
 from bayeslog.prolog.terms.errors import instantiation_error
 from bayeslog.prolog.terms.types import Compound, Term, Var, deref
 
-if TYPE_CHECKING:
-    from bayeslog.prolog.database.database import Scope
 
-
-def call(m: Machine, goal: Term, then: Step, scope: "Scope | None" = None) -> Step:
+def call(m: Machine, goal: Term, then: Step, scope: Scope | None = None) -> Step:
     """The step that runs `goal` as call/1 does, in the user's scope unless another is given."""
     if type(deref(goal)) is Var:
         raise instantiation_error()

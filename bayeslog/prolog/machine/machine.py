@@ -9,17 +9,15 @@ a step whose second item is the length of the trail to go back to.
 from collections.abc import Callable
 from contextlib import suppress
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Final, NoReturn, TypeAlias
+from typing import Any, Final, NoReturn, TypeAlias
 
+from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.housekeeping import Housekeeper
 from bayeslog.prolog.machine.limits import out_of_memory
 from bayeslog.prolog.terms.errors import PrologError, resource_error
 from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import Term, fresh
 from bayeslog.prolog.terms.unify import Trail, Undo, undo, unify
-
-if TYPE_CHECKING:
-    from bayeslog.prolog.machine.engine import Engine
 
 Step: TypeAlias = tuple[Any, ...]
 StepFunction: TypeAlias = Callable[[Step, "Machine"], Step | None]
@@ -52,7 +50,7 @@ class Machine:
 
     __slots__ = ("_housekeeper", "choices", "cleanups", "engine", "laps", "trail")
 
-    def __init__(self, engine: "Engine", trail: Trail) -> None:
+    def __init__(self, engine: Engine, trail: Trail) -> None:
         self.engine = engine
         self.trail = trail
         self.choices: list[Step] = [(_exhausted, len(trail))]

@@ -157,7 +157,7 @@ def _problem(engine: Engine, formal: Term) -> tuple[str, str]:
             return f"there is no file {show(engine, found)}", ""
         case ("existence_error", "class", _):
             return "unknown class", ""
-        case ("existence_error", "examples", found):
+        case ("existence_error", _, ("/", _, _) as found) if _is_data(engine, found):
             return f"there are no {show(engine, found)} facts", ""
         case ("existence_error", kind, found):
             return f"there is no {words(kind)} {show(engine, found)}", ""
@@ -196,6 +196,10 @@ def _problem(engine: Engine, formal: Term) -> tuple[str, str]:
         case "system_error" | ("system_error", _):
             return "the operating system reported an error", ""
     return f"nothing caught the error {show(engine, formal)}", ""
+
+
+def _is_data(engine: Engine, term: Term) -> bool:
+    return _indicator(term) in engine.database.data_predicates
 
 
 def _with_article(noun: str) -> str:

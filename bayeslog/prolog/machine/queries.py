@@ -1,19 +1,16 @@
 """Running a goal from Python."""
 
 from collections.abc import Callable, Generator
-from typing import TYPE_CHECKING
 
+from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.interpreter import call, call_later
 from bayeslog.prolog.machine.machine import SOLVED, Machine, Step
 from bayeslog.prolog.machine.running import running
 from bayeslog.prolog.terms.types import Term
 from bayeslog.prolog.terms.unify import undo
 
-if TYPE_CHECKING:
-    from bayeslog.prolog.machine.engine import Engine
 
-
-def solutions(engine: "Engine", goal: Term) -> Generator[Machine, None, None]:
+def solutions(engine: Engine, goal: Term) -> Generator[Machine, None, None]:
     """Yield at each solution, with the goal's variables bound. Closing it unbinds them.
 
     Another solution may follow only if `len(machine.choices) > 1`.
@@ -36,7 +33,7 @@ def solutions(engine: "Engine", goal: Term) -> Generator[Machine, None, None]:
         undo(m.trail, 0)
 
 
-def succeeds(engine: "Engine", goal: Term) -> bool:
+def succeeds(engine: Engine, goal: Term) -> bool:
     """Run a goal once, for its effects."""
     answers = solutions(engine, goal)
     try:

@@ -1,9 +1,10 @@
 """Calling a predicate: choosing between compiled code and trying its clauses one at a time."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.interpreter import solve
 from bayeslog.prolog.machine.machine import Machine, Step, StepFunction
 from bayeslog.prolog.machine.watching import settled
@@ -13,16 +14,13 @@ from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import Compound, Term, Var
 from bayeslog.prolog.terms.unify import undo, unify_compounds
 
-if TYPE_CHECKING:
-    from bayeslog.prolog.database.predicate import Predicate
-
 # Compiling costs about as much as interpreting this many calls.
 USES_WORTH_COMPILING: Final = 200
 # So many predicates are compiled at their first call, as a long loop may hide in one call.
 _COMPILED_AT_ONCE: Final = 100
 
 
-def link(predicate: "Predicate", step: Step, m: Machine) -> Step | None:
+def link(predicate: Predicate, step: Step, m: Machine) -> Step | None:
     """A predicate's entry until it has settled on a better one."""
     engine = m.engine
     if not predicate.defined:
@@ -44,7 +42,7 @@ def link(predicate: "Predicate", step: Step, m: Machine) -> Step | None:
     return predicate.entry(step, m)
 
 
-def _call_unknown(predicate: "Predicate", m: Machine) -> None:
+def _call_unknown(predicate: Predicate, m: Machine) -> None:
     error = existence_error("procedure", predicate.indicator)
     if m.engine.flags["unknown"] == "error":
         raise error
@@ -52,7 +50,7 @@ def _call_unknown(predicate: "Predicate", m: Machine) -> None:
         m.engine.warn(f"unknown predicate {predicate.name}/{predicate.arity}")
 
 
-def by_clause(predicate: "Predicate") -> StepFunction:
+def by_clause(predicate: Predicate) -> StepFunction:
     name, matching = (predicate.name,), predicate.clauses.matching
 
     def enter(step: Step, m: Machine) -> Step | None:
@@ -83,14 +81,14 @@ def _try_clauses(choice: Step, m: Machine) -> Step | None:
     return None
 
 
-def _warm_up(m: Machine, predicate: "Predicate", clause: Clause, goal: Compound) -> StepFunction:
+def _warm_up(m: Machine, predicate: Predicate, clause: Clause, goal: Compound) -> StepFunction:
     clause.uses += 1
     if clause.uses % USES_WORTH_COMPILING == 0 and m.engine.may_compile(predicate):
         clause.code = m.engine.compiler.clause(predicate, clause, goal)
     return partial(interpret_clause, predicate, clause)
 
 
-def interpret_clause(predicate: "Predicate", clause: Clause, step: Step, m: Machine) -> Step | None:
+def interpret_clause(predicate: Predicate, clause: Clause, step: Step, m: Machine) -> Step | None:
     """Run a copy of the clause for the step `(_, *args, cut_height, then)`."""
     *call, height, then = step
     renamed: dict[Var, Term] = {}

@@ -5,16 +5,16 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
+from bayeslog.prolog.machine.engine import Engine
+
 if TYPE_CHECKING:
     from random import Random
 
-    from bayeslog.prolog.machine.engine import Engine
-
-running_engine: ContextVar["Engine"] = ContextVar("running_engine")
+running_engine: ContextVar[Engine] = ContextVar("running_engine")
 
 
 @contextmanager
-def running(engine: "Engine") -> Iterator[None]:
+def running(engine: Engine) -> Iterator[None]:
     outer = running_engine.set(engine)
     try:
         yield
@@ -27,7 +27,7 @@ def generator() -> "Random":
     return running_engine.get().part(_new_generator)
 
 
-def _new_generator(engine: "Engine") -> "Random":
+def _new_generator(engine: Engine) -> "Random":
     from random import Random
 
     return Random()

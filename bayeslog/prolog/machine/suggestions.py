@@ -2,7 +2,6 @@
 
 from typing import Final
 
-from bayeslog.prolog.database.database import EXAMPLE
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.syntax.quoting import indicator_text
@@ -11,8 +10,6 @@ _MOST_SUGGESTED: Final = 3
 _LONGEST_NAME: Final = 100
 
 _KNOWN_CAUSES: Final = {
-    EXAMPLE: "no examples are loaded: load a data file first, such as [loandata].",
-    ("test", 3): "no test examples are loaded: load a file that has them, such as [loandat2].",
     ("^", 2): "Var^Goal has a meaning only as the whole goal of bagof/3, setof/3 or aggregate/3",
     ("main", 1): "the program defines neither main/0 nor main/1",
     (":-", 2): "a rule is not a goal; load it, or add it with assert/1",
@@ -39,8 +36,8 @@ def advice_on_unknown(engine: Engine, key: Indicator) -> str:
     visible = sorted(engine.database.visible() - {key})
     own = {predicate.name for predicate in engine.database.own_predicates()}
     if name not in own:
-        if key in _KNOWN_CAUSES:
-            return _KNOWN_CAUSES[key]
+        if cause := _KNOWN_CAUSES.get(key) or engine.hooks.advice_on_unknown.get(key):
+            return cause
         for library, names in _MISSING_LIBRARIES.items():
             if name in names.split():
                 return f"it belongs to library({library}), which bayeslog does not have"

@@ -10,13 +10,13 @@ from itertools import groupby, islice
 
 import pytest
 
+from bayeslog.lab.boot import new_engine
 from bayeslog.prolog.machine.limits import TimeLimitExceeded
 from bayeslog.prolog.machine.machine import Abort, Halt
 from bayeslog.prolog.machine.messages import describe
 from bayeslog.prolog.machine.queries import solutions
 from bayeslog.prolog.terms.errors import PrologError
 from bayeslog.prolog.terms.types import make_list
-from bayeslog.session.boot import new_engine
 
 ROUNDS = 1
 SECONDS = 0.01

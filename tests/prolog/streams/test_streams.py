@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bayeslog.files import InputError
+from bayeslog.lab.boot import new_engine
 from bayeslog.prolog.machine.queries import succeeds
 from bayeslog.prolog.streams.input_stream import InputStream
 from bayeslog.prolog.streams.output_stream import OutputStream
 from bayeslog.prolog.streams.streams import Streams
-from bayeslog.session.boot import new_engine
 
 
 class Keyboard:

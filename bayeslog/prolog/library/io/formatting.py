@@ -5,9 +5,9 @@ import re
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Items, Text, character_of_code, to_natural, to_text
 from bayeslog.prolog.library.io.format_directives import Formatter, GoalFailed
-from bayeslog.prolog.library.io.sinks import fill_sink, is_sink
 from bayeslog.prolog.library.io.writing import plain_text, printed_text
 from bayeslog.prolog.library.stream_arguments import CURRENT, to_text_output
+from bayeslog.prolog.library.text.sinks import fill_sink, is_sink
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.errors import PrologError, expected
 from bayeslog.prolog.terms.types import CONS, NIL, String, Term, is_compound

@@ -3,15 +3,17 @@
 from collections import Counter
 from itertools import count
 
+from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import to_items
 from bayeslog.prolog.library.options import Options
 from bayeslog.prolog.library.stream_arguments import TextOutput, stream_builtin
+from bayeslog.prolog.library.text.sinks import fill_sink, is_sink
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.machine.queries import once
 from bayeslog.prolog.syntax.operators import MAX_PRIORITY
 from bayeslog.prolog.syntax.tokens import lexeme_at
 from bayeslog.prolog.syntax.writer import Writer, format_term, numbered_name
-from bayeslog.prolog.terms.errors import instantiation_error
+from bayeslog.prolog.terms.errors import domain_error, instantiation_error
 from bayeslog.prolog.terms.traverse import resolve, variables
 from bayeslog.prolog.terms.types import CONS, NIL, Term, Var, deref, fresh, is_compound
 
@@ -194,3 +196,19 @@ def write_term(m: Machine, stream: TextOutput, term: Term, options: Term) -> Non
     f('A', [1, 2])
     """
     stream.write(text_with_options(m, term, write_options(options)))
+
+
+@builtin("with_output_to(+Sink, :Goal) is semidet")
+def with_output_to(m: Machine, sink: Term, goal: Term) -> bool:
+    """Runs Goal once, and collects what it writes in atom(A), string(S), codes(Cs) or chars(Cs).
+
+    ?- with_output_to(atom(A), (write(a), write(1 + 2))).
+    A = 'a1+2'
+    """
+    if type(sink) is Var:
+        raise instantiation_error()
+    if not is_sink(sink):
+        raise domain_error("output_sink", sink, "use atom(A), string(S), codes(Cs) or chars(Cs)")
+    with m.engine.streams.capturing() as captured:
+        solved = once(m, goal)
+    return solved and fill_sink(m, sink, captured.getvalue())

@@ -5,7 +5,7 @@ from typing import Final
 
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import to_indicator
-from bayeslog.prolog.library.manual import Entry, entries, entries_named, topics
+from bayeslog.prolog.library.manual import Entry, Manual, manual_of
 from bayeslog.prolog.loader.loading import shown_path
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.syntax.quoting import indicator_text
@@ -18,10 +18,7 @@ _WIDTH: Final = 79
 _OVERVIEW: Final = """\
 Type a query, end it with a full stop, and press Enter.
 
-  [loandata].               load a data set, a table or a program
-  listing(example).         see the examples
-  bayes([emp=yes], Class).  classify
-  explain([emp=yes]).       see how
+{first_queries}\
   [user].                   type in some clauses
   trace.                    follow queries step by step, until notrace.
   help(probs).              read about a predicate or a topic
@@ -39,8 +36,10 @@ def overview(m: Machine) -> None:
     ?- with_output_to(string(_Text), help), once(sub_string(_Text, _, _, _, "Topics")).
     Yes
     """
-    listed = "".join(f"  {f'help({name}).':26}{title}\n" for name, title, _ in topics().values())
-    m.engine.streams.write(f"{_OVERVIEW}\nTopics:\n{listed}")
+    topics = manual_of(m.engine).topics.values()
+    listed = "".join(f"  {f'help({name}).':26}{title}\n" for name, title, _ in topics)
+    start = _OVERVIEW.format(first_queries=m.engine.hooks.first_queries)
+    m.engine.streams.write(f"{start}\nTopics:\n{listed}")
 
 
 @builtin("help(+What) is semidet")
@@ -52,6 +51,7 @@ def help_on(m: Machine, what: Term) -> bool:
     likes/2 is your own predicate. To see it: listing(likes).
     """
     name, arity = _subject(what)
+    manual = manual_of(m.engine)
     paragraphs = [
         f"{indicator_text(name, own.arity)} is your own predicate"
         + (f", from {shown_path(own.source)}." if own.source else ".")
@@ -61,13 +61,13 @@ def help_on(m: Machine, what: Term) -> bool:
     ]
     paragraphs += [
         _explanation(entry)
-        for entry in entries_named(name)
+        for entry in manual.entries_named(name)
         if any(each.name == name and arity in (None, each.arity) for each in entry.signatures)
     ]
-    if arity is None and name in topics():
-        paragraphs.append(_index(topics()[name].entries))
+    if arity is None and name in manual.topics:
+        paragraphs.append(_index(manual.topics[name].entries))
     if not paragraphs:
-        m.engine.note(_nothing_on(name, arity))
+        m.engine.note(_nothing_on(manual, name, arity))
         return False
     m.engine.streams.write("\n\n".join(paragraphs) + "\n")
     return True
@@ -86,7 +86,8 @@ def apropos(m: Machine, words: Term) -> bool:
     def holds_words(*texts: str) -> bool:
         return all(word in " ".join(texts).casefold() for word in wanted)
 
-    found = [entry for entry in entries() if holds_words(*entry.indicators, entry.summary)]
+    entries = manual_of(m.engine).entries()
+    found = [entry for entry in entries if holds_words(*entry.indicators, entry.summary)]
     if not found:
         m.engine.note(f"the help does not mention {text}; help. lists its topics")
         return False
@@ -130,10 +131,12 @@ def _index(listed: Iterable[Entry]) -> str:
     )
 
 
-def _nothing_on(name: str, arity: int | None) -> str:
+def _nothing_on(manual: Manual, name: str, arity: int | None) -> str:
     from difflib import get_close_matches
 
-    names = {each.name for entry in entries() for each in entry.signatures} | set(topics())
+    names = {each.name for entry in manual.entries() for each in entry.signatures} | set(
+        manual.topics
+    )
     close = get_close_matches(name[:_WIDTH], names, n=3, cutoff=0.7)
     tries = [f"help({quote_atom(each)})" for each in close] or [f"apropos({quote_atom(name)})"]
     subject = quote_atom(name) + ("" if arity is None else f"/{arity}")

@@ -1,7 +1,7 @@
 """Unifying terms, and asking how they would unify."""
 
 from bayeslog.prolog.database.declarations import builtin
-from bayeslog.prolog.library.control.control import negation
+from bayeslog.prolog.machine.interpreter import call
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.terms.order import compare, variant_key
 from bayeslog.prolog.terms.traverse import is_cyclic, variables
@@ -29,9 +29,7 @@ def not_unifiable(m: Machine, left: Term, right: Term, *, then: Step) -> Step | 
     """
     if not can_unify(left, right):
         return then
-    return (
-        negation(m, (":", "system", ("=", left, right)), then=then) if m.engine.suspended else None
-    )
+    return call(m, ("\\+", ("=", left, right)), then) if m.engine.suspended else None
 
 
 @builtin("unify_with_occurs_check(?X, ?Y) is semidet", iso=True, pure=True)

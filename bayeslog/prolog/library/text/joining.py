@@ -13,8 +13,8 @@ from bayeslog.prolog.library.arguments import (
     to_items,
     to_text,
 )
-from bayeslog.prolog.library.io.sinks import fill_sink, is_sink
 from bayeslog.prolog.library.text.atoms import as_chars, as_codes, has_text
+from bayeslog.prolog.library.text.sinks import fill_sink, is_sink
 from bayeslog.prolog.machine.limits import BYTES_PER_CELL
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.wrappers import try_each

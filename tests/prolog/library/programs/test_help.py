@@ -6,8 +6,10 @@ import pytest
 from bayeslog.frontends.transcript.checker import check
 from bayeslog.frontends.transcript.runner import Runner
 from bayeslog.frontends.transcript.script import parse_script
-from bayeslog.prolog.library.manual import entries
+from bayeslog.lab.boot import new_engine
+from bayeslog.prolog.library.manual import manual_of
 
+entries = manual_of(new_engine()).entries
 DOCS = Path(__file__).parents[4] / "docs"
 
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from bayeslog.files import InputError
 from bayeslog.lab.display import Display
-from bayeslog.lab.library.naive_bayes import Options, Pairs
+from bayeslog.lab.hooks import EXAMPLE
+from bayeslog.lab.naive_bayes.naive_bayes import Options, Pairs
 from bayeslog.lab.questions import ask, counts_of
 from bayeslog.lab.symbols import is_open, term_of
 from bayeslog.lab.tally import facts_of
 from bayeslog.models.estimators import LAB
-from bayeslog.prolog.database.database import EXAMPLE
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.stream_arguments import FileName
 from bayeslog.prolog.machine.machine import Machine, Step

@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from bayeslog.lab.display import Display
-from bayeslog.lab.library.naive_bayes import Options
+from bayeslog.lab.naive_bayes.naive_bayes import Options
 from bayeslog.lab.questions import to_estimator
 from bayeslog.models.estimators import LAB, Estimator
 from bayeslog.models.model import quotient

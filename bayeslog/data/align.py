@@ -7,14 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from bayeslog.data.columns import as_nominal, coded, respelled
+from bayeslog.data.dataset import MISSING, Column, Dataset, Nominal, Numeric
 from bayeslog.data.grid import Grid, NameIndex
 from bayeslog.data.infer.ids import is_id
 from bayeslog.data.infer.kinds import case_doubt, to_nominal, to_numeric
 from bayeslog.data.infer.layout import HeaderHint
-from bayeslog.data.infer.numbers import is_number, parse_number
+from bayeslog.data.infer.numbers import is_number, parse_number, without_unit
 from bayeslog.data.infer.roles import Reading, distinct_names
 from bayeslog.data.options import ReadOptions
-from bayeslog.data.table import MISSING, Column, Nominal, Numeric, Table
 from bayeslog.data.words import (
     MISSING_WORDS,
     counted,
@@ -89,7 +89,7 @@ def align(grid: Grid, training: Reading, options: ReadOptions) -> Reading:
     if unused := [grid.columns[p].name or f"col{p + 1}" for p in spare if p not in ids]:
         notes.append(f"ignored {listed(unused)}")
     labels = (*grid.labels, *(grid.columns[place] for place in ids))
-    table = Table(tuple(attributes), as_nominal(target))
+    table = Dataset(tuple(attributes), as_nominal(target))
     return replace(training, table=table, labels=labels, notes=tuple(notes))
 
 
@@ -201,7 +201,7 @@ def _absent(like: Column, rows: int) -> Column:
     return Nominal(like.name, like.values, np.full(rows, MISSING, like.codes.dtype))
 
 
-def one_row(table: Table, assignments: Mapping[str, str] | Sequence[str]) -> Table:
+def one_row(table: Dataset, assignments: Mapping[str, str] | Sequence[str]) -> Dataset:
     """A row like those of `table`, from values by attribute name or in the attributes' order."""
     columns = table.columns
     names = [column.name for column in columns]
@@ -221,7 +221,7 @@ def one_row(table: Table, assignments: Mapping[str, str] | Sequence[str]) -> Tab
             "write ? for one that is missing"
         )
     *attributes, target = (_one_cell(like, given.get(p)) for p, like in enumerate(columns))
-    return Table(tuple(attributes), as_nominal(target))
+    return Dataset(tuple(attributes), as_nominal(target))
 
 
 def _one_cell(like: Column, text: str | None) -> Column:
@@ -232,7 +232,8 @@ def _one_cell(like: Column, text: str | None) -> Column:
         return _absent(like, 1)
     if isinstance(like, Nominal):
         return coded(like.name, [_Vocabulary(like).find(word) or word], like.values)
-    readings = {parse_number(word, "."), parse_number(word, "," if "," in word else ".")} - {None}
+    [bare] = without_unit([word])
+    readings = {parse_number(bare, "."), parse_number(bare, "," if "," in bare else ".")} - {None}
     if len(readings) != 1:
         raise InputError(f"{like.name} takes a number such as 1234.5, not {shown(word)}")
     return Numeric(like.name, np.array(list(readings), np.float64))

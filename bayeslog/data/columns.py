@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bayeslog.data.table import MISSING, Column, Nominal, Numeric
+from bayeslog.data.dataset import MISSING, Column, Nominal, Numeric
 
 
 def code_type(values: int) -> np.dtype[np.signedinteger]:

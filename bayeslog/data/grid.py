@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from bayeslog.data.columns import first_row, length
-from bayeslog.data.table import Column, Nominal
+from bayeslog.data.dataset import Column, Nominal
+from bayeslog.data.schema import standard_order
 from bayeslog.data.words import name_key, shown, suggestion
 from bayeslog.files import InputError
 
@@ -31,6 +33,8 @@ class Grid:
     labels: tuple[Column, ...] = ()
     # What the file's rows call a column, by its name, where the two differ.
     keys: dict[str, str] = field(default_factory=dict)
+    # The sort key of the classes.
+    class_order: Callable[[str], Any] = standard_order
 
     def __len__(self) -> int:
         return length(self.columns[0])

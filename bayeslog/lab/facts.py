@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bayeslog.data.columns import coded, is_known, respelled
+from bayeslog.data.dataset import Column, Dataset, Numeric
 from bayeslog.data.grid import Grid
 from bayeslog.data.infer.kinds import to_numeric
-from bayeslog.data.infer.numbers import exact_number, is_number
+from bayeslog.data.infer.numbers import is_number
 from bayeslog.data.limits import check_shape
 from bayeslog.data.options import ReadOptions
-from bayeslog.data.table import Column, Numeric, Table
+from bayeslog.data.schema import exact_number
 from bayeslog.data.words import shown
 from bayeslog.files import InputError
 from bayeslog.prolog.syntax.numbers import format_number
@@ -145,7 +146,7 @@ def number_term(number: float) -> int | float:
 
 
 def example_terms(
-    table: Table, labels: Sequence[str] | None = None, name: str = "example"
+    table: Dataset, labels: Sequence[str] | None = None, name: str = "example"
 ) -> Iterator[Compound]:
     """A fact for each row that has a class, numbered from 1 unless `labels` name the rows."""
     classes = [value_term(value) for value in table.target.values]

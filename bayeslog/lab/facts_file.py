@@ -5,9 +5,9 @@ say what facts cannot: the columns' names and kinds, and values that no row has.
 """
 
 from bayeslog.data.columns import coded
+from bayeslog.data.dataset import Nominal
 from bayeslog.data.grid import Grid
 from bayeslog.data.options import ReadOptions
-from bayeslog.data.table import Nominal
 from bayeslog.data.words import counted
 from bayeslog.files import InputError
 from bayeslog.lab.facts import Declarations, Rows

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TextIO
 
 from bayeslog.data.columns import as_nominal, cells
+from bayeslog.data.dataset import Column, Nominal
 from bayeslog.data.formats.write import Spell, spelled_rows
 from bayeslog.data.infer.roles import Reading
 from bayeslog.data.options import Progress
-from bayeslog.data.table import Column, Nominal
 from bayeslog.lab.facts import number_term, value_term
 from bayeslog.lab.facts_file import MARK
-from bayeslog.lab.load import Dataset
+from bayeslog.lab.load import DataFile
 from bayeslog.prolog.syntax.numbers import format_number
 from bayeslog.prolog.syntax.operators import ARGUMENT_PRIORITY, Operators
 from bayeslog.prolog.syntax.quoting import quote_atom
@@ -18,7 +18,7 @@ from bayeslog.prolog.syntax.writer import format_term
 from bayeslog.prolog.terms.types import Term
 
 
-def write_facts(file: TextIO, dataset: Dataset, progress: Progress | None = None) -> None:
+def write_facts(file: TextIO, dataset: DataFile, progress: Progress | None = None) -> None:
     """Write the declarations, the example/3 facts and any test/3 facts."""
     writer = _FactsWriter(dataset.reading.keys)
     file.writelines(f"{MARK} {line}.\n" for line in writer.declarations(dataset.reading))

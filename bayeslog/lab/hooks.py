@@ -47,7 +47,7 @@ class LabHooks(Hooks):
     def facts_in(self, path: Path, text: Callable[[], str]) -> Iterable[Compound] | None:
         if not (is_table_file(path) or is_table_text(path, text())):
             return None
-        from bayeslog.data.table import Numeric
+        from bayeslog.data.dataset import Numeric
         from bayeslog.lab.facts import example_terms
         from bayeslog.lab.load import load_dataset
 

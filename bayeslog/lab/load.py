@@ -9,13 +9,13 @@ from typing import overload
 
 from bayeslog.data.align import align, header_hint
 from bayeslog.data.columns import cells
+from bayeslog.data.dataset import Dataset
 from bayeslog.data.formats.source import contents, is_workbook
 from bayeslog.data.formats.suffixes import format_of
 from bayeslog.data.grid import Grid
 from bayeslog.data.infer.layout import HeaderHint
 from bayeslog.data.infer.roles import Reading, assign_roles
 from bayeslog.data.options import ReadOptions
-from bayeslog.data.table import Table
 from bayeslog.data.words import counted, listed
 from bayeslog.files import InputError, bundled
 
@@ -46,7 +46,7 @@ class RowLabels(Sequence[str]):
 
 
 @dataclass(frozen=True, eq=False)
-class Dataset:
+class DataFile:
     """A file's table, and the test/3 rows that came with it."""
 
     name: str
@@ -54,7 +54,7 @@ class Dataset:
     test_reading: Reading | None = None
 
     @property
-    def table(self) -> Table:
+    def table(self) -> Dataset:
         return self.reading.table
 
     @property
@@ -68,7 +68,7 @@ class Dataset:
         return RowLabels(self.reading)
 
     @property
-    def test(self) -> Table | None:
+    def test(self) -> Dataset | None:
         return self.test_reading.table if self.test_reading else None
 
     @property
@@ -76,19 +76,19 @@ class Dataset:
         return RowLabels(self.test_reading) if self.test_reading else ()
 
 
-def load_dataset(source: str, options: ReadOptions | None = None) -> Dataset:
+def load_dataset(source: str, options: ReadOptions | None = None) -> DataFile:
     """The data in a file, or in the bundled file of that name. Raises InputError."""
     options = options or ReadOptions()
     examples, tests = _grids(source, options, None)
     if examples is None:
         raise InputError(f"{source}: there are test/3 facts, but no example/3 facts to learn from")
     reading = assign_roles(examples, options)
-    return Dataset(
+    return DataFile(
         PurePath(source).name, reading, align(tests, reading, options) if tests else None
     )
 
 
-def load_like(source: str, dataset: Dataset, options: ReadOptions | None = None) -> Dataset:
+def load_like(source: str, dataset: DataFile, options: ReadOptions | None = None) -> DataFile:
     """Test rows or new rows, with the columns of `dataset` and the same codes for the same values.
 
     Values that `dataset` lacks follow its own, and the class column may be absent. Of a file of
@@ -104,7 +104,7 @@ def load_like(source: str, dataset: Dataset, options: ReadOptions | None = None)
         examples, tests = _grids(source, options, hint)
     grid = tests or examples
     assert grid is not None
-    return Dataset(PurePath(source).name, align(grid, dataset.reading, options))
+    return DataFile(PurePath(source).name, align(grid, dataset.reading, options))
 
 
 def locate(source: str) -> Path:

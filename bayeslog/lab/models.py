@@ -13,7 +13,7 @@ from bayeslog.models.normal import fit_bells
 from bayeslog.prolog.machine.engine import Engine
 
 if TYPE_CHECKING:
-    from bayeslog.data.table import Table
+    from bayeslog.data.dataset import Dataset
 
 
 class _Decision(NamedTuple):
@@ -73,14 +73,14 @@ class Models:
             return []
         source = self._engine.database.user[EXAMPLE].source
         if not (self._decision and self._decision.holds_for(source, counts.total, numbers)):
-            from bayeslog.data.table import Numeric
+            from bayeslog.data.dataset import Numeric
 
             names = {each.name for each in self._table().attributes if isinstance(each, Numeric)}
             measured = [attribute for attribute in numbers if str(attribute) in names]
             self._decision = _Decision(source, counts.total, numbers, measured)
         return self._decision.measured
 
-    def _table(self) -> "Table":
+    def _table(self) -> "Dataset":
         from bayeslog.lab.tabular import Snapshot
 
         return Snapshot(self._engine).dataset.table

@@ -7,19 +7,19 @@ from typing import Any, TextIO
 import numpy as np
 
 from bayeslog.data.columns import frequencies, respelled
+from bayeslog.data.dataset import Column, Dataset, Nominal, Numeric
 from bayeslog.data.formats.write import write_arff, write_csv
 from bayeslog.data.infer.roles import Reading, distinct_names
 from bayeslog.data.options import Progress, ReadOptions
-from bayeslog.data.table import Column, Nominal, Numeric, Table
 from bayeslog.data.words import counted, listed
 from bayeslog.files import InputError, replacing
 from bayeslog.lab.facts_writer import write_facts
-from bayeslog.lab.load import Dataset, load_dataset
+from bayeslog.lab.load import DataFile, load_dataset
 
 SUFFIXES = (".pl", ".csv", ".arff")
 
 
-def output_paths(dataset: Dataset, path: Path) -> list[Path]:
+def output_paths(dataset: DataFile, path: Path) -> list[Path]:
     """The files that `save_dataset` writes. Only facts can hold test rows in the same file."""
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"{path}: the name must end in one of {listed(SUFFIXES)}")
@@ -28,7 +28,7 @@ def output_paths(dataset: Dataset, path: Path) -> list[Path]:
     return [path, path.with_stem(f"{path.stem}-test")]
 
 
-def save_dataset(dataset: Dataset, path: Path, progress: Progress | None = None) -> list[str]:
+def save_dataset(dataset: DataFile, path: Path, progress: Progress | None = None) -> list[str]:
     """Write the data, replacing any file that is there. Returns lines that say what was done."""
     _, *test_paths = output_paths(dataset, path)
     suffix, relation = path.suffix.lower(), Path(dataset.name).stem
@@ -114,7 +114,7 @@ def _every_setting(reading: Reading) -> dict[str, tuple[Any, str]]:
     }
 
 
-def _same_rows(one: Table, other: Table) -> bool:
+def _same_rows(one: Dataset, other: Dataset) -> bool:
     pairs = zip(one.columns, other.columns, strict=True)
     return len(one.columns) == len(other.columns) and all(_same_cells(a, b) for a, b in pairs)
 
@@ -129,7 +129,7 @@ def _same_cells(one: Column, other: Column) -> bool:
     return False
 
 
-def _unused_values(table: Table) -> list[str]:
+def _unused_values(table: Dataset) -> list[str]:
     return [
         f"{column.name}={value}"
         for column in table.columns

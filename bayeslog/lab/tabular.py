@@ -12,7 +12,7 @@ from bayeslog.data.options import ReadOptions
 from bayeslog.files import InputError
 from bayeslog.lab.facts import Rows
 from bayeslog.lab.hooks import EXAMPLE, LabHooks
-from bayeslog.lab.load import Dataset
+from bayeslog.lab.load import DataFile
 from bayeslog.lab.questions import counts_of
 from bayeslog.lab.tally import facts_of
 from bayeslog.models.metrics import Evaluation
@@ -42,7 +42,7 @@ class Snapshot:
                     advice = "they are the rows to test on, and [loandat2]. loads some"
                     raise existence_error("examples", indicator(*TEST), advice)
                 tests = align(self._grid(), reading, ReadOptions())
-        self.dataset = Dataset(PurePath(source).name if source else "examples", reading, tests)
+        self.dataset = DataFile(PurePath(source).name if source else "examples", reading, tests)
 
     def outcomes(self, result: Evaluation) -> list[Compound]:
         """`N-Actual-Predicted` for each tested row, with `none` where no class won."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayeslog.data.table import Table
+from bayeslog.data.dataset import Dataset
 from bayeslog.models.estimators import Estimator
 from bayeslog.models.fitted import Fitted
 from bayeslog.models.scoring import score_data
@@ -38,7 +38,7 @@ class CurvePoint(NamedTuple):
 
 
 def learning_curve(
-    table: Table, estimator: Estimator, seed: int = 0, progress: Progress = None
+    table: Dataset, estimator: Estimator, seed: int = 0, progress: Progress = None
 ) -> list[CurvePoint]:
     """From the most training rows to the fewest. It is empty for a table of one or two rows."""
     whole, data, _ = learnt(table, estimator)

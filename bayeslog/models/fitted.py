@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bayeslog.data.table import MISSING, Table
+from bayeslog.data.dataset import MISSING, Dataset
 from bayeslog.files import InputError
 from bayeslog.models.categories import Categories, Conditionals
 from bayeslog.models.counts import ABSENT, Counts, Pair
@@ -124,7 +124,7 @@ class Fitted:
         return counts
 
 
-def fit(table: Table, estimator: Estimator, weights: Floats | None = None) -> Fitted:
+def fit(table: Dataset, estimator: Estimator, weights: Floats | None = None) -> Fitted:
     """Count a table. Rows of unknown class or of weight 0 take no part.
 
     For alpha auto, pass the estimator through `validation.tuned` first.

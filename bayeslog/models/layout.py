@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bayeslog.data.infer.numbers import exact_number
-from bayeslog.data.table import MISSING, Column, Nominal, Numeric, Table
+from bayeslog.data.dataset import MISSING, Column, Dataset, Nominal, Numeric
+from bayeslog.data.schema import exact_number
 from bayeslog.files import InputError
 from bayeslog.models.counts import Row
 from bayeslog.models.estimators import Estimator
@@ -28,7 +28,7 @@ def standard_order(value: str) -> tuple[int, float, bool, str]:
     return (1, 0.0, False, value) if number is None else (0, number, type(number) is int, value)
 
 
-def row_of(table: Table, index: int) -> Row:
+def row_of(table: Dataset, index: int) -> Row:
     """One row of a table as pairs, for the scalar model. Missing values are left out."""
     row: list[tuple[str, str | float]] = []
     for column in table.attributes:
@@ -73,7 +73,7 @@ class Layout:
     nominal: dict[str, Values]
 
     @classmethod
-    def of(cls, table: Table, estimator: Estimator) -> "Layout":
+    def of(cls, table: Dataset, estimator: Estimator) -> "Layout":
         nominal: dict[str, Values] = {}
         for column in table.attributes:
             if isinstance(column, Nominal):
@@ -116,7 +116,7 @@ class Layout:
         }
         return Layout(tuple(dict.fromkeys(self.classes + other.classes)), self.attributes, nominal)
 
-    def encode(self, table: Table, weights: Floats | None = None) -> Data:
+    def encode(self, table: Dataset, weights: Floats | None = None) -> Data:
         """Match a table's columns and values by name. A column that it lacks is all missing."""
         columns = {column.name: column for column in table.attributes}
         codes = [

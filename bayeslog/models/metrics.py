@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayeslog.data.table import MISSING
+from bayeslog.data.dataset import MISSING
 from bayeslog.files import InputError
 from bayeslog.models.estimators import Estimator
 from bayeslog.models.layout import Codes, Flags, Floats

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bayeslog.data.table import MISSING, Nominal, Table
+from bayeslog.data.dataset import MISSING, Dataset, Nominal
 from bayeslog.models.layout import Codes, Floats
 
 # The most thresholds that are tried for a numeric attribute, and the numbers they are drawn from.
@@ -18,7 +18,7 @@ class Rank(NamedTuple):
     gain: float
 
 
-def rank_attributes(table: Table) -> list[Rank]:
+def rank_attributes(table: Dataset) -> list[Rank]:
     """The attributes by information gain, best first; equal ones keep the table's order.
 
     A numeric attribute is split in two at its best threshold. Rows that lack a value gain nothing.

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bayeslog.data.table import Column, Table
+from bayeslog.data.dataset import Column, Dataset
 from bayeslog.models.categories import memory_order
 from bayeslog.models.estimators import TIE
 from bayeslog.models.fitted import Fitted
@@ -36,12 +36,12 @@ class Scores(NamedTuple):
     all_zero: Flags
 
 
-def score(fitted: Fitted, table: Table) -> Iterator[Scores]:
+def score(fitted: Fitted, table: Dataset) -> Iterator[Scores]:
     """Classify a table's rows, in order. Columns and values match by name; its target is unused."""
     return score_data(fitted, fitted.layout.encode(table))
 
 
-def unseen_values(fitted: Fitted, table: Table) -> list[tuple[Column, Codes]]:
+def unseen_values(fitted: Fitted, table: Dataset) -> list[tuple[Column, Codes]]:
     """Each column of `table` with values that no training row has, and the rows that hold them."""
     layout, columns = fitted.layout, {column.name: column for column in table.attributes}
     is_unseen = fitted.categories.support == 0

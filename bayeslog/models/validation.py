@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from bayeslog.data.table import Table
+from bayeslog.data.dataset import Dataset
 from bayeslog.files import InputError
 from bayeslog.models.categories import Categories
 from bayeslog.models.estimators import Estimator
@@ -29,13 +29,13 @@ _TUNING_ROWS = 5000
 _NESTED_ROWS = 100
 
 
-def on_training(table: Table, estimator: Estimator, progress: Progress = None) -> Evaluation:
+def on_training(table: Dataset, estimator: Estimator, progress: Progress = None) -> Evaluation:
     """Classify the very rows that were learnt from."""
     return replace(on_test(table, table, estimator, progress), method="training rows")
 
 
 def on_test(
-    table: Table, test: Table, estimator: Estimator, progress: Progress = None
+    table: Dataset, test: Dataset, estimator: Estimator, progress: Progress = None
 ) -> Evaluation:
     """Learn from `table` and classify `test`, whose columns and values match by name."""
     fitted = fit(table, tuned(table, estimator))
@@ -46,7 +46,7 @@ def on_test(
     return Evaluation.of(blocks, actual, classes, fitted.estimator, "test rows", majority)
 
 
-def leave_one_out(table: Table, estimator: Estimator, progress: Progress = None) -> Evaluation:
+def leave_one_out(table: Dataset, estimator: Estimator, progress: Progress = None) -> Evaluation:
     """Classify each row by all the others."""
     whole, data, rows = learnt(table, estimator)
     if len(data) < 2:
@@ -56,7 +56,7 @@ def leave_one_out(table: Table, estimator: Estimator, progress: Progress = None)
 
 
 def score_left_out(
-    table: Table, estimator: Estimator, weights: Floats | None = None
+    table: Dataset, estimator: Estimator, weights: Floats | None = None
 ) -> Iterator[Scores]:
     """Classify each row by all the others, exactly, in one pass. Blocks come in no set order."""
     whole, data, rows = learnt(table, estimator, weights)
@@ -67,7 +67,7 @@ def score_left_out(
 
 
 def cross_validate(
-    table: Table, estimator: Estimator, folds: int = 10, seed: int = 0, progress: Progress = None
+    table: Dataset, estimator: Estimator, folds: int = 10, seed: int = 0, progress: Progress = None
 ) -> Evaluation:
     """Deal each class's rows evenly into folds, and classify each fold by the others."""
     method = f"{folds}-fold cross-validation"
@@ -86,7 +86,7 @@ def stratified_folds(classes: Codes, folds: int, seed: int) -> list[Codes]:
     return [np.sort(dealt[fold::folds]) for fold in range(folds)]
 
 
-def tuned(table: Table, estimator: Estimator, weights: Floats | None = None) -> Estimator:
+def tuned(table: Dataset, estimator: Estimator, weights: Floats | None = None) -> Estimator:
     """With alpha auto, the estimator whose alpha has the least leave-one-out log loss on `table`.
 
     Any other estimator is returned as it is.
@@ -98,7 +98,7 @@ def tuned(table: Table, estimator: Estimator, weights: Floats | None = None) -> 
 
 
 def learnt(
-    table: Table, estimator: Estimator, weights: Floats | None = None
+    table: Dataset, estimator: Estimator, weights: Floats | None = None
 ) -> tuple[Fitted, Data, Codes]:
     """A model of a table, the rows it learnt from, and where those stand in the table."""
     layout = Layout.of(table, estimator)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bayeslog.data.table import Numeric, Table
+from bayeslog.data.dataset import Dataset, Numeric
 from bayeslog.models.estimators import Estimator
 from bayeslog.models.layout import Codes
 from bayeslog.models.metrics import Evaluation
@@ -111,7 +111,7 @@ def comparison_blocks(
     return [*blocks, Grid(["Row", "Actual", *names], answers, "><")] if answers else blocks
 
 
-def estimator_blocks(estimator: Estimator, table: Table) -> list[Block]:
+def estimator_blocks(estimator: Estimator, table: Dataset) -> list[Block]:
     """Which estimator is used, and how it treats numbers if the table has any."""
     lines = phrases(f"Estimator {title(estimator)}:", rule(estimator).split("; "))
     numeric = any(isinstance(column, Numeric) for column in table.attributes)

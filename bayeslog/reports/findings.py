@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bayeslog.data.table import Table
+from bayeslog.data.dataset import Dataset
 from bayeslog.models.categories import Conditionals
 from bayeslog.models.counts import ABSENT, Row
 from bayeslog.models.curve import CurvePoint, learning_curve
@@ -23,7 +23,7 @@ from bayeslog.reports.wording import plain_name
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    table: Table
+    table: Dataset
     # What to call each row; None numbers them from 1.
     labels: Sequence[str] | None
     fitted: Fitted
@@ -108,7 +108,7 @@ class Findings:
 
 
 def study(
-    table: Table,
+    table: Dataset,
     estimator: Estimator,
     labels: Sequence[str] | None = None,
     instances: Sequence[Row] = (),

@@ -8,8 +8,8 @@ from typing import Any, TextIO
 
 import numpy as np
 
+from bayeslog.data.dataset import MISSING, Column, Dataset, Nominal, Numeric
 from bayeslog.data.formats.write import Spell, csv_cell, spelled_rows, write_csv_rows
-from bayeslog.data.table import MISSING, Column, Nominal, Numeric, Table
 from bayeslog.models.fitted import Fitted
 from bayeslog.models.layout import Floats
 from bayeslog.models.model import Model
@@ -27,7 +27,7 @@ _MOST_COLUMNS = 8
 @dataclass(frozen=True, eq=False)
 class Predictions:
     fitted: Fitted
-    table: Table
+    table: Dataset
     labels: Sequence[str]
 
     @cached_property
@@ -125,7 +125,7 @@ class Predictions:
             yield block, np.exp(block.log_probabilities)
 
 
-def unseen_notes(fitted: Fitted, table: Table) -> list[str]:
+def unseen_notes(fitted: Fitted, table: Dataset) -> list[str]:
     """A line for each attribute in which `table` has values that no training row has."""
     unseen, notes = unseen_values(fitted, table), []
     outcome = ", so it is skipped" if fitted.estimator.values in ("seen", "in file") else ""

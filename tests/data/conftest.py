@@ -1,8 +1,8 @@
 import pytest
 
 from bayeslog.data.columns import cells
+from bayeslog.data.dataset import Numeric
 from bayeslog.data.options import ReadOptions
-from bayeslog.data.table import Numeric
 from bayeslog.files import InputError
 from bayeslog.lab.load import load_dataset
 

@@ -9,7 +9,7 @@ import pytest
 
 from bayeslog.data import limits
 from bayeslog.data.columns import length
-from bayeslog.data.table import Nominal
+from bayeslog.data.dataset import Nominal
 from bayeslog.files import InputError
 from bayeslog.lab.load import load_dataset, load_like
 

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from bayeslog.data.columns import cells
+from bayeslog.data.dataset import Numeric
 from bayeslog.data.formats.suffixes import is_table_file
-from bayeslog.data.table import Numeric
 from bayeslog.files import InputError
 from bayeslog.lab.facts import example_terms
 from bayeslog.lab.load import load_dataset

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from bayeslog.data.table import MISSING, Nominal, Numeric, Table
+from bayeslog.data.dataset import MISSING, Dataset, Nominal, Numeric
 from bayeslog.models import categories, scoring
 from bayeslog.models.counts import ABSENT, Counts
 from bayeslog.models.estimators import ESTIMATORS, estimator_named
@@ -51,7 +51,7 @@ def random_table(seed, rows=None):
     ]
     columns += [numeric(f"n{i}") for i in range(rng.choice([0, 0, 1, 2]))]
     rng.shuffle(columns)
-    return Table(tuple(columns), nominal("class", ["b", "10", "a", "9"][: rng.randint(1, 4)], 0))
+    return Dataset(tuple(columns), nominal("class", ["b", "10", "a", "9"][: rng.randint(1, 4)], 0))
 
 
 def selected(table, rows):
@@ -60,7 +60,7 @@ def selected(table, rows):
             return Numeric(column.name, column.numbers[rows])
         return Nominal(column.name, column.values, column.codes[rows])
 
-    return Table(tuple(map(part, table.attributes)), part(table.target))
+    return Dataset(tuple(map(part, table.attributes)), part(table.target))
 
 
 def recoded(table):
@@ -72,7 +72,7 @@ def recoded(table):
         codes = np.where(column.codes == MISSING, MISSING, len(column.values) - 1 - column.codes)
         return Nominal(column.name, column.values[::-1], codes)
 
-    return Table(tuple(map(turned, table.attributes[::-1])), turned(table.target))
+    return Dataset(tuple(map(turned, table.attributes[::-1])), turned(table.target))
 
 
 def loop(table, estimator, groups, weights):
@@ -194,7 +194,7 @@ def test_alpha_auto_is_chosen_without_the_row_that_it_scores():
 def test_flips_are_all_the_minimal_ones_that_trying_everything_finds(estimator):
     for seed in range(60):
         table = random_table(seed, rows=12)
-        table = Table(tuple(c for c in table.attributes if isinstance(c, Nominal)), table.target)
+        table = Dataset(tuple(c for c in table.attributes if isinstance(c, Nominal)), table.target)
         model = fit(selected(table, slice(11)), estimator).model()
         row = row_of(table, 11)
         winner = model.predict(row)

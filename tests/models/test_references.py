@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from bayeslog.data.align import one_row
+from bayeslog.data.dataset import Dataset, Nominal, Numeric
 from bayeslog.data.options import ReadOptions
-from bayeslog.data.table import Nominal, Numeric, Table
 from bayeslog.lab.load import load_dataset
 from bayeslog.models.estimators import ESTIMATORS
 from bayeslog.models.fitted import fit
@@ -66,7 +66,7 @@ def test_weighted_numbers_match_scikit_learn():
     classes = random.integers(0, 3, 200)
     x = random.normal(classes[:, None], [1, 5, 1e-4], (200, 3))
     columns = tuple(Numeric(f"x{i}", x[:, i]) for i in range(3))
-    table = Table(columns, Nominal("class", ("a", "b", "c"), classes))
+    table = Dataset(columns, Nominal("class", ("a", "b", "c"), classes))
     weights = random.integers(1, 4, 200)
     peer = naive_bayes.GaussianNB().fit(x.repeat(weights, axis=0), classes.repeat(weights))
     ours = joined(score(fit(table, ESTIMATORS["sklearn"], weights.astype(float)), table))

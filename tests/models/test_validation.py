@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from bayeslog.data.table import MISSING, Nominal, Numeric, Table
+from bayeslog.data.dataset import MISSING, Dataset, Nominal, Numeric
 from bayeslog.files import InputError
 from bayeslog.lab.facts import value_term
 from bayeslog.lab.load import load_dataset
@@ -32,7 +32,7 @@ def noisy_table(rows, signal, attributes=4):
         random.integers(0, 9, (attributes, rows)),
     )
     columns = (Nominal(f"a{i}", tuple("123456789"), own) for i, own in enumerate(codes))
-    return Table(tuple(columns), Nominal("class", ("a", "b", "c"), classes))
+    return Dataset(tuple(columns), Nominal("class", ("a", "b", "c"), classes))
 
 
 def test_metrics_match_scikit_learn():
@@ -50,7 +50,7 @@ def test_interval_baseline_and_log_loss():
     result = leave_one_out(TENNIS, LAB)
     assert result.interval == pytest.approx((0.3259, 0.7862), abs=1e-4)
     assert (result.baseline, result.classes[result.majority]) == (9, "yes")
-    priors_only = on_training(Table((), TENNIS.target), LAB)
+    priors_only = on_training(Dataset((), TENNIS.target), LAB)
     assert priors_only.log_loss == pytest.approx(0.940286 * np.log(2))
 
 
@@ -68,7 +68,7 @@ def test_rows_of_unknown_class_take_no_part():
         Nominal(column.name, column.values, np.insert(column.codes, 0, code))
         for column, code in [*((c, 0) for c in TENNIS.attributes), (TENNIS.target, MISSING)]
     ]
-    table = Table(tuple(extra[:-1]), extra[-1])
+    table = Dataset(tuple(extra[:-1]), extra[-1])
     for test in leave_one_out, on_training, cross_validate:
         result, expected = test(table, LAB), test(TENNIS, LAB)
         assert result.positions.tolist() == list(range(1, 15))
@@ -101,7 +101,7 @@ def test_information_gain_is_mitchells():
 
 def test_a_number_is_ranked_by_its_best_threshold():
     columns = Numeric("flat", np.ones(4)), Numeric("x", np.array([1.0, 3, 5, 7]))
-    table = Table(columns, Nominal("class", ("a", "b"), np.array([0, 0, 1, 1])))
+    table = Dataset(columns, Nominal("class", ("a", "b"), np.array([0, 0, 1, 1])))
     assert rank_attributes(table) == [("x", 1), ("flat", 0)]
 
 
@@ -111,7 +111,7 @@ def test_classes_are_ordered_as_facts_order_them():
 
 
 def test_numbers_too_large_to_square_are_refused():
-    table = Table(
+    table = Dataset(
         (Numeric("x", np.array([1e200, -1e200])),), Nominal("c", ("a",), np.zeros(2, int))
     )
     with pytest.raises(InputError, match="numbers in x are too large"):

@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 import numpy as np
 import pytest
 
-from bayeslog.data.table import MISSING, Nominal, Numeric, Table
+from bayeslog.data.dataset import MISSING, Dataset, Nominal, Numeric
 from bayeslog.models.counts import Counts
 from bayeslog.models.estimators import ESTIMATORS, LAB
 from bayeslog.models.explanation import explain
@@ -28,7 +28,7 @@ def table_of(rows, attributes, values, classes, words=str):
         return Nominal(words(name), names, random.integers(0, size, rows))
 
     numbers = Numeric(words("x"), random.normal(size=rows))
-    return Table(
+    return Dataset(
         (*(column(f"a{i}_", values) for i in range(attributes)), numbers), column("c", classes)
     )
 
@@ -114,7 +114,7 @@ def test_tables_with_next_to_nothing_in_them(name, rows):
         Numeric("flat", np.full(rows, 0.1)),
     )
     for attributes in columns, ():
-        table = Table(attributes, Nominal("class", ("a", "b"), np.zeros(rows, int)))
+        table = Dataset(attributes, Nominal("class", ("a", "b"), np.zeros(rows, int)))
         findings = study(table, ESTIMATORS[name], instances=[row_of(table, 0)])
         assert f"Correct  {rows} of {rows}" in report_text(findings)
         assert "nan" not in report_text(findings).lower()

@@ -15,11 +15,11 @@ import pyarrow as pa
 import pyarrow.csv
 
 from bayeslog.data.columns import as_nominal, code_type, joined, length, respelled
+from bayeslog.data.dataset import Column, Nominal, Numeric
 from bayeslog.data.formats.records import SPACES, line_end
 from bayeslog.data.infer.numbers import measured, parse_numbers
 from bayeslog.data.limits import MAX_CELLS, check_shape
 from bayeslog.data.options import Progress
-from bayeslog.data.table import Column, Nominal, Numeric
 from bayeslog.data.words import trimmed
 
 BLOCK_BYTES = 1 << 20

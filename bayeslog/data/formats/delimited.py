@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 import numpy as np
 
 from bayeslog.data.columns import cells, is_constant, is_known, length, respelled, selected
+from bayeslog.data.dataset import Column, Nominal
 from bayeslog.data.formats.bulk import Dialect, read_columns
 from bayeslog.data.formats.records import SPACES, Record, line_at, records
 from bayeslog.data.grid import Grid
@@ -17,7 +18,6 @@ from bayeslog.data.infer.layout import HeaderHint, Layout, find_layout
 from bayeslog.data.infer.numbers import evident_mark
 from bayeslog.data.infer.separators import SEPARATORS
 from bayeslog.data.options import ReadOptions
-from bayeslog.data.table import Column, Nominal
 from bayeslog.data.words import counted, missing_words, shown, trimmed, unguarded
 from bayeslog.files import InputError
 

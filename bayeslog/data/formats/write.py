@@ -7,10 +7,10 @@ from typing import Any, TextIO, TypeAlias
 import numpy as np
 
 from bayeslog.data.columns import length, number_text
+from bayeslog.data.dataset import Column, Nominal, Numeric
 from bayeslog.data.formats.arff_words import arff_word
 from bayeslog.data.infer.kinds import could_be_codes
 from bayeslog.data.options import Progress
-from bayeslog.data.table import Column, Nominal, Numeric
 from bayeslog.data.words import guarded
 
 # Spells one of a nominal column's values, or one of a numeric column's numbers.

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from bayeslog.data.columns import as_nominal, is_constant, is_known
+from bayeslog.data.dataset import Column, Nominal, Numeric
 from bayeslog.data.grid import Grid, find_columns
 from bayeslog.data.infer.ids import ENOUGH_ROWS
 from bayeslog.data.infer.kinds import MAX_CODES, guess_kind, to_nominal
 from bayeslog.data.options import ReadOptions
-from bayeslog.data.table import Column, Nominal, Numeric
 from bayeslog.data.words import as_argument, is_outcome_name, name_key
 from bayeslog.files import InputError
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from bayeslog.data.columns import as_nominal, frequencies, is_known, respelled
+from bayeslog.data.dataset import Column, Nominal, Numeric
 from bayeslog.data.grid import Grid
 from bayeslog.data.infer.numbers import (
     MARKS,
@@ -15,7 +16,6 @@ from bayeslog.data.infer.numbers import (
     without_unit,
 )
 from bayeslog.data.options import ReadOptions
-from bayeslog.data.table import Column, Nominal, Numeric
 from bayeslog.data.words import as_argument, folded, may_differ_by_case, shown
 
 MAX_CODES = 12

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from bayeslog.data.table import Nominal, Numeric
+from bayeslog.data.dataset import Nominal, Numeric
 
 MARKS = (".", ",")
 _SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
@@ -26,7 +26,6 @@ def _pattern(mark: str, grouping: str) -> re.Pattern[str]:
 
 _NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _WITH_UNIT = re.compile(r"\S{0,30}[0-9]\s?((?:[^\W\d]|°)[^\s\d]{0,9})")
-_EXACT = re.compile(r"-?(?:[0-9]{1,100}|[0-9]{1,15}(\.[0-9]+))")
 _NOT_PLAIN = re.compile(r"[^-+0-9.eE\n]")
 
 
@@ -39,14 +38,6 @@ def parse_number(word: str, mark: str = ".") -> float | None:
     digits = whole if whole.isdigit() else "".join(filter(str.isdigit, whole))
     number = float(f"{sign.replace(_MINUS, '-')}{digits}.{fraction}{exponent}")
     return number if math.isfinite(number) else None
-
-
-def exact_number(word: str) -> int | float | None:
-    """The number that Prolog prints as just this text. `1.50` and `007` are none."""
-    if match := _EXACT.fullmatch(word):
-        number = float(word) if match[1] else int(word)
-        return number if repr(number) == word else None
-    return None
 
 
 def is_number(word: str) -> bool:

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from bayeslog.data.columns import is_known
+from bayeslog.data.dataset import Column, Dataset, Nominal, Numeric
 from bayeslog.data.grid import Grid, find_columns
 from bayeslog.data.infer.class_column import as_classes, given_class, guess_class
 from bayeslog.data.infer.ids import ENOUGH_ROWS, is_id, is_text
 from bayeslog.data.infer.kinds import guess_kind, to_nominal, to_numeric
 from bayeslog.data.infer.numbers import is_number
 from bayeslog.data.options import ReadOptions
-from bayeslog.data.table import Column, Nominal, Numeric, Table
 from bayeslog.data.words import as_argument, counted, listed
 from bayeslog.files import InputError
 
@@ -23,7 +23,7 @@ class Reading:
     in order, and `named` tells whether the file itself gave them.
     """
 
-    table: Table
+    table: Dataset
     labels: tuple[Column, ...]
     notes: tuple[str, ...]
     names: tuple[str, ...]
@@ -81,7 +81,7 @@ def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
 
     attributes = tuple(typed(place) for place in used if place != target)
     classes = as_classes(grid, columns[target], typed(target), attributes, options)
-    table = Table(attributes, classes)
+    table = Dataset(attributes, classes, class_order=grid.class_order)
     notes = [counted(len(table), "row"), *grid.notes]
     if target != grid.target:
         notes.append(f"class column {classes.name if is_named else target + 1}")
@@ -99,7 +99,7 @@ def _label_name(grid: Grid, names: list[str], place: int) -> str:
     return "id" if nameless and place == 0 and "id" not in names else names[place]
 
 
-def _remarks(grid: Grid, table: Table) -> list[str]:
+def _remarks(grid: Grid, table: Dataset) -> list[str]:
     notes = []
     if numeric := [column.name for column in table.attributes if isinstance(column, Numeric)]:
         notes.append(f"numeric column{'s' * (len(numeric) > 1)} {listed(numeric)}")

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
-from bayeslog.data.table import MISSING, Column, Nominal, Table
+from bayeslog.data.dataset import MISSING, Column, Dataset, Nominal
 from bayeslog.files import InputError
 from bayeslog.frontends.classifier.columns import (
     as_grid,
@@ -189,7 +189,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def _training_table(
         self, X: Any, y: Any, sample_weight: Any, reset: bool, declared: Any = None
-    ) -> tuple[Table, NDArray[Any], Floats | None]:
+    ) -> tuple[Dataset, NDArray[Any], Floats | None]:
         if y is None:
             raise ValueError(
                 f"{type(self).__name__} requires y to be passed, but the target y is None"
@@ -202,17 +202,17 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             labels, classes = classes, united(classes, labels_of(declared)[0])
             codes = np.searchsorted(classes, labels).take(codes)
         kinds = dict.fromkeys(self._nominal_names(), True) if reset else self._known_kinds()
-        table = Table(self._columns(grid, kinds), Nominal("", words_for(classes), codes))
+        table = Dataset(self._columns(grid, kinds), Nominal("", words_for(classes), codes))
         return table, classes, weights_of(sample_weight, len(codes))
 
-    def _new_rows(self, X: Any) -> Table:
+    def _new_rows(self, X: Any) -> Dataset:
         check_is_fitted(self)
         grid = as_grid(X, self)
         validate_data(self, grid, reset=False, skip_check_array=True)
         kinds = self._known_kinds()
         columns = self._columns(grid, kinds)
         unknown = Nominal("", self._fitted.classes, np.full(len(grid), MISSING, np.int8))
-        return Table(tuple(column for column in columns if column.name in kinds), unknown)
+        return Dataset(tuple(column for column in columns if column.name in kinds), unknown)
 
     def _columns(self, grid: Any, kinds: dict[str, bool]) -> tuple[Column, ...]:
         named = zip(self._names(), cells_by_column(grid), strict=True)

@@ -11,7 +11,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, column_or_1d
 
 from bayeslog.data.columns import code_type, number_text, respelled
-from bayeslog.data.table import Column, Nominal, Numeric
+from bayeslog.data.dataset import Column, Nominal, Numeric
 from bayeslog.models.layout import Floats
 
 _NUMBER_KINDS = ("integer", "floating", "mixed-integer-float", "decimal")

@@ -4,7 +4,7 @@ import argparse
 
 from bayeslog.data.options import Progress, ReadOptions
 from bayeslog.frontends.cli.printing import progress_bar
-from bayeslog.lab.load import Dataset, load_dataset, load_like
+from bayeslog.lab.load import DataFile, load_dataset, load_like
 
 SEPARATOR_NAMES = {
     "comma": ",",
@@ -48,12 +48,12 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
     add("--sheet", metavar="NAME|N", help="the sheet of a workbook")
 
 
-def read_data(args: argparse.Namespace) -> Dataset:
+def read_data(args: argparse.Namespace) -> DataFile:
     with progress_bar("Reading") as progress:
         return load_dataset(args.data, _read_options(args, progress))
 
 
-def read_more(source: str, dataset: Dataset, args: argparse.Namespace) -> Dataset:
+def read_more(source: str, dataset: DataFile, args: argparse.Namespace) -> DataFile:
     """Test rows or new rows for `dataset`."""
     with progress_bar("Reading") as progress:
         return load_like(source, dataset, _read_options(args, progress))

@@ -16,7 +16,7 @@ from bayeslog.frontends.cli.model_options import (
     chosen_estimator,
 )
 from bayeslog.frontends.cli.printing import print_json, progress_bar, say, what_was_read
-from bayeslog.lab.load import Dataset
+from bayeslog.lab.load import DataFile
 from bayeslog.models.estimators import ESTIMATORS, Estimator
 from bayeslog.models.fitted import fit
 from bayeslog.models.metrics import Evaluation
@@ -90,19 +90,19 @@ def _most(args: argparse.Namespace) -> int | None:
     return None if args.all else MOST_LISTED
 
 
-def _test_rows(dataset: Dataset, args: argparse.Namespace) -> Dataset | None:
+def _test_rows(dataset: DataFile, args: argparse.Namespace) -> DataFile | None:
     if args.test is None:
         return None
     if args.test is not True:
         return read_more(args.test, dataset, args)
     if dataset.test_reading is None:
         raise InputError(f"{args.data} has no test/3 facts; name a file of rows after --test")
-    return Dataset(dataset.name, dataset.test_reading)
+    return DataFile(dataset.name, dataset.test_reading)
 
 
 def _evaluate(
-    dataset: Dataset,
-    test: Dataset | None,
+    dataset: DataFile,
+    test: DataFile | None,
     estimator: Estimator,
     args: argparse.Namespace,
     progress: Progress,

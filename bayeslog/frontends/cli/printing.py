@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from bayeslog.files import InputError
-from bayeslog.lab.load import Dataset, locate
+from bayeslog.lab.load import DataFile, locate
 from bayeslog.reports.document import Block, Lines
 from bayeslog.reports.text import as_text
 from bayeslog.reports.wording import phrases
@@ -18,7 +18,7 @@ _PATIENCE = 0.5
 _encode = json.JSONEncoder(allow_nan=False, check_circular=False).encode
 
 
-def what_was_read(*datasets: Dataset | None) -> Block:
+def what_was_read(*datasets: DataFile | None) -> Block:
     sentences = (phrases(f"Read {data.name}:", data.notes) for data in datasets if data)
     return Lines([line for sentence in sentences for line in sentence.lines])
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from bayeslog.data.align import one_row
-from bayeslog.data.table import Nominal, Table
+from bayeslog.data.dataset import Dataset, Nominal
 from bayeslog.files import InputError
 
 # The = in a value such as <=50K assigns nothing.
@@ -13,7 +13,7 @@ _ASSIGNMENT = re.compile(r"([^=]*[^=<>!\s])\s*=(.*)", re.DOTALL)
 _BEFORE_ASSIGNMENT = re.compile(r",(?=[^,=]*[^,=<>!\s]\s*=)")
 
 
-def typed_row(table: Table, words: Sequence[str]) -> Table:
+def typed_row(table: Dataset, words: Sequence[str]) -> Dataset:
     """`attribute=value` items, or all the values in order; as separate words or with commas."""
     if len(words) == 1 and not _BEFORE_ASSIGNMENT.search(words[0]):
         if not _ASSIGNMENT.fullmatch(words[0]):

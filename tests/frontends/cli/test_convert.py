@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from bayeslog.data.columns import cells, coded
+from bayeslog.data.dataset import Dataset, Numeric
 from bayeslog.data.infer.roles import Reading
-from bayeslog.data.table import Numeric, Table
 from bayeslog.frontends.cli import main
-from bayeslog.lab.load import Dataset, load_dataset
+from bayeslog.lab.load import DataFile, load_dataset
 from bayeslog.lab.save import save_dataset
 
 SUFFIXES = [".pl", ".csv", ".arff"]
@@ -77,7 +77,7 @@ def random_table(rng):
     names = [word for word in WORDS if word and word == " ".join(word.split())]
     *attributes, target = rng.sample(names, rng.randint(2, 5))
     columns = (nominal(name, 1) if rng.random() < 0.7 else numeric(name) for name in attributes)
-    return Table(tuple(columns), nominal(target, rng.randint(0, 1)))
+    return Dataset(tuple(columns), nominal(target, rng.randint(0, 1)))
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
@@ -85,7 +85,7 @@ def test_any_table_reads_back_the_same(suffix, rounds=40, seed=0):
     rng, path = random.Random(seed), Path(f"out{suffix}")
     for _ in range(rounds):
         table = random_table(rng)
-        said = save_dataset(Dataset("random", Reading(table, (), (), (), True, {})), path)
+        said = save_dataset(DataFile("random", Reading(table, (), (), (), True, {})), path)
         flags = [line.partition(", add ")[2] for line in said]
         assert suffix == ".csv" or not any(flags)
         assert main(["convert", str(path), "back.pl", "-f", *shlex.split("".join(flags))]) == 0

@@ -1,0 +1,102 @@
+"""Rows as typed columns: what every model learns from, wherever the rows came from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayeslog.data.schema import Attribute, Schema, standard_order
+
+MISSING = -1
+
+Floats: TypeAlias = NDArray[np.float64]
+Codes: TypeAlias = NDArray[np.signedinteger]
+Flags: TypeAlias = NDArray[np.bool_]
+Selection: TypeAlias = slice | Codes
+
+
+@dataclass(frozen=True, eq=False)
+class Nominal:
+    """A column of categories: row i holds `values[codes[i]]`, or nothing if the code is MISSING.
+
+    `values` keeps the order in which the file declares or first uses them, and may hold values
+    that a header declares and no row has. `codes` has the smallest signed type that fits.
+    """
+
+    name: str
+    values: tuple[str, ...]
+    codes: Codes
+
+    @property
+    def attribute(self) -> Attribute:
+        return Attribute(self.name, "nominal", self.values)
+
+    def take(self, rows: Selection) -> "Nominal":
+        return Nominal(self.name, self.values, self.codes[rows])
+
+    def cell(self, row: int) -> str | None:
+        return None if (code := self.codes[row]) == MISSING else self.values[code]
+
+
+@dataclass(frozen=True, eq=False)
+class Numeric:
+    """A column of measurements, with NaN where one is missing."""
+
+    name: str
+    numbers: Floats
+
+    @property
+    def attribute(self) -> Attribute:
+        return Attribute(self.name, "numeric")
+
+    def take(self, rows: Selection) -> "Numeric":
+        return Numeric(self.name, self.numbers[rows])
+
+    def cell(self, row: int) -> float | None:
+        number = float(self.numbers[row])
+        return number if number == number else None
+
+
+Column: TypeAlias = Nominal | Numeric
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Rows to learn from or to classify. A row of unknown class has MISSING in `target`.
+
+    Without `weights`, each row counts once. `class_order` is the sort key of the classes.
+    """
+
+    attributes: tuple[Column, ...]
+    target: Nominal
+    weights: Floats | None = None
+    class_order: Callable[[str], Any] = standard_order
+
+    def __len__(self) -> int:
+        return len(self.target.codes)
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        """The attributes, then the class."""
+        return (*self.attributes, self.target)
+
+    @cached_property
+    def schema(self) -> Schema:
+        return Schema(tuple(column.attribute for column in self.attributes), self.target.attribute)
+
+    def take(self, rows: Selection) -> "Dataset":
+        """Some of the rows, under the same schema."""
+        return replace(
+            self,
+            attributes=tuple(column.take(rows) for column in self.attributes),
+            target=self.target.take(rows),
+            weights=None if self.weights is None else self.weights[rows],
+        )
+
+    def row(self, index: int) -> list[tuple[str, str | float]]:
+        """One row as `(attribute, value)` pairs, without its missing values."""
+        cells = ((column.name, column.cell(index)) for column in self.attributes)
+        return [(name, cell) for name, cell in cells if cell is not None]

@@ -2,12 +2,20 @@
 
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
-ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+LEGACY = (
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "mac-roman"),
+    *("cp932", "cp949", "gb18030", "big5hkscs"),
+)
+
+# The files that are being written, for a process that is told to end to remove.
+_drafts: set[Path] = set()
 
 
 class InputError(Exception):
@@ -24,37 +32,83 @@ def encoding_of(data: bytes, name: str) -> str:
     """The encoding in which the file `name`, which holds `data`, was saved."""
     import chardet
 
-    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)
-    if found["encoding"] is None:
+    found = chardet.detect(
+        data, include_encodings=UNICODE + LEGACY, max_bytes=len(data) + 1, compat_names=False
+    )
+    # chardet also gives no encoding for short text with escape characters.
+    if found["encoding"] is None and b"\0" in data:
         raise InputError(f"{name}: this is not a text file; save it as plain text (UTF-8)")
-    return found["encoding"]
+    return found["encoding"] or "utf-8"
 
 
-def read_text(path: Path) -> str:
-    """The text of a file, with every kind of line end as a newline."""
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """The text of a file, with every kind of line end as a newline. A stray byte is U+FFFD."""
     data = path.read_bytes()
-    try:
-        return data.decode(encoding_of(data, str(path))).replace("\r\n", "\n").replace("\r", "\n")
-    except UnicodeError as error:
-        raise InputError(f"{path}: the text is damaged ({error}); save it as UTF-8") from error
+    text = data.decode(encoding or encoding_of(data, str(path)), "replace")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def check_replaceable(
+    path: Path, is_own: Callable[[Path], bool], advice: str = "add --force"
+) -> None:
+    """Refuse a file that holds anything but what `is_own` knows for the writer's earlier output."""
+    _check_writable(path)
+    if path.exists() and path.stat().st_size and not is_own(path):
+        raise InputError(
+            f"{path}: this file exists, and what it holds would be lost; "
+            f"choose another name, or {advice} to replace it"
+        )
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
-    """Write a UTF-8 file, which takes the place of `path` only once it is whole."""
-    if path.exists() and not path.is_file():
-        raise InputError(f"cannot write {path}: it is a folder or a device, not a file")
+def replacing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """Write a text file, which takes the place of `path` only once it is whole."""
+    _check_writable(path)
     target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
     try:
-        with draft.open("x", encoding="utf-8", newline="") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        with _draft_of(target) as draft:
+            with draft.open("x", encoding=encoding, newline="") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
-    finally:
+    except UnicodeEncodeError as error:
+        letter = error.object[error.start]
+        raise InputError(f"cannot write {path}: {encoding} has no {letter!r}") from error
+
+
+def _check_writable(path: Path) -> None:
+    """Renaming a draft would get round a file's protection, so that is checked here."""
+    if not os.path.exists(path):  # noqa: PTH110 (Path's raises on a name that is too long)
+        return
+    if not path.is_file():
+        raise InputError(f"cannot write {path}: it is a folder or a device, not a file")
+    if not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise InputError(f"cannot write {path}: it is read-only")
+
+
+@contextmanager
+def _draft_of(target: Path) -> Iterator[Path]:
+    """A hidden name beside `target`. No file is left there, even if the process is told to end."""
+    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+    with ExitStack() as stack:
+        for number in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
+            if signal.getsignal(number) is signal.SIG_DFL:
+                with suppress(ValueError):  # Only the main thread may handle signals.
+                    signal.signal(number, _end_without_drafts)
+                    stack.callback(signal.signal, number, signal.SIG_DFL)
+        _drafts.add(draft)
+        stack.callback(_drafts.discard, draft)
+        stack.callback(draft.unlink, missing_ok=True)
+        yield draft
+
+
+def _end_without_drafts(number: int, frame: object) -> None:
+    for draft in list(_drafts):
         draft.unlink(missing_ok=True)
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)

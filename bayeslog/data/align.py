@@ -12,8 +12,8 @@ from bayeslog.data.grid import Grid, NameIndex
 from bayeslog.data.infer.ids import is_id
 from bayeslog.data.infer.kinds import case_doubt, to_nominal, to_numeric
 from bayeslog.data.infer.layout import HeaderHint
-from bayeslog.data.infer.numbers import is_number, parse_number, without_unit
 from bayeslog.data.infer.roles import Reading, distinct_names
+from bayeslog.data.numbers import is_number, parse_number, without_unit
 from bayeslog.data.options import ReadOptions
 from bayeslog.data.words import (
     MISSING_WORDS,

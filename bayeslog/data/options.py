@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from bayeslog.data.doubt import Ask
+
 Progress: TypeAlias = Callable[[float], None]
 
 
@@ -12,7 +14,7 @@ class ReadOptions:
     """None, or nothing listed, leaves a matter to be guessed.
 
     A column is given by its name or by its place in the file, from 1. `progress` is called
-    during a long read with the share of the file that is done.
+    during a long read with the share of the file that is done, and `ask` with each doubt.
     """
 
     class_column: str | None = None
@@ -26,4 +28,7 @@ class ReadOptions:
     case: Literal["keep", "fold"] | None = None
     missing: tuple[str, ...] | None = None
     sheet: str | None = None
+    encoding: str | None = None
+    transpose: bool | None = None
     progress: Progress | None = field(default=None, compare=False)
+    ask: Ask | None = field(default=None, compare=False)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
-from bayeslog.data.infer.numbers import is_number
+from bayeslog.data.numbers import is_number
 from bayeslog.data.options import ReadOptions
 
 MISSING_WORDS = frozenset(

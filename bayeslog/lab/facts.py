@@ -8,8 +8,8 @@ from bayeslog.data.columns import coded, is_known, respelled
 from bayeslog.data.dataset import Column, Dataset, Numeric
 from bayeslog.data.grid import Grid
 from bayeslog.data.infer.kinds import to_numeric
-from bayeslog.data.infer.numbers import is_number
 from bayeslog.data.limits import check_shape
+from bayeslog.data.numbers import is_number
 from bayeslog.data.options import ReadOptions
 from bayeslog.data.schema import exact_number
 from bayeslog.data.words import shown

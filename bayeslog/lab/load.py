@@ -10,7 +10,7 @@ from typing import overload
 from bayeslog.data.align import align, header_hint
 from bayeslog.data.columns import cells
 from bayeslog.data.dataset import Dataset
-from bayeslog.data.formats.source import contents, is_workbook
+from bayeslog.data.formats.source import contents
 from bayeslog.data.formats.suffixes import format_of
 from bayeslog.data.grid import Grid
 from bayeslog.data.infer.layout import HeaderHint
@@ -95,9 +95,11 @@ def load_like(source: str, dataset: DataFile, options: ReadOptions | None = None
     facts, the test/3 rows are taken if there are any.
     """
     options = options or ReadOptions()
-    hint, guessing = header_hint(dataset.reading), replace(options, separator=None, sheet=None)
-    try:  # These two were given for the first file, and this one may differ.
-        examples, tests = _grids(source, guessing, hint)
+    hint = header_hint(dataset.reading)
+    # These were given for the first file, and this one may differ.
+    guessing = replace(options, separator=None, sheet=None, transpose=None, ask=None)
+    try:
+        examples, tests = _grids(source, options if guessing == options else guessing, hint)
     except InputError:
         if guessing == options:
             raise
@@ -126,12 +128,17 @@ def _grids(
     source: str, options: ReadOptions, hint: HeaderHint | None
 ) -> tuple[Grid | None, Grid | None]:
     path = locate(source)
-    data, promised = contents(path), format_of(path)
-    is_facts = promised == "facts" if promised else _FACT.search(data, 0, 1 << 16)
-    if is_facts and not is_workbook(data):
+    file, promised = contents(path, options.encoding), format_of(path)
+    is_facts = promised == "facts" if promised else _FACT.search(file.data, 0, 1 << 16)
+    if is_facts and file.is_text:
         from bayeslog.lab.facts_file import read_facts
 
-        return read_facts(data.decode(), source, options)
-    from bayeslog.data.formats.read import read_grid
+        grids = read_facts(file.data.decode(), source, options)
+    else:
+        from bayeslog.data.formats.read import read_grid
 
-    return read_grid(data, source, options, hint), None
+        grids = read_grid(file, source, options, hint), None
+    for grid in grids:
+        if grid is not None:
+            grid.notes += file.notes
+    return grids

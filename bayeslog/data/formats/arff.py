@@ -12,12 +12,12 @@ from bayeslog.data.columns import code_type, respelled
 from bayeslog.data.dataset import Column, Nominal, Numeric
 from bayeslog.data.formats.arff_words import TOKEN, VALUE, arff_word, unquoted
 from bayeslog.data.formats.bulk import Dialect, read_columns
-from bayeslog.data.formats.records import line_at, line_end
 from bayeslog.data.grid import Grid
 from bayeslog.data.infer.kinds import to_numeric
-from bayeslog.data.infer.numbers import parse_number
 from bayeslog.data.limits import check_shape
+from bayeslog.data.numbers import parse_number
 from bayeslog.data.options import ReadOptions
+from bayeslog.data.records import line_at, line_end
 from bayeslog.data.words import counted, shown, suggestion
 from bayeslog.files import InputError
 

@@ -16,10 +16,10 @@ import pyarrow.csv
 
 from bayeslog.data.columns import as_nominal, code_type, joined, length, respelled
 from bayeslog.data.dataset import Column, Nominal, Numeric
-from bayeslog.data.formats.records import SPACES, line_end
-from bayeslog.data.infer.numbers import measured, parse_numbers
 from bayeslog.data.limits import MAX_CELLS, check_shape
+from bayeslog.data.numbers import measured, parse_numbers
 from bayeslog.data.options import Progress
+from bayeslog.data.records import SPACES, line_end
 from bayeslog.data.words import trimmed
 
 BLOCK_BYTES = 1 << 20

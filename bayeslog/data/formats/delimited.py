@@ -9,15 +9,15 @@ import numpy as np
 from bayeslog.data.columns import cells, is_constant, is_known, length, respelled, selected
 from bayeslog.data.dataset import Column, Nominal
 from bayeslog.data.formats.bulk import Dialect, read_columns
-from bayeslog.data.formats.records import SPACES, Record, line_at, records
 from bayeslog.data.grid import Grid
 from bayeslog.data.infer.extra_rows import blank_rows, rows_of_data
 from bayeslog.data.infer.ids import names_rows
 from bayeslog.data.infer.kinds import MAX_CODES
 from bayeslog.data.infer.layout import HeaderHint, Layout, find_layout
-from bayeslog.data.infer.numbers import evident_mark
 from bayeslog.data.infer.separators import SEPARATORS
+from bayeslog.data.numbers import evident_mark
 from bayeslog.data.options import ReadOptions
+from bayeslog.data.records import SPACES, Record, line_at, records
 from bayeslog.data.words import counted, missing_words, shown, trimmed, unguarded
 from bayeslog.files import InputError
 

@@ -4,7 +4,7 @@ import re
 
 from bayeslog.data.formats.arff import looks_like_arff, read_arff
 from bayeslog.data.formats.delimited import read_delimited
-from bayeslog.data.formats.source import is_workbook
+from bayeslog.data.formats.source import Contents
 from bayeslog.data.formats.suffixes import format_of
 from bayeslog.data.grid import Grid
 from bayeslog.data.infer.layout import HeaderHint
@@ -18,9 +18,10 @@ _OTHER_FORMAT = re.compile(
 )
 
 
-def read_grid(data: bytes, source: str, options: ReadOptions, hint: HeaderHint | None) -> Grid:
-    """The columns in what `source.contents` gave. What the data shows outweighs its name."""
-    if is_workbook(data):
+def read_grid(file: Contents, source: str, options: ReadOptions, hint: HeaderHint | None) -> Grid:
+    """The columns in a file. What its contents show outweighs its name."""
+    data = file.data
+    if not file.is_text:
         from bayeslog.data.formats.spreadsheet import read_spreadsheet
 
         return read_spreadsheet(data, source, options, hint)

@@ -5,23 +5,36 @@ import io
 import zlib
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from bayeslog.data.limits import MAX_BYTES, MAX_LINE_BYTES, check_bytes, long_line
-from bayeslog.files import InputError, encoding_of
+from bayeslog.files import LEGACY, InputError, encoding_of
 
 GZIP_MAGIC = b"\x1f\x8b"
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def contents(path: Path) -> bytes:
-    """A workbook's bytes, or else text as UTF-8 with every kind of line end as a newline."""
-    data = _read_bytes(path)
-    return data if is_workbook(data) else _as_utf8(data, str(path))
+class Contents(NamedTuple):
+    """Text is UTF-8 with every kind of line end as a newline. `notes` say what was guessed."""
+
+    data: bytes
+    is_text: bool
+    notes: tuple[str, ...] = ()
 
 
-def is_workbook(data: bytes) -> bool:
-    """Whether the bytes are a spreadsheet program's own."""
-    return data.startswith(WORKBOOK_MAGIC)
+def contents(path: Path, encoding: str | None = None) -> Contents:
+    """What a file holds."""
+    data, name = _read_bytes(path), str(path)
+    if data.startswith(WORKBOOK_MAGIC) or is_parquet(data):
+        return Contents(data, is_text=False)
+    used = encoding or encoding_of(data, name)
+    notes = [f"encoding {used} (if letters look wrong, use --encoding)"]
+    is_guess = encoding is None and used in LEGACY
+    return Contents(_as_utf8(data, name, used), True, tuple(notes * is_guess))
+
+
+def is_parquet(data: bytes) -> bool:
+    return data.startswith(b"PAR1") and b"\0" in data
 
 
 def _read_bytes(path: Path) -> bytes:
@@ -53,13 +66,16 @@ def _gathered(file: io.BufferedIOBase, name: str, packed_size: Callable[[], int]
     return whole.getvalue()
 
 
-def _as_utf8(data: bytes, name: str) -> bytes:
-    encoding = encoding_of(data, name)
+def _as_utf8(data: bytes, name: str, encoding: str) -> bytes:
     try:
-        if encoding != "ascii":
-            data = data.decode(encoding).encode()
+        if not (encoding == "ascii" and data.isascii()):
+            data = data.decode(encoding).removeprefix("\ufeff").encode()
     except UnicodeError as error:
-        raise InputError(f"{name}: the text is damaged ({error}); save it as UTF-8") from error
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(
+            f"{name}:{line}: the text is damaged, or is not {encoding}; "
+            "save it as UTF-8, or name its encoding with --encoding"
+        ) from error
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return data.removesuffix(b"\x1a")  # DOS ends a file with Ctrl-Z.

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from bayeslog.data.columns import cells, is_known, length
 from bayeslog.data.dataset import Column, Nominal
-from bayeslog.data.formats.records import CAPTION
-from bayeslog.data.infer.numbers import is_number
+from bayeslog.data.numbers import is_number
+from bayeslog.data.records import CAPTION
 from bayeslog.data.words import counted, shown, trimmed
 
 MAX_FOOTER_ROWS = 20

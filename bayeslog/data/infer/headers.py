@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from bayeslog.data.formats.records import Record
-from bayeslog.data.infer.numbers import is_number
+from bayeslog.data.numbers import is_number
+from bayeslog.data.records import Record
 from bayeslog.data.words import CLASS_NAMES, MISSING_WORDS, folded, is_outcome_name, trimmed
 
 # Natural logarithms of odds.

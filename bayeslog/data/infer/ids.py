@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from bayeslog.data.columns import is_known, length
 from bayeslog.data.dataset import Column, Nominal, Numeric
 from bayeslog.data.grid import Grid
-from bayeslog.data.infer.numbers import is_number, parse_numbers, without_unit
+from bayeslog.data.numbers import is_number, parse_numbers, without_unit
 from bayeslog.data.words import CLASS_NAMES, name_key
 
 MOSTLY_DISTINCT = 0.9

@@ -7,7 +7,7 @@ import numpy as np
 from bayeslog.data.columns import as_nominal, frequencies, is_known, respelled
 from bayeslog.data.dataset import Column, Nominal, Numeric
 from bayeslog.data.grid import Grid
-from bayeslog.data.infer.numbers import (
+from bayeslog.data.numbers import (
     MARKS,
     is_number,
     measured,

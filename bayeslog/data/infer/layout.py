@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeAlias
 
-from bayeslog.data.formats.records import SPACES, Record, line_at
 from bayeslog.data.infer.headers import CERTAIN, LIKELY, Candidate
-from bayeslog.data.infer.numbers import is_number
 from bayeslog.data.infer.separators import best_width, first_records, guess_separator
 from bayeslog.data.limits import check_shape
+from bayeslog.data.numbers import is_number
 from bayeslog.data.options import ReadOptions
+from bayeslog.data.records import SPACES, Record, line_at
 from bayeslog.data.words import counted
 from bayeslog.files import InputError
 

@@ -9,7 +9,7 @@ from bayeslog.data.grid import Grid, find_columns
 from bayeslog.data.infer.class_column import as_classes, given_class, guess_class
 from bayeslog.data.infer.ids import ENOUGH_ROWS, is_id, is_text
 from bayeslog.data.infer.kinds import guess_kind, to_nominal, to_numeric
-from bayeslog.data.infer.numbers import is_number
+from bayeslog.data.numbers import is_number
 from bayeslog.data.options import ReadOptions
 from bayeslog.data.words import as_argument, counted, listed
 from bayeslog.files import InputError

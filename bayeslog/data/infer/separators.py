@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
-from bayeslog.data.formats.records import ALIGNED, SPACES, Record, records
-from bayeslog.data.infer.numbers import is_number
 from bayeslog.data.limits import check_shape
+from bayeslog.data.numbers import is_number
+from bayeslog.data.records import ALIGNED, SPACES, Record, records
 
 # Of two that fit equally well, the first wins: a comma is the likeliest to be inside a value.
 SEPARATORS = {

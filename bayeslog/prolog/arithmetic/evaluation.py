@@ -35,6 +35,7 @@ COMPARISONS: Final[dict[str, Callable[[Any, Any], bool]]] = {
 }
 
 _DEEPEST_RECURSION: Final = 60
+_ON_RATIONALS: Final = ("rdiv", "rational", "rationalize")
 
 
 def evaluate(term: Term, depth: int = 0) -> Number:
@@ -69,7 +70,8 @@ def _evaluate_constant(term: Term) -> Number:
 
 def _function(name: str, arity: int) -> Callable[..., Number]:
     if arity >= len(BY_ARITY) or name not in BY_ARITY[arity]:
-        raise type_error("evaluable", indicator(name, arity))
+        advice = "rational numbers are not included" if name in _ON_RATIONALS else None
+        raise type_error("evaluable", indicator(name, arity), advice)
     return BY_ARITY[arity][name]  # type: ignore[no-any-return]
 
 
@@ -83,8 +85,8 @@ def _evaluate_any(root: Term) -> Number:
         term = deref(term)
         if function:
             values[1 - len(term) :] = [function(*values[1 - len(term) :])]
-        elif type(term) is not tuple:
-            values.append(evaluate(term))
+        elif type(term) is not tuple or len(term) == 1:
+            values.append(evaluate(term[0] if type(term) is tuple else term))
         elif is_compound(term, CONS, 2) and deref(term[2]) == NIL:
             values.append(_character_code(deref(term[1])))
         else:

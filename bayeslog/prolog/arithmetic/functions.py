@@ -17,8 +17,10 @@ from bayeslog.prolog.arithmetic.integers import (
     power_modulo,
     reserve_bits,
 )
-from bayeslog.prolog.machine.running import generator
-from bayeslog.prolog.terms.errors import evaluation_error
+from bayeslog.prolog.arithmetic.random_source import random_source
+from bayeslog.prolog.machine.flags import is_strict
+from bayeslog.prolog.machine.running import running_engine
+from bayeslog.prolog.terms.errors import evaluation_error, type_error
 from bayeslog.prolog.terms.types import Number
 
 
@@ -70,7 +72,7 @@ def divide(x: Number, y: Number) -> Number:
     are_integers = type(x) is int and type(y) is int
     if not y:
         raise evaluation_error("zero_divisor" if x or are_integers else "undefined")
-    if are_integers and not x % y:
+    if are_integers and not x % y and not _follows_iso():
         return x // y
     try:
         result = float(x) / y
@@ -82,13 +84,28 @@ def divide(x: Number, y: Number) -> Number:
 
 
 def power(base: Number, exponent: Number) -> Number:
-    if type(base) is int and type(exponent) is int and (exponent >= 0 or abs(base) == 1):
-        return integer_power(base, abs(exponent))
-    if not exponent:
-        return 1
+    """`^`, which in strict ISO gives only integers for integers."""
+    if type(base) is int and type(exponent) is int:
+        if exponent >= 0 or abs(base) == 1:
+            return integer_power(base, abs(exponent))
+        if base and _follows_iso():
+            raise type_error("float", base)
+    return 1 if not exponent and not _follows_iso() else _real_power(base, exponent)
+
+
+def _star_power(base: Number, exponent: Number) -> Number:
+    """`**`, which in strict ISO always gives a float."""
+    return _real_power(base, exponent) if _follows_iso() else power(base, exponent)
+
+
+def _real_power(base: Number, exponent: Number) -> float:
     if not base and exponent < 0:
         raise evaluation_error("zero_divisor")
     return _float_power(base, exponent)
+
+
+def _follows_iso() -> bool:
+    return is_strict(running_engine.get().flags)
 
 
 def _real(function: Callable[..., float]) -> Callable[..., float]:
@@ -156,7 +173,7 @@ CONSTANTS: Final[dict[str, Callable[[], Number]]] = {
     "min_integer": lambda: -(2**63),
     "max_tagged_integer": lambda: 2**56 - 1,
     "min_tagged_integer": lambda: -(2**56),
-    "random_float": lambda: generator().random(),
+    "random_float": lambda: random_source().fraction(),
     "cputime": time.process_time,
     "realtime": lambda: int(time.time()),
 }
@@ -188,7 +205,7 @@ BINARY: Final[dict[str, Callable[[Any, Any], Number]]] = {
     "-": subtract,
     "*": multiply,
     "/": divide,
-    "**": power,
+    "**": _star_power,
     "^": power,
     "max": maximum,
     "min": minimum,

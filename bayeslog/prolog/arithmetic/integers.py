@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable
 from typing import Any, Final
 
-from bayeslog.prolog.machine.running import generator, running_engine
+from bayeslog.prolog.arithmetic.random_source import random_source
+from bayeslog.prolog.machine.running import running_engine
 from bayeslog.prolog.terms.errors import domain_error, evaluation_error, resource_error, type_error
 
 ALWAYS_FITS_BITS: Final = 1 << 12
@@ -102,8 +103,10 @@ INTEGER_UNARY: Final[dict[str, Callable[[Any], int]]] = {
     "msb": lambda x: positive(x).bit_length() - 1,
     "lsb": lambda x: (positive(x) & -x).bit_length() - 1,
     "popcount": lambda x: natural(x).bit_count(),
+    "numerator": integer,
+    "denominator": lambda x: integer(x) ** 0,
     "succ": lambda x: natural(x) + 1,
-    "random": lambda x: generator().randrange(positive(x)),
+    "random": lambda x: random_source().below(positive(x)),
 }
 INTEGER_BINARY: Final[dict[str, Callable[[Any, Any], int]]] = {
     "//": quotient,

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 
 from bayeslog.prolog.library.arguments import to_items
+from bayeslog.prolog.machine.flags import is_strict
+from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.errors import PrologError, domain_error, instantiation_error
 from bayeslog.prolog.terms.types import NIL, Term, Var, deref, is_compound
 
@@ -55,3 +57,8 @@ class Options:
         if type(self._values[name]) is Var:
             return instantiation_error()
         return domain_error(self._domain, (name, self._values[name]), advice)
+
+
+def standard_options(m: Machine, term: Term, domain: str, known: Collection[str]) -> Options:
+    """The options of an ISO built-in. Unless the flag `iso` is set, it ignores unknown ones."""
+    return Options(term, domain, known if is_strict(m.engine.flags) else None)

@@ -11,6 +11,7 @@ from bayeslog.files import InputError
 from bayeslog.prolog.database.declarations import Function, builtin
 from bayeslog.prolog.library.arguments import to_text
 from bayeslog.prolog.loader.paths import file_name
+from bayeslog.prolog.machine.flags import is_strict
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.streams.input_stream import InputStream
 from bayeslog.prolog.streams.output_stream import OutputStream
@@ -85,14 +86,14 @@ def to_output(m: Machine, term: Term) -> OutputStream:
 
 def to_text_input(m: Machine, term: Term) -> InputStream:
     stream = to_input(m, term)
-    if stream.is_binary:
+    if stream.is_binary and is_strict(m.engine.flags):
         raise _wrong_type("input", stream, term)
     return stream
 
 
 def to_text_output(m: Machine, term: Term) -> OutputStream:
     stream = m.engine.streams.output if term is CURRENT else to_output(m, term)
-    if stream.is_binary:
+    if stream.is_binary and is_strict(m.engine.flags):
         raise _wrong_type("output", stream, term)
     return stream
 

@@ -1,7 +1,7 @@
 """The Prolog flags: their defaults, and the values that each may take."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Final, NamedTuple
 
 from bayeslog.prolog.terms.types import NIL, Term
@@ -34,6 +34,19 @@ def _anything(default: Term) -> Flag:
     return Flag(default, lambda value: True)
 
 
+# Programs for SWI-Prolog read and set these to tune its speed or messages.
+_WITHOUT_EFFECT: Final = {
+    **dict.fromkeys(("autoload", "debug_on_error", "gc", "generate_debug_info"), "true"),
+    **dict.fromkeys(("last_call_optimisation", "report_error", "toplevel_print_anon"), "true"),
+    **dict.fromkeys(("color_term", "optimise", "tty_control", "verbose_autoload"), "false"),
+    **dict.fromkeys(("answer_write_options", "debugger_write_options"), NIL),
+    "cpu_count": 1,
+    "encoding": "utf8",
+    "table_space": 1 << 30,
+    "verbose": "normal",
+    "verbose_load": "silent",
+}
+
 FLAGS: Final = {
     "bounded": Flag("false"),
     "max_integer": Flag(2**63 - 1),
@@ -45,8 +58,13 @@ FLAGS: Final = {
     "max_char_code": Flag(sys.maxunicode),
     "float_max": Flag(sys.float_info.max),
     "float_min": Flag(sys.float_info.min),
-    # Portable programs ask this to choose the library that they can expect.
+    # Portable programs ask these to choose the library that they can expect.
     "dialect": Flag("swi"),
+    "version": Flag(90004),
+    "version_data": Flag(("swi", 9, 0, 4, NIL)),
+    "threads": Flag("false"),
+    "windows" if sys.platform == "win32" else "unix": Flag("true"),
+    "iso": _one_of("false", "true"),
     "double_quotes": _one_of("string", "codes", "chars", "atom"),
     "unknown": _one_of("error", "fail", "warning"),
     "debug": _one_of("off", "on", "false", "true"),
@@ -61,42 +79,21 @@ FLAGS: Final = {
     "float_overflow": _one_of("error"),
     "float_zero_div": _one_of("error"),
     "float_undefined": _one_of("error"),
+    "float_underflow": _one_of("ignore"),
+    "float_rounding": _one_of("to_nearest"),
+    "character_escapes": _one_of("true"),
+    "var_prefix": _one_of("false"),
+    "allow_dot_in_atom": _one_of("false"),
+    "allow_variable_name_as_functor": _one_of("false"),
+    "rational_syntax": _one_of("compatibility"),
+    **{name: _anything(default) for name, default in _WITHOUT_EFFECT.items()},
 }
-
-# Programs for SWI-Prolog set these to tune its speed or messages. Here they change nothing.
-HARMLESS_FLAGS: Final = frozenset(
-    [
-        "agc_margin",
-        "answer_write_options",
-        "autoload",
-        "color_term",
-        "debug_on_error",
-        "debugger_write_options",
-        "editor",
-        "encoding",
-        "gc",
-        "generate_debug_info",
-        "history",
-        "iso",
-        "last_call_optimisation",
-        "on_error",
-        "on_warning",
-        "optimise",
-        "optimise_unify",
-        "print_write_options",
-        "prompt_alternatives_on",
-        "report_error",
-        "table_space",
-        "toplevel_print_anon",
-        "toplevel_print_options",
-        "toplevel_prompt",
-        "tty_control",
-        "verbose",
-        "verbose_autoload",
-        "verbose_load",
-    ]
-)
 
 
 def default_flags() -> dict[str, Term]:
     return {name: flag.default for name, flag in FLAGS.items()}
+
+
+def is_strict(flags: Mapping[str, Term]) -> bool:
+    """Whether to follow ISO even where SWI-Prolog is lenient or differs."""
+    return bool(flags["iso"] == "true")

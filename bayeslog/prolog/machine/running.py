@@ -3,12 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING
 
 from bayeslog.prolog.machine.engine import Engine
-
-if TYPE_CHECKING:
-    from random import Random
 
 running_engine: ContextVar[Engine] = ContextVar("running_engine")
 
@@ -20,14 +16,3 @@ def running(engine: Engine) -> Iterator[None]:
         yield
     finally:
         running_engine.reset(outer)
-
-
-def generator() -> "Random":
-    """The running session's source of random numbers."""
-    return running_engine.get().part(_new_generator)
-
-
-def _new_generator(engine: Engine) -> "Random":
-    from random import Random
-
-    return Random()

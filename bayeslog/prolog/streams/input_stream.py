@@ -30,6 +30,12 @@ class InputStream(Stream):
             return ""
         return self._text[self._index]
 
+    def look_ahead(self, count: int) -> str:
+        """What `read` would give next."""
+        while len(self._text) - self._index < count and self._fetch():
+            pass
+        return self._text[self._index : self._index + count]
+
     def read_character(self) -> str:
         if self._index >= len(self._text) and not self._fetch():
             return self._pass_end()

@@ -128,7 +128,7 @@ def _misplaced(lexer: Lexer, previous: Lexeme, culprit: Lexeme) -> tuple[str, in
         return f"unbalanced bracket: {wanted}", here
     if lexer.wants_operand:
         if previous.text == "(" and mark == ")":
-            return "empty brackets; a name without arguments is written without ()", previous.start
+            return "empty brackets; put a term in them, or leave them out", previous.start
         return f"a term is missing before {_show(culprit)}", here
     return _missing_operator(lexer, previous, culprit)
 

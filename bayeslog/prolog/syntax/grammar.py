@@ -25,6 +25,7 @@ pending: PREFIX                                 -> begin
 
 operand: PRIMARY                                -> primary
        | FUNCTOR items CLOSE                    -> compound
+       | FUNCTOR CLOSE                          -> empty_compound
        | OPEN expression CLOSE                  -> group
        | OPEN_CURLY expression CLOSE            -> curly
        | OPEN_LIST items CLOSE                  -> proper_list
@@ -104,6 +105,10 @@ class _Builder:
     @staticmethod
     def compound(parts: list[Any]) -> Term:
         return (parts[0].value, *parts[1])
+
+    @staticmethod
+    def empty_compound(parts: list[Token]) -> Term:
+        return (parts[0].value,)
 
     @staticmethod
     def group(parts: list[Any]) -> Term:

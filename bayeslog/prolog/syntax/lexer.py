@@ -1,11 +1,11 @@
 """Gives each token of a clause its role in the grammar, from its place and the operator table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from sys import intern
 
 from bayeslog.prolog.syntax.grammar import Fault, Token
 from bayeslog.prolog.syntax.numbers import number_value
-from bayeslog.prolog.syntax.operators import Operators
+from bayeslog.prolog.syntax.operators import ARGUMENT_PRIORITY, Operator, Operators
 from bayeslog.prolog.syntax.quoting import quote_atom, unquote
 from bayeslog.prolog.syntax.tokens import Lexeme, is_variable, lexeme_at
 from bayeslog.prolog.terms.types import String, Term, Var, fresh, make_list
@@ -29,10 +29,12 @@ def text_term(text: str, form: Term) -> Term:
 class Lexer:
     """The tokens of one clause, and what was learnt about it on the way."""
 
-    def __init__(self, text: str, start: int, operators: Operators, double_quotes: Term) -> None:
+    def __init__(
+        self, text: str, start: int, operators: Operators, flags: Mapping[str, Term]
+    ) -> None:
         self.text = text
         self.operators = operators
-        self.double_quotes = double_quotes
+        self.flags = flags
         self.variables: dict[str, Var] = {}
         self.repeated: set[str] = set()
         self.ground = True
@@ -79,7 +81,7 @@ class Lexer:
         if lexeme.kind == "number":
             return number_value(lexeme.text)
         if lexeme.kind == "string":
-            return text_term(unquote(lexeme.text), self.double_quotes)
+            return text_term(unquote(lexeme.text), self.flags.get("double_quotes"))
         if lexeme.kind == "codes":
             return text_term(unquote(lexeme.text), "codes")
         raise Fault(lexeme.start)
@@ -98,10 +100,21 @@ class Lexer:
                 return self._name(intern(mark + after.text), lexeme)
             self._open(_OPENERS[mark], start)
             return Token(_OPENERS[mark], None, start)
-        elif brackets and mark == CLOSERS[self.text[brackets[-1][1]]] and not self.wants_operand:
+        elif brackets and mark == CLOSERS[self.text[brackets[-1][1]]]:
+            if self.wants_operand and (self._is_strict or not self._has_just_opened(lexeme)):
+                raise Fault(start)
             brackets.pop()
             return Token("CLOSE", None, start)
         raise Fault(start)
+
+    def _has_just_opened(self, closer: Lexeme) -> bool:
+        """Whether this is the end of `f()`."""
+        opener, position = self.brackets[-1]
+        return opener == "FUNCTOR" and lexeme_at(self.text, position + 1).start == closer.start
+
+    @property
+    def _is_strict(self) -> bool:
+        return self.flags.get("iso") == "true"
 
     def _open(self, opener: str, position: int) -> None:
         if len(self.brackets) == DEEPEST_NESTING:
@@ -112,7 +125,7 @@ class Lexer:
         operators, start = self.operators, lexeme.start
         if not self.wants_operand:
             if name in operators.infix:
-                return Token("INFIX", operators.infix[name], start)
+                return self._operator("INFIX", operators.infix[name], start)
             if name in operators.postfix:
                 return Token("POSTFIX", operators.postfix[name], start)
             raise Fault(start)
@@ -125,8 +138,14 @@ class Lexer:
             self.position = digits.end
             return Token("PRIMARY", -number_value(digits.text), start)
         if name in operators.prefix and self._takes_operand(name, lexeme):
-            return Token("PREFIX", operators.prefix[name], start)
+            return self._operator("PREFIX", operators.prefix[name], start)
         return Token("PRIMARY", name, start)
+
+    def _operator(self, role: str, operator: Operator, start: int) -> Token:
+        is_loose = operator.priority > ARGUMENT_PRIORITY and self.brackets
+        if is_loose and self.brackets[-1][0] in ("FUNCTOR", "OPEN_LIST") and self._is_strict:
+            raise Fault(start, f"ISO needs brackets round an argument with {operator.name}")
+        return Token(role, operator, start)
 
     def _is_sign(self, lexeme: Lexeme) -> bool:
         return lexeme.text == "-" and "0" <= self.text[lexeme.end : lexeme.end + 1] <= "9"

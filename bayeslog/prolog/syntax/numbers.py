@@ -45,8 +45,8 @@ def number_value(token: str) -> Number:
         return _character_code(digits) if radix == "0" else _in_radix(digits, int(radix))
     if token[:2] in _PREFIXES:
         return int(token[2:], _PREFIXES[token[:2]])
-    if "_" in token:
-        return _integer(token.replace("_", ""), 10)
+    if "_" in token or " " in token:
+        return number_value("".join(token.replace("_", "").split()))
     if token.endswith(("Inf", "NaN")):
         return float(token[-3:])
     if (number := float(token)) == math.inf:

@@ -63,6 +63,11 @@ def portray_clause(
     return text + (" .\n" if fuses else ".\n")
 
 
+def pretty_term(term: Term, writer: Writer, margin: int) -> str:
+    """The text of a term, with one argument on each line wherever it would pass the margin."""
+    return _Layout(writer, margin).data(term, 0, MAX_PRIORITY)
+
+
 def _is_rule(term: Term) -> bool:
     return is_compound(term, ":-", 1) or any(is_compound(term, neck, 2) for neck in _NECKS)
 
@@ -91,7 +96,8 @@ def _lines(parts: list[str], indent: int) -> str:
 class _Layout:
     """Each method gives the text of a part that starts at column `indent`."""
 
-    def __init__(self, writer: Writer) -> None:
+    def __init__(self, writer: Writer, margin: int = _MARGIN) -> None:
+        self.margin = margin
         self.write = writer.format
         self.operators = writer.operators
 
@@ -131,10 +137,10 @@ class _Layout:
             return f"{{ {self._conjunction(goal[1], indent + 2)}\n{' ' * indent}}}"
         places = _GOAL_ARGUMENTS.get((goal[0], len(goal) - 1), ())
         if goal[0] in self.operators.names or not any(_is_control(deref(goal[n])) for n in places):
-            return self._data(goal, indent, priority)
+            return self.data(goal, indent, priority)
         indent += len(goal[0]) + 1
         arguments = [
-            (self._goal if place in places else self._data)(goal[place], indent)
+            (self._goal if place in places else self.data)(goal[place], indent)
             for place in range(1, len(goal))
         ]
         return f"{goal[0]}({_lines(arguments, indent)})"
@@ -152,20 +158,20 @@ class _Layout:
             parts.append(f"\n{' ' * indent}{name:4}")
         return "".join(parts) + self._conjunction(goal, indent + 4)
 
-    def _data(self, term: Term, indent: int, priority: int = ARGUMENT_PRIORITY) -> str:
+    def data(self, term: Term, indent: int, priority: int = ARGUMENT_PRIORITY) -> str:
         """A term on one line or, if that passes the margin, with one argument on each."""
         term = deref(term)
         text = self.write(term, priority)
-        if indent + len(text) <= _MARGIN or type(term) is not tuple or indent > _MARGIN:
+        if indent + len(text) <= self.margin or type(term) is not tuple or indent > _MARGIN:
             return text
         if is_compound(term, CONS, 2):
             items, tail = split_list(term)
             margin = "\n" + " " * indent
-            rest = "" if tail == NIL else f"{margin}| {self._data(tail, indent + 2)}"
-            lines = _lines([self._data(item, indent + 2) for item in items], indent + 2)
+            rest = "" if tail == NIL else f"{margin}| {self.data(tail, indent + 2)}"
+            lines = _lines([self.data(item, indent + 2) for item in items], indent + 2)
             return f"[ {lines}{rest}{margin}]"
         functor = quote_atom(term[0]) + "("
         if term[0] in self.operators.names or not text.startswith(functor):
             return text
         indent += len(functor)
-        return f"{functor}{_lines([self._data(arg, indent) for arg in term[1:]], indent)})"
+        return f"{functor}{_lines([self.data(arg, indent) for arg in term[1:]], indent)})"

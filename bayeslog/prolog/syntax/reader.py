@@ -62,7 +62,7 @@ class Reader:
         return parsed
 
     def _clause(self, text: str, start: int, needs_full_stop: bool) -> Parsed:
-        lexer = Lexer(text, start, self.operators, self.flags.get("double_quotes"))
+        lexer = Lexer(text, start, self.operators, self.flags)
         try:
             term = grammar.parse(lexer.tokens(needs_full_stop))
         except Fault as fault:

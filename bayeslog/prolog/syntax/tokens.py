@@ -12,10 +12,14 @@ SYMBOLS = rf"{SYMBOL_CHAR}++"
 FULL_STOP = r"\.(?![^\s%])"
 ESCAPE = r"\\(?:x[0-9a-fA-F]++\\?|[0-7]++\\?|[\s\S])"
 FLOAT = r"[0-9]++(?:\.[0-9]++(?:[eE][-+]?[0-9]++|Inf|NaN)?|[eE][-+]?[0-9]++)"
+# Digits come in groups, as in 1_000 or 1 000. Only thousands may stand apart without an
+# underscore, so that the comma missing from [1 2] is still noticed.
+_GROUPED = r"[0-9]{1,3}+(?: [0-9]{3}(?![0-9]))++(?:\.[0-9]++)?|[0-9]++(?:_\s*+[0-9]++)*+"
 NUMBER = (
     rf"0'(?:\\u[0-9a-fA-F]{{4}}|\\U[0-9a-fA-F]{{8}}|(?!\\\n){ESCAPE}|''|[^\\\n])"
-    r"|0x[0-9a-fA-F]++|0o[0-7]++|0b[01]++|(?:[2-9]|[12][0-9]|3[0-6])'[0-9a-zA-Z]++"
-    rf"|{FLOAT}|[0-9]++(?:_[0-9]++)*+"
+    r"|0x(?:[0-9a-fA-F]++(?:_(?=[0-9a-fA-F]))?)++|0o[0-7]++|0b[01]++(?:_[01]++)*+"
+    r"|(?:[2-9]|[12][0-9]|3[0-6])'[0-9a-zA-Z]++"
+    rf"|{FLOAT}|{_GROUPED}"
 )
 
 # A block comment may hold others. If they do not balance, it ends at the first `*/`.

@@ -6,7 +6,7 @@ from contextlib import suppress
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import to_atom, to_text
 from bayeslog.prolog.library.opening import open_input, open_output
-from bayeslog.prolog.library.options import Options
+from bayeslog.prolog.library.options import standard_options
 from bayeslog.prolog.library.stream_arguments import (
     Input,
     Output,
@@ -26,11 +26,7 @@ from bayeslog.prolog.terms.errors import (
 )
 from bayeslog.prolog.terms.types import NIL, Term, Var, deref
 
-_OPEN_OPTIONS = (
-    *("alias", "bom", "encoding", "eof_action", "reposition", "type"),
-    # SWI-Prolog's, which have no effect here.
-    *("buffer", "close_on_abort", "create", "locale", "lock", "newline", "wait"),
-)
+_OPEN_OPTIONS = ("alias", "bom", "encoding", "eof_action", "reposition", "type")
 
 
 @builtin("open(+File, +Mode, -Stream) is det", iso=True)
@@ -44,7 +40,7 @@ def open_file(m: Machine, file: Term, mode: Term, result: Term, option_list: Ter
     """
     if type(file) is Var or type(mode) is Var:
         raise instantiation_error()
-    mode, options = to_atom(mode), Options(option_list, "stream_option", _OPEN_OPTIONS)
+    mode, options = to_atom(mode), standard_options(m, option_list, "stream_option", _OPEN_OPTIONS)
     if type(result) is not Var:
         raise uninstantiation_error(result)
     name, streams = to_path(file), m.engine.streams
@@ -96,7 +92,7 @@ def close(m: Machine, term: Term, option_list: Term = NIL) -> None:
     """
     if type(term) is Var:
         raise instantiation_error()
-    is_forced = Options(option_list, "close_option", ("force",)).flag("force")
+    is_forced = standard_options(m, option_list, "close_option", ("force",)).flag("force")
     with suppress(*[StreamError] * is_forced):
         m.engine.streams.close(to_stream(m, term))
 

@@ -12,6 +12,7 @@ from bayeslog.prolog.library.stream_arguments import (
     TextOutput,
     stream_builtin,
 )
+from bayeslog.prolog.machine.flags import is_strict
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.errors import expected, representation_error, type_error
 from bayeslog.prolog.terms.types import Term, Var
@@ -129,7 +130,8 @@ def put_char(m: Machine, stream: TextOutput, char: Term) -> None:
     ?- put_char(a), nl.
     a
     """
-    stream.write(to_character(char))
+    is_code = type(char) is int and not is_strict(m.engine.flags)
+    stream.write(character_of_code(char) if is_code else to_character(char))
 
 
 @stream_builtin("put_code(+Stream, +Code) is det", iso=True)

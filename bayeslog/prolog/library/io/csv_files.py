@@ -9,7 +9,7 @@ from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Items, character_of_code, to_atomic_text, to_compound
 from bayeslog.prolog.library.io.lines import file_text
 from bayeslog.prolog.library.options import Options
-from bayeslog.prolog.library.stream_arguments import FileName, TextOutput, file_errors
+from bayeslog.prolog.library.stream_arguments import FileName, TextInput, TextOutput, file_errors
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.wrappers import try_each
 from bayeslog.prolog.syntax.numbers import parse_number
@@ -43,11 +43,11 @@ def _separator(options: Options, name: str = "") -> str:
     return separator
 
 
-def _rows(m: Machine, name: str, options: Options) -> Iterator[tuple[int, Term]]:
+def _rows(m: Machine, text: str, name: str, options: Options) -> Iterator[tuple[int, Term]]:
     """Each row with its line number. Blank lines are no rows."""
     import csv
 
-    lines = io.StringIO(file_text(m, name, options)).readlines()
+    lines = io.StringIO(text).readlines()
     skipped = _header_length(lines, options)
     separator = _separator(options, name)
     records = csv.reader(
@@ -108,7 +108,22 @@ def csv_read_file(m: Machine, name: FileName, result: Term, option_list: Term = 
     Rows = [row(sunny, 30), row(wet, 12.5)]
     """
     options = Options(option_list, "csv_option")
-    rows = [row for _, row in _rows(m, name, options)]
+    return _read_rows(m, file_text(m, name, options), name, result, options)
+
+
+@builtin("csv_read_stream(+Stream, -Rows, +Options) is det")
+def csv_read_stream(m: Machine, stream: TextInput, result: Term, option_list: Term) -> bool:
+    """Like csv_read_file/3, for all that is left in an open stream.
+
+    ?- open_string("sunny,30", _S), csv_read_stream(_S, Rows, []).
+    Rows = [row(sunny, 30)]
+    """
+    options = Options(option_list, "csv_option")
+    return _read_rows(m, stream.read(), stream.file_name or "input", result, options)
+
+
+def _read_rows(m: Machine, text: str, name: str, result: Term, options: Options) -> bool:
+    rows = [row for _, row in _rows(m, text, name, options)]
     if rows and type(options.get("arity")) is Var:
         m.unify(options.get("arity"), len(rows[0]) - 1)
     return m.unify(result, make_list(rows))
@@ -125,7 +140,7 @@ def csv_read_file_row(
     """
     options = Options(option_list, "csv_option")
     wanted = ("-", options.get("line", fresh()), row)
-    rows = iter(list(_rows(m, name, options)))
+    rows = iter(list(_rows(m, file_text(m, name, options), name, options)))
     return try_each(m, rows, lambda found: m.unify(wanted, ("-", *found)), then)
 
 

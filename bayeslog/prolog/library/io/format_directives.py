@@ -126,7 +126,7 @@ def _term(text_of: Callable[[Machine, Term], str]) -> Directive:
 
 
 def _term_with_options(f: Formatter, _: Count) -> str:
-    return text_with_options(f.m, f.argument(), write_options(f.argument()))
+    return text_with_options(f.m, f.argument(), write_options(f.m, f.argument()))
 
 
 def _atomic(f: Formatter, _: Count) -> str:

@@ -130,6 +130,16 @@ def phrase_from_file(
     return call(m, ("phrase", grammar, as_codes(m, text)), then)
 
 
+@builtin("phrase_from_stream(:Grammar, +Stream) is nondet")
+def phrase_from_stream(m: Machine, grammar: Term, stream: Input, *, then: Step) -> Step:
+    """True if Grammar describes the codes of all that is left in Stream.
+
+    ?- open_string("hi", _S), phrase_from_stream([First, _], _S).
+    First = 104
+    """
+    return call(m, ("phrase", grammar, as_codes(m, stream.read())), then)
+
+
 def file_text(m: Machine, name: str, options: Options) -> str:
     with closing(open_input(m, name, options)) as stream:
         return stream.read()

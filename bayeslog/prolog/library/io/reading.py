@@ -9,7 +9,7 @@ from bayeslog.prolog.library.files.stream_properties import position_term
 from bayeslog.prolog.library.io.character_io import END_OF_FILE
 from bayeslog.prolog.library.io.writing import text_with_options
 from bayeslog.prolog.library.opening import open_input
-from bayeslog.prolog.library.options import Options
+from bayeslog.prolog.library.options import Options, standard_options
 from bayeslog.prolog.library.stream_arguments import FileName, TextInput, stream_builtin
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.machine.messages import describe
@@ -24,8 +24,6 @@ from bayeslog.prolog.terms.types import NIL, String, Term, Var, make_list
 _READ_OPTIONS = (
     *("variables", "variable_names", "singletons", "syntax_errors", "double_quotes"),
     "term_position",
-    # SWI-Prolog's, which have no effect here.
-    *("backquoted_string", "character_escapes", "cycles", "module"),
 )
 _END = Parsed(END_OF_FILE, {}, [], 0, 0, True)
 
@@ -104,7 +102,7 @@ def read_term(m: Machine, stream: TextInput, term: Term, option_list: Term) -> b
     ?- open_string("f(X, Y).", _S), read_term(_S, f(1, 2), [variable_names(Names)]).
     Names = ['X'=1, 'Y'=2]
     """
-    options = Options(option_list, "read_option", _READ_OPTIONS)
+    options = standard_options(m, option_list, "read_option", _READ_OPTIONS)
     on_error = options.atom("syntax_errors", "error", ("error", "fail", "quiet", "dec10"))
     while True:
         if "term_position" in options:

@@ -1,28 +1,34 @@
 """Writing terms."""
 
 from collections import Counter
+from contextlib import ExitStack
 from itertools import count
 
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import to_items
-from bayeslog.prolog.library.options import Options
-from bayeslog.prolog.library.stream_arguments import TextOutput, stream_builtin
+from bayeslog.prolog.library.options import Options, standard_options
+from bayeslog.prolog.library.stream_arguments import (
+    CURRENT,
+    TextOutput,
+    stream_builtin,
+    to_text_output,
+)
 from bayeslog.prolog.library.text.sinks import fill_sink, is_sink
-from bayeslog.prolog.machine.machine import Machine
+from bayeslog.prolog.machine.interpreter import call_later
+from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.queries import once
 from bayeslog.prolog.syntax.operators import MAX_PRIORITY
+from bayeslog.prolog.syntax.portray import pretty_term
 from bayeslog.prolog.syntax.tokens import lexeme_at
 from bayeslog.prolog.syntax.writer import Writer, format_term, numbered_name
 from bayeslog.prolog.terms.errors import domain_error, instantiation_error
 from bayeslog.prolog.terms.traverse import resolve, variables
 from bayeslog.prolog.terms.types import CONS, NIL, Term, Var, deref, fresh, is_compound
 
+_RIGHT_MARGIN = 72
 _WRITE_OPTIONS = (
     *("quoted", "ignore_ops", "numbervars", "variable_names", "max_depth", "priority"),
     *("spacing", "portray", "fullstop", "nl"),
-    # SWI-Prolog's, which have no effect here.
-    *("attributes", "back_quotes", "blobs", "brace_terms", "character_escapes", "cycles"),
-    *("dotlists", "module", "no_lists", "partial", "portray_clause"),
 )
 
 
@@ -78,8 +84,8 @@ def text_with_options(m: Machine, term: Term, options: Options, quoted: bool = F
     return text + " " * fuses + (".\n" if options.flag("nl") else ". ")
 
 
-def write_options(term: Term) -> Options:
-    return Options(term, "write_option", _WRITE_OPTIONS)
+def write_options(m: Machine, term: Term) -> Options:
+    return standard_options(m, term, "write_option", _WRITE_OPTIONS)
 
 
 def variable_names(options: Options) -> dict[Var, str]:
@@ -195,11 +201,26 @@ def write_term(m: Machine, stream: TextOutput, term: Term, options: Term) -> Non
     ?- write_term(f('A', [1, 2]), [quoted(true), spacing(next_argument), nl(true)]).
     f('A', [1, 2])
     """
-    stream.write(text_with_options(m, term, write_options(options)))
+    stream.write(text_with_options(m, term, write_options(m, options)))
+
+
+@builtin("print_term(?Term, +Options) is det")
+def pretty_print(m: Machine, term: Term, option_list: Term) -> None:
+    """Writes Term with quotes, and with one argument on each line where it is too long for one. The
+    options are output(Stream) and right_margin(Column).
+
+    ?- print_term(tree(sunny, [yes, no]), [right_margin(16)]), nl.
+    tree(sunny,
+         [yes,no])
+    """
+    options = Options(option_list, "print_term_option")
+    stream = to_text_output(m, options.get("output", CURRENT))
+    writer = Writer(m.engine.operators, quoted=True, numbervars=True)
+    stream.write(pretty_term(term, writer, options.natural("right_margin", _RIGHT_MARGIN)))
 
 
 @builtin("with_output_to(+Sink, :Goal) is semidet")
-def with_output_to(m: Machine, sink: Term, goal: Term) -> bool:
+def with_output_to(m: Machine, sink: Term, goal: Term, *, then: Step) -> Step:
     """Runs Goal once, and collects what it writes in atom(A), string(S), codes(Cs) or chars(Cs).
 
     ?- with_output_to(atom(A), (write(a), write(1 + 2))).
@@ -209,6 +230,18 @@ def with_output_to(m: Machine, sink: Term, goal: Term) -> bool:
         raise instantiation_error()
     if not is_sink(sink):
         raise domain_error("output_sink", sink, "use atom(A), string(S), codes(Cs) or chars(Cs)")
-    with m.engine.streams.capturing() as captured:
-        solved = once(m, goal)
-    return solved and fill_sink(m, sink, captured.getvalue())
+    height, capture = len(m.choices), ExitStack()
+    m.push(_end_capture_and_fail)
+    m.cleanups.append((height + 1, capture.close))
+    captured = capture.enter_context(m.engine.streams.capturing())
+    return (call_later, goal, (_deliver_capture, height, sink, captured, then))
+
+
+def _end_capture_and_fail(choice: Step, m: Machine) -> None:
+    m.cut(len(m.choices))
+
+
+def _deliver_capture(step: Step, m: Machine) -> Step | None:
+    _, height, sink, captured, then = step
+    m.cut(height)
+    return then if fill_sink(m, sink, captured.getvalue()) else None

@@ -1,22 +1,44 @@
 """Reading and setting the Prolog flags."""
 
 from collections.abc import Iterable
+from typing import Final, NamedTuple
 
 from bayeslog.prolog.database.declarations import builtin
-from bayeslog.prolog.library.arguments import Atom, Items, to_atom
-from bayeslog.prolog.machine.flags import FLAGS, HARMLESS_FLAGS
+from bayeslog.prolog.library.arguments import Atom, to_atom
+from bayeslog.prolog.library.options import Options
+from bayeslog.prolog.machine.engine import Engine
+from bayeslog.prolog.machine.flags import FLAGS, is_strict
 from bayeslog.prolog.machine.machine import Machine
-from bayeslog.prolog.terms.errors import domain_error, instantiation_error, permission_error
+from bayeslog.prolog.terms.errors import (
+    domain_error,
+    instantiation_error,
+    permission_error,
+    type_error,
+)
 from bayeslog.prolog.terms.traverse import copy
-from bayeslog.prolog.terms.types import Compound, Term, Var
-from bayeslog.prolog.terms.unify import can_unify
+from bayeslog.prolog.terms.types import NIL, Compound, Term, Var
+
+_TRUTH_VALUES: Final = {"true": "true", "on": "true", "false": "false", "off": "false"}
+_KINDS: Final[dict[type, str]] = {str: "atom", int: "integer", float: "float"}
+
+
+class _OwnFlag(NamedTuple):
+    """What a program has said about a flag that it made."""
+
+    kind: str
+    is_read_only: bool
+
+
+def _own_flags(engine: Engine) -> dict[str, _OwnFlag]:
+    return {}
 
 
 @builtin("set_prolog_flag(+Flag, +Value) is det", iso=True)
 def set_prolog_flag(m: Machine, name: Atom, value: Term) -> None:
     """Changes a setting: `double_quotes` (string, codes, chars or atom), `unknown` (error, fail or
-    warning), `stack_limit` (the bytes that a query may use) or `answer_digits` (the significant
-    digits of floats in answers, or 0 for all).
+    warning), `iso` (true or false), `stack_limit` (the bytes that a query may use) or
+    `answer_digits` (the significant digits of floats in answers, or 0 for all). A new name makes a
+    flag of your own.
 
     ?- set_prolog_flag(answer_digits, 3), X is 2/3.
     X = 0.667
@@ -28,22 +50,56 @@ def set_prolog_flag(m: Machine, name: Atom, value: Term) -> None:
             raise permission_error("modify", "flag", name)
         if not flag.allows(value):
             raise domain_error("flag_value", ("+", name, value), f"it must be {flag.values}")
-    elif name not in HARMLESS_FLAGS and name not in m.engine.flags:
+        m.engine.flags[name] = copy(value)
+    elif own := m.engine.part(_own_flags).get(name):
+        if own.is_read_only:
+            raise permission_error("modify", "flag", name)
+        m.engine.flags[name] = _value_of_kind(value, own.kind)
+    elif is_strict(m.engine.flags):
         raise domain_error("prolog_flag", name, "create_prolog_flag/3 makes a flag of your own")
-    m.engine.flags[name] = copy(value)
+    else:
+        create_prolog_flag(m, name, value, NIL)
 
 
 @builtin("create_prolog_flag(+Flag, +Value, +Options) is det")
-def create_prolog_flag(m: Machine, name: Atom, value: Term, options: Items) -> None:
-    """Makes a flag of your own. With the option `keep(true)`, one that exists keeps its value.
+def create_prolog_flag(m: Machine, name: Atom, value: Term, option_list: Term) -> None:
+    """Makes a flag of your own. The options are type(Type), which is boolean, atom, integer, float
+    or term and otherwise that of Value, access(read_only), and keep(true) for a flag that exists to
+    keep its value.
 
     ?- create_prolog_flag(folds, 10, []), current_prolog_flag(folds, N).
     N = 10
     """
-    if name not in m.engine.flags:
-        m.engine.flags[name] = copy(value)
-    elif not any(can_unify(option, ("keep", "true")) for option in options):
+    options = Options(option_list, "prolog_flag_option")
+    if name in m.engine.flags and options.flag("keep"):
+        return
+    if name in FLAGS:
         set_prolog_flag(m, name, value)
+        return
+    if type(value) is Var:
+        raise instantiation_error()
+    kind = options.atom("type", _kind_of(value), ("boolean", *_KINDS.values(), "term"))
+    access = options.atom("access", "read_write", ("read_write", "read_only"))
+    m.engine.flags[name] = _value_of_kind(value, kind) if "type" in options else copy(value)
+    m.engine.part(_own_flags)[name] = _OwnFlag(kind, access == "read_only")
+
+
+def _kind_of(value: Term) -> str:
+    if type(value) is str and value in _TRUTH_VALUES:
+        return "boolean"
+    return "term" if type(value) is str and value == NIL else _KINDS.get(type(value), "term")
+
+
+def _value_of_kind(value: Term, kind: str) -> Term:
+    if kind == "boolean":
+        if _kind_of(value) != kind:
+            raise type_error("bool", value)
+        return _TRUTH_VALUES[value]
+    if kind == "float" and type(value) is int and value.bit_length() < 64:
+        return float(value)
+    if kind not in ("term", _KINDS.get(type(value))):
+        raise type_error(kind, value)
+    return copy(value)
 
 
 @builtin("current_prolog_flag(?Flag, ?Value) is nondet", iso=True)

@@ -92,3 +92,114 @@ genarg(N, Term, Argument) :- arg(N, Term, Argument).
 %  ?- simple(f(x)).
 %  No
 simple(Term) :- \+ compound(Term).
+
+%! proper_list(?Term) is semidet.
+%  The old name of is_list/1.
+%
+%  ?- proper_list([a|_]).
+%  No
+proper_list(Term) :- is_list(Term).
+
+%! hash_term(?Term, -Hash) is det.
+%  The old name of term_hash/2.
+%
+%  ?- hash_term(f(a), _H), term_hash(f(a), _H).
+%  Yes
+hash_term(Term, Hash) :- term_hash(Term, Hash).
+
+%! substring(+Text, +Start, +Length, -String) is semidet.
+%  An old form of sub_string/5, which counts from 1.
+%
+%  ?- substring(hello, 2, 3, String).
+%  String = "ell"
+substring(Text, Start, Length, String) :-
+    Before is Start - 1,
+    sub_string(Text, Before, Length, _, String).
+
+%! 'C'(?List, ?Terminal, ?Rest) is semidet.
+%  How older Prologs translate a terminal of a grammar rule.
+%
+%  ?- 'C'([the, cat], Word, _).
+%  Word = the
+'C'([Terminal|Rest], Terminal, Rest).
+
+%! on_exception(?Catcher, :Goal, :Recovery) is nondet.
+%! raise_exception(+Ball) is det.
+%  The old forms of catch/3 and throw/1.
+%
+%  ?- on_exception(Ball, raise_exception(oops), true).
+%  Ball = oops
+on_exception(Catcher, Goal, Recovery) :- catch(Goal, Catcher, Recovery).
+raise_exception(Ball) :- throw(Ball).
+
+%! setup_and_call_cleanup(:Setup, :Goal, :Cleanup) is nondet.
+%  The old name of setup_call_cleanup/3.
+%
+%  ?- setup_and_call_cleanup(true, write(use), nl).
+%  use
+setup_and_call_cleanup(Setup, Goal, Cleanup) :- setup_call_cleanup(Setup, Goal, Cleanup).
+
+%! feature(?Flag, ?Value) is nondet.
+%! set_feature(+Flag, +Value) is det.
+%  The old names of current_prolog_flag/2 and set_prolog_flag/2.
+%
+%  ?- feature(bounded, Value).
+%  Value = false
+feature(Flag, Value) :- current_prolog_flag(Flag, Value).
+set_feature(Flag, Value) :- set_prolog_flag(Flag, Value).
+
+%! no_style_check(+Check) is det.
+%  The Quintus way to switch off `single_var`, `discontiguous` or `all` warnings.
+%
+%  ?- no_style_check(single_var).
+%  Yes
+no_style_check(Check) :-
+    must_be(atom, Check),
+    forall(( member(Name-Style, [single_var-singleton, (discontiguous)-(discontiguous)]),
+             memberchk(Check, [Name, all])
+           ),
+           style_check(-Style)).
+
+%! displayq(?Term) is det.
+%! displayq(+Stream, ?Term) is det.
+%  Old names of display/1,2.
+%
+%  ?- displayq('A' + 1), nl.
+%  +('A',1)
+displayq(Term) :- display(Term).
+displayq(Stream, Term) :- display(Stream, Term).
+
+%! read_clause(?Term) is semidet.
+%! read_clause(+Stream, ?Term) is semidet.
+%! read_clause(+Stream, ?Term, +Options) is semidet.
+%  As read_term/3, but it reports a syntax error and goes on to the next term.
+%
+%  ?- open_string("a(1).", _S), read_clause(_S, Term, []).
+%  Term = a(1)
+read_clause(Term) :- current_input(Stream), read_clause(Stream, Term, []).
+read_clause(Stream, Term) :- read_clause(Stream, Term, []).
+read_clause(Stream, Term, Options) :- read_term(Stream, Term, [syntax_errors(dec10)|Options]).
+
+%! current_stream(?File, ?Mode, ?Stream) is nondet.
+%  True if Stream is open on File, to `read` or to `write`.
+%
+%  ?- open('a.txt', write, _S), current_stream(File, Mode, _S), close(_S).
+%  File = 'a.txt'
+%  Mode = write
+current_stream(File, Mode, Stream) :-
+    stream_property(Stream, file_name(File)),
+    ( stream_property(Stream, input) -> Mode = read ; Mode = write ).
+
+%! set_prolog_stack(+Stack, +Setting) is det.
+%! set_prolog_gc_thread(+Setting) is det.
+%! garbage_collect_clauses is det.
+%! index(+Head) is det.
+%  These tune other Prologs, and do nothing here. The flag `stack_limit` sets the room for a query,
+%  and clauses are indexed on whichever arguments a call binds.
+%
+%  ?- set_prolog_stack(global, limit(2 * 10**9)).
+%  Yes
+set_prolog_stack(_, _).
+set_prolog_gc_thread(_).
+garbage_collect_clauses.
+index(_).

@@ -5,12 +5,12 @@ import time
 from collections.abc import Callable
 
 from bayeslog.prolog.database.declarations import builtin
-from bayeslog.prolog.library.arguments import Atom, Numeric, Text
+from bayeslog.prolog.library.arguments import Atom, Numeric
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.interpreter import call
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.terms.errors import domain_error
-from bayeslog.prolog.terms.types import String, Term, make_list
+from bayeslog.prolog.terms.types import Term, make_list
 
 _LONGEST_NAP = 0.02
 
@@ -117,21 +117,6 @@ def get_time(m: Machine, seconds: Term) -> bool:
     Yes
     """
     return m.unify(seconds, time.time())
-
-
-@builtin("format_time(+Output, +Format, +Seconds) is det")
-def format_time(m: Machine, output: Term, layout: Text, seconds: Numeric, *, then: Step) -> Step:
-    """Writes a time from get_time/1, in the local time zone, to an Output of format/3. Format has
-    the codes of C's strftime, such as `%Y-%m-%d %H:%M`.
-
-    ?- format_time(atom(Year), '%Y', 1000000000).
-    Year = '2001'
-    """
-    try:
-        text = time.strftime(layout, time.localtime(seconds))
-    except (OSError, OverflowError, ValueError):
-        raise domain_error("time_and_format", ("-", seconds, layout)) from None
-    return call(m, (":", "system", ("format", output, "~a", make_list([String(text)]))), then)
 
 
 @builtin("sleep(+Seconds) is det")

@@ -32,6 +32,23 @@ same_functor(Term, Other) :-
     ;   functor(Other, Name, Arity), functor(Term, Name, Arity)
     ).
 
+%! functor(?Term, ?Name, ?Arity, ?Type) is semidet.
+%  As functor/3. Type is `compound`, `atom` or `atomic`, and so tells `f()` from `f`.
+%
+%  ?- functor(Term, f, 0, compound).
+%  Term = f()
+functor(Term, Name, Arity, Type) :-
+    (   ( compound(Term) ; var(Term), Type == compound )
+    ->  compound_name_arity(Term, Name, Arity)
+    ;   functor(Term, Name, Arity)
+    ),
+    (   compound(Term)
+    ->  memberchk(Type, [compound, callable])
+    ;   atom(Term)
+    ->  memberchk(Type, [atom, callable, atomic])
+    ;   Type = atomic
+    ).
+
 %! term_size(?Term, -Cells) is det.
 %  A measure of Term: a cell for each name and argument of a compound, and three for each float or
 %  string. A part that comes twice counts twice.

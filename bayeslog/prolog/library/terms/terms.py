@@ -13,7 +13,13 @@ from bayeslog.prolog.machine.limits import BYTES_PER_CELL
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.watching import suspend, waiting_goals
 from bayeslog.prolog.machine.wrappers import try_each
-from bayeslog.prolog.terms.errors import domain_error, expected, representation_error, type_error
+from bayeslog.prolog.terms.errors import (
+    PrologError,
+    domain_error,
+    expected,
+    representation_error,
+    type_error,
+)
 from bayeslog.prolog.terms.order import key
 from bayeslog.prolog.terms.traverse import copy, is_ground, variables
 from bayeslog.prolog.terms.types import NIL, Term, Var, fresh, make_list, parts
@@ -30,14 +36,24 @@ def functor(m: Machine, term: Term, name: Term, arity: Term) -> bool:
     """
     trail = m.trail
     if type(term) is tuple:
+        if len(term) == 1:
+            raise _no_arguments(term)
         return unify(name, term[0], trail) and unify(arity, len(term) - 1, trail)
     if type(term) is not Var:
         return unify(name, term, trail) and unify(arity, 0, trail)
-    _atomic(name)
+    return unify(term, _assemble(_atomic(name), _new_arguments(m, arity)), trail)
+
+
+def _new_arguments(m: Machine, arity: Term) -> list[Term]:
     if to_natural(arity) > MAX_ARITY:
         raise representation_error("max_arity")
     m.engine.limits.reserve(arity * BYTES_PER_CELL)
-    return unify(term, _assemble(name, [fresh() for _ in range(arity)]), trail)
+    return [fresh() for _ in range(arity)]
+
+
+def _no_arguments(term: Term) -> PrologError:
+    advice = "compound_name_arity/3 and compound_name_arguments/3 take such a term apart"
+    return domain_error("compound_non_zero_arity", term, advice)
 
 
 def _assemble(name: Term, arguments: list[Term]) -> Term:
@@ -83,6 +99,8 @@ def univ(m: Machine, term: Term, listed: Term) -> bool:
     if type(term) is not Var:
         if type(listed) is not tuple and type(listed) is not Var and listed != NIL:
             raise type_error("list", listed)
+        if type(term) is tuple and len(term) == 1:
+            raise _no_arguments(term)
         return unify(listed, make_list(parts(term)), m.trail)
     items = to_items(listed)
     if not items:
@@ -99,19 +117,21 @@ def compound_name_arguments(m: Machine, term: Term, name: Term, arguments: Term)
     Arguments = [1, 2]
     """
     if type(term) is Var:
-        return m.unify(term, _assemble(to_atom(name), to_items(arguments)))
+        return m.unify(term, (to_atom(name), *to_items(arguments)))
     return m.unify(name, to_compound(term)[0]) and m.unify(arguments, make_list(term[1:]))
 
 
 @builtin("compound_name_arity(?Compound, ?Name, ?Arity) is semidet", pure=True)
 def compound_name_arity(m: Machine, term: Term, name: Term, arity: Term) -> bool:
-    """As functor/3, for compounds only.
+    """As functor/3, for compounds only. They may have no arguments, as in `f()`.
 
     ?- compound_name_arity(point(1, 2), Name, Arity).
     Name = point
     Arity = 2
     """
-    return functor(m, term if type(term) is Var else to_compound(term), name, arity)
+    if type(term) is Var:
+        return m.unify(term, (to_atom(name), *_new_arguments(m, arity)))
+    return m.unify(name, to_compound(term)[0]) and m.unify(arity, len(term) - 1)
 
 
 @builtin("copy_term(?Term, -Copy) is det", iso=True)

@@ -4,15 +4,17 @@ from collections.abc import Callable
 
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import (
-    AtomicText,
     IntegerOrVariable,
     Text,
     character_of_code,
+    to_atom,
     to_atomic_text,
     to_character,
+    to_natural,
     to_number,
     to_text,
 )
+from bayeslog.prolog.machine.flags import is_strict
 from bayeslog.prolog.machine.limits import BYTES_PER_CELL
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.syntax.numbers import format_number, parse_number
@@ -229,12 +231,20 @@ def char_code(m: Machine, char: Term, code: IntegerOrVariable) -> bool:
 
 
 @builtin("atom_length(+Atom, ?Length) is det", iso=True, pure=True)
-def atom_length(m: Machine, text: AtomicText, length: IntegerOrVariable) -> bool:
-    """True if Atom, or a number or string, has Length characters.
+def atom_length(m: Machine, atom: Term, length: IntegerOrVariable) -> bool:
+    """True if Atom, or a number or other text, has Length characters.
 
     ?- atom_length(hello, N).
     N = 5
     """
+    if type(atom) is str and type(length) is Var:
+        return unify(length, len(atom), m.trail)
+    if is_strict(m.engine.flags):
+        text = to_atom(atom)
+        if type(length) is int:
+            to_natural(length)
+    else:
+        text = to_text(atom) if is_compound(atom, CONS, 2) else to_atomic_text(atom)
     return unify(length, len(text), m.trail)
 
 

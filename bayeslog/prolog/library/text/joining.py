@@ -132,6 +132,16 @@ def atomics_to_string(m: Machine, parts: Items, whole: Term) -> bool:
     return m.unify(whole, String(_joined(m, _texts(parts))))
 
 
+@builtin("atomics_to_string(+Parts, +Separator, -String) is det", pure=True)
+def join_to_string(m: Machine, parts: Items, separator: AtomicText, whole: Term) -> bool:
+    """String is Parts with Separator between them.
+
+    ?- atomics_to_string([sunny, 30], ", ", String).
+    String = "sunny, 30"
+    """
+    return m.unify(whole, String(_joined(m, _texts(parts), separator)))
+
+
 def _split(m: Machine, text: str, separator: str) -> list[str]:
     m.engine.limits.reserve(text.count(separator) * BYTES_PER_CELL)
     return text.split(separator)

@@ -91,7 +91,10 @@ def test_answers(prolog, goal, outcome):
             "stream_property(user_input, position(P)), set_stream_position(user_input, P)",
             "permission_error(reposition,stream,user_input)",
         ),
-        (f"{BYTES}, get_char(bytes, _)", "permission_error(input,binary_stream,bytes)"),
+        (
+            f"set_prolog_flag(iso, true), {BYTES}, get_char(bytes, _)",
+            "permission_error(input,binary_stream,bytes)",
+        ),
         ("put_byte(user_output, 1)", "permission_error(output,text_stream,user_output)"),
         (f"{BYTES}, get_byte(S, 256)", "type_error(in_byte,256)"),
         ("get_char(1)", "type_error(in_character,1)"),

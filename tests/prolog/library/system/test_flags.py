@@ -13,7 +13,14 @@ import pytest
         ("set_prolog_flag(stack_limit, 0)", "domain_error(flag_value,stack_limit+0)"),
         ("set_prolog_flag(occurs_check, true)", "domain_error(flag_value,occurs_check+true)"),
         ("set_prolog_flag(bounded, true)", "permission_error(modify,flag,bounded)"),
-        ("set_prolog_flag(date, today)", "domain_error(prolog_flag,date)"),
+        ("set_prolog_flag(date, today), current_prolog_flag(date, X)", "[today]"),
+        ("set_prolog_flag(k, 1), set_prolog_flag(k, a)", "type_error(integer,a)"),
+        ("set_prolog_flag(k, true), set_prolog_flag(k, off), current_prolog_flag(k, X)", "[false]"),
+        (
+            "create_prolog_flag(k, 1, [access(read_only)]), set_prolog_flag(k, 2)",
+            "permission_error(modify,flag,k)",
+        ),
+        ("set_prolog_flag(var_prefix, true)", "domain_error(flag_value,var_prefix+true)"),
         ("set_prolog_flag(verbose, silent), current_prolog_flag(verbose, X)", "[silent]"),
         (
             "create_prolog_flag(k, 1, []), create_prolog_flag(k, 2, [keep(true)]),"

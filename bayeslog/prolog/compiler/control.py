@@ -23,6 +23,7 @@ from bayeslog.prolog.compiler.inline_goals import write_inline
 from bayeslog.prolog.compiler.source import Function
 from bayeslog.prolog.compiler.unification import expression
 from bayeslog.prolog.compiler.uses import Use
+from bayeslog.prolog.database.modules import Relay
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.terms.types import Var, fresh
 
@@ -97,6 +98,8 @@ class BodyWriter:
         if self._direct is None:
             following = f"settled({following})"
         if is_meta_call(goal):
+            if isinstance(goal.predicate, Relay):
+                following += f", {frame.constant(goal.predicate.caller)}"
             frame.code.line(f"return call_closure(m, {args[0]}, {as_tuple(args[1:])}, {following})")
         elif not self._jump(frame, goal, args, following):
             entry = f"{frame.constant(goal.predicate)}.entry"

@@ -6,8 +6,9 @@ from typing import Final, NamedTuple, Protocol, TypeAlias
 
 from bayeslog.prolog.compiler import inline, structures
 from bayeslog.prolog.compiler.source import TooComplex
-from bayeslog.prolog.database.bodies import CONNECTIVES, LIBRARY_MODULES, as_body
+from bayeslog.prolog.database.bodies import CONNECTIVES, as_body
 from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.modules import Relay
 from bayeslog.prolog.database.predicate import Predicate, Scope
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import StepFunction
@@ -130,7 +131,7 @@ class Translator:
     def __init__(self, engine: Engine, scope: Scope) -> None:
         self._database = engine.database
         has_coroutines = "coroutines" in engine.features
-        self.has_boxes = "setarg" in engine.features and scope is engine.database.user
+        self.has_boxes = "setarg" in engine.features and scope is not engine.database.library
         self.is_watched = has_coroutines or self.has_boxes
         # While coroutines are watched, any call wakes those that are due, even to true/0.
         self.wake: Goals = (Call(self._database.library["true", 0], ()),) * has_coroutines
@@ -152,15 +153,20 @@ class Translator:
     def _goal(self, goal: Compound, scope: Scope, height: Var) -> Goals:
         key, args = (goal[0], len(goal) - 1), goal[1:]
         predicate = scope[key]
-        if scope is self._database.user and self._database.may_be_redefined(predicate):
+        if scope is not self._database.library and self._database.may_be_redefined(predicate):
             return (Call(scope["call", 1], (goal if args else goal[0],)),)
-        if predicate.builtin is None:
-            return (Call(predicate, args),)
         try:
-            if (control := self._control(goal, scope, height)) is not None:
+            if predicate.builtin and (control := self._control(goal, scope, height)) is not None:
                 return control
         except PrologError:
             return (Call(predicate, args),)  # which raises that error, if it is ever reached
+        if isinstance(predicate, Relay):
+            # A variable may turn out to have a module of its own.
+            if any(type(goal[at]) is Var for at in predicate.target.meta_arguments):
+                return (Call(predicate, args),)
+            predicate, args = predicate.target, tuple(predicate.qualified(goal)[1:])
+        if predicate.builtin is None:
+            return (Call(predicate, args),)
         if key in inline.EXPANDERS:
             wake = () if key in inline.TESTS else self.wake
             return (Inline(inline.EXPANDERS[key], args, goal[0]), *wake)
@@ -182,8 +188,9 @@ class Translator:
             return self.goals(body, scope, height)
 
         def called(body: Term) -> Goals:
-            """An argument that is called, so that it means the user's predicates and hides cuts."""
-            return self.goals(as_body(body), self._database.user, local)
+            """An argument that is called, so that it hides cuts. The library's are the user's."""
+            caller = self._database.user if scope is self._database.library else scope
+            return self.goals(as_body(body), caller, local)
 
         match goal:
             case ("true",):
@@ -199,8 +206,8 @@ class Translator:
                 return self._control((";", goal, "fail"), scope, height)
             case (";", first, second):
                 return (Either(within(first), within(second)),)
-            case (":", str(module), body) if module in LIBRARY_MODULES and not _may_cut(body):
-                return self.goals(as_body(body), self._database.library, height)
+            case (":", str(module), body) if type(body) is not Var:
+                return self.goals(as_body(body), self._database.module(module), height)
             case ("\\+" | "not", body) if not _is_open(body):
                 return (If(called(body), (FAIL,), (), local),)
             case ("\\=", left, right):
@@ -239,7 +246,3 @@ def _leaves(body: Term) -> Iterator[Term]:
 def _is_open(body: Term) -> bool:
     """Whether a variable stands for one of its goals, and so might turn out to be a cut."""
     return any(type(leaf) is Var for leaf in _leaves(body))
-
-
-def _may_cut(body: Term) -> bool:
-    return any(type(leaf) is Var or leaf == "!" for leaf in _leaves(body))

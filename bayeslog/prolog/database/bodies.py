@@ -14,22 +14,6 @@ from bayeslog.prolog.terms.types import Term, Var, deref, is_callable, is_compou
 
 CONNECTIVES: Final = frozenset({",", ";", "->", "*->", "|"})
 
-# `Module:Goal` with one of these means the library's predicate, even if the user has redefined it.
-LIBRARY_MODULES: Final = frozenset(
-    {
-        "system",
-        "aggregate",
-        "apply",
-        "assoc",
-        "error",
-        "lists",
-        "ordsets",
-        "pairs",
-        "random",
-        "yall",
-    }
-)
-
 
 def as_body(goal: Term) -> Term:
     """The goal with its connectives dereferenced, and each variable among them inside call/1."""

@@ -1,79 +1,112 @@
-"""Which predicate a name means, and who may change it."""
+"""The modules of a session, and who may change their predicates."""
 
-from collections.abc import Callable, Iterator
-from typing import Protocol
+from collections.abc import Callable
 
 from bayeslog.prolog.database.bodies import as_body, split_clause
 from bayeslog.prolog.database.clause import Clause
-from bayeslog.prolog.database.declarations import Builtin, Indicator, Signature
-from bayeslog.prolog.database.predicate import Link, Predicate, Scope
+from bayeslog.prolog.database.declarations import Indicator
+from bayeslog.prolog.database.modules import Library, Module, SystemModule
+from bayeslog.prolog.database.predicate import Link, Predicate
 from bayeslog.prolog.syntax.quoting import indicator_text
-from bayeslog.prolog.terms.errors import permission_error
-from bayeslog.prolog.terms.traverse import copy, operands, subterms
-from bayeslog.prolog.terms.types import CONS, Term, Var, indicator, is_callable, is_compound, parts
-
-
-class Library(Protocol):
-    """The predicates that come with the system, in Python or in Prolog."""
-
-    def builtin(self, key: Indicator) -> Builtin | None: ...
-
-    def signature(self, key: Indicator) -> Signature | None: ...
-
-    def exports(self, key: Indicator) -> bool: ...
-
-    def exported(self) -> Iterator[Indicator]: ...
-
-    def clauses_of(self, key: Indicator) -> list[Term]: ...
+from bayeslog.prolog.terms.errors import cyclic_term_error, expected, permission_error
+from bayeslog.prolog.terms.traverse import LONG_WALK, copy, operands, subterms
+from bayeslog.prolog.terms.types import (
+    CONS,
+    Term,
+    Var,
+    deref,
+    indicator,
+    is_callable,
+    is_compound,
+    parts,
+)
 
 
 class Database:
-    """Users see their own predicates and then the library's. The library sees only its own."""
+    """A module inherits from `user`, and that from the library, which sees only itself."""
 
     def __init__(self, source: Library, link: Link, notice: Callable[[Term], None]) -> None:
-        self.source = source
-        self.user = Scope(self._find_for_user, link)
-        self.library = Scope(self._find_for_library, link)
-        # Predicates that hold rows of data. They can be changed without being declared dynamic,
-        # and a file that has some of their rows replaces all the earlier ones.
-        self.data_predicates: set[Indicator] = set()
+        self.library = SystemModule(source, link)
+        self.user = Module("user", link, self.library)
+        self.modules: dict[str, Module] = {"system": self.library, "user": self.user}
+        self.data_predicates = self.user.data_predicates
         self._notice = notice
         self._rules_load_files = False
         self._asserted: set[Indicator] = set()
 
+    @property
+    def source(self) -> Library:
+        return self.library.library
+
+    @source.setter
+    def source(self, source: Library) -> None:
+        self.library.library = source
+
+    def is_bundled(self, module: Module) -> bool:
+        """Whether it stands for a part of the library, as `lists` does."""
+        return module is not self.user and (module.parent or module) is self.library
+
+    def module(self, name: Term) -> Module:
+        """The module of this name, which exists from its first mention."""
+        name = deref(name)
+        if type(name) is not str:
+            raise expected("module", name)
+        if name not in self.modules:
+            parent = self.library if self.source.has_module(name) else self.user
+            self.modules[name] = Module(name, self.user.link, parent)
+        return self.modules[name]
+
+    def strip(self, term: Term, module: Module | None = None) -> tuple[Module, Term]:
+        """The innermost `Module:` of a term, or else `module` or `user`, and what follows it."""
+        module = module or self.user
+        for _ in range(LONG_WALK):
+            term = deref(term)
+            if type(term) is not tuple or term[0] != ":" or len(term) != 3:
+                return module, term
+            module, term = self.module(term[1]), term[2]
+        raise cyclic_term_error()
+
     def own_predicates(self) -> list[Predicate]:
-        """The predicates that the user has defined."""
-        return [each for each in self.user.values() if each.defined and each.scope is self.user]
+        """The predicates that the user has defined, in any module."""
+        modules = (each for each in self.modules.values() if each is not self.library)
+        return [predicate for module in modules for predicate in module.predicates()]
 
     def visible(self) -> set[Indicator]:
-        """Every predicate that a user can call."""
-        own = {(each.name, each.arity) for each in self.own_predicates()}
-        return {key for key in self.source.exported() if key[0][0] != "$"} | own
+        """Every predicate that can be called from `user`."""
+        user = self.user
+        local = {key for key in (*user.owned, *user.imports) if user.find(key).defined}
+        return {key for key in self.source.exported() if key[0][0] != "$"} | local
 
-    def own(self, key: Indicator) -> Predicate:
-        """The user's predicate of this name, which from now on hides the library's."""
-        predicate = self.user[key]
-        if predicate.scope is self.user:
-            return predicate
-        if predicate.builtin and predicate.builtin.iso:
+    def own(self, key: Indicator, module: Module | None = None) -> Predicate:
+        """The predicate of this name in `module` or `user`, which from now on hides any other."""
+        module = module or self.user
+        # The rows that a module exports are the ones that `user` learns from.
+        if key in self.data_predicates and key in module.exports:
+            module = self.user
+        predicate = module[key] if module is self.library else module.owned.get(key)
+        builtin = predicate.builtin if predicate else self.source.builtin(key)
+        if builtin and (builtin.iso or module is self.library):
             advice = "it is built in; give your predicate another name"
             raise permission_error("modify", "static_procedure", indicator(*key), advice)
-        predicate = self.user[key] = self._new_for_user(key)
-        self.unlink_all()
+        return predicate or self.redefine(key, module)
+
+    def redefine(self, key: Indicator, module: Module) -> Predicate:
+        """As `own`, even for a predicate that ISO defines."""
+        predicate = module.owned[key] = module.placeholder(key)
+        module.imports.pop(key, None)
+        self.look_up_again(key)
         return predicate
 
-    def changeable(self, key: Indicator) -> Predicate:
+    def changeable(self, key: Indicator, module: Module | None = None) -> Predicate:
         """The predicate for assert or retract to change: a dynamic one, or a new one made so."""
-        predicate = self.user[key]
-        if predicate.dynamic:
-            return predicate
-        predicate = self.own(key)
+        module = module or self.user
+        predicate = module.owned.get(key) or module.local(key) or self.own(key, module)
         if not predicate.defined:
             self.make_dynamic(predicate)
-        elif not predicate.holds_data:
+        elif not (predicate.dynamic or predicate.holds_data):
             line = f":- dynamic {indicator_text(*key)}."
             advice = f"to change it while the program runs, add this line to its file: {line}"
-            raise permission_error("modify", "static_procedure", indicator(*key), advice)
+            raise permission_error("modify", "static_procedure", predicate.full_indicator, advice)
         return predicate
 
     def make_dynamic(self, predicate: Predicate) -> None:
@@ -81,31 +114,38 @@ class Database:
             predicate.defined = predicate.dynamic = True
             self.changed(predicate)
 
-    def new_clause(self, term: Term, source: str | None = None) -> Clause:
-        """A copy of a term as a clause, with the errors of assert/1."""
+    def new_clause(
+        self, term: Term, module: Module | None = None, source: str | None = None
+    ) -> tuple[Module, Clause]:
+        """A copy of a term as a clause, and the module of its head, with the errors of assert/1."""
         renamed: dict[Var, Term] = {}
-        head, body = split_clause(copy(term, renamed))
-        if body != "true":
-            body = as_body(body)
-            self._notice(body)
-            self._notice_definitions(body)
-        return Clause(parts(head), body, not renamed, source)
+        module, term = self.strip(copy(term, renamed), module)
+        head, body = split_clause(term)
+        home = module
+        if head is not term:
+            home, _ = self.strip(term[1], module)
+            if body != "true":
+                body = as_body(body) if home is module else (":", module.name, as_body(body))
+                self._notice(body)
+                self._notice_definitions(body)
+        return home, Clause(parts(head), body, not renamed, source)
 
-    def assert_clause(self, term: Term, at_front: bool = False) -> Clause:
-        clause = self.new_clause(term)
-        return self.changeable((clause.head[0], len(clause.head) - 1)).clauses.add(clause, at_front)
+    def assert_clause(self, term: Term, at_front: bool = False) -> tuple[Predicate, Clause]:
+        module, clause = self.new_clause(term)
+        predicate = self.changeable((clause.head[0], len(clause.head) - 1), module)
+        return predicate, predicate.clauses.add(clause, at_front)
 
     def abolish(self, predicate: Predicate) -> None:
         """Remove a user's predicate, with its properties."""
         predicate.clauses.replace([])
         predicate.defined = predicate.dynamic = False
         predicate.multifile = predicate.discontiguous = False
+        predicate.meta_arguments = ()
         predicate.source = None
         self.changed(predicate)
-        key = (predicate.name, predicate.arity)
-        if self.source.exports(key):
-            self.user.pop(key, None)
-            self.unlink_all()
+        if not predicate.holds_data:
+            self.modules[predicate.scope.name].owned.pop(predicate.key, None)
+            self.look_up_again(predicate.key)
 
     def changed(self, predicate: Predicate) -> None:
         """Drop the code that was compiled from a predicate's earlier clauses or properties."""
@@ -113,19 +153,28 @@ class Database:
             self.unlink_all()
         predicate.unlink()
 
+    def look_up_again(self, key: Indicator) -> None:
+        """This name may now mean something else, in any module."""
+        modules = (each for each in self.modules.values() if each is not self.library)
+        for module, earlier in [(each, each.pop(key)) for each in modules if key in each]:
+            # A call to a predicate that is not defined looks it up again by itself.
+            if module[key] is not earlier and (earlier.defined or earlier.scope is not module):
+                self.unlink_all()
+
     def may_be_redefined(self, predicate: Predicate) -> bool:
         """Whether a rule may, as it runs, give the user a predicate in place of this one."""
-        if predicate.scope is self.user or (predicate.builtin and predicate.builtin.iso):
+        if predicate.scope is not self.library or (predicate.builtin and predicate.builtin.iso):
             return False
-        return self._rules_load_files or (predicate.name, predicate.arity) in self._asserted
+        return self._rules_load_files or predicate.key in self._asserted
 
     def unlink_all(self) -> None:
         """Drop all compiled code, as something that it took for granted has changed."""
-        for predicate in (*self.user.values(), *self.library.values()):
-            if predicate.uses:
-                predicate.unlink()
-            while predicate.shortcuts:
-                predicate.shortcuts.popitem()[1].close()
+        for module in self.modules.values():
+            for predicate in module.owned.values():
+                if predicate.uses:
+                    predicate.unlink()
+                while predicate.shortcuts:
+                    predicate.shortcuts.popitem()[1].close()
 
     def _notice_definitions(self, body: Term) -> None:
         for part in subterms(body):
@@ -138,18 +187,3 @@ class Database:
                 if is_callable(head):
                     self._asserted.add((parts(head)[0], len(parts(head)) - 1))
         self._rules_load_files |= any(is_compound(goal, CONS, 2) for goal in operands(body, ","))
-
-    def _find_for_user(self, key: Indicator) -> Predicate:
-        return self.library[key] if self.source.exports(key) else self._new_for_user(key)
-
-    def _new_for_user(self, key: Indicator) -> Predicate:
-        return Predicate(*key, self.user, holds_data=key in self.data_predicates)
-
-    def _find_for_library(self, key: Indicator) -> Predicate:
-        predicate = Predicate(*key, self.library, self.source.builtin(key))
-        if not predicate.builtin:
-            for term in self.source.clauses_of(key):
-                head, body = split_clause(term)
-                predicate.clauses.add(Clause(parts(head), as_body(body), ground=False))
-                predicate.defined = True
-        return predicate

@@ -48,6 +48,7 @@ class Predicate:
         "dynamic",
         "entry",
         "holds_data",
+        "meta_arguments",
         "multifile",
         "name",
         "scope",
@@ -69,13 +70,15 @@ class Predicate:
     ) -> None:
         self.name = name
         self.arity = arity
-        # Where the goals in its clauses are looked up.
+        # Its module, where the goals in its clauses are looked up.
         self.scope = scope
         self.builtin = builtin
         self.clauses = Clauses()
         self.holds_data = holds_data
         self.defined = builtin is not None
         self.dynamic = self.discontiguous = self.multifile = False
+        # The positions, from 1, of the arguments that belong to the module of its caller.
+        self.meta_arguments: tuple[int, ...] = ()
         # The file that defines it.
         self.source: str | None = None
         self.shortcuts: dict[Hashable, Shortcut] = {}
@@ -85,6 +88,16 @@ class Predicate:
     @property
     def indicator(self) -> Compound:
         return indicator(self.name, self.arity)
+
+    @property
+    def key(self) -> Indicator:
+        return self.name, self.arity
+
+    @property
+    def full_indicator(self) -> Compound:
+        """As errors give it: with its module, unless that is `user` or the library."""
+        is_plain = self.scope.name in ("user", "system")
+        return self.indicator if is_plain else (":", self.scope.name, self.indicator)
 
     def unlink(self) -> None:
         """Decide afresh, at the next call, how to run this predicate."""
@@ -96,12 +109,13 @@ class Predicate:
 
 
 class Scope(dict[Indicator, Predicate]):
-    """The predicate for each name and arity. One that nobody defines has `defined` false."""
+    """What a goal calls, by its name and arity. An unknown predicate has `defined` false."""
 
-    def __init__(self, find: Callable[[Indicator], Predicate], link: Link) -> None:
+    def __init__(self, name: str, link: Link) -> None:
+        super().__init__()
+        self.name = name
         self.link = link
-        self._find = find
 
-    def __missing__(self, key: Indicator) -> Predicate:
-        predicate = self[key] = self._find(key)
-        return predicate
+    def __bool__(self) -> bool:
+        """True even before anything has been looked up in it."""
+        return True

@@ -43,7 +43,7 @@ class Frame:
     @property
     def is_opaque(self) -> bool:
         """Whether it is a built-in or library predicate, whose own clauses are not watched."""
-        return self.predicate.scope is not self.machine.engine.database.user
+        return self.predicate.scope is self.machine.engine.database.library
 
 
 class Watcher(Protocol):

@@ -4,17 +4,28 @@ from collections.abc import Callable
 from functools import cache, partial
 from itertools import count
 from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
 
 from bayeslog.files import InputError, read_text
+from bayeslog.prolog.database.declarations import Indicator
+from bayeslog.prolog.database.modules import Module
+from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.loader.imports import Selection, import_from
 from bayeslog.prolog.loader.loading import Loading, shown_path
 from bayeslog.prolog.loader.paths import Found, find_source
+from bayeslog.prolog.loader.source_module import SourceModule
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.limits import collector_paused
 from bayeslog.prolog.syntax.tokens import lexemes
-from bayeslog.prolog.terms.errors import error, permission_error
+from bayeslog.prolog.terms.errors import PrologError, error, permission_error
 from bayeslog.prolog.terms.types import Term
 
 _DEEPEST_NESTING = 40
+
+
+class _Request(NamedTuple):
+    into: Module
+    selection: Selection = Selection()
 
 
 class Loader:
@@ -31,17 +42,66 @@ class Loader:
         self.loaded: dict[Path, int] = {}
         # The goal of `:- initialization(Goal, main)`.
         self.main_goal: Term = None
+        # The module that last asked for each file, and what it imported.
+        self._requests: dict[Path, _Request] = {}
+        self._current = engine.part(SourceModule)
         self._included: list[Path] = []
         self._user_sources = (f"user#{number}" for number in count(1))
 
-    def consult(self, name: str, only_if_new: bool = False) -> None:
+    @property
+    def module(self) -> Module:
+        """The module that clauses are being loaded into."""
+        return self._current.module
+
+    def enter(self, module: Module) -> None:
+        """Load the rest of the source into this module."""
+        self._current.enter(module)
+
+    def warn(self, text: str) -> None:
+        """Warn about the clause that is being loaded, if there is one."""
+        (self.active[-1] if self.active else self._engine).warn(text)
+
+    def own(self, key: Indicator, module: Module) -> Predicate:
+        """The predicate that a declaration in this module is about."""
+        if self.active:
+            return self.active[-1].definitions.own(key, module)
+        return self._engine.database.own(key, module)
+
+    def declare_module(self, name: str) -> Module:
+        """Make the source that is being loaded this module, with no exports as yet."""
+        database = self._engine.database
+        module = database.module(name)
+        if not self.active or name in ("user", "system"):
+            return module
+        loading = self.active[-1]
+        if module.source not in (None, loading.source) and Path(module.source) in self.loaded:
+            advice = f"{shown_path(module.source)} has that name too; give one of them another"
+            raise permission_error("redefine", "module", name, advice)
+        module.source, module.parent = loading.source, database.user
+        module.exports, module.operators, module.exported_operators = [], [], []
+        loading.become(module)
+        for key in (*module.keys(),):
+            database.look_up_again(key)
+        return module
+
+    def consult(
+        self,
+        name: str,
+        into: Module | None = None,
+        only_if_new: bool = False,
+        selection: Selection | None = None,
+    ) -> None:
+        """Load a file into a module or `user`. If the file is a module, import from it instead."""
+        request = _Request(into or self._engine.database.user, selection or Selection())
         hooks = self._engine.hooks
         path, is_stand_in = self._find(name)
         if path is None:
             reason = hooks.built_in_programs[PureWindowsPath(name).stem]
             self._engine.note(f"{name}: {reason}, so nothing to load")
             return
-        if not (only_if_new and path in self.loaded) and not self._is_loading(path):
+        if (only_if_new and path in self.loaded) or self._is_loading(path):
+            self._share(path, request)
+        else:
             if is_stand_in:
                 where = (
                     f"the bundled {path.name}"
@@ -49,14 +109,13 @@ class Loader:
                     else shown_path(str(path))
                 )
                 self._engine.note(f"{name}: loading {where}")
-            self._load_file(path)
+            self._load_file(path, request)
         for loading in self.active:
             loading.definitions.build_on(str(path))
 
     def consult_text(self, text: str, source: str) -> None:
         """Load a program that has no file. It replaces any earlier one of the same `source`."""
-        self._engine.hooks.before_consulting(source, text)
-        self._load(source, lambda loading: loading.read(text, source))
+        self._load_text(text, source, _Request(self._engine.database.user))
 
     def consult_user(self) -> None:
         """Take clauses from standard input. Each time is a source of its own, so others stay."""
@@ -70,7 +129,7 @@ class Loader:
                     return
                 loading.read(text.lstrip(), source)
 
-        self._load(source, fill)
+        self._load(source, _Request(self._engine.database.user), fill)
 
     def include(self, name: str) -> None:
         if (path := self._find(name).path) is None:
@@ -95,23 +154,38 @@ class Loader:
         ]
         for path in changed:
             self._engine.note(f"reloading {shown_path(str(path))}")
-            self._load_file(path)
+            self._load_file(path, self._requests[path])
 
-    def _load_file(self, path: Path) -> None:
+    def _share(self, path: Path, request: _Request) -> None:
+        """Give a module the use of a file that is already loaded, or is being."""
+        modules = self._engine.database.modules.values()
+        if module := next((each for each in modules if each.source == str(path)), None):
+            import_from(self._engine, module, *request, self.warn)
+        elif not request.into.inherits_from(host := self._requests.get(path, request).into):
+            advice = f"it is loaded into the module {host.name} already; make it a module itself"
+            raise permission_error("load", "source_sink", shown_path(str(path)), advice)
+
+    def _load_file(self, path: Path, request: _Request) -> None:
         changed_at = path.stat().st_mtime_ns
+        self._requests[path] = request
         text = cache(partial(_text_of, path))
         if (facts := self._engine.hooks.facts_in(path, text)) is None:
-            self.consult_text(text(), str(path))
+            self._load_text(text(), str(path), request)
         else:
-            self._load(str(path), lambda loading: loading.add_facts(facts))
+            self._load(str(path), request, lambda loading: loading.add_facts(facts))
         self.loaded[path] = changed_at
 
-    def _load(self, source: str, fill: Callable[[Loading], None]) -> None:
+    def _load_text(self, text: str, source: str, request: _Request) -> None:
+        self._engine.hooks.before_consulting(source, text)
+        self._load(source, request, lambda loading: loading.read(text, source))
+
+    def _load(self, source: str, request: _Request, fill: Callable[[Loading], None]) -> None:
         if len(self.active) > _DEEPEST_NESTING:
             raise permission_error("load", "source_sink", source, "loads are nested too deeply")
-        loading = Loading(self._engine, source)
+        loading, outer = Loading(self._engine, source), self.module
         self.active.append(loading)
         try:
+            self.enter(request.into)
             with collector_paused():
                 fill(loading)
         except KeyboardInterrupt:
@@ -119,8 +193,15 @@ class Loader:
             raise
         finally:
             self.active.pop()
+            loading.restore_flags()
+            self.enter(outer)
             self.errors += loading.errors
         reported = len(loading.errors)
+        if loading.declared:
+            try:
+                import_from(self._engine, loading.declared, *request, self.warn)
+            except PrologError as clash:
+                loading.report(self.active[-1].place if self.active else shown_path(source), clash)
         loading.finish()
         self.errors += loading.errors[reported:]
 

@@ -5,9 +5,11 @@ from pathlib import PurePath
 
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.declarations import Indicator
+from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.syntax.quoting import indicator_text
+from bayeslog.prolog.terms.errors import permission_error
 
 
 class Definitions:
@@ -21,23 +23,46 @@ class Definitions:
         self._claimed: set[Predicate] = set()
         self._reported_apart: set[Predicate] = set()
         self._latest: Predicate | None = None
+        self._latest_module: Module | None = None
         data = [engine.database.user[key] for key in engine.database.data_predicates]
         # The rows that this source's own will replace, and where they came from.
         self._earlier_rows = {each: (list(each.clauses), each.source) for each in data}
-        self._declared_dynamic: set[Indicator] = set()
+        self._declared_dynamic: set[Predicate] = set()
         self._withdraw_earlier_load()
 
-    def add(self, clause: Clause) -> None:
+    def add(self, module: Module, clause: Clause) -> None:
         head, predicate = clause.head, self._latest
-        if predicate is None or predicate.name != head[0] or predicate.arity != len(head) - 1:
-            predicate = self._latest = self._turn_to((head[0], len(head) - 1))
+        if (
+            predicate is None
+            or predicate.name != head[0]
+            or predicate.arity != len(head) - 1
+            or module is not self._latest_module
+        ):
+            predicate = self._latest = self._turn_to((head[0], len(head) - 1), module)
+            self._latest_module = module
         predicate.clauses.add(clause)
         if predicate.uses or predicate.shortcuts or not predicate.defined:
             predicate.defined = True
             self._engine.database.changed(predicate)
 
-    def declare_dynamic(self, key: Indicator) -> None:
-        self._declared_dynamic.add(key)
+    def own(self, key: Indicator, module: Module) -> Predicate:
+        """The predicate that a clause or declaration in this module is about."""
+        database = self._engine.database
+        if module is database.library:
+            module = database.user
+        if key in module.imports and (imported := module.local(key)) and not imported.holds_data:
+            if imported.multifile:
+                return imported
+            name = indicator_text(*key)
+            if module.imports[key].is_explicit:
+                advice = f"give yours another name, or take {name} off the list of imports"
+                culprit = imported.full_indicator
+                raise permission_error("redefine", "imported_procedure", culprit, advice)
+            self._warn(f"this {name} hides the one imported from {imported.scope.name}")
+        return database.own(key, module)
+
+    def declare_dynamic(self, predicate: Predicate) -> None:
+        self._declared_dynamic.add(predicate)
 
     def build_on(self, source: str) -> None:
         """This source has asked for another, so it adds to that one's rows of data."""
@@ -55,8 +80,8 @@ class Definitions:
                 if not (predicate.clauses or predicate.dynamic or predicate.multifile):
                     database.abolish(predicate)
 
-    def _turn_to(self, key: Indicator) -> Predicate:
-        predicate = self._engine.database.own(key)
+    def _turn_to(self, key: Indicator, module: Module) -> Predicate:
+        predicate = self.own(key, module)
         name = indicator_text(*key)
         if predicate not in self._claimed:
             self._claimed.add(predicate)
@@ -81,7 +106,7 @@ class Definitions:
     def _supersede(self, predicate: Predicate, name: str) -> None:
         earlier_source, predicate.source = predicate.source, self._source
         if predicate.holds_data:
-            predicate.dynamic = (predicate.name, predicate.arity) in self._declared_dynamic
+            predicate.dynamic = predicate in self._declared_dynamic
             superseded, origin = self._earlier_rows[predicate]
             if superseded:
                 self._engine.note(

@@ -10,6 +10,11 @@ with the clauses. A predicate without a mode line is private to the library.
     %  ?- last([a, b], X).
     %  X = b
     last([X|Xs], Last) :- last_(Xs, X, Last).
+
+Before its first section, a Prolog file may name the library that it is, with any operators that
+use_module/1 then declares. Its own clauses are read with them.
+
+    :- module(clpfd, [op(700, xfx, [#=, #<])]).
 """
 
 import re
@@ -17,26 +22,41 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from bayeslog.prolog.database.bodies import CONNECTIVES, as_body, split_clause
 from bayeslog.prolog.database.declarations import BUILTINS, Builtin, Indicator, Signature
+from bayeslog.prolog.database.modules import OperatorDefinition
 from bayeslog.prolog.loader.grammar_rules import translate_rule
+from bayeslog.prolog.loader.source_module import operator_definitions
 from bayeslog.prolog.syntax.operators import Operators
 from bayeslog.prolog.syntax.reader import Reader
 from bayeslog.prolog.terms.traverse import resolve
-from bayeslog.prolog.terms.types import Term, is_callable, is_compound, parts
+from bayeslog.prolog.terms.types import CONS, Term, is_callable, is_compound, parts, split_list
 
 _SECTION = re.compile(r"^((?:%! .*\n)+)((?:%.*\n)*)((?:(?!%! ).*\n)*)", re.MULTILINE)
 _DECLARED_NAME = re.compile(r"""builtin\(\s*f?"'?(.+?)'?(?:\(|(?://)? is )""")
 _MODE_NAME = re.compile(r"%! '?(.+?)'?(?:\(|(?://)? is )")
 _HEAD_NAME = re.compile(r"^[a-z]\w*", re.MULTILINE)
+_HEADER = re.compile(r"^:- module\((\w+),", re.MULTILINE)
+
+# The libraries of SWI-Prolog that have no file of their own here, and whose everyday predicates
+# are spread over the topics. `dcg/basics` is `dcg_basics`.
+_SPREAD_LIBRARIES: Final = """
+    aggregate apply apply_macros assoc backcomp between charsio csv ctypes dcg_basics dcg_high_order
+    debug dif edinburgh error format gensym heaps listing lists main occurs option ordsets pairs
+    random readln readutil solution_sequences sort statistics strings system terms time ugraphs
+    when yall
+""".split()  # noqa: SIM905
+# Arguments that name predicates or files, and so belong to the library's caller.
+_NOT_GOALS: Final = ("/", "//", ":-", CONS)
 
 
 class Section(NamedTuple):
     signatures: tuple[Signature, ...]
     comment: str
     clauses: str
+    operators: tuple[OperatorDefinition, ...]
 
     @property
     def help(self) -> str:
@@ -51,6 +71,19 @@ class LibraryFile:
         self.path = path
         self.module = f"{package}.{path.stem}" if path.suffix == ".py" else None
         self._text = path.read_text(encoding="utf-8")
+        self._header = None if self.module else _HEADER.search(self._text)
+
+    @property
+    def library_name(self) -> str | None:
+        return self._header[1] if self._header else None
+
+    @cached_property
+    def operators(self) -> tuple[OperatorDefinition, ...]:
+        if not self._header or not (parsed := _reader(()).read(self._text, self._header.start())):
+            return ()
+        exports, _ = split_list(parsed.term[1][2])
+        declared = (each for each in exports if is_compound(each, "op", 3))
+        return tuple(each for term in declared for each in operator_definitions(*term[1:]))
 
     @property
     def declared_names(self) -> set[str]:
@@ -61,8 +94,13 @@ class LibraryFile:
     @cached_property
     def sections(self) -> list[Section]:
         return [
-            Section(tuple(Signature.parse(line[3:-1]) for line in modes.splitlines()), *rest)
-            for modes, *rest in ([] if self.module else _SECTION.findall(self._text))
+            Section(
+                tuple(Signature.parse(line[3:-1]) for line in modes.splitlines()),
+                comment,
+                clauses,
+                self.operators,
+            )
+            for modes, comment, clauses in ([] if self.module else _SECTION.findall(self._text))
         ]
 
 
@@ -106,6 +144,13 @@ class BundledLibrary:
             if (parts(head)[0], len(parts(head)) - 1) == key
         ]
 
+    def has_module(self, name: str) -> bool:
+        return name in _SPREAD_LIBRARIES or any(file.library_name == name for file in self.files)
+
+    def operators_of(self, module: str) -> list[OperatorDefinition]:
+        files = (file for file in self.files if file.library_name == module)
+        return [each for file in files for each in file.operators]
+
     def _documenting(self, key: Indicator) -> list[Section]:
         sections = (each for file in self._homes.get(key[0], ()) for each in file.sections)
         return [each for each in sections if any(mode.key == key for mode in each.signatures)]
@@ -128,7 +173,7 @@ class BundledLibrary:
         positions = signature.goal_positions if signature else ()
         return tuple(
             (":", "system", self._in_library_scope(as_body(arg)))
-            if position in positions and is_callable(arg)
+            if position in positions and is_callable(arg) and parts(arg)[0] not in _NOT_GOALS
             else arg
             for position, arg in enumerate(goal)
         )
@@ -146,9 +191,16 @@ def _files_of(package: str) -> list[LibraryFile]:
     return [LibraryFile(package, path) for path in in_order]
 
 
+def _reader(definitions: tuple[OperatorDefinition, ...]) -> Reader:
+    operators = Operators()
+    for definition in definitions:
+        operators.define(*definition)
+    return Reader(operators, {"double_quotes": "string"})
+
+
 @cache
 def _read(section: Section) -> list[tuple[Term, Term]]:
-    reader = Reader(Operators(), {"double_quotes": "string"})
+    reader = _reader(section.operators)
     clauses, position = [], 0
     while parsed := reader.read(section.clauses, position):
         term, position = parsed.term, parsed.end

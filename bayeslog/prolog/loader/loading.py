@@ -5,11 +5,15 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.loader.definitions import Definitions
 from bayeslog.prolog.loader.expansion import expand
+from bayeslog.prolog.loader.source_module import SourceModule
 from bayeslog.prolog.machine.engine import Engine, Severity
+from bayeslog.prolog.machine.flags import default_flags
 from bayeslog.prolog.machine.messages import describe, show
 from bayeslog.prolog.machine.queries import succeeds
+from bayeslog.prolog.syntax.quoting import indicator_text
 from bayeslog.prolog.syntax.reader import Parsed, PrologSyntaxError
 from bayeslog.prolog.terms.errors import PrologError
 from bayeslog.prolog.terms.types import CONS, NIL, Compound, Term, is_compound, split_list
@@ -17,6 +21,7 @@ from bayeslog.prolog.terms.types import CONS, NIL, Compound, Term, is_compound, 
 _MOST_ERRORS_SHOWN = 20
 # Making `mode` an operator for this would change how everyone else's `mode=fast` is written.
 _OLD_MODE_DECLARATION = r"\s*:-\s*mode\s"
+_MODULE_FLAGS = ("double_quotes", "back_quotes")
 _NOT_PLAIN_FACTS = frozenset({":-", "?-", "-->", "=>", ":", CONS})
 
 
@@ -28,10 +33,14 @@ class Loading:
         self.errors: list[tuple[str, Term]] = []
         self.checks_singletons = True
         self.after_load: list[tuple[Term, str]] = []
-        self.definitions = Definitions(engine, source, lambda text: self._tell("warning", text))
+        self.definitions = Definitions(engine, source, self.warn)
+        # The module that the source has declared itself to be.
+        self.declared: Module | None = None
         self._engine = engine
+        self._current = engine.part(SourceModule)
         self._expansion = engine.database.user["term_expansion", 2]
         self._skipped = 0
+        self._outer_flags: dict[str, Term] = {}
         # For each open `:- if`: whether this branch loads, and whether one already has.
         self._branches: list[tuple[bool, bool]] = []
         self._cursor = _Cursor(source, "")
@@ -49,12 +58,12 @@ class Loading:
         """Take in the clauses of the source's text, or of a file that it includes."""
         outer, cursor = self._cursor, _Cursor(file, text)
         self._cursor = cursor
-        read = self._engine.reader.read
+        engine = self._engine
         position = 0
         try:
             while True:
                 try:
-                    parsed = read(text, position)
+                    parsed = engine.reader.read(text, position)
                     if parsed is None or parsed.term == "end_of_file":
                         return
                     cursor.offset, position = parsed.start, parsed.end
@@ -71,12 +80,34 @@ class Loading:
     def add_facts(self, facts: Iterable[Compound]) -> None:
         """Take in ground facts that come from something other than text."""
         for fact in facts:
-            self.definitions.add(Clause(fact, "true", True, self.source))
+            self.definitions.add(self._current.module, Clause(fact, "true", True, self.source))
+
+    def become(self, module: Module) -> None:
+        """Load the rest into a module, which starts with the usual flags and keeps its own."""
+        flags, defaults = self._engine.flags, default_flags()
+        self._outer_flags = self._outer_flags or {name: flags[name] for name in _MODULE_FLAGS}
+        flags.update({name: defaults[name] for name in _MODULE_FLAGS})
+        self.declared = module
+        self._current.enter(module)
+
+    def restore_flags(self) -> None:
+        self._engine.flags.update(self._outer_flags)
+
+    def report(self, place: str, error: PrologError) -> None:
+        self._fail(f"{place}: {describe(self._engine, error.ball)}", error.ball)
+
+    def warn(self, text: str) -> None:
+        self._tell("warning", text)
 
     def finish(self) -> None:
         name = shown_path(self.source)
         if self._branches:
             self._fail(f"{name}: an :- if has no :- endif", "endif")
+        if self.declared:
+            for key in self.declared.exports:
+                if not self.declared.find(key).defined:
+                    missing = indicator_text(*key)
+                    self._engine.warn(f"{name}: {missing} is exported, but has no clauses")
         if self._skipped:
             clauses = "1 clause was" if self._skipped == 1 else f"{self._skipped} clauses were"
             self._engine.warn(f"{name}: {clauses} skipped; the rest is loaded")
@@ -87,19 +118,21 @@ class Loading:
         term = parsed.term
         is_plain = type(term) is tuple and term[0] not in _NOT_PLAIN_FACTS
         if is_plain and parsed.ground and not self._branches and not self._expansion.defined:
-            self.definitions.add(Clause(term, "true", True, self.source))
+            self.definitions.add(self._current.module, Clause(term, "true", True, self.source))
         elif not self._follow_conditions(term):
             self._check_variables(parsed)
             term = expand(self._engine, term)
             items, end = split_list(term)
             for expanded in items if end == NIL else [term]:
                 if is_compound(expanded, ":-", 1) or is_compound(expanded, "?-", 1):
-                    self._run(expanded[1], self.place)
+                    self._run(self._current.qualified(expanded[1]), self.place)
                 else:
-                    clause = self._engine.database.new_clause(expanded, self.source)
+                    module, clause = self._engine.database.new_clause(
+                        expanded, self._current.module, self.source
+                    )
                     # Its arguments may be goals for a rule to call.
                     self._engine.notice_input(("", *clause.head[1:]))
-                    self.definitions.add(clause)
+                    self.definitions.add(module, clause)
 
     def _follow_conditions(self, term: Term) -> bool:
         """Act on `:- if` and its kin. True if the term is one of them, or they rule it out."""
@@ -118,7 +151,7 @@ class Loading:
                 return bool(branches) and not branches[-1][0]
         is_decided = branches[-1][1]
         branches[-1] = (False, is_decided)
-        if not is_decided and succeeds(self._engine, condition):
+        if not is_decided and succeeds(self._engine, self._current.qualified(condition)):
             branches[-1] = (True, True)
         return True
 
@@ -139,7 +172,7 @@ class Loading:
             if not succeeds(self._engine, goal):
                 self._engine.warn(f"{place}: the directive failed: {show(self._engine, goal)}")
         except PrologError as failure:
-            self._fail(f"{place}: {describe(self._engine, failure.ball)}", failure.ball)
+            self.report(place, failure)
 
     def _skip(self, message: str, error: PrologError) -> None:
         if not self._branches or self._branches[-1][0]:

@@ -1,11 +1,14 @@
 """Runs a goal straight from its term: queries, meta-calls, and clauses not worth compiling."""
 
 from bayeslog.prolog.database.bodies import CONNECTIVES, as_body, with_arguments
+from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.database.predicate import Scope
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.watching import boxed, settled
 from bayeslog.prolog.terms.errors import instantiation_error
 from bayeslog.prolog.terms.types import Compound, Term, Var, deref
+
+_CONTROL = CONNECTIVES | {":"}
 
 
 def call(m: Machine, goal: Term, then: Step, scope: Scope | None = None) -> Step:
@@ -17,18 +20,25 @@ def call(m: Machine, goal: Term, then: Step, scope: Scope | None = None) -> Step
     return (solve, as_body(goal), scope, len(m.choices), then)
 
 
-def call_closure(m: Machine, closure: Term, extra: Compound, then: Step) -> Step:
+def call_closure(
+    m: Machine, closure: Term, extra: Compound, then: Step, module: Module | None = None
+) -> Step:
     """The step for call/N. It is `call` with more arguments, by a short cut where that is safe."""
     while type(closure) is Var and closure.ref is not None:
         closure = closure.ref
     engine = m.engine
+    if module is None:
+        module = engine.database.user
     if not engine.is_watched:
         if type(closure) is str:
-            return (engine.database.user[closure, len(extra)].entry, *extra, then)
-        if type(closure) is tuple and closure[0] != ":":
-            args = closure[1:] + extra
-            return (engine.database.user[closure[0], len(args)].entry, *args, then)
-    return call(m, with_arguments(closure, extra) if extra else closure, then)
+            return (module[closure, len(extra)].entry, *extra, then)
+        if type(closure) is tuple:
+            if closure[0] != ":" or len(closure) != 3:
+                args = closure[1:] + extra
+                return (module[closure[0], len(args)].entry, *args, then)
+            if type(closure[1]) is str and closure[1] in engine.database.modules:
+                return call_closure(m, closure[2], extra, then, engine.database.modules[closure[1]])
+    return call(m, with_arguments(closure, extra) if extra else closure, then, module)
 
 
 def call_later(step: Step, m: Machine) -> Step:
@@ -39,10 +49,16 @@ def call_later(step: Step, m: Machine) -> Step:
 def solve(step: Step, m: Machine) -> Step | None:
     """The step `(solve, body, scope, height, then)`. A cut keeps `height` choice points."""
     _, goal, scope, height, then = step
-    while type(goal) is tuple and goal[0] in CONNECTIVES and len(goal) == 3:
+    while type(goal) is tuple and goal[0] in _CONTROL and len(goal) == 3:
         connective, goal, right = goal
         if connective == ",":
             then = (solve, right, scope, height, then)
+            continue
+        if connective == ":":
+            scope = m.engine.database.module(goal)
+            if type(right) is Var:
+                return call(m, right, then, scope)
+            goal = as_body(right)
             continue
         otherwise = None
         if connective == ";":
@@ -65,7 +81,7 @@ def solve(step: Step, m: Machine) -> Step | None:
         then = settled(then)
         if "setarg" in m.engine.features and not predicate.builtin:
             goal = tuple(map(boxed, goal))
-        if m.engine.debugger and scope is m.engine.database.user:
+        if m.engine.debugger and scope is not m.engine.database.library:
             return m.engine.debugger(m, predicate, goal[1:], then)
     return (predicate.entry, *goal[1:], then)
 

@@ -43,7 +43,7 @@ def link(predicate: Predicate, step: Step, m: Machine) -> Step | None:
 
 
 def _call_unknown(predicate: Predicate, m: Machine) -> None:
-    error = existence_error("procedure", predicate.indicator)
+    error = existence_error("procedure", predicate.full_indicator)
     if m.engine.flags["unknown"] == "error":
         raise error
     if m.engine.flags["unknown"] == "warning":

@@ -3,9 +3,9 @@
 import itertools
 from collections.abc import Iterator
 
-from bayeslog.prolog.database.bodies import LIBRARY_MODULES, as_body
+from bayeslog.prolog.database.bodies import as_body
 from bayeslog.prolog.database.declarations import builtin
-from bayeslog.prolog.library.arguments import Integer, to_atom
+from bayeslog.prolog.library.arguments import Integer
 from bayeslog.prolog.machine.interpreter import call, call_closure, call_later
 from bayeslog.prolog.machine.limits import TimeLimitExceeded
 from bayeslog.prolog.machine.machine import Abort, Halt, Machine, Step
@@ -104,13 +104,12 @@ for _extra in range(1, 11):
 
 @builtin(":(+Module, ?Goal) is nondet", iso=True)
 def qualified(m: Machine, module: Term, goal: Term, *, then: Step) -> Step:
-    """Runs Goal. A library's name, such as `lists`, means its predicate even if you have your own.
+    """Runs Goal in Module. A library, such as `lists`, has its own predicate even if you do too.
 
     ?- lists:append([a], [b], L).
     L = [a, b]
     """
-    scope = m.engine.database.library if to_atom(module) in LIBRARY_MODULES else None
-    return call(m, goal, then, scope)
+    return call(m, goal, then, m.engine.database.module(module))
 
 
 @builtin("\\+(:Goal) is semidet", iso=True)

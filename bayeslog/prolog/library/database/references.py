@@ -4,8 +4,8 @@ from itertools import count
 
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.declarations import builtin
-from bayeslog.prolog.library.arguments import to_head
-from bayeslog.prolog.library.database.database import matches, own_clauses
+from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.library.database.database import matches, readable
 from bayeslog.prolog.library.database.records import Records, record_of
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Machine, Step
@@ -21,12 +21,13 @@ class References:
     def __init__(self, engine: Engine) -> None:
         self._numbers: dict[Clause, int] = {}
         self._clauses: dict[int, Clause] = {}
+        self.predicates: dict[Clause, Predicate] = {}
         self._unused = count(1)
 
-    def to(self, clause: Clause) -> Term:
+    def to(self, predicate: Predicate, clause: Clause) -> Term:
         if clause not in self._numbers:
             number = self._numbers[clause] = next(self._unused)
-            self._clauses[number] = clause
+            self._clauses[number], self.predicates[clause] = clause, predicate
         return ("$clause", self._numbers[clause])
 
     def find(self, reference: Term) -> Clause | None:
@@ -37,15 +38,15 @@ class References:
         return None if clause is None or clause.erased else clause
 
     def forget(self, clause: Clause) -> None:
-        del self._clauses[self._numbers.pop(clause)]
+        del self._clauses[self._numbers.pop(clause)], self.predicates[clause]
 
 
 def _is_to_clause(reference: Term) -> bool:
     return is_compound(reference, "$clause", 1) and type(deref(reference[1])) is int
 
 
-@builtin("assertz(+Clause, -Reference) is det")
-@builtin("assert(+Clause, -Reference) is det")
+@builtin("assertz(:Clause, -Reference) is det")
+@builtin("assert(:Clause, -Reference) is det")
 def assertz(m: Machine, clause: Term, reference: Term, at_front: bool = False) -> None:
     """As assertz/1. Reference is for erase/1 and clause/3.
 
@@ -55,10 +56,10 @@ def assertz(m: Machine, clause: Term, reference: Term, at_front: bool = False) -
     if type(reference) is not Var:
         raise uninstantiation_error(reference)
     added = m.engine.database.assert_clause(clause, at_front)
-    m.unify(reference, m.engine.part(References).to(added))
+    m.unify(reference, m.engine.part(References).to(*added))
 
 
-@builtin("asserta(+Clause, -Reference) is det")
+@builtin("asserta(:Clause, -Reference) is det")
 def asserta(m: Machine, clause: Term, reference: Term) -> None:
     """As asserta/1. Reference is for erase/1 and clause/3.
 
@@ -68,7 +69,7 @@ def asserta(m: Machine, clause: Term, reference: Term) -> None:
     assertz(m, clause, reference, at_front=True)
 
 
-@builtin("clause(?Head, ?Body, ?Reference) is nondet")
+@builtin("clause(:Head, ?Body, ?Reference) is nondet")
 def clause(m: Machine, head: Term, body: Term, reference: Term, *, then: Step) -> Step | None:
     """As clause/2, with the clause's Reference. Either Head or Reference gives the rest.
 
@@ -78,13 +79,14 @@ def clause(m: Machine, head: Term, body: Term, reference: Term, *, then: Step) -
     references = m.engine.part(References)
     if type(reference) is not Var:
         found = references.find(reference)
+        _, head = m.engine.database.strip(head)
         return then if found and m.unify((":-", head, body), _as_rule(found)) else None
-    head = to_head(head)
+    predicate, head = readable(m, head)
 
     def attempt(each: Clause) -> bool:
-        return matches(m, each, head, body) and m.unify(reference, references.to(each))
+        return matches(m, each, head, body) and m.unify(reference, references.to(predicate, each))
 
-    return try_each(m, own_clauses(m, head), attempt, then)
+    return try_each(m, predicate.clauses.matching(head), attempt, then)
 
 
 @builtin("erase(+Reference) is det")
@@ -97,9 +99,11 @@ def erase(m: Machine, reference: Term) -> None:
     if not _is_to_clause(reference):
         m.engine.part(Records).clauses.erase(record_of(m, reference))
         return
-    found = _clause_of(m, reference)
-    m.engine.database.changeable((found.head[0], len(found.head) - 1)).clauses.erase(found)
-    m.engine.part(References).forget(found)
+    found, database = _clause_of(m, reference), m.engine.database
+    references = m.engine.part(References)
+    predicate = references.predicates[found]
+    database.changeable(predicate.key, database.module(predicate.scope.name)).clauses.erase(found)
+    references.forget(found)
 
 
 @builtin("instance(+Reference, -Term) is det")

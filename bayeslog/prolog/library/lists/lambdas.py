@@ -28,12 +28,20 @@ def call_lambda(m: Machine, head: Term, body: Term, *args: Term, then: Step) -> 
     ?- maplist([X, Y]>>(Y is X * X), [1, 2, 3], Squares).
     Squares = [1, 4, 9]
     """
+    # The body of a module's lambda is qualified anew for each call, which would hide its stencil.
+    module = "user"
+    while type(body) is tuple and body[0] == ":" and len(body) == 3 and type(body[1]) is str:
+        module, body = body[1], deref(body[2])
     stencil = m.engine.part(_Stencils).of(head, body)
     if len(args) < stencil.arity:
         advice = f"it has {stencil.arity} parameters, and was called with {len(args)}"
-        raise domain_error("lambda_parameters", (">>", head, (":", "user", body)), advice)
+        raise domain_error("lambda_parameters", (">>", head, (":", module, body)), advice)
     goal = stencil.applied(m, args)
-    return None if goal is None else _run(m, goal, args[stencil.arity :], then)
+    if goal is None:
+        return None
+    if module != "user":
+        goal = (":", module, goal)
+    return _run(m, goal, args[stencil.arity :], then)
 
 
 @builtin("/(+Shared, :Goal) is nondet")

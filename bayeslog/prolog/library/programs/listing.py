@@ -1,11 +1,12 @@
 """Showing clauses as they would be written in a program."""
 
-from bayeslog.prolog.database.bodies import unqualified
 from bayeslog.prolog.database.declarations import builtin
+from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.database.predicate import Predicate
-from bayeslog.prolog.library.arguments import to_indicator, to_items
+from bayeslog.prolog.library.arguments import to_indicator
 from bayeslog.prolog.library.io.writing import variable_names
 from bayeslog.prolog.library.options import Options
+from bayeslog.prolog.library.programs.declarations import to_specs
 from bayeslog.prolog.library.stream_arguments import (
     CURRENT,
     TextOutput,
@@ -18,7 +19,7 @@ from bayeslog.prolog.syntax.operators import ARGUMENT_PRIORITY
 from bayeslog.prolog.syntax.portray import portray_clause
 from bayeslog.prolog.syntax.writer import format_term
 from bayeslog.prolog.terms.errors import existence_error
-from bayeslog.prolog.terms.types import CONS, NIL, Term, Var, deref, is_compound
+from bayeslog.prolog.terms.types import NIL, Term, Var, deref, is_compound
 
 
 @stream_builtin("portray_clause(+Stream, ?Clause) is det")
@@ -45,7 +46,7 @@ def portray_with_options(m: Machine, stream: TextOutput, clause: Term, options: 
 
 
 @builtin("listing is det")
-@builtin("listing(+What) is det")
+@builtin("listing(:What) is det")
 def listing(m: Machine, what: Term = None, *, then: Step) -> Step:
     """Shows the clauses of a Name, a Name/Arity or a list of those, or of your whole program.
 
@@ -53,7 +54,7 @@ def listing(m: Machine, what: Term = None, *, then: Step) -> Step:
     S = ":- dynamic likes/2.\\n\\nlikes(sam, tea).\\n\\n"
     """
     stream = to_text_output(m, CURRENT)
-    predicates = m.engine.database.own_predicates() if what is None else _named(m, what)
+    predicates = m.engine.database.user.predicates() if what is None else _named(m, what)
     for predicate in predicates:
         _list(m, predicate, stream)
         # As in the lab, the answer follows straight after clauses that have no heading.
@@ -64,25 +65,28 @@ def listing(m: Machine, what: Term = None, *, then: Step) -> Step:
 
 
 def _named(m: Machine, what: Term) -> list[Predicate]:
-    is_list = is_compound(what, CONS, 2) or (type(what) is str and what == NIL)
-    return [each for item in (to_items(what) if is_list else [what]) for each in _matching(m, item)]
+    return [each for module, item in to_specs(m, what) for each in _matching(m, module, item)]
 
 
-def _matching(m: Machine, pattern: Term) -> list[Predicate]:
-    """The user's predicates that fit, or else those of the library."""
-    pattern, database = unqualified(pattern), m.engine.database
-    name, arity = _name_and_arity(pattern)
+def _matching(m: Machine, module: Module, pattern: Term) -> list[Predicate]:
+    """The module's predicates that fit, or else those of other modules, or of the library."""
+    database = m.engine.database
+    name, arity = (None, None) if type(pattern) is Var else _name_and_arity(pattern)
 
     def fits(key: tuple[str, int]) -> bool:
         return name in (None, key[0]) and arity in (None, key[1])
 
-    own = [each for each in database.own_predicates() if fits((each.name, each.arity))]
+    own = [each for each in module.predicates() if fits(each.key)]
     if name is None:
         return own
-    keys = [(name, each.arity) for each in own] or list(filter(fits, database.visible()))
-    if not keys:
+    found = (
+        own
+        or [each for each in database.own_predicates() if fits(each.key)]
+        or [database.library[key] for key in database.source.exported() if fits(key)]
+    )
+    if not found:
         raise existence_error("procedure", pattern, "there is nothing of that name to list")
-    return [database.user[key] for key in sorted(keys)]
+    return sorted(found, key=lambda each: each.arity)
 
 
 def _name_and_arity(pattern: Term) -> tuple[str | None, int | None]:

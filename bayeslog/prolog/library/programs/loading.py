@@ -2,87 +2,109 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Final, TypeAlias
+from typing import Annotated, TypeAlias
 
-from bayeslog.prolog.database.bodies import unqualified
 from bayeslog.prolog.database.declarations import Indicator, builtin
-from bayeslog.prolog.library.arguments import Atom, Items, to_indicator, to_items
+from bayeslog.prolog.database.modules import Module
+from bayeslog.prolog.library.arguments import Atom, Items, to_atom, to_indicator, to_items
+from bayeslog.prolog.library.programs.declarations import Specs, to_specs
 from bayeslog.prolog.loader.consult import Loader
+from bayeslog.prolog.loader.imports import Selection, import_from
 from bayeslog.prolog.loader.paths import file_name
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.machine.queries import once
-from bayeslog.prolog.terms.errors import (
-    domain_error,
-    existence_error,
-)
-from bayeslog.prolog.terms.traverse import copy, operands
-from bayeslog.prolog.terms.types import CONS, NIL, Compound, Term, deref, is_compound
-
-# The libraries of SWI-Prolog whose everyday predicates are always there.
-_LIBRARIES: Final = """
-    aggregate apply apply_macros assoc backcomp between charsio csv ctypes dcg/basics dcg/high_order
-    debug dif edinburgh error format gensym heaps listing lists main occurs option ordsets pairs
-    random readln readutil solution_sequences sort statistics strings system terms time ugraphs
-    when yall
-"""
+from bayeslog.prolog.terms.errors import domain_error, existence_error
+from bayeslog.prolog.terms.traverse import copy
+from bayeslog.prolog.terms.types import Compound, Term, deref, is_compound, make_list
 
 
-def _one_or_many(term: Term) -> list[Term]:
-    """The items of a list or a comma-separated sequence, or the term alone."""
-    term = unqualified(term)
-    return to_items(term) if term == NIL or is_compound(term, CONS, 2) else operands(term, ",")
+def _to_selection(term: Term) -> Selection:
+    """`all`, a list of what to import, or `except(List)`."""
+    if term == "all":
+        return Selection()
+    is_explicit = not is_compound(term, "except", 1)
+    keys: list[Indicator] = []
+    operators, new_names = [], {}
+    for item in to_items(term if is_explicit else term[1]):
+        if is_compound(item, "op", 3):
+            operators.append(item)
+        elif is_compound(item, "as", 2):
+            new_names[to_indicator(item[1])] = to_atom(deref(item[2]))
+        else:
+            keys.append(to_indicator(item))
+    return Selection(is_explicit, keys, operators, new_names)
 
 
-def _to_indicators(term: Term) -> list[Indicator]:
-    return [to_indicator(each) for item in _one_or_many(term) for each in _one_or_many(item)]
+Imports: TypeAlias = Annotated[Selection, _to_selection]
+_EVERYTHING = Selection()
 
 
-Files: TypeAlias = Annotated[list[Term], _one_or_many]
-Indicators: TypeAlias = Annotated[list[Indicator], _to_indicators]
-
-
-@builtin("consult(+Files) is det")
-@builtin("reconsult(+Files) is det")
-def consult(m: Machine, files: Files) -> None:
+@builtin("consult(:Files) is det")
+@builtin("reconsult(:Files) is det")
+def consult(m: Machine, files: Specs) -> None:
     """Loads a program, data set or table, or a list of them. `.pl` may be left out.
 
     ?- consult(loandata), example(1, Class, _).
     Class = approve
     """
-    for file in files:
-        _load(m, file, only_if_new=False)
+    for module, file in files:
+        _load(m, file, module, _EVERYTHING, only_if_new=False)
 
 
-@builtin("[|](+File, +Files) is det")
+@builtin("[|](:File, +Files) is det")
 def consult_list(m: Machine, file: Term, files: Items) -> None:
     """`[File, ...]` is short for consult/1. `[user]` reads clauses from the keyboard.
 
     ?- [animals], example(5, Class, _).
     Class = fish
     """
-    consult(m, [file, *files])
+    module, file = m.engine.database.strip(file)
+    consult(m, to_specs(m, (":", module.name, make_list([file, *files]))))
 
 
-@builtin("ensure_loaded(+Files) is det")
-@builtin("use_module(+Files) is det")
-@builtin("use_module(+File, +Imports) is det")
-def ensure_loaded(m: Machine, files: Files, imports: Term = NIL) -> None:
-    """Loads each file unless it is loaded already. The everyday libraries always are.
+@builtin("ensure_loaded(:Files) is det")
+@builtin("use_module(:Files) is det")
+@builtin("use_module(:File, +Imports) is det")
+@builtin("autoload(:File) is det")
+@builtin("autoload(:File, +Imports) is det")
+def use_module(m: Machine, files: Specs, imports: Imports = _EVERYTHING) -> None:
+    """Loads each file unless it is loaded already, and imports what a module exports. Imports is
+    a list of `Name/Arity`, `Name/Arity as NewName` and `op(P, K, Name)`, or `except(List)`.
 
-    ?- use_module(library(lists)).
-    Yes
+    ?- use_module(library(lists), [last/2 as final]), final([a, b], X).
+    X = b
     """
-    for file in files:
-        _load(m, file, only_if_new=True)
+    for module, file in files:
+        _load(m, file, module, imports, only_if_new=True)
 
 
-def _load(m: Machine, spec: Term, only_if_new: bool) -> None:
+@builtin("reexport(:Files) is det")
+@builtin("reexport(:File, +Imports) is det")
+def reexport(m: Machine, files: Specs, imports: Imports = _EVERYTHING) -> None:
+    """As use_module/1,2, and exports what it imports.
+
+    ?- tools:reexport(library(lists), [last/2]), module_property(tools, exports(List)).
+    List = [last/2]
+    """
+    use_module(m, files, imports._replace(passes_on=True))
+
+
+def _load(m: Machine, spec: Term, into: Module, selection: Selection, only_if_new: bool) -> None:
+    loader, database = m.engine.part(Loader), m.engine.database
+    if into is database.library:
+        into = database.user
     if spec == "user":
-        m.engine.part(Loader).consult_user()
+        loader.consult_user()
     elif not is_compound(spec, "library", 1):
-        m.engine.part(Loader).consult(file_name(spec), only_if_new)
-    elif (name := file_name(spec[1])) not in _LIBRARIES.split():
-        raise existence_error("source_sink", spec, f"bayeslog does not have library({name})")
+        loader.consult(file_name(spec), into, only_if_new, selection)
+    elif database.source.has_module(name := file_name(spec[1]).replace("/", "_")):
+        # Not the session's module of that name, which may be one of the user's.
+        bundled = Module("system", into.link, database.library)
+        bundled.exported_operators = database.source.operators_of(name)
+        import_from(m.engine, bundled, into, selection, loader.warn)
+    else:
+        advice = f"bayeslog does not have library({file_name(spec[1])})"
+        raise existence_error("source_sink", spec, advice)
 
 
 @builtin("include(+File) is det")
@@ -127,69 +149,6 @@ def initialization(m: Machine, goal: Term, when: Atom = "after_load") -> bool:
     return True
 
 
-@builtin("dynamic(+PredicateIndicators) is det", iso=True)
-def dynamic(m: Machine, keys: Indicators) -> None:
-    """Lets assert and retract change these predicates, which fail while they have no clauses.
-
-    ?- dynamic(seen/1), seen(_).
-    No
-    """
-    database, loader = m.engine.database, m.engine.part(Loader)
-    for key in keys:
-        database.make_dynamic(database.own(key))
-        if loader.active:
-            loader.active[-1].definitions.declare_dynamic(key)
-
-
-@builtin("discontiguous(+PredicateIndicators) is det", iso=True)
-def discontiguous(m: Machine, keys: Indicators) -> None:
-    """Lets the clauses of these predicates stand apart in their file.
-
-    ?- discontiguous(rule/2).
-    Yes
-    """
-    for key in keys:
-        predicate = m.engine.database.own(key)
-        predicate.defined = predicate.discontiguous = True
-
-
-@builtin("multifile(+PredicateIndicators) is det", iso=True)
-def multifile(m: Machine, keys: Indicators) -> None:
-    """Lets several files add clauses to these predicates.
-
-    ?- multifile(rule/2).
-    Yes
-    """
-    for key in keys:
-        predicate = m.engine.database.own(key)
-        predicate.defined = predicate.multifile = True
-
-
-@builtin("module(+Name, +Exports) is det")
-def module(m: Machine, name: Atom, exports: Items) -> None:
-    """As a directive: accepted, with its exported operators. All modules share one namespace.
-
-    ?- module(shapes, [area/2]).
-    Yes
-    """
-    for export in exports:
-        if is_compound(export, "op", 3):
-            once(m, export)
-
-
-@builtin("mode(+Declarations) is det")
-@builtin("meta_predicate(+Declarations) is det")
-@builtin("module_transparent(+Declarations) is det")
-@builtin("public(+Declarations) is det")
-@builtin("encoding(+Encoding) is det")
-def needless_declaration(m: Machine, declarations: Term) -> None:
-    """As a directive: accepted, and not needed here.
-
-    ?- mode(append(+, +, -)).
-    Yes
-    """
-
-
 @builtin("table(+PredicateIndicators) is det")
 def table(m: Machine, declarations: Term) -> None:
     """An error: bayeslog has no tabling.
@@ -202,13 +161,13 @@ def table(m: Machine, declarations: Term) -> None:
 
 
 @builtin("style_check(+Setting) is det")
-def style_check(m: Machine, settings: Files) -> None:
+def style_check(m: Machine, settings: Specs) -> None:
     """As a directive: `-singleton` and `-discontiguous` silence those warnings in this file.
 
     ?- style_check(-singleton).
     Yes
     """
-    for setting in settings:
+    for _, setting in settings:
         if not is_compound(setting, "-", 1) and not is_compound(setting, "+", 1):
             raise domain_error("style_name", setting)
         for loading in m.engine.part(Loader).active[-1:]:
@@ -236,5 +195,6 @@ def prolog_load_context(m: Machine, key: Term, value: Term) -> Iterator[Compound
     No
     """
     for loading in m.engine.part(Loader).active[-1:]:
-        yield from (("source", loading.source), ("file", loading.file), ("module", "user"))
+        yield from (("source", loading.source), ("file", loading.file))
+        yield "module", m.engine.part(Loader).module.name
         yield "directory", str(Path(loading.file).parent)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from bayeslog.prolog.database.bodies import unqualified
 from bayeslog.prolog.database.declarations import builtin
-from bayeslog.prolog.library.arguments import Atom, Integer, to_atom, to_character, to_items
+from bayeslog.prolog.library.arguments import Atom, Integer, to_atom, to_character
+from bayeslog.prolog.loader.source_module import SourceModule, operator_definitions
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.syntax.operators import KINDS, MAX_PRIORITY
 from bayeslog.prolog.terms.errors import domain_error
-from bayeslog.prolog.terms.types import NIL, Compound, Term, Var
+from bayeslog.prolog.terms.types import Compound, Term, Var
 from bayeslog.prolog.terms.unify import can_unify
 
 
@@ -21,10 +21,10 @@ def op(m: Machine, priority: Integer, kind: Atom, names: Term) -> None:
     ?- op(700, xfx, likes), X = likes(ann, tea).
     X = (ann likes tea)
     """
-    names = unqualified(names)
-    listed = [names] if type(names) is str and names != NIL else to_items(names)
-    for name in [to_atom(unqualified(each)) for each in listed]:
-        m.engine.operators.define(priority, kind, name)
+    current = m.engine.part(SourceModule)
+    module, names = m.engine.database.strip(names, current.module)
+    for definition in operator_definitions(priority, kind, names):
+        current.define_operator(module, definition)
 
 
 @builtin("current_op(?Priority, ?Kind, ?Name) is nondet", iso=True)
@@ -41,8 +41,8 @@ def current_op(m: Machine, priority: Term, kind: Term, name: Term) -> Iterator[C
         raise domain_error("operator_specifier", kind)
     if type(name) is not Var:
         to_atom(name)
-    wanted = ("op", priority, kind, name)
-    return iter([each for each in m.engine.operators.entries() if can_unify(wanted, ("op", *each))])
+    wanted, entries = ("op", priority, kind, name), m.engine.reader.operators.entries()
+    return iter([each for each in entries if can_unify(wanted, ("op", *each))])
 
 
 def _conversions(engine: Engine) -> dict[str, str]:

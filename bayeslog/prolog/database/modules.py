@@ -1,0 +1,168 @@
+"""Modules: which predicate a name means in each.
+
+A goal without a `Module:` belongs to `user`. So calls from `user` to the library pass their goals
+as they are, and cost nothing more for there being modules. Any other call to a predicate that
+takes goals goes through a `Relay`, which qualifies them.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Protocol
+
+from bayeslog.prolog.database.bodies import CONNECTIVES, as_body, split_clause
+from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.declarations import Builtin, Indicator, Signature
+from bayeslog.prolog.database.predicate import Link, Predicate, Scope
+from bayeslog.prolog.terms.types import Compound, Term, Var, parts
+
+
+class OperatorDefinition(NamedTuple):
+    priority: int
+    kind: str
+    name: str
+
+
+class Library(Protocol):
+    """The predicates that come with the system, in Python or in Prolog."""
+
+    def builtin(self, key: Indicator) -> Builtin | None: ...
+
+    def signature(self, key: Indicator) -> Signature | None: ...
+
+    def exports(self, key: Indicator) -> bool: ...
+
+    def exported(self) -> Iterator[Indicator]: ...
+
+    def clauses_of(self, key: Indicator) -> list[Term]: ...
+
+    def has_module(self, name: str) -> bool: ...
+
+    def operators_of(self, module: str) -> list[OperatorDefinition]: ...
+
+
+class Import(NamedTuple):
+    module: "Module"
+    # Whether it was asked for by name. If not, a predicate of the importer's own overrides it.
+    is_explicit: bool
+
+
+class Module(Scope):
+    """Sees its own predicates, then its imports, and then what its parent sees.
+
+    As a dict it remembers what each name has been found to call.
+    """
+
+    def __init__(self, name: str, link: Link, parent: "Module | None") -> None:
+        super().__init__(name, link)
+        self.parent = parent
+        self.owned: dict[Indicator, Predicate] = {}
+        self.imports: dict[Indicator, Import] = {}
+        self.exports: list[Indicator] = []
+        # The operators that hold while its text is read, and those that it gives to importers.
+        self.operators: list[OperatorDefinition] = []
+        self.exported_operators: list[OperatorDefinition] = []
+        # The file that declares it.
+        self.source: str | None = None
+        # Predicates that hold rows of data. They can be changed without being declared dynamic,
+        # and a file that has some of their rows replaces all the earlier ones.
+        self.data_predicates: set[Indicator] = set()
+        self._placeholders: dict[Indicator, Predicate] = {}
+
+    def __missing__(self, key: Indicator) -> Predicate:
+        predicate = self.find(key)
+        is_implied = self.name == "user" and predicate.scope.name == "system"
+        if predicate.meta_arguments and not is_implied:
+            predicate = Relay(predicate, self)
+        self[key] = predicate
+        return predicate
+
+    def find(self, key: Indicator) -> Predicate:
+        """The predicate that this name means here, which may not be defined."""
+        return self.visible(key) or self.placeholder(key)
+
+    def visible(self, key: Indicator) -> Predicate | None:
+        return self.local(key) or (self.parent.visible(key) if self.parent else None)
+
+    def local(self, key: Indicator) -> Predicate | None:
+        """Its own or imported predicate."""
+        module, passed = self, set()
+        # Two modules may export a name to each other without either defining it.
+        while key not in module.owned and key in module.imports and module.name not in passed:
+            passed.add(module.name)
+            module = module.imports[key].module
+        return module.owned.get(key)
+
+    def placeholder(self, key: Indicator) -> Predicate:
+        """The predicate that is, or would be, its own. Compiled code may already call it."""
+        if key not in self._placeholders:
+            holds_data = key in self.data_predicates
+            self._placeholders[key] = Predicate(*key, self, holds_data=holds_data)
+            if holds_data:
+                self.owned[key] = self._placeholders[key]
+        return self._placeholders[key]
+
+    def inherits_from(self, other: "Module") -> bool:
+        return self is other or (self.parent is not None and self.parent.inherits_from(other))
+
+    def predicates(self) -> list[Predicate]:
+        """Those that it defines."""
+        return [each for each in self.owned.values() if each.defined]
+
+
+class SystemModule(Module):
+    """The whole library, whose files share their private predicates. Each loads on first use."""
+
+    def __init__(self, library: Library, link: Link) -> None:
+        super().__init__("system", link, None)
+        self.library = library
+
+    def __missing__(self, key: Indicator) -> Predicate:
+        predicate = Predicate(*key, self, self.library.builtin(key))
+        if signature := self.library.signature(key):
+            predicate.meta_arguments = signature.goal_positions
+        if not predicate.builtin:
+            for term in self.library.clauses_of(key):
+                head, body = split_clause(term)
+                predicate.clauses.add(Clause(parts(head), as_body(body), ground=False))
+                predicate.defined = True
+        self[key] = self.owned[key] = predicate
+        return predicate
+
+    def find(self, key: Indicator) -> Predicate:
+        return self[key]
+
+    def visible(self, key: Indicator) -> Predicate | None:
+        return self[key] if self.library.exports(key) else None
+
+
+class Relay(Predicate):
+    """Calls a predicate that takes goals, with the caller's module added to each."""
+
+    __slots__ = ("caller", "target")
+
+    def __init__(self, target: Predicate, caller: Module) -> None:
+        self.target, self.caller = target, caller
+        super().__init__(target.name, target.arity, target.scope, target.builtin)
+        self.defined = True
+
+    def unlink(self) -> None:
+        self.entry = self._enter
+
+    def qualified(self, goal: Compound) -> list[Term]:
+        """A copy of a goal, or of the step that calls it."""
+        items = list(goal)
+        for position in self.target.meta_arguments:
+            arg = items[position]
+            while type(arg) is Var and arg.ref is not None:
+                arg = arg.ref
+            if type(arg) is not tuple or arg[0] != ":" or len(arg) != 3:
+                items[position] = (":", self.caller.name, arg)
+        return items
+
+    def _enter(self, step: Compound, m: Any) -> Compound:
+        if self.name in CONNECTIVES:
+            # `M:(If -> Then) ; M:Else` would be no if-then-else.
+            goal = (self.name, *step[1:-1])
+            return (self.caller[":", 2].entry, self.caller.name, goal, step[-1])
+        items = self.qualified(step)
+        items[0] = self.target.entry
+        return tuple(items)

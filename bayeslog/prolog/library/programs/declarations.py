@@ -1,0 +1,111 @@
+"""The directives that declare the properties of predicates."""
+
+from typing import Annotated, TypeAlias
+
+from bayeslog.prolog.database.declarations import builtin
+from bayeslog.prolog.database.modules import Module
+from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.library.arguments import to_head, to_indicator, to_items
+from bayeslog.prolog.loader.consult import Loader
+from bayeslog.prolog.machine.machine import Machine
+from bayeslog.prolog.terms.errors import cyclic_term_error
+from bayeslog.prolog.terms.traverse import is_cyclic
+from bayeslog.prolog.terms.types import CONS, NIL, Term, is_compound
+
+
+def to_specs(m: Machine, term: Term) -> list[tuple[Module, Term]]:
+    """The items of a list or a comma-separated sequence, or the term alone, with their modules."""
+    if is_cyclic(term):
+        raise cyclic_term_error()
+    database = m.engine.database
+    found, pending = [], [(database.user, term)]
+    while pending:
+        module, term = pending.pop()
+        module, term = database.strip(term, module)
+        if is_compound(term, ",", 2):
+            pending += [(module, term[2]), (module, term[1])]
+        elif term == NIL or is_compound(term, CONS, 2):
+            pending += [(module, item) for item in reversed(to_items(term))]
+        else:
+            found.append((module, term))
+    return found
+
+
+def _to_predicates(m: Machine, term: Term) -> list[Predicate]:
+    predicates = []
+    for module, spec in to_specs(m, term):
+        # What follows `as` are options for threads and tables, which change no answer here.
+        for inner, each in to_specs(
+            m, (":", module.name, spec[1] if is_compound(spec, "as", 2) else spec)
+        ):
+            key = to_indicator(each)
+            predicates.append(
+                m.engine.part(Loader).own(key, m.engine.database.strip(each[1], inner)[0])
+            )
+    return predicates
+
+
+Specs: TypeAlias = Annotated[list[tuple[Module, Term]], to_specs]
+Predicates: TypeAlias = Annotated[list[Predicate], _to_predicates]
+
+
+@builtin("dynamic(:PredicateIndicators) is det", iso=True)
+@builtin("thread_local(:PredicateIndicators) is det")
+def dynamic(m: Machine, predicates: Predicates) -> None:
+    """Lets assert and retract change these predicates, which fail while they have no clauses.
+    There is only one thread, so thread_local/1 means the same.
+
+    ?- dynamic(seen/1), seen(_).
+    No
+    """
+    for predicate in predicates:
+        m.engine.database.make_dynamic(predicate)
+        for loading in m.engine.part(Loader).active[-1:]:
+            loading.definitions.declare_dynamic(predicate)
+
+
+@builtin("discontiguous(:PredicateIndicators) is det", iso=True)
+def discontiguous(m: Machine, predicates: Predicates) -> None:
+    """Lets the clauses of these predicates stand apart in their file.
+
+    ?- discontiguous(rule/2).
+    Yes
+    """
+    for predicate in predicates:
+        predicate.defined = predicate.discontiguous = True
+
+
+@builtin("multifile(:PredicateIndicators) is det", iso=True)
+def multifile(m: Machine, predicates: Predicates) -> None:
+    """Lets several files add clauses to these predicates.
+
+    ?- multifile(rule/2).
+    Yes
+    """
+    for predicate in predicates:
+        predicate.defined = predicate.multifile = True
+
+
+@builtin("redefine_system_predicate(:Head) is det")
+def redefine_system_predicate(m: Machine, head: Term) -> None:
+    """Lets this module have its own version of a built-in that ISO defines.
+
+    ?- redefine_system_predicate(atom_length(_, _)), assertz(atom_length(_, 0)), atom_length(a, N).
+    N = 0
+    """
+    module, head = m.engine.database.strip(head)
+    name, *args = to_head(head)
+    m.engine.database.redefine((name, len(args)), module)
+
+
+@builtin("mode(+Declarations) is det")
+@builtin("module_transparent(+Declarations) is det")
+@builtin("public(+Declarations) is det")
+@builtin("volatile(+Declarations) is det")
+@builtin("encoding(+Encoding) is det")
+def needless_declaration(m: Machine, declarations: Term) -> None:
+    """As a directive: accepted, and not needed here.
+
+    ?- mode(append(+, +, -)).
+    Yes
+    """

@@ -63,6 +63,8 @@ class Database:
             term = deref(term)
             if type(term) is not tuple or term[0] != ":" or len(term) != 3:
                 return module, term
+            if type(deref(term[1])) not in (str, Var):
+                return module, term
             module, term = self.module(term[1]), term[2]
         raise cyclic_term_error()
 

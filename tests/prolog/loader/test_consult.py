@@ -66,7 +66,7 @@ def test_a_name_that_two_modules_define_is_reported(prolog):
     write("b.pl", ":- module(b, [p/1]).\n:- mode p(+).\np(b).\n")
     assert prolog.all("X", "use_module(a), a:p(X)") == "[1===>2]"
     prolog.succeeds("use_module(b, [p/1])")
-    assert "b.pl:3: this replaces p/1 from a.pl" in prolog.messages
+    assert "p/1 is already imported from a" in prolog.messages
     assert not prolog.engine.part(Loader).errors
 
 

@@ -71,7 +71,9 @@ def _named(m: Machine, what: Term) -> list[Predicate]:
 def _matching(m: Machine, module: Module, pattern: Term) -> list[Predicate]:
     """The module's predicates that fit, or else those of other modules, or of the library."""
     database = m.engine.database
-    name, arity = (None, None) if type(pattern) is Var else _name_and_arity(pattern)
+    if type(pattern) is Var and module is not database.user:
+        return module.predicates()
+    name, arity = _name_and_arity(pattern)
 
     def fits(key: tuple[str, int]) -> bool:
         return name in (None, key[0]) and arity in (None, key[1])

@@ -67,7 +67,7 @@ def test_a_name_that_two_modules_define_is_reported(prolog):
     assert prolog.all("X", "use_module(a), a:p(X)") == "[1===>2]"
     prolog.succeeds("use_module(b, [p/1])")
     assert "p/1 is already imported from a" in prolog.messages
-    assert not prolog.engine.part(Loader).errors
+    assert prolog.all("X", "p(X) ; b:p(X)") == "[1===>2,b]"
 
 
 def test_multifile_predicates_gather_clauses(prolog):

@@ -1,6 +1,6 @@
 """Rows as typed columns: what every model learns from, wherever the rows came from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bayeslog.data.schema import Attribute, Schema, standard_order
+from bayeslog.data.schema import Attribute, Row, Schema, standard_order
 
 MISSING = -1
 
@@ -34,6 +34,11 @@ class Nominal:
     def attribute(self) -> Attribute:
         return Attribute(self.name, "nominal", self.values)
 
+    @property
+    def categories(self) -> tuple[Sequence[Any], Codes]:
+        """The distinct values, and each row's place among them or MISSING."""
+        return self.values, self.codes
+
     def take(self, rows: Selection) -> "Nominal":
         return Nominal(self.name, self.values, self.codes[rows])
 
@@ -52,6 +57,12 @@ class Numeric:
     def attribute(self) -> Attribute:
         return Attribute(self.name, "numeric")
 
+    @property
+    def categories(self) -> tuple[Sequence[Any], Codes]:
+        distinct, codes = np.unique(self.numbers, return_inverse=True)
+        codes[np.isnan(self.numbers)] = MISSING
+        return distinct[~np.isnan(distinct)].tolist(), codes.astype(np.int32)
+
     def take(self, rows: Selection) -> "Numeric":
         return Numeric(self.name, self.numbers[rows])
 
@@ -68,12 +79,18 @@ class Dataset:
     """Rows to learn from or to classify. A row of unknown class has MISSING in `target`.
 
     Without `weights`, each row counts once. `class_order` is the sort key of the classes.
+
+    Facts can say more than columns hold, and then each row is also kept as it was `written`. If
+    only the order of their pairs differs, the columns still serve. If they are `irregular` (a
+    repeated attribute, a variable, 1 beside 1.0), models take them a row at a time.
     """
 
     attributes: tuple[Column, ...]
     target: Nominal
     weights: Floats | None = None
     class_order: Callable[[str], Any] = standard_order
+    written: NDArray[np.object_] | None = None
+    irregular: bool = False
 
     def __len__(self) -> int:
         return len(self.target.codes)
@@ -94,9 +111,12 @@ class Dataset:
             attributes=tuple(column.take(rows) for column in self.attributes),
             target=self.target.take(rows),
             weights=None if self.weights is None else self.weights[rows],
+            written=None if self.written is None else self.written[rows],
         )
 
-    def row(self, index: int) -> list[tuple[str, str | float]]:
+    def row(self, index: int) -> Row:
         """One row as `(attribute, value)` pairs, without its missing values."""
+        if self.written is not None:
+            return list(self.written[index])
         cells = ((column.name, column.cell(index)) for column in self.attributes)
         return [(name, cell) for name, cell in cells if cell is not None]

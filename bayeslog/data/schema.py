@@ -1,10 +1,13 @@
 """What a data set's columns are, apart from its rows. Imports no numpy, as the prompt uses it."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 Kind: TypeAlias = Literal["nominal", "numeric"]
+# An attribute and its value.
+Pair: TypeAlias = tuple[Any, Any]
+Row: TypeAlias = Sequence[Pair]
 
 _EXACT = re.compile(r"-?(?:[0-9]{1,100}|[0-9]{1,15}(\.[0-9]+))")
 
@@ -39,6 +42,13 @@ class TypedValue(str):
 
     def __hash__(self) -> int:
         return hash(self.identity)
+
+
+class Pattern(TypedValue):
+    """A value with a variable in it. Only the lab matches it; to other models it is missing."""
+
+    def matches(self, pair: Pair) -> bool:
+        raise NotImplementedError
 
 
 def exact_number(word: str) -> int | float | None:

@@ -34,6 +34,9 @@ class Library(Protocol):
 
     def clauses_of(self, key: Indicator) -> list[Term]: ...
 
+    def imports_for(self, key: Indicator) -> tuple[str, ...]:
+        """The libraries of which one must be imported for a predicate to be seen, if any."""
+
     def has_module(self, name: str) -> bool: ...
 
     def operators_of(self, module: str) -> list[OperatorDefinition]: ...
@@ -114,6 +117,7 @@ class SystemModule(Module):
     def __init__(self, library: Library, link: Link) -> None:
         super().__init__("system", link, None)
         self.library = library
+        self.imported: set[str] = set()
 
     def __missing__(self, key: Indicator) -> Predicate:
         predicate = Predicate(*key, self, self.library.builtin(key))
@@ -131,7 +135,12 @@ class SystemModule(Module):
         return self[key]
 
     def visible(self, key: Indicator) -> Predicate | None:
-        return self[key] if self.library.exports(key) else None
+        return self[key] if not self.missing_import(key) and self.library.exports(key) else None
+
+    def missing_import(self, key: Indicator) -> str | None:
+        """The library that a program has yet to import before it can call this."""
+        wanted = self.library.imports_for(key)
+        return wanted[0] if wanted and self.imported.isdisjoint(wanted) else None
 
 
 class Relay(Predicate):

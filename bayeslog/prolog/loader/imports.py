@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.database import Database
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.modules import Import, Module
 from bayeslog.prolog.loader.source_module import SourceModule
@@ -46,13 +47,22 @@ def import_from(
     if selection.passes_on:
         into.exports += [*keys, *((name, key[1]) for key, name in selection.new_names.items())]
     if engine.database.is_bundled(source):
-        return  # Every module sees the library already.
+        _reveal(engine.database, source.name)
+        return
     clashes = [
         _import(engine, key, Import(source, selection.is_explicit), into, warn)
         for key in sorted(keys)
     ]
     if clash := next(filter(None, clashes), None):
         raise clash
+
+
+def _reveal(database: Database, library: str) -> None:
+    """Every module sees the bundled predicates already, but for those that wait for this import."""
+    database.library.imported.add(library)
+    for key in {key for module in database.modules.values() for key in module}:
+        if library in database.source.imports_for(key):
+            database.look_up_again(key)
 
 
 def _import(

@@ -15,6 +15,9 @@ Before its first section, a Prolog file may name the library that it is, with an
 use_module/1 then declares. Its own clauses are read with them.
 
     :- module(clpfd, [op(700, xfx, [#=, #<])]).
+
+If a topic's package sets `IMPORTED_AS` to the names of libraries, a program sees its predicates
+only after it has imported one of those.
 """
 
 import re
@@ -76,6 +79,10 @@ class LibraryFile:
     @property
     def library_name(self) -> str | None:
         return self._header[1] if self._header else None
+
+    @property
+    def imported_as(self) -> tuple[str, ...]:
+        return getattr(import_module(self.package), "IMPORTED_AS", ())
 
     @cached_property
     def operators(self) -> tuple[OperatorDefinition, ...]:
@@ -143,6 +150,10 @@ class BundledLibrary:
             for head, body in _read(section)
             if (parts(head)[0], len(parts(head)) - 1) == key
         ]
+
+    def imports_for(self, key: Indicator) -> tuple[str, ...]:
+        needs = [file.imported_as for file in self._homes.get(key[0], ())]
+        return needs[0] if needs and all(needs) else ()
 
     def has_module(self, name: str) -> bool:
         return name in _SPREAD_LIBRARIES or any(file.library_name == name for file in self.files)

@@ -16,12 +16,15 @@ _KNOWN_CAUSES: Final = {
     ("?-", 1): "leave out the ?-",
     ("load", 1): "to load a file, type ['file.pl'].",
     ("edit", 1): "change the file in your editor, save it, and type make. to load it again",
+    ("fd_domain", 3): "that is GNU Prolog's; with library(clpfd), write Xs ins Low..High",
+    ("domain", 3): "that is SICStus Prolog's; with library(clpfd), write Xs ins Low..High",
+    ("fd_labeling", 1): "that is GNU Prolog's; library(clpfd) has label/1",
+    ("fd_all_different", 1): "that is GNU Prolog's; library(clpfd) has all_different/1",
     ("exit", 0): "to leave, type halt.",
     ("quit", 0): "to leave, type halt.",
 }
 _MISSING_LIBRARIES: Final = {
-    "clpfd": "#= #\\= #< #> #=< #>= #<==> #==> in ins label labeling all_different all_distinct"
-    " fd_domain fd_labeling fd_all_different",
+    "clpfd": "all_different",
     "clpr": "{} maximize minimize",
     "tabling": "table abolish_all_tables",
     "chr": "chr_constraint",
@@ -33,11 +36,16 @@ def advice_on_unknown(engine: Engine, key: Indicator) -> str:
     from difflib import get_close_matches
 
     name, arity = key
-    visible = sorted(engine.database.visible() - {key})
+    system = engine.database.library
+    hidden = {each for each in system.library.exported() if system.missing_import(each)}
+    visible = sorted(engine.database.visible() - (hidden - {*engine.database.user.owned}) - {key})
     own = {predicate.name for predicate in engine.database.own_predicates()}
     if name not in own:
         if cause := _KNOWN_CAUSES.get(key) or engine.hooks.advice_on_unknown.get(key):
             return cause
+        if key in hidden:
+            wanted = system.missing_import(key)
+            return f"define it, or import it with :- use_module(library({wanted}))."
         for library, names in _MISSING_LIBRARIES.items():
             if name in names.split():
                 return f"it belongs to library({library}), which bayeslog does not have"

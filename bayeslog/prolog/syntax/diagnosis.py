@@ -14,6 +14,8 @@ _FOREIGN_WORDS = {
     "or": 'for "or", write ;',
     **dict.fromkeys(("if", "then", "else"), "write Head :- Body, or (If -> Then ; Else)"),
 }
+_CONSTRAINT_OPERATOR = re.compile(r"#[=<>\\/]+|ins?|\.\.")
+_IMPORT_CONSTRAINTS = "first write :- use_module(library(clpfd))."
 _FOREIGN_COMMENTS = ("#", "//")
 _DASHES = {"\u2010", "\u2011", "\u2012", "\u2013", "\u2014", "\u2212"}
 _LONGEST_INDENT = 200
@@ -145,6 +147,8 @@ def _missing_operator(lexer: Lexer, previous: Lexeme, culprit: Lexeme) -> tuple[
         return "only one term, the tail, may follow | in a list", here
     if mark == "!" and lexer.text.startswith("=", culprit.end):
         return "!= is not an operator; write \\=", here
+    if _CONSTRAINT_OPERATOR.fullmatch(mark) and "#=" not in lexer.operators.infix:
+        return f"{mark} is not an operator; for constraints, {_IMPORT_CONSTRAINTS}", here
     if mark in _FOREIGN_OPERATORS:
         return f"{mark} is not an operator; write {_FOREIGN_OPERATORS[mark]}", here
     if mark == ".":

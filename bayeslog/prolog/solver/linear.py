@@ -1,0 +1,312 @@
+"""Linear constraints, such as 2*X + 3*Y #=< Z + 4, and membership of a domain."""
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from math import gcd
+from typing import Literal, TypeAlias
+
+from bayeslog.prolog.solver import domains
+from bayeslog.prolog.solver.domains import EVERYTHING, INF, Domain
+from bayeslog.prolog.solver.propagation import (
+    Event,
+    Inconsistent,
+    Naming,
+    Propagator,
+    Store,
+    Variable,
+    constant,
+)
+from bayeslog.prolog.terms.types import Term
+
+Relation: TypeAlias = Literal["#=", "#\\=", "#=<"]
+# Coefficients with their variables.
+Terms: TypeAlias = Sequence[tuple[int, Variable]]
+
+
+class Reifiable(Propagator):
+    """A constraint whose truth can itself be a variable."""
+
+    # What `truth` depends on.
+    truth_event: Event = "on_bounds"
+    # Whether it is X #= Y.
+    is_plain_equality = False
+
+    def negated(self) -> "Reifiable":
+        raise NotImplementedError
+
+    def simplified(self) -> "Reifiable":
+        return self
+
+
+def linear(terms: Iterable[tuple[int, Variable]], relation: Relation, total: int) -> Reifiable:
+    """The simplest propagator for `sum(terms) relation total`."""
+    coefficients: dict[Variable, int] = {}
+    for a, x in terms:
+        if x.lo == x.hi:
+            total -= a * x.lo
+        else:
+            coefficients[x] = coefficients.get(x, 0) + a
+    divisor = gcd(*coefficients.values())
+    if not divisor:
+        return _decided(total >= 0 if relation == "#=<" else (total == 0) == (relation == "#="))
+    if total % divisor and relation != "#=<":
+        return _decided(relation != "#=")
+    terms = tuple([(a // divisor, x) for x, a in coefficients.items() if a])
+    total //= divisor
+    if len(terms) == 1:
+        a, x = terms[0]
+        allowed = (INF, total + 1) if relation == "#=<" else (total, total + 1)
+        member = Member(x, allowed if a > 0 else domains.negated(allowed))
+        return member.negated() if relation == "#\\=" else member
+    is_difference = len(terms) == 2 and terms[0][0] == -terms[1][0]
+    if relation == "#=":
+        return Equal(terms, total)
+    if relation == "#=<":
+        return (DifferenceAtMost if is_difference else AtMost)(terms, total)
+    return (DifferenceNotEqual if is_difference else NotEqual)(terms, total)
+
+
+def equality(x: Variable, y: Variable) -> Reifiable:
+    return linear(((1, x), (-1, y)), "#=", 0)
+
+
+def _decided(truth: bool) -> Reifiable:
+    return Member(constant(0), EVERYTHING if truth else ())
+
+
+class Member(Reifiable):
+    truth_event = "on_domain"
+
+    def __init__(self, x: Variable, domain: Domain) -> None:
+        self.variables = (x,)
+        self.domain = domain
+
+    def watch(self) -> list[dict[Propagator, None]]:
+        return []
+
+    def run(self, store: Store) -> None:
+        store.restrict(self.variables[0], self.domain)
+
+    def truth(self) -> bool | None:
+        present = self.variables[0].domain
+        common = domains.intersection(present, self.domain)
+        return True if common == present else None if common else False
+
+    def negated(self) -> Reifiable:
+        return Member(self.variables[0], domains.complement(self.domain))
+
+    def goal(self, name: Naming) -> Term:
+        x, edges = name(self.variables[0]), [e for e in self.domain if type(e) is int]
+        if len(edges) == 1:
+            return ("#=<", x, edges[0] - 1) if self.domain[0] is INF else ("#>=", x, edges[0])
+        if len(edges) == 2 and edges[0] + 1 == edges[1]:
+            return ("#\\=" if self.domain[0] is INF else "#=", x, edges[0])
+        return ("in", x, domains.as_term(self.domain))
+
+
+class Linear(Reifiable):
+    relation: Relation
+
+    def __init__(self, terms: Terms, total: int) -> None:
+        self.terms = terms
+        self.total = total
+        self.variables = tuple([x for _, x in terms])
+
+    def simplified(self) -> Reifiable:
+        return linear(self.terms, self.relation, self.total)
+
+    def goal(self, name: Naming) -> Term:
+        terms, total = self._still_open()
+        left = [name(x) if a == 1 else ("*", a, name(x)) for a, x in terms if a > 0]
+        right = [name(x) if a == -1 else ("*", -a, name(x)) for a, x in terms if a < 0]
+        return self._written(left, right, total)
+
+    def _written(self, left: list[Term], right: list[Term], total: int) -> Term:
+        """The goal, with the constant on the side where it is positive."""
+        if not right or (total > 0 and left):
+            right = [*right, total]
+        elif total or not left:
+            left = [*left, -total]
+        return (self.relation, _sum(left), _sum(right))
+
+    def _still_open(self) -> tuple[list[tuple[int, Variable]], int]:
+        """The terms that have no value yet, and what is left of the total for them."""
+        terms, total = [], self.total
+        for term in self.terms:
+            x = term[1]
+            if x.lo == x.hi:
+                total -= term[0] * x.lo
+            else:
+                terms.append(term)
+        return terms, total
+
+    def _range(self) -> tuple[int, int]:
+        low = high = 0
+        for a, x in self.terms:
+            low += a * (x.lo if a > 0 else x.hi)
+            high += a * (x.hi if a > 0 else x.lo)
+        return low, high
+
+    def _equals(self) -> bool | None:
+        low, high = self._range()
+        if not low <= self.total <= high:
+            return False
+        terms, total = self._still_open()
+        if len(terms) == 1:
+            a, x = terms[0]
+            return None if not total % a and domains.contains(x.domain, total // a) else False
+        return None if terms else True
+
+
+def _sum(addends: list[Term]) -> Term:
+    return reduce(lambda left, right: ("+", left, right), addends)
+
+
+def _cap(store: Store, terms: Terms, total: int) -> None:
+    """Narrow the bounds so that the sum of the terms can be at most the total."""
+    slack, unbounded = total, None
+    for a, x in terms:
+        least = x.lo if a > 0 else x.hi
+        if type(least) is int:
+            slack -= a * least
+        elif unbounded:
+            return
+        else:
+            unbounded = a, x
+    if unbounded:
+        a, x = unbounded
+        store.restrict(x, domains.divided((INF, slack + 1), a))
+        return
+    if slack < 0:
+        raise Inconsistent
+    for a, x in terms:
+        if a > 0:
+            if (high := x.lo + slack // a) < x.hi:
+                store.at_most(x, high)
+        elif (low := x.hi - slack // -a) > x.lo:
+            store.at_least(x, low)
+
+
+class Equal(Linear):
+    relation = "#="
+    truth_event = "on_domain"
+
+    def __init__(self, terms: Terms, total: int) -> None:
+        super().__init__(terms, total)
+        # As in SWI-Prolog, a new hole in X passes at once to Y in Y #= 2*X, but not in Y #= X+2.
+        if len(terms) == 2 and not (total and terms[0][1].var and terms[1][1].var):
+            self.event = "on_domain"
+            self.is_plain_equality = not total and terms[0][0] == -terms[1][0]
+
+    def run(self, store: Store) -> None:
+        terms, total = self._still_open()
+        if len(terms) > 2:
+            _cap(store, terms, total)
+            _cap(store, [(-a, x) for a, x in terms], -total)
+        elif len(terms) == 2:
+            self._run_on_two(store, terms, total)
+        elif terms and not total % terms[0][0]:
+            store.fix(terms[0][1], total // terms[0][0])
+        elif total:
+            raise Inconsistent
+
+    def _run_on_two(self, store: Store, terms: Terms, total: int) -> None:
+        (a, x), (b, y) = terms if abs(terms[0][0]) == 1 else terms[::-1]
+        if abs(a) == 1 and (abs(b) == 1 or not total):
+            factor, offset = -a * b, a * total
+            store.restrict(x, domains.shifted(domains.multiplied(y.domain, factor), offset))
+            store.restrict(y, domains.divided(domains.shifted(x.domain, -offset), factor))
+            if factor == 1:
+                store.queue.pop(self, None)
+                if not offset:
+                    store.aliases.append((x, y))
+        elif total % gcd(a, b):
+            raise Inconsistent
+        else:
+            _cap(store, terms, total)
+            _cap(store, ((-a, x), (-b, y)), -total)
+
+    def truth(self) -> bool | None:
+        return self._equals()
+
+    def negated(self) -> Reifiable:
+        return linear(self.terms, "#\\=", self.total)
+
+    def _written(self, left: list[Term], right: list[Term], total: int) -> Term:
+        relation, one, other = super()._written(left, right, total)
+        is_plain = len(left) + len(right) + bool(total) <= 3
+        if is_plain and type(one) is not tuple and type(other) is tuple:
+            return (relation, other, one)
+        return (relation, one, other)
+
+
+class NotEqual(Linear):
+    relation = "#\\="
+    event = "on_value"
+    truth_event = "on_domain"
+
+    def run(self, store: Store) -> None:
+        terms, total = self._still_open()
+        if not terms and not total:
+            raise Inconsistent
+        if len(terms) == 1 and not total % terms[0][0]:
+            store.remove(terms[0][1], total // terms[0][0])
+
+    def truth(self) -> bool | None:
+        truth = self._equals()
+        return None if truth is None else not truth
+
+    def negated(self) -> Reifiable:
+        return linear(self.terms, "#=", self.total)
+
+
+class AtMost(Linear):
+    relation = "#=<"
+
+    def run(self, store: Store) -> None:
+        _cap(store, self.terms, self.total)
+        store.queue.pop(self, None)
+
+    def truth(self) -> bool | None:
+        low, high = self._range()
+        return True if high <= self.total else False if low > self.total else None
+
+    def negated(self) -> Reifiable:
+        return linear([(-a, x) for a, x in self.terms], "#=<", -self.total - 1)
+
+
+class DifferenceAtMost(AtMost):
+    """X - Y #=< total."""
+
+    def __init__(self, terms: Terms, total: int) -> None:
+        super().__init__(terms if terms[0][0] > 0 else terms[::-1], total)
+
+    def run(self, store: Store) -> None:
+        x, y = self.variables
+        if x.hi > y.hi + self.total:
+            store.at_most(x, y.hi + self.total)
+        if y.lo < x.lo - self.total:
+            store.at_least(y, x.lo - self.total)
+
+    def truth(self) -> bool | None:
+        x, y = self.variables
+        return True if x.hi <= y.lo + self.total else False if x.lo > y.hi + self.total else None
+
+    def _written(self, left: list[Term], right: list[Term], total: int) -> Term:
+        if not (left and right):
+            return super()._written(left, right, total)
+        return ("#=<", *left, ("+", *right, total)) if total else ("#>=", *right, *left)
+
+
+class DifferenceNotEqual(NotEqual):
+    """X - Y #\\= total."""
+
+    def __init__(self, terms: Terms, total: int) -> None:
+        super().__init__(terms if terms[0][0] > 0 else terms[::-1], total)
+
+    def run(self, store: Store) -> None:
+        x, y = self.variables
+        if x.lo == x.hi:
+            store.remove(y, x.lo - self.total)
+        elif y.lo == y.hi:
+            store.remove(x, y.lo + self.total)

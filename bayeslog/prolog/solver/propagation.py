@@ -1,0 +1,239 @@
+"""Variables, the propagators that watch them, and the loop that runs those to a fixpoint."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from itertools import count
+from typing import Any, Final, Literal, TypeAlias
+
+from bayeslog.prolog.solver import domains
+from bayeslog.prolog.solver.domains import EVERYTHING, INF, SUP, Domain
+from bayeslog.prolog.terms.types import Term, Var
+
+# What a propagator waits for: a single value, a new bound, or the loss of any value.
+Event: TypeAlias = Literal["on_value", "on_bounds", "on_domain"]
+Renaming: TypeAlias = Callable[["Variable"], "Variable"]
+# Gives the term that stands for a variable in an answer.
+Naming: TypeAlias = Callable[["Variable"], Term]
+
+# X #> Y, Y #> X, X #> 0 would raise the bounds for ever. So an unbounded variable passes on only
+# this many changes, until a new constraint mentions it. No solution is lost or gained by that.
+_MOST_UNBOUNDED_CHANGES: Final = 4
+_WAVES_BETWEEN_CHECKS: Final = 64
+
+_serials = count()
+
+
+class Inconsistent(Exception):
+    """The constraints have no solution."""
+
+
+class Variable:
+    """An integer in `domain`. A constant is one with a single value."""
+
+    __slots__ = ("changes", "domain", "hi", "lo", "on_bounds", "on_domain", "on_value", "var")
+
+    def __init__(self, domain: Domain = EVERYTHING, var: Var | None = None) -> None:
+        self.domain = domain
+        self.lo = domain[0]
+        self.hi = domain[-1] - 1
+        # The Prolog variable. An auxiliary one, such as the value of a subexpression, has none.
+        self.var = var
+        self.changes = 0
+        # Ordered sets, which one `update` adds to the queue.
+        self.on_value: dict[Propagator, None] = {}
+        self.on_bounds: dict[Propagator, None] = {}
+        self.on_domain: dict[Propagator, None] = {}
+
+    def propagators(self) -> list["Propagator"]:
+        watching = (*self.on_value, *self.on_bounds, *self.on_domain)
+        return [each for each in watching if each.is_alive]
+
+    def degree(self) -> int:
+        return len(self.on_value) + len(self.on_bounds) + len(self.on_domain)
+
+
+def constant(value: int) -> Variable:
+    return Variable((value, value + 1))
+
+
+class Propagator:
+    """Takes from its variables' domains the values that its constraint rules out.
+
+    It may leave some, but must fail once all its variables have values that break the constraint.
+    Its variables are held in attributes or tuples, which is where `renamed` finds them.
+    """
+
+    event: Event = "on_bounds"
+    variables: tuple[Variable, ...]
+    is_alive = True
+    serial = 0
+
+    def run(self, store: "Store") -> None:
+        raise NotImplementedError
+
+    def goal(self, name: Naming) -> Term:
+        """The constraint as an answer shows it."""
+        raise NotImplementedError
+
+    def truth(self) -> bool | None:
+        """Whether the constraint holds, if the domains already settle that."""
+        return True if all(x.lo == x.hi for x in self.variables) else None
+
+    def renamed(self, rename: Renaming) -> "Propagator":
+        """The same constraint on other variables."""
+        twin = object.__new__(type(self))
+        vars(twin).update({key: _renamed(value, rename) for key, value in vars(self).items()})
+        return twin
+
+    def simplified(self) -> "Propagator":
+        """What to post in its place after two of its variables may have become one."""
+        return self
+
+    def watch(self) -> list[dict["Propagator", None]]:
+        """Join the variables' sets of watchers, and give those sets."""
+        joined = []
+        for x in self.variables:
+            if x.lo != x.hi and self not in (watchers := getattr(x, self.event)):
+                watchers[self] = None
+                joined.append(watchers)
+        return joined
+
+
+class CostlyPropagator(Propagator):
+    """One that waits until the cheap ones have done all they can."""
+
+    event: Event = "on_domain"
+
+    def run(self, store: "Store") -> None:
+        store.deferred[self] = None
+
+    def revise(self, store: "Store") -> None:
+        raise NotImplementedError
+
+
+def _renamed(value: Any, rename: Renaming) -> Any:
+    if type(value) is Variable:
+        return rename(value)
+    if type(value) is tuple:
+        return tuple([_renamed(item, rename) for item in value])
+    return value.renamed(rename) if isinstance(value, Propagator) else value
+
+
+class Store:
+    """One round of changes, such as a new constraint and all that follows, and how to undo it."""
+
+    __slots__ = ("_assigned", "_joined", "aliases", "deferred", "old_domains", "queue")
+
+    def __init__(self) -> None:
+        self.old_domains: dict[Variable, Domain] = {}
+        self.queue: dict[Propagator, None] = {}
+        self.deferred: dict[CostlyPropagator, None] = {}
+        # Pairs of variables that were found to be equal.
+        self.aliases: list[tuple[Variable, Variable]] = []
+        self._assigned: list[tuple[object, str, object]] = []
+        self._joined: list[dict[Propagator, None]] = []
+
+    def undo(self) -> None:
+        for x, domain in self.old_domains.items():
+            x.domain = domain
+            x.lo = domain[0]
+            x.hi = domain[-1] - 1
+        for owner, attribute, value in reversed(self._assigned):
+            setattr(owner, attribute, value)
+        for watchers in self._joined:
+            watchers.popitem()
+
+    def assign(self, owner: object, attribute: str, value: object) -> None:
+        """Set an attribute until this round is undone."""
+        self._assigned.append((owner, attribute, getattr(owner, attribute)))
+        setattr(owner, attribute, value)
+
+    def post(self, propagator: Propagator) -> None:
+        propagator.serial = next(_serials)
+        self._joined += propagator.watch()
+        self.queue[propagator] = None
+
+    def retire(self, propagator: Propagator) -> None:
+        self._assigned.append((propagator, "is_alive", True))
+        propagator.is_alive = False
+
+    def merge(self, old: Variable, new: Variable) -> None:
+        """Hand the domain and the constraints of one variable to another."""
+        for propagator in old.propagators():
+            self.post(propagator.renamed(lambda x: new if x is old else x).simplified())
+            self.retire(propagator)
+        self.restrict(new, old.domain)
+
+    def propagate(self, check_limits: Callable[[], None]) -> None:
+        queue, deferred, waves = self.queue, self.deferred, 0
+        while True:
+            while queue:
+                for propagator in list(queue):
+                    del queue[propagator]
+                    if propagator.is_alive:
+                        propagator.run(self)
+                waves += 1
+                if not waves % _WAVES_BETWEEN_CHECKS:
+                    check_limits()
+            if not deferred:
+                return
+            del deferred[costly := next(iter(deferred))]
+            costly.revise(self)
+            check_limits()
+
+    def restrict(self, x: Variable, domain: Domain) -> None:
+        if (common := domains.intersection(x.domain, domain)) != x.domain:
+            self._narrow(x, common)
+
+    def bound(self, x: Variable, low: int, high: int) -> None:
+        if low > x.lo:
+            self.at_least(x, low)
+        if high < x.hi:
+            self.at_most(x, high)
+
+    def at_least(self, x: Variable, low: int) -> None:
+        if low > x.lo:
+            at = bisect_right(domain := x.domain, low)
+            self._narrow(x, (low, *domain[at:]) if at & 1 else domain[at:])
+
+    def at_most(self, x: Variable, high: int) -> None:
+        if high < x.hi:
+            at = bisect_right(domain := x.domain, high)
+            self._narrow(x, (*domain[:at], high + 1) if at & 1 else domain[:at])
+
+    def fix(self, x: Variable, value: int) -> None:
+        if not bisect_right(x.domain, value) & 1:
+            raise Inconsistent
+        if x.lo != x.hi:
+            self._narrow(x, (value, value + 1))
+
+    def remove(self, x: Variable, value: int) -> None:
+        at = bisect_right(domain := x.domain, value)
+        if at & 1:
+            before = domain[: at - 1] if domain[at - 1] == value else (*domain[:at], value)
+            after = domain[at + 1 :] if domain[at] == value + 1 else (value + 1, *domain[at:])
+            self._narrow(x, before + after)
+
+    def _narrow(self, x: Variable, domain: Domain) -> None:
+        if not domain:
+            raise Inconsistent
+        if x not in self.old_domains:
+            self.old_domains[x] = x.domain
+        x.domain = domain
+        lo, hi = domain[0], domain[-1] - 1
+        if lo != x.lo or hi != x.hi:
+            x.lo = lo
+            x.hi = hi
+            if lo == hi:
+                self.queue.update(x.on_value)
+            elif (lo is INF or hi is SUP) and self._has_changed_enough(x):
+                return
+            self.queue.update(x.on_bounds)
+        elif (lo is INF or hi is SUP) and self._has_changed_enough(x):
+            return
+        if x.on_domain:
+            self.queue.update(x.on_domain)
+
+    def _has_changed_enough(self, x: Variable) -> bool:
+        self.assign(x, "changes", x.changes + 1)
+        return x.changes > _MOST_UNBOUNDED_CHANGES

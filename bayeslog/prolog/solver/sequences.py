@@ -1,0 +1,132 @@
+"""Constraints over lists: element, tuples_in, lex_chain and cumulative."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+from bayeslog.prolog.solver import domains
+from bayeslog.prolog.solver.linear import equality
+from bayeslog.prolog.solver.propagation import (
+    CostlyPropagator,
+    Inconsistent,
+    Naming,
+    Propagator,
+    Store,
+    Variable,
+)
+from bayeslog.prolog.terms.types import Term, fresh, make_list
+
+
+class Element(Propagator):
+    event = "on_domain"
+
+    def __init__(self, index: Variable, items: Sequence[Variable], value: Variable) -> None:
+        self.variables = (index, *items, value)
+
+    def run(self, store: Store) -> None:
+        variables = self.variables
+        index, value = variables[0], variables[-1]
+        store.bound(index, 1, len(variables) - 2)
+        possible = []
+        for position in domains.values(index.domain):
+            if common := domains.intersection(variables[position].domain, value.domain):
+                possible.append(common)
+            else:
+                store.remove(index, position)
+        if index.lo == index.hi:
+            store.retire(self)
+            store.post(equality(variables[index.lo], value))
+        else:
+            store.restrict(value, domains.union(*possible))
+
+    def goal(self, name: Naming) -> Term:
+        index, *items, value = map(name, self.variables)
+        return ("element", index, make_list(items), value)
+
+
+class Table(Propagator):
+    """The variables are one of the rows."""
+
+    event = "on_domain"
+
+    def __init__(self, variables: Sequence[Variable], rows: list[list[int]]) -> None:
+        self.variables = tuple(variables)
+        self.rows = rows
+
+    def run(self, store: Store) -> None:
+        rows = self.rows
+        for column, x in enumerate(self.variables):
+            allowed = {v for v in {row[column] for row in rows} if domains.contains(x.domain, v)}
+            first = self.variables.index(x)
+            rows = [row for row in rows if row[column] in allowed and row[column] == row[first]]
+        if not rows:
+            raise Inconsistent
+        store.assign(self, "rows", rows)
+        for x, values in zip(self.variables, zip(*rows, strict=True), strict=True):
+            store.restrict(x, domains.of_values(set(values)))
+        store.queue.pop(self, None)
+
+    def truth(self) -> bool | None:
+        return True if sum(x.lo != x.hi for x in self.variables) <= 1 else None
+
+    def goal(self, name: Naming) -> Term:
+        tuples = make_list([make_list(map(name, self.variables))])
+        return ("tuples_in", tuples, make_list(map(make_list, self.rows)))
+
+
+class Lexicographic(Propagator):
+    """The first list does not come after the second, which is as long."""
+
+    def __init__(self, first: Sequence[Variable], second: Sequence[Variable]) -> None:
+        self.lists = tuple(first), tuple(second)
+        self.variables = (*first, *second)
+
+    def run(self, store: Store) -> None:
+        for x, y in zip(*self.lists, strict=True):
+            store.at_most(x, y.hi)
+            store.at_least(y, x.lo)
+            if x.hi < y.lo:
+                store.retire(self)
+            if x is not y and x.lo != y.hi:
+                return
+
+    def goal(self, name: Naming) -> Term:
+        return ("lex_chain", make_list(make_list(map(name, each)) for each in self.lists))
+
+
+class Cumulative(CostlyPropagator):
+    """Tasks of a start, duration, end and need never use more than the limit at one time.
+
+    It keeps each task away from the times that the others are certain to fill (time-tabling).
+    """
+
+    event = "on_bounds"
+
+    def __init__(self, tasks: Sequence[tuple[Variable, ...]], limit: int) -> None:
+        self.tasks = tuple(tasks)
+        self.limit = limit
+        self.variables = tuple(x for task in tasks for x in task)
+
+    def revise(self, store: Store) -> None:
+        certain = [(start.hi, end.lo, need.lo) for start, _, end, need in self.tasks]
+        changes: Counter[int] = Counter()
+        for begin, finish, amount in certain:
+            if begin < finish:
+                changes[begin] += amount
+                changes[finish] -= amount
+        times = sorted(changes)
+        profile = list(zip(pairwise(times), accumulate(map(changes.get, times)), strict=False))
+        for (start, _, end, need), (begin, finish, amount) in zip(self.tasks, certain, strict=True):
+            store.at_most(need, self.limit)
+            for (since, until), load in profile:
+                if begin <= since < finish:
+                    store.at_most(need, self.limit - load + amount)
+                elif load + amount > self.limit:
+                    if end.lo > since:
+                        store.at_least(start, until)
+                    elif start.hi < until:
+                        store.at_most(end, since)
+
+    def goal(self, name: Naming) -> Term:
+        tasks = make_list(("task", *map(name, task), fresh()) for task in self.tasks)
+        return ("cumulative", tasks, make_list([("limit", self.limit)]))

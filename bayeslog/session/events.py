@@ -3,6 +3,8 @@
 from collections.abc import Generator
 from typing import Literal, NamedTuple, TypeAlias
 
+from bayeslog.prolog.terms.types import Term
+
 Cause: TypeAlias = Literal["error", "abort", "timeout", "interrupt"]
 
 
@@ -22,6 +24,8 @@ class Failed(NamedTuple):
 
     message: str
     cause: Cause = "error"
+    # What was thrown, if anything.
+    ball: Term = None
 
 
 Event: TypeAlias = Answer | NoMore | Failed

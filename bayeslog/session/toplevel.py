@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
+from typing import TypeVar
 
 from bayeslog.lab.examples import Examples
 from bayeslog.prolog.machine.engine import Engine
@@ -17,6 +18,8 @@ from bayeslog.prolog.terms.types import String, Term, Var, is_compound
 from bayeslog.session.bindings import answer_lines, is_shown
 from bayeslog.session.events import Answer, Event, Events, Failed, NoMore
 from bayeslog.session.sums import Sums
+
+Result = TypeVar("Result")
 
 _HOW_TO_ADD_A_RULE = (
     "this is a rule, and the prompt runs queries. To add it, type assert((Head :- Body)). or"
@@ -52,23 +55,24 @@ class Toplevel:
 
     def run(self, text: str) -> bool | Failed:
         """Whether a goal succeeds. It runs once, for its effects."""
-        return self._attempt(lambda: self._prove(*self._read(text)))
+        return self.attempt(lambda: self._prove(*self._read(text)))
 
     def run_term(self, goal: Term) -> bool | Failed:
-        return self._attempt(lambda: self._prove(goal, {}))
+        return self.attempt(lambda: self._prove(goal, {}))
 
     def load(self, file: str) -> bool | Failed:
         return self.run_term((":", "system", ("consult", file)))
 
-    def _prove(self, goal: Term, variables: Mapping[str, Var]) -> bool:
-        with self.engine.part(Examples).guarding_query(goal, variables):
-            return succeeds(self.engine, goal)
-
-    def _attempt(self, action: Callable[[], bool]) -> bool | Failed:
+    def attempt(self, action: Callable[[], Result]) -> Result | Failed:
+        """The result of something that runs Prolog, or what stopped it."""
         try:
             return action()
         except _STOPS as stop:
             return self._failure(stop)
+
+    def _prove(self, goal: Term, variables: Mapping[str, Var]) -> bool:
+        with self.engine.part(Examples).guarding_query(goal, variables):
+            return succeeds(self.engine, goal)
 
     def _read(self, text: str) -> tuple[Term, dict[str, Var]]:
         parsed = self.engine.reader.parse(without_prompt(text))
@@ -113,7 +117,7 @@ class Toplevel:
             case PrologSyntaxError():
                 return Failed(stop.describe("query"))
             case PrologError():
-                return Failed(describe(self.engine, stop.ball))
+                return Failed(describe(self.engine, stop.ball), ball=stop.ball)
             case MemoryError():
                 return Failed(describe(self.engine, out_of_memory(None).ball))
             case _TypedRule():

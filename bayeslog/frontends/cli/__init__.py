@@ -9,7 +9,7 @@ from importlib import import_module
 
 from bayeslog.files import InputError
 
-COMMANDS = ("replay", "report", "evaluate", "predict", "convert")
+COMMANDS = ("replay", "mark", "report", "evaluate", "predict", "convert")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

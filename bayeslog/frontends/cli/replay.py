@@ -4,7 +4,7 @@ examples:
   bayeslog replay lab8                  a bundled script: lab8, playtennis, smoothing or tour
   bayeslog replay handout.md --check    are its answers right?
   bayeslog replay handout.md --update   write in the answers, and keep everything else
-  bayeslog replay homework.txt --load student.pl --json     mark a program
+  bayeslog replay homework.txt --load student.pl --json     mark one program
 
 The exit status is 1 if a check finds a difference, and 2 if a file cannot be used.
 """
@@ -12,22 +12,23 @@ The exit status is 1 if a check finds a difference, and 2 if a file cannot be us
 import argparse
 import json
 import math
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bayeslog.files import InputError, bundled, read_text, replacing
-from bayeslog.frontends.cli.console import add_digits_option, console
-from bayeslog.frontends.transcript.authorship import Program
+from bayeslog.files import InputError, bundled, encoding_of, read_text, replacing
+from bayeslog.frontends.cli.console import MARKING_TIMEOUT, add_marking_options, console
 from bayeslog.frontends.transcript.marking import NO_QUERIES, marks
 from bayeslog.frontends.transcript.rewriting import rewritten
-from bayeslog.frontends.transcript.runner import Runner
+from bayeslog.frontends.transcript.runner import Outcome, Runner
 from bayeslog.frontends.transcript.script import Entry, Script, parse_script
 
-BUNDLED = bundled("repl_scripts")
+if TYPE_CHECKING:
+    from bayeslog.frontends.marking.results import Result
 
-_MARKING_TIMEOUT = 10
+BUNDLED = bundled("repl_scripts")
 
 
 class _Source(NamedTuple):
@@ -48,23 +49,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=Path,
         metavar="FILE",
-        help="load this program first; repeat it for a program of several files",
+        help="load this program first, in a scratch folder; repeat it, or name a folder or zip",
     )
-    parser.add_argument(
-        "--given",
-        action="extend",
-        default=[],
-        type=lambda text: text.replace(",", " ").split(),
-        metavar="NAME/ARITY,...",
-        help="built-in predicates that the loaded program need not define itself",
-    )
-    add_digits_option(parser)
-    parser.add_argument(
-        "--timeout",
-        type=_seconds,
-        metavar="SECONDS",
-        help=f"stop each query or load after this long (default with --load: {_MARKING_TIMEOUT})",
-    )
+    add_marking_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -72,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--json gives the result of a check, so it cannot go with --update")
     sources = [_read(name, may_be_bundled=not args.update) for name in args.scripts]
     for file in args.load:
-        if not file.is_file():
+        if not file.exists():
             raise InputError(f"--load: there is no file {file}")
     with console():
         if not (args.check or args.json):
@@ -84,15 +71,6 @@ def run(args: argparse.Namespace) -> int:
         if args.json:
             print(json.dumps({"passed": passed, "scripts": results}, indent=2))
     return 0 if passed else 1
-
-
-def _seconds(text: str) -> float:
-    try:
-        if (seconds := float(text)) > 0:
-            return seconds
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"expected a number of seconds above 0, not {text}")
 
 
 def _read(name: str, may_be_bundled: bool) -> _Source:
@@ -107,80 +85,120 @@ def _read(name: str, may_be_bundled: bool) -> _Source:
 
 
 @contextmanager
-def _session(source: _Source, args: argparse.Namespace) -> Iterator[tuple[Runner, list[str]]]:
-    """A fresh session with the programs loaded, and the errors of loading them."""
-    timeout = args.timeout or (_MARKING_TIMEOUT if args.load else math.inf)
-    runner = Runner(source.path.absolute().parent, timeout)
+def _runner(source: _Source, args: argparse.Namespace) -> Iterator[Runner]:
+    runner = Runner(source.path.absolute().parent, args.timeout or math.inf)
     if args.digits is not None:
         runner.engine.flags["answer_digits"] = args.digits
     try:
-        yield runner, [error for file in args.load for error in runner.load(file)]
+        yield runner
     finally:
         runner.engine.streams.close_all()
 
 
-def _require_queries(source: _Source) -> None:
+def _sitting(source: _Source, args: argparse.Namespace) -> "Result":
+    """How the loaded program answers, in a process and a folder of its own."""
+    from bayeslog.frontends.marking.exports import Submission
+    from bayeslog.frontends.marking.handouts import TranscriptHandout
+    from bayeslog.frontends.marking.rehearsal import rehearse
+    from bayeslog.frontends.marking.results import results_of
+    from bayeslog.frontends.marking.sitting import Rules
+
+    given = args.given if args.check or args.json else None
+    rules = Rules(args.timeout or MARKING_TIMEOUT, given, args.digits)
+    handout = TranscriptHandout(source.path.absolute(), source.script)
+    assignment = rehearse(handout, rules, args.load, args.extras)
+    for place in assignment.program_names:
+        print(f"% {source.name} loads {place}, which is taken to be the program", file=sys.stderr)
+    [result] = results_of(assignment, [Submission.of_files(args.load)])
+    sys.stderr.write(result.loaded.messages or "".join(f"{e}\n" for e in result.loaded.errors))
+    return result
+
+
+@contextmanager
+def _answers(
+    source: _Source, args: argparse.Namespace
+) -> Iterator[tuple[Callable[[Entry], Outcome], bool]]:
+    """A function that answers each query in turn, and whether the program loaded whole."""
     if not source.script.entries:
         raise InputError(f"{source.name}: {NO_QUERIES}")
+    if not args.load:
+        with _runner(source, args) as runner:
+            yield runner.run, True
+        return
+    result = _sitting(source, args)
+    replies = iter(result.replies)
+
+    def next_outcome(_: Entry) -> Outcome:
+        mark, messages = next(replies)
+        sys.stderr.write(messages)
+        return mark.outcome
+
+    yield next_outcome, not result.loaded.errors
 
 
 def _print(source: _Source, args: argparse.Namespace) -> int:
-    _require_queries(source)
-    with _session(source, args) as (runner, load_errors):
+    with _answers(source, args) as (outcome_of, is_whole):
 
         def answer(entry: Entry) -> list[str]:
             print(end="", flush=True)  # The query must show before its notes do.
-            return runner.run(entry).printed
+            return outcome_of(entry).printed
 
         for line in rewritten(source.script, answer):
             print(line)
-    return 2 if load_errors else 0
+    return 0 if is_whole else 2
 
 
 def _update(source: _Source, args: argparse.Namespace) -> int:
-    _require_queries(source)
-    with _session(source, args) as (runner, load_errors):
-        if load_errors:
+    with _answers(source, args) as (outcome_of, is_whole):
+        if not is_whole:
             raise InputError(f"{source.name} is left as it was, as a program did not load whole")
 
         def answer(entry: Entry) -> list[str]:
-            printed, stop = runner.run(entry)
-            if stop in ("timeout", "output"):
+            outcome = outcome_of(entry)
+            if outcome.stop not in (None, "error", "abort", "halt"):
                 place = f"{source.name}:{entry.start + 1}"
                 raise InputError(
                     f"{place}: the query did not finish, so the file is left as it was"
                 )
-            return printed
+            return outcome.printed
 
         lines = list(rewritten(source.script, answer))
     if lines == source.script.lines:
         print(f"{source.name}: no change")
         return 0
-    line_end = "\r\n" if b"\r" in source.path.read_bytes() else "\n"
-    with replacing(source.path) as file:
-        file.writelines(line + line_end for line in lines)
+    data = source.path.read_bytes()
+    line_end, encoding = "\r\n" if b"\r" in data else "\n", encoding_of(data, source.name)
+    text = "".join(line + line_end for line in lines)
+    # An answer may have a letter that the file's own encoding lacks.
+    fits = text.encode(encoding, "ignore").decode(encoding) == text
+    with replacing(source.path, encoding if fits else "utf-8") as file:
+        file.write(text)
     print(f"{source.name}: updated")
     return 0
 
 
 def _check(source: _Source, args: argparse.Namespace) -> dict[str, Any]:
-    with _session(source, args) as (runner, load_errors):
-        program = Program(runner.engine, args.given)
-        results = list(marks(source.script, runner, program if args.load else None))
-    wrong = [mark for mark in results if not mark.is_right]
-    right = len(results) - len(wrong)
+    if args.load:
+        result = _sitting(source, args)
+        sys.stderr.writelines(reply.messages for reply in result.replies)
+        found, report = [] if result.loaded.is_lost else result.marks, result.as_json()
+        is_weighted = any(each.points not in (0, 1) for each in result.questions)
+    else:
+        with _runner(source, args) as runner:
+            found = list(marks(source.script, runner))
+        right, is_weighted = sum(mark.is_right for mark in found), False
+        report = {
+            "passed": bool(found) and right == len(found),
+            "right": right,
+            "total": len(found),
+            "load_errors": [],
+            "defined": [],
+            "queries": [mark.as_json() for mark in found],
+        }
     if not args.json:
-        for mark in wrong:
+        for mark in (mark for mark in found if not mark.is_right):
             print(mark.describe(source.name), end="\n\n")
-        summary = f"{right} of {len(results)} answers match" if results else NO_QUERIES
-        print(f"{source.name}: {summary}" + "; the program did not load whole" * bool(load_errors))
-    return {
-        "script": source.name,
-        "passed": bool(results) and not wrong and not load_errors,
-        "right": right,
-        "total": len(results),
-        "loaded": [str(file) for file in args.load],
-        "load_errors": load_errors,
-        "defined": sorted(f"{name}/{arity}" for name, arity in program.sources),
-        "queries": [mark.as_json() for mark in results],
-    }
+        score = f"{report['right']} of {report['total']} {'points' if is_weighted else 'answers match'}"
+        warning = "; the program did not load whole" * bool(report["load_errors"])
+        print(f"{source.name}: {score if source.script.entries else NO_QUERIES}{warning}")
+    return {"script": source.name, "loaded": [str(file) for file in args.load], **report}

@@ -77,6 +77,25 @@ def answer_in_next_block(
     return Written(lines, 0 if is_silent else written.required, 0, written.retries)
 
 
+def whole_answer(written: Written, variables: Collection[str]) -> list[Line]:
+    """An answer with nothing taken for prose, as marking needs it.
+
+    It ends at its closing word, binding or error. Without one, it runs on to the next query, or
+    to a heading or remark that stands apart.
+    """
+    lines = written.lines
+    texts = [content(line.text) for line in lines]
+    end, _ = _last_landmark(lines, texts, variables)
+    if end and INPUT_MARK not in texts[end - 1] and not texts[end - 1].endswith(";"):
+        return lines[: written.required]
+    if not (written.required or (lines and lines[0].text.strip())):
+        return []
+    for count in range(max(written.required, 1), len(lines)):
+        if not lines[count - 1].text.strip() and lines[count].text.lstrip().startswith(("#", "%")):
+            return lines[:count]
+    return lines
+
+
 def _last_landmark(
     lines: list[Line], texts: list[str], variables: Collection[str]
 ) -> tuple[int, int]:

@@ -37,7 +37,7 @@ class Verdict(NamedTuple):
 
 def check(written: Written, printed: list[str]) -> Verdict:
     expected = list(_answer_lines(written, printed))
-    wanted, got = _statements(line.text for line in expected), _statements(printed)
+    wanted, got = statements_in(line.text for line in expected), statements_in(printed)
     is_closed = bool(printed) and printed[-1] in CLOSINGS
     return Verdict(wanted == got or (is_closed and wanted == got[:-1]), expected)
 
@@ -80,7 +80,7 @@ def _answer_lines(written: Written, printed: list[str]) -> Iterator[Line]:
         yield Line(line.place, text.rstrip())
 
 
-def _statements(lines: Iterable[str]) -> list[Tokens]:
+def statements_in(lines: Iterable[str]) -> list[Tokens]:
     """One item for each line of output, binding, `;` and closing word."""
     statements: list[Tokens] = []
     for line in _unwrapped([text for line in lines if (text := line.strip())]):

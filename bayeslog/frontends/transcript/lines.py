@@ -1,7 +1,8 @@
 """What one line of a transcript is: a prompt, a binding, a closing word, a remark or prose."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from bayeslog.session.events import Failed
@@ -14,7 +15,10 @@ CONTINUATION = "   "
 PROMPT = re.compile(r"([\s>]*+)((?:[-*|]|\d++[.)]?)\s*+)?`?\?[-\u2013]")
 FENCE = re.compile(r"[\s>]*+(?:`{3,}+[^`]*|~{3,}+.*)")
 BINDING = re.compile(r"\s*+([^\W\d]\w*+)\s*+=(?![=<:\\])")
-WAITING_GOAL = re.compile(r"\s*+(?:dif|freeze|when)\(")
+WAITING_GOAL = re.compile(
+    r"\s*+(?:(?:dif|freeze|when|all_different|all_distinct|put_attr)\(|clpfd:"
+    r"|[A-Z_]\w*+ in (?:-?\d|inf)|[^%'#]*+#(?:\\?=|[<>]))"
+)
 CLOSINGS = {
     **dict.fromkeys(("Yes", "Yes.", "true.", "true ."), "Yes"),
     **dict.fromkeys(("No", "No.", "false."), "No"),
@@ -24,6 +28,10 @@ CLOSINGS = {
 _REMARK = re.compile(r"(?<!\d)%")
 _MOST_REMARK_SIGNS = 20
 _TWO_WORDS = re.compile(r"[^\W\d]{2}[,.:;]? [^\W\d]")
+_POINTS = re.compile(
+    r"(?i)%(?:.*(?:[(\[:,;]|\s-|worth))?\s*+(\d++(?:\.\d++)?)\s*+(?:point|pt|mark)s?\b"
+    r"|%+\s*+(?:point|mark)s?\s*+[:=]\s*+(\d++(?:\.\d++)?)"
+)
 _HEADING = re.compile(r"#{1,6} |[a-z][.)] |\d[\d.]*+\)?\s++[A-Z][a-z]")
 _SENTENCE_START = re.compile(r"""[-*>("\u201c\s]*+[A-Z]""")
 _ERROR = re.compile(rf"{ERROR_PREFIX}\s*+[^\d]")
@@ -62,6 +70,17 @@ def content(line: str) -> str:
     """A line without any remark."""
     *_, shortest = readings(line)
     return shortest.strip()
+
+
+def points_in(lines: Iterable[str]) -> float | None:
+    """The points that a remark such as `% 3 points` or `% Question 2 (0.5 marks)` gives."""
+    found = next(filter(None, map(_POINTS.search, lines)), None)
+    return float(found[1] or found[2]) if found else None
+
+
+def remarks_above(lines: Sequence[str], place: int) -> Iterator[str]:
+    above = (lines[index] for index in range(place - 1, -1, -1))
+    return takewhile(lambda line: line.lstrip("> \t").startswith("%"), above)
 
 
 def has_words(text: str) -> bool:

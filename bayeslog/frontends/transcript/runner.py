@@ -3,7 +3,7 @@
 import io
 import math
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Literal, NamedTuple, TextIO
@@ -15,7 +15,8 @@ from bayeslog.prolog.loader.consult import Loader
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Halt
 from bayeslog.prolog.streams.output_stream import OutputStream
-from bayeslog.session.events import Answer, Cause, Events, Failed, NoMore
+from bayeslog.prolog.terms.types import Term
+from bayeslog.session.events import Answer, Cause, Event, Events, Failed, NoMore
 from bayeslog.session.rendering import print_events
 from bayeslog.session.toplevel import Toplevel
 
@@ -27,7 +28,9 @@ class Outcome(NamedTuple):
     """What a query printed, as the lines of a transcript, and what stopped it, if anything."""
 
     printed: list[str]
-    stop: Cause | Literal["halt", "output"] | None
+    stop: Cause | Literal["halt", "output", "memory", "disk", "crash"] | None
+    # Those of the lines that the prompt wrote, and not the program.
+    answers: Sequence[str] = ()
 
 
 class Runner:
@@ -38,39 +41,36 @@ class Runner:
     ) -> None:
         self.engine = engine or new_engine()
         self.engine.part(Loader).script_folder = folder
+        # The ball of each error that has ended a query.
+        self.thrown: list[Term] = []
         self._toplevel = Toplevel(self.engine)
         self._timeout = timeout
 
-    def load(self, file: Path) -> list[str]:
-        """Load a program, whose output is dropped. Gives the message of each error."""
-        errors = self.engine.part(Loader).errors
-        known = len(errors)
-        try:
-            with self._confined(_Output(), []):
-                outcome = self._toplevel.load(str(file.absolute()))
-        except Halt:
-            self.engine.note(f"{file}: halt was called while it loaded")
-            outcome = True
-        except _TooMuchOutput:
-            outcome = _TOO_MUCH
-        messages = [message for message, _ in errors[known:]]
-        if isinstance(outcome, Failed):
-            if outcome.cause == "interrupt":
-                raise KeyboardInterrupt
-            messages.append(f"{file} did not finish loading: {outcome.message}")
-            self.engine.report("error", messages[-1])
-        return messages
-
     def run(self, entry: Entry) -> Outcome:
-        output = _Output()
         retries = iter(range(entry.written.retries))
+        answers = io.StringIO()
+
+        def write(text: str) -> None:
+            answers.write(text)
+            self.engine.streams.user_output.write(text)
+
+        def ask() -> Event:
+            events = _always_retriable(self._toplevel.ask(entry.query))
+            return print_events(events, write, lambda: next(retries, None) is not None)
+
+        outcome = self._outcome(ask, entry.written.typed)
+        error = outcome.printed[-1:] if outcome.stop not in (None, "halt") else []
+        return outcome._replace(answers=[*transcribed(answers.getvalue()), *error])
+
+    def perform(self, action: Callable[[], object]) -> Outcome:
+        """Do something that runs Prolog, under the limits of a query."""
+        return self._outcome(lambda: self._toplevel.attempt(action), [])
+
+    def _outcome(self, action: Callable[[], object], typed: Sequence[str]) -> Outcome:
+        output = _Output()
         try:
-            with self._confined(output, entry.written.typed):
-                last = print_events(
-                    _always_retriable(self._toplevel.ask(entry.query)),
-                    self.engine.streams.user_output.write,
-                    wants_more=lambda: next(retries, None) is not None,
-                )
+            with self._limited(output, typed):
+                last = action()
         except Halt:
             return Outcome(transcribed(output.getvalue()), "halt")
         except _TooMuchOutput:
@@ -81,10 +81,11 @@ class Runner:
             raise KeyboardInterrupt
         if last.cause == "timeout":
             return _cut_short(output, last, "timeout")
+        self.thrown.append(last.ball)
         return Outcome([*transcribed(output.getvalue()), failure_line(last)], last.cause)
 
     @contextmanager
-    def _confined(self, output: "_Output", typed: Sequence[str]) -> Iterator[None]:
+    def _limited(self, output: "_Output", typed: Sequence[str]) -> Iterator[None]:
         streams = self.engine.streams
         messages = _Messages(streams.user_error.file or sys.stderr)
         with (

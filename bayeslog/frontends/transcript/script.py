@@ -21,6 +21,7 @@ class Entry(NamedTuple):
     end: int
     # What each line of its answer starts with, such as a Markdown block's indent.
     margin: str
+    variables: frozenset[str]
     written: Written
 
 
@@ -45,7 +46,7 @@ def parse_script(text: str) -> Script:
         prompt, stop = prompts[start], marks[position + 1]
         query, end = _query(prompt, _block(lines, start + 1, stop, prompt))
         end += start + 1
-        variables = {each.text for each in lexemes(query) if is_variable(each.text)}
+        variables = frozenset(each.text for each in lexemes(query) if is_variable(each.text))
         is_silent = _SILENT.match(query) is not None
         block = _block(lines, end, stop, prompt)
         written = written_answer(block, variables, is_fenced=is_fenced, is_silent=is_silent)
@@ -54,7 +55,7 @@ def parse_script(text: str) -> Script:
         if is_block_next and not any(content(line.text) for line in block):
             block = _block(lines, opening + 1, closing, prompt)
             written = answer_in_next_block(block, variables, is_silent=is_silent)
-        entries.append(Entry(query, start, end, prompt[1], written))
+        entries.append(Entry(query, start, end, prompt[1], variables, written))
     return Script(lines, entries)
 
 

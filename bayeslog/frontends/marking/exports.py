@@ -1,0 +1,101 @@
+"""Finds each student's submission in a folder, named plainly or as a course system names it."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from bayeslog.frontends.marking.unpacking import is_clutter, is_program, is_zip
+
+_EXPORTED_NAMES: Final = tuple(
+    re.compile(pattern)
+    for pattern in (
+        # Moodle: Ann Lee_123456_assignsubmission_file_hw1.pl, or a folder without the file's name
+        r"(?P<student>.+)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)",
+        # Blackboard: Homework 1_alee_attempt_2026-01-31-23-59-59_hw1.pl, and a .txt receipt
+        r".+?_(?P<student>[^_]+)_attempt_(?P<attempt>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)",
+        # Brightspace: 12345-67890 - Ann Lee - Jan 31, 2026 1159 PM - hw1.pl, or a folder likewise
+        r"(?P<id>\d+)-\d+ ?- (?P<student>.+?) ?- (?P<attempt>.*?\d{4}.*?)(?: - (?P<file>.+))?",
+        # Canvas: leeann_LATE_12345_67890_hw1-2.pl, where -2 counts uploads of that name
+        r"(?P<student>[^_]+?)(?:_(?i:late))?_(?P<id>\d{3,})_(?:\d{3,}|text|link)"
+        r"(?:_(?P<file>.+?)(?:-\d{1,2})?(?P<suffix>\.\w+)?|\.html)",
+    )
+)
+_BRIGHTSPACE_TIMES: Final = ("%b %d, %Y %I%M %p", "%d %B %Y %I%M %p", "%d %B %Y %H%M")
+
+
+class Submission(NamedTuple):
+    student: str
+    # Each file, folder or zip, with the name that the student gave it.
+    parts: list[tuple[Path, str]]
+
+    @classmethod
+    def of_files(cls, paths: Sequence[Path]) -> "Submission":
+        """Some files that the instructor names. They keep their places relative to each other."""
+        places = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100 (links stay)
+        top = len(os.path.commonprefix([place.parent.parts for place in places]))  # noqa: RUF071
+        return cls("", [(place.resolve(), "/".join(place.parts[top:])) for place in places])
+
+
+class _Upload(NamedTuple):
+    path: Path
+    student: str
+    # What tells apart two students of one name.
+    id: str
+    attempt: str
+    name: str
+
+
+def find_submissions(folder: Path, ours: Collection[Path]) -> tuple[list[Submission], list[Path]]:
+    """The submissions, and what is nobody's. `ours` are the instructor's own files and folders.
+
+    Of several attempts, the latest counts.
+    """
+    by_student: dict[tuple[str, str], list[_Upload]] = {}
+    strays = []
+    for path in sorted(folder.iterdir()):
+        if is_clutter(path.name) or (path.resolve() in ours and not path.is_symlink()):
+            continue
+        if upload := _exported(path) or _plain(path):
+            by_student.setdefault((upload.student, upload.id), []).append(upload)
+        else:
+            strays.append(path)
+    namesakes = Counter(student.casefold() for student, _ in by_student)
+    submissions = []
+    for (student, number), uploads in by_student.items():
+        latest = max(upload.attempt for upload in uploads)
+        parts = [(each.path, each.name) for each in uploads if each.attempt == latest]
+        name = f"{student} ({number})" if namesakes[student.casefold()] > 1 else student
+        submissions.append(Submission("".join(c if c.isprintable() else "?" for c in name), parts))
+    return sorted(submissions, key=lambda each: each.student.casefold()), strays
+
+
+def _exported(path: Path) -> _Upload | None:
+    for pattern in _EXPORTED_NAMES:
+        if match := pattern.fullmatch(path.name):
+            found = match.groupdict("")
+            student, attempt = found["student"].strip(), _sortable(found.get("attempt", ""))
+            name = found["file"] + found.get("suffix", "") or path.name
+            return _Upload(path, student, found.get("id", student), attempt, name)
+    return None
+
+
+def _plain(path: Path) -> _Upload | None:
+    if path.is_dir():
+        return _Upload(path, path.name, path.name, "", path.name)
+    if is_program(path.name) or is_zip(path.name):
+        return _Upload(path, Path(path.name.removesuffix(".txt")).stem, path.name, "", path.name)
+    return None
+
+
+def _sortable(time: str) -> str:
+    from datetime import datetime
+
+    for form in _BRIGHTSPACE_TIMES if " " in time else ():
+        try:
+            return datetime.strptime(time, form).isoformat()
+        except ValueError:
+            continue
+    return time

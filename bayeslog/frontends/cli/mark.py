@@ -40,7 +40,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("handout", type=Path, metavar="HANDOUT")
     parser.add_argument("folder", type=Path, metavar="FOLDER", help="the submissions, or their zip")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write a CSV gradebook")
-    parser.add_argument("--feedback", type=Path, metavar="DIR", help="write a file for each student")
+    parser.add_argument(
+        "--feedback", type=Path, metavar="DIR", help="write a file for each student"
+    )
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
     parser.add_argument(
         "--solution",
@@ -50,7 +52,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_marking_options(parser)
     parser.add_argument("--jobs", type=int, metavar="N", help="programs at once (one a processor)")
-    parser.add_argument("--force", action="store_true", help="replace files that mark did not write")
+    parser.add_argument(
+        "--force", action="store_true", help="replace files that mark did not write"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -126,7 +130,9 @@ def _check_solution(assignment: Assignment, path: Path, handout: str) -> None:
         raise InputError(f"{path} does not pass {handout}, so nothing was marked\n{found}")
 
 
-def _submissions(folder: Path, assignment: Assignment, args: argparse.Namespace) -> list[Submission]:
+def _submissions(
+    folder: Path, assignment: Assignment, args: argparse.Namespace
+) -> list[Submission]:
     provided = (args.handout.parent / place for place, _ in assignment.files)
     named = filter(None, (args.handout, args.solution, args.output, args.feedback, *args.extras))
     ours = {path.resolve() for path in (*named, *provided)}

@@ -198,7 +198,9 @@ def _check(source: _Source, args: argparse.Namespace) -> dict[str, Any]:
     if not args.json:
         for mark in (mark for mark in found if not mark.is_right):
             print(mark.describe(source.name), end="\n\n")
-        score = f"{report['right']} of {report['total']} {'points' if is_weighted else 'answers match'}"
+        score = (
+            f"{report['right']} of {report['total']} {'points' if is_weighted else 'answers match'}"
+        )
         warning = "; the program did not load whole" * bool(report["load_errors"])
         print(f"{source.name}: {score if source.script.entries else NO_QUERIES}{warning}")
     return {"script": source.name, "loaded": [str(file) for file in args.load], **report}

@@ -54,13 +54,12 @@ class Program:
     def __init__(self, engine: Engine, given: Collection[str]) -> None:
         self._database = engine.database
         self._given = given
-        self._sources = {
-            (each.name, each.arity): each.source for each in engine.database.own_predicates()
-        }
+        self._sources = {each: each.source for each in engine.database.own_predicates()}
+        self._keys = {each.key for each in self._sources}
 
     @property
     def defined(self) -> list[str]:
-        return sorted(map(_text, self._sources))
+        return sorted(map(_text, self._keys))
 
     def stand_ins(self, query: Term) -> list[str]:
         """The predicates that a query called in the program's place.
@@ -75,15 +74,16 @@ class Program:
         stand_ins = [
             _text(key)
             for key in others
-            if key in self._sources or (not has_tools and self._is_exercise(key))
+            if key in self._keys or (not has_tools and self._is_exercise(key))
         ]
         return [each for each in stand_ins if each not in self._given]
 
     def _is_its_own(self, key: Indicator) -> bool:
-        return key in self._sources and self._database.user[key].source == self._sources[key]
+        predicate = self._database.user.find(key)
+        return predicate in self._sources and predicate.source == self._sources[predicate]
 
     def _is_exercise(self, key: Indicator) -> bool:
-        predicate = self._database.user[key]
+        predicate = self._database.user.find(key)
         return (
             predicate.scope is self._database.library
             and not (predicate.builtin and predicate.builtin.iso)
@@ -99,7 +99,7 @@ class Program:
                 continue
             name, *args = parts(goal)
             keys = ((name, len(args) + missing) for missing in range(most_missing + 1))
-            if key := next((key for key in keys if self._database.user[key].defined), None):
+            if key := next((key for key in keys if self._database.user.find(key).defined), None):
                 yield key
                 signature = self._database.source.signature(key)
                 places = signature.goal_positions if signature else ()

@@ -96,7 +96,9 @@ def summary(results: Sequence[Result]) -> Iterator[str]:
     mean = sum(result.right for result in results) / count
     full = sum(result.right == total for result in results)
     yield f"{count} marked, with a mean of {mean:.1f} of {total} points; {full} got them all"
-    rights = map(sum, zip(*([mark.is_right for mark in each.marks] for each in results), strict=True))
+    rights = map(
+        sum, zip(*([mark.is_right for mark in each.marks] for each in results), strict=True)
+    )
     pairs = zip(rights, results[0].questions, strict=True)
     missed = sorted((right, each) for right, each in pairs if each.points and right < count)
     if missed:

@@ -58,7 +58,9 @@ def _rehearse(
     yield None
     questions = []
     for step, question in enumerate(found, 1):
-        is_set_up = step not in skipped and session.answer(question._replace(is_set_up=True))[0].is_right
+        is_set_up = (
+            step not in skipped and session.answer(question._replace(is_set_up=True))[0].is_right
+        )
         points = float(not is_set_up) if question.points is None else question.points
         questions.append(question._replace(points=points, is_set_up=is_set_up))
         yield None

@@ -69,7 +69,9 @@ class Session:
         self._rules = rules
         self._messages = io.StringIO()
         engine = new_engine(Streams(io.StringIO(), io.StringIO(), self._messages))
-        self._withheld = [] if rules.given is None else WithoutNaiveBayes(engine, rules.given).called
+        self._withheld = (
+            [] if rules.given is None else WithoutNaiveBayes(engine, rules.given).called
+        )
         self.runner = Runner(Path.cwd(), rules.timeout, engine)
         self._digits = engine.flags["answer_digits"] if rules.digits is None else rules.digits
 
@@ -97,7 +99,7 @@ class Session:
         engine = self.runner.engine
         engine.flags["answer_digits"] = self._digits
         engine.streams.reset_current()
-        for hook in (engine.database.user[key] for key in _EXPANSIONS):
+        for hook in (engine.database.user.find(key) for key in _EXPANSIONS):
             if hook.source and self._rules.given is not None:
                 hook.clauses.replace([])
                 engine.database.changed(hook)

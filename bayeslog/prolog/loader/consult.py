@@ -16,6 +16,7 @@ from bayeslog.prolog.loader.paths import Found, find_source
 from bayeslog.prolog.loader.source_module import SourceModule
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.limits import collector_paused
+from bayeslog.prolog.machine.machine import Halt
 from bayeslog.prolog.syntax.tokens import lexemes
 from bayeslog.prolog.terms.errors import PrologError, error, permission_error
 from bayeslog.prolog.terms.types import Term
@@ -40,6 +41,8 @@ class Loader:
         self.errors: list[tuple[str, Term]] = []
         # Each file loaded, with the time at which it had last been changed.
         self.loaded: dict[Path, int] = {}
+        # The sources that halt has kept from being read to their end.
+        self.unfinished: list[str] = []
         # The goal of `:- initialization(Goal, main)`.
         self.main_goal: Term = None
         # The module that last asked for each file, and what it imported.
@@ -188,6 +191,9 @@ class Loader:
             self.enter(request.into)
             with collector_paused():
                 fill(loading)
+        except Halt:
+            self.unfinished.append(source)
+            raise
         except KeyboardInterrupt:
             self._engine.note(f"{shown_path(source)} was stopped part way, so load it again")
             raise

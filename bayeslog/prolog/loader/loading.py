@@ -1,7 +1,7 @@
 """Reads one source from start to end: its clauses, directives, errors and warnings."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from bayeslog.prolog.database.clause import Clause
@@ -36,6 +36,8 @@ class Loading:
         self.definitions = Definitions(engine, source, self.warn)
         # The module that the source has declared itself to be.
         self.declared: Module | None = None
+        # Is offered each clause first, and gives True to keep it out of the database.
+        self.collector: Callable[[Term], bool] | None = None
         self._engine = engine
         self._current = engine.part(SourceModule)
         self._expansion = engine.database.user["term_expansion", 2]
@@ -52,7 +54,11 @@ class Loading:
 
     @property
     def place(self) -> str:
-        return self._cursor.place()
+        return f"{shown_path(self.file)}:{self.line}"
+
+    @property
+    def line(self) -> int:
+        return self._cursor.line()
 
     def read(self, text: str, file: str) -> None:
         """Take in the clauses of the source's text, or of a file that it includes."""
@@ -116,7 +122,7 @@ class Loading:
 
     def _take(self, parsed: Parsed) -> None:
         term = parsed.term
-        is_plain = type(term) is tuple and term[0] not in _NOT_PLAIN_FACTS
+        is_plain = type(term) is tuple and term[0] not in _NOT_PLAIN_FACTS and not self.collector
         if is_plain and parsed.ground and not self._branches and not self._expansion.defined:
             self.definitions.add(self._current.module, Clause(term, "true", True, self.source))
         elif not self._follow_conditions(term):
@@ -126,7 +132,7 @@ class Loading:
             for expanded in items if end == NIL else [term]:
                 if is_compound(expanded, ":-", 1) or is_compound(expanded, "?-", 1):
                     self._run(self._current.qualified(expanded[1]), self.place)
-                else:
+                elif not (self.collector and self.collector(expanded)):
                     module, clause = self._engine.database.new_clause(
                         expanded, self._current.module, self.source
                     )
@@ -197,10 +203,10 @@ class _Cursor:
         self._text = text
         self._counted_to, self._line = 0, 1
 
-    def place(self) -> str:
+    def line(self) -> int:
         self._line += self._text.count("\n", self._counted_to, self.offset)
         self._counted_to = self.offset
-        return f"{shown_path(self.file)}:{self._line}"
+        return self._line
 
 
 def shown_path(file: str) -> str:

@@ -64,9 +64,8 @@ def test_a_missing_file_gives_2(replay, arguments):
 def test_update_keeps_the_prose_and_the_line_ends(replay, encoding):
     script = save("s.txt", "?- X = 1.\r\nX = 2\r\n\r\nIt is a café.\r\n", encoding)
     assert replay(script, "--update")[:2] == (0, "s.txt: updated\n")
-    assert (
-        Path(script).read_bytes().decode() == "?- X = 1.\r\nX = 1\r\nYes\r\n\r\nIt is a café.\r\n"
-    )
+    text = Path(script).read_bytes().decode(encoding)
+    assert text == "?- X = 1.\r\nX = 1\r\nYes\r\n\r\nIt is a café.\r\n"
     assert replay(script, "--update")[1] == "s.txt: no change\n"
 
 

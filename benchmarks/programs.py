@@ -23,6 +23,7 @@ COURSEWORK = (
     *("derivative", "parser", "sorting", "sieve", "meta"),
     *("search", "decision_tree", "neighbours", "assoc", "text"),
 )
+TABLING = ("tab_edit", "tab_paths")
 CLAUSAL = os.environ.get("CLAUSAL") or shutil.which("clausal")
 
 _SECONDS_OF_WORK = 1.0
@@ -52,6 +53,10 @@ def classic(folder: Path) -> Iterator[Row]:
 
 def coursework(folder: Path) -> Iterator[Row]:
     yield from _against_swipl("the ten", COURSEWORK, folder, {})
+
+
+def tabling(folder: Path) -> Iterator[Row]:
+    yield from _against_swipl("tabling", TABLING, folder, {})
 
 
 def _against_swipl(

@@ -38,6 +38,7 @@ PARTS = {
     "tables": tables.evaluate,
     "classic": programs.classic,
     "coursework": programs.coursework,
+    "tabling": programs.tabling,
     "startup": startup.startup,
     "classifier": classifier,
 }

@@ -110,6 +110,8 @@ class BodyWriter:
         kept, names, resumed = frame.carried([*variables_in(goals), then])
         resumed.code = frame.module.step_function(["_"] * is_choice + names)
         self.write(resumed, goals, then)
+        if not _ways_out(goals):
+            kept[-1] = "None"  # By this, tabling tells that a call stands under a negation.
         return as_tuple([resumed.code.name, *["len(m.trail)"] * is_choice, *kept])
 
     def _branch(self, frame: Frame, goal: Either | If, rest: Goals, then: Var) -> None:

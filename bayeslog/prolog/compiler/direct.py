@@ -260,6 +260,8 @@ def _succeeds_at_once(step: Step, m: Machine) -> bool:
 
 def _is_table(predicate: Predicate) -> bool:
     """Whether a predicate's entry runs no rule itself, but at most gives the step for one."""
+    if predicate.wrapper:
+        return False
     if is_static(predicate):
         return predicate.defined and all(clause.is_ground_fact for clause in predicate.clauses)
     return all(clause.is_ground_fact for clause in islice(predicate.clauses, 1))

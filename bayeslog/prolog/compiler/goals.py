@@ -81,7 +81,7 @@ FAIL = Inline(inline.fail, (), "fail")
 
 
 def is_static(predicate: Predicate) -> bool:
-    return not (predicate.dynamic or predicate.holds_data)
+    return not (predicate.dynamic or predicate.holds_data or predicate.wrapper)
 
 
 def is_small(predicate: Predicate) -> bool:

@@ -16,7 +16,7 @@ def short_cut(goal: Compound) -> tuple[Expansion, Expansion] | None:
         case ("arg", position, term, argument):
             return (_has_position, (position, term)), (_take_argument, (position, term, argument))
         case ("functor", term, name, arity):
-            return (_is_compound, (term,)), (_take_functor, (term, name, arity))
+            return (_has_arguments, (term,)), (_take_functor, (term, name, arity))
         case ("=..", Var() as term, listed):
             items, end = split_list(listed)
             if end == NIL and len(items) > 1:
@@ -31,6 +31,11 @@ def _look_at(frame: Frame, term: Term) -> str:
 def _is_compound(frame: Frame, term: Term) -> None:
     frame.require(f"type({(name := _look_at(frame, term))}) is tuple")
     frame.kinds[name] = Kind.NONVAR
+
+
+def _has_arguments(frame: Frame, term: Term) -> None:
+    _is_compound(frame, term)
+    frame.require(f"len({_look_at(frame, term)}) > 1")
 
 
 def _has_position(frame: Frame, position: Term, term: Term) -> None:

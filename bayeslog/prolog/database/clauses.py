@@ -1,7 +1,7 @@
 """The clauses of one predicate, under the logical update view."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Final, Protocol
 
 from bayeslog.prolog.database.chain import Chain, Path
@@ -100,6 +100,30 @@ class Clauses:
         self._all = Chain(clauses)
         for follower in self.followers:
             follower.lost_track()
+
+
+class Alarm:
+    """Runs its actions whenever it is rung, or any clauses that it follows change."""
+
+    def __init__(self) -> None:
+        self.actions: list[Callable[[], None]] = []
+
+    def follow(self, clauses: Clauses) -> None:
+        if self not in clauses.followers:
+            clauses.followers.append(self)
+
+    def ring(self) -> None:
+        for action in self.actions:
+            action()
+
+    def added(self, clause: Clause) -> None:
+        self.ring()
+
+    def erased(self, clause: Clause) -> None:
+        self.ring()
+
+    def lost_track(self) -> None:
+        self.ring()
 
 
 def _narrow_inside_arguments(chain: Chain, goal: Compound) -> Chain:

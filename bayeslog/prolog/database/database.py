@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from bayeslog.prolog.database.bodies import as_body, split_clause
 from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.clauses import Alarm
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.modules import Library, Module, SystemModule
 from bayeslog.prolog.database.predicate import Link, Predicate
@@ -30,6 +31,8 @@ class Database:
         self.user = Module("user", link, self.library)
         self.modules: dict[str, Module] = {"system": self.library, "user": self.user}
         self.data_predicates = self.user.data_predicates
+        # For tables, whose answers may no longer hold when these ring.
+        self.on_loading, self.on_incremental_change = Alarm(), Alarm()
         self._notice = notice
         self._rules_load_files = False
         self._asserted: set[Indicator] = set()
@@ -143,7 +146,7 @@ class Database:
         predicate.defined = predicate.dynamic = False
         predicate.multifile = predicate.discontiguous = False
         predicate.meta_arguments = ()
-        predicate.source = None
+        predicate.source = predicate.wrapper = None
         self.changed(predicate)
         if not predicate.holds_data:
             self.modules[predicate.scope.name].owned.pop(predicate.key, None)

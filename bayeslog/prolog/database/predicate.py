@@ -55,6 +55,7 @@ class Predicate:
         "shortcuts",
         "source",
         "uses",
+        "wrapper",
     )
 
     entry: Entry
@@ -81,6 +82,8 @@ class Predicate:
         self.meta_arguments: tuple[int, ...] = ()
         # The file that defines it.
         self.source: str | None = None
+        # For a tabled predicate: makes the entry that every call goes through.
+        self.wrapper: Callable[[Predicate], Entry] | None = None
         self.shortcuts: dict[Hashable, Shortcut] = {}
         self.uses = 0
         self.unlink()

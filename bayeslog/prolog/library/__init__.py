@@ -13,6 +13,7 @@ TOPICS: Final = tuple(
         "control",
         "database",
         "solutions",
+        "tabling",
         "terms",
         "numbers",
         "text",

@@ -29,6 +29,7 @@ class Definitions:
         self._earlier_rows = {each: (list(each.clauses), each.source) for each in data}
         self._declared_dynamic: set[Predicate] = set()
         self._withdraw_earlier_load()
+        engine.database.on_loading.ring()
 
     def add(self, module: Module, clause: Clause) -> None:
         head, predicate = clause.head, self._latest
@@ -44,6 +45,7 @@ class Definitions:
         if predicate.uses or predicate.shortcuts or not predicate.defined:
             predicate.defined = True
             self._engine.database.changed(predicate)
+            self._engine.database.on_loading.ring()
 
     def own(self, key: Indicator, module: Module) -> Predicate:
         """The predicate that a clause or declaration in this module is about."""

@@ -32,6 +32,8 @@ def link(predicate: Predicate, step: Step, m: Machine) -> Step | None:
     predicate.uses += 1
     if predicate.builtin:
         predicate.entry = entry_of(predicate.builtin)
+    elif predicate.wrapper:
+        predicate.entry = predicate.wrapper(predicate)
     elif predicate.uses < USES_WORTH_COMPILING and engine.compilations >= _COMPILED_AT_ONCE:
         return by_clause(predicate)(step, m)
     elif engine.may_compile(predicate) and (code := engine.compiler.predicate(predicate, step)):

@@ -26,9 +26,7 @@ _KNOWN_CAUSES: Final = {
 _MISSING_LIBRARIES: Final = {
     "clpfd": "all_different",
     "clpr": "{} maximize minimize",
-    "tabling": "table abolish_all_tables",
     "chr": "chr_constraint",
-    "rbtrees": "rb_new rb_empty rb_insert rb_lookup list_to_rbtree",
 }
 
 

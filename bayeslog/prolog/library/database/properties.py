@@ -118,6 +118,8 @@ def _properties(m: Machine, module: Module, predicate: Predicate) -> Iterator[Te
         yield ("imported_from", predicate.scope.name)
     if predicate.key in module.exports:
         yield "exported"
+    if predicate.wrapper:
+        yield "tabled"
     if predicate.multifile:
         yield "multifile"
     if predicate.discontiguous:

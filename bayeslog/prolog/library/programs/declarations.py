@@ -6,10 +6,11 @@ from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.library.arguments import to_head, to_indicator, to_items
+from bayeslog.prolog.library.options import Options
 from bayeslog.prolog.loader.consult import Loader
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.errors import cyclic_term_error
-from bayeslog.prolog.terms.traverse import is_cyclic
+from bayeslog.prolog.terms.traverse import is_cyclic, operands
 from bayeslog.prolog.terms.types import CONS, NIL, Term, is_compound
 
 
@@ -34,7 +35,6 @@ def to_specs(m: Machine, term: Term) -> list[tuple[Module, Term]]:
 def _to_predicates(m: Machine, term: Term) -> list[Predicate]:
     predicates = []
     for module, spec in to_specs(m, term):
-        # What follows `as` are options for threads and tables, which change no answer here.
         for inner, each in to_specs(
             m, (":", module.name, spec[1] if is_compound(spec, "as", 2) else spec)
         ):
@@ -51,17 +51,25 @@ Predicates: TypeAlias = Annotated[list[Predicate], _to_predicates]
 
 @builtin("dynamic(:PredicateIndicators) is det", iso=True)
 @builtin("thread_local(:PredicateIndicators) is det")
-def dynamic(m: Machine, predicates: Predicates) -> None:
+@builtin("dynamic(:PredicateIndicators, +Options) is det")
+def dynamic(m: Machine, specs: Specs, option_list: Term = NIL) -> None:
     """Lets assert and retract change these predicates, which fail while they have no clauses.
-    There is only one thread, so thread_local/1 means the same.
+    There is only one thread, so thread_local/1 means the same. With `as incremental` or the option
+    incremental(true), tables that are declared `as incremental` follow the changes.
 
     ?- dynamic(seen/1), seen(_).
     No
     """
-    for predicate in predicates:
-        m.engine.database.make_dynamic(predicate)
-        for loading in m.engine.part(Loader).active[-1:]:
-            loading.definitions.declare_dynamic(predicate)
+    database = m.engine.database
+    are_incremental = Options(option_list, "dynamic_option").flag("incremental")
+    for module, spec in specs:
+        options = operands(spec[2], ",") if is_compound(spec, "as", 2) else []
+        for predicate in _to_predicates(m, (":", module.name, spec)):
+            database.make_dynamic(predicate)
+            for loading in m.engine.part(Loader).active[-1:]:
+                loading.definitions.declare_dynamic(predicate)
+            if are_incremental or "incremental" in options or "monotonic" in options:
+                database.on_incremental_change.follow(predicate.clauses)
 
 
 @builtin("discontiguous(:PredicateIndicators) is det", iso=True)

@@ -149,17 +149,6 @@ def initialization(m: Machine, goal: Term, when: Atom = "after_load") -> bool:
     return True
 
 
-@builtin("table(+PredicateIndicators) is det")
-def table(m: Machine, declarations: Term) -> None:
-    """An error: bayeslog has no tabling.
-
-    ?- catch(table(path/2), error(E, _), true).
-    E = existence_error(source_sink, library(tabling))
-    """
-    advice = "bayeslog does not have tabling; keep a list of visited states, or assert the results"
-    raise existence_error("source_sink", ("library", "tabling"), advice)
-
-
 @builtin("style_check(+Setting) is det")
 def style_check(m: Machine, settings: Specs) -> None:
     """As a directive: `-singleton` and `-discontiguous` silence those warnings in this file.

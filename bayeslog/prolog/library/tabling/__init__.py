@@ -1,0 +1,1 @@
+"""Tabling: predicates that remember their answers."""

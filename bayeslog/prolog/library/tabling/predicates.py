@@ -1,0 +1,99 @@
+"""A tabled predicate: how its calls find their tables, and when those are dropped."""
+
+from collections.abc import Mapping
+
+from bayeslog.prolog.database.predicate import Entry, Predicate
+from bayeslog.prolog.library.tabling.answers import call_variant, give_answers, renamed_call
+from bayeslog.prolog.library.tabling.evaluation import Evaluator, Table, Tables, add_answer
+from bayeslog.prolog.library.tabling.modes import Mode, merge_answer
+from bayeslog.prolog.machine.engine import Engine
+from bayeslog.prolog.machine.machine import Machine, Step
+from bayeslog.prolog.terms.types import Compound, Term, fresh
+
+
+class Tabled:
+    """The `wrapper` of a tabled predicate. `modes` is by the argument's position, from 0."""
+
+    def __init__(self, engine: Engine, modes: Mapping[int, Mode], is_incremental: bool) -> None:
+        self.tables: Tables = {}
+        self.is_incremental = is_incremental
+        self._modes = modes
+        self._evaluator = engine.part(Evaluator)
+
+    def __call__(self, predicate: Predicate) -> Entry:
+        tables, evaluator, indicator = self.tables, self._evaluator, predicate.full_indicator
+        clauses = _unwrapped(predicate)
+        modes = list(enumerate(self._modes.values(), -len(self._modes)))
+
+        def enter(step: Step, m: Machine) -> Step | None:
+            args = step[1:-1]
+            key, unbound = call_variant(args)
+            table = tables.get(key)
+            if type(table) is list:
+                return give_answers(m, table, unbound, step[-1])
+            if isinstance(table, Table):
+                return evaluator.consume(m, table, unbound, step[-1])
+            table = evaluator.start(m, tables, key, indicator, unbound, step[-1])
+            copied, variables = renamed_call(args, key, unbound)
+            return (clauses.entry, *copied, (add_answer, table, variables))
+
+        def enter_moded(step: Step, m: Machine) -> Step | None:
+            args, wanted = self.split(step[1:-1])
+            key, unbound = call_variant(args)
+            found = [fresh() for _ in wanted]
+            then = (_unify_outputs, ("", *found), ("", *wanted), step[-1])
+            table = tables.get(key)
+            if type(table) is list:
+                return give_answers(m, table, unbound + found, then)
+            if isinstance(table, Table):
+                return evaluator.consume(m, table, unbound + found, then)
+            table = evaluator.start(m, tables, key, indicator, unbound + found, then)
+            copied, variables = renamed_call(args, key, unbound)
+            outputs, copied = [fresh() for _ in wanted], list(copied)
+            for position, output in zip(self._modes, outputs, strict=True):
+                copied.insert(position, output)
+            finish = (merge_answer, table, modes, variables, outputs)
+            return (clauses.entry, *copied, finish)
+
+        return enter_moded if self._modes else enter
+
+    def split(self, args: Compound) -> tuple[Compound, list[Term]]:
+        """The ordinary arguments of a call, and those that have a mode."""
+        ordinary = tuple(arg for position, arg in enumerate(args) if position not in self._modes)
+        return ordinary, [args[position] for position in self._modes]
+
+    def abolish(self) -> None:
+        """Drop the complete tables. The others are in use."""
+        in_use = {key: table for key, table in self.tables.items() if type(table) is Table}
+        self.tables.clear()
+        self.tables.update(in_use)
+
+
+def _unwrapped(predicate: Predicate) -> Predicate:
+    """Runs the same clauses without the table. Their recursive calls still go through it."""
+    plain = Predicate(predicate.name, predicate.arity, predicate.scope)
+    plain.clauses, plain.defined = predicate.clauses, True
+    plain.dynamic = predicate.dynamic or predicate.holds_data
+    return plain
+
+
+def _unify_outputs(step: Step, m: Machine) -> Step | None:
+    _, found, wanted, then = step
+    return then if m.unify(wanted, found) else None
+
+
+class TabledPredicates(dict[Predicate, Tabled]):
+    """Get a session's with `engine.part(TabledPredicates)`."""
+
+    def __init__(self, engine: Engine) -> None:
+        engine.database.on_loading.actions.append(self.abolish)
+        engine.database.on_incremental_change.actions.append(self._abolish_incremental)
+
+    def abolish(self) -> None:
+        for each in self.values():
+            each.abolish()
+
+    def _abolish_incremental(self) -> None:
+        for each in self.values():
+            if each.is_incremental:
+                each.abolish()

@@ -1,0 +1,94 @@
+"""Random tabled programs give the answers of a plain bottom-up fixpoint."""
+
+import itertools
+import random
+
+import pytest
+
+NODES = range(5)
+VARIABLES = "XYZ"
+
+
+def random_edges(chance):
+    return {(chance.choice(NODES), chance.choice(NODES)) for _ in range(chance.randint(3, 8))}
+
+
+def random_rule(chance, head, positive, negative):
+    """The head, the goals, and perhaps a last goal that is negated."""
+    body = [(chance.choice(positive), chance.choices(VARIABLES, k=2)) for _ in range(3)]
+    body = body[: chance.randint(1, 3)]
+    bound = [variable for _, args in body for variable in args]
+    denied = [(chance.choice(negative), chance.choices(bound, k=2))] * (chance.random() < 0.3)
+    return (head, chance.choices(bound, k=2)), body, denied
+
+
+def fixpoint(rules, known):
+    bindings = [
+        dict(zip(VARIABLES, each, strict=True)) for each in itertools.product(NODES, repeat=3)
+    ]
+
+    def fact(goal, binding):
+        return goal[0], binding[goal[1][0]], binding[goal[1][1]]
+
+    while True:
+        derived = {
+            fact(head, binding)
+            for head, body, denied in rules
+            for binding in bindings
+            if all(fact(goal, binding) in known for goal in body)
+            and not any(fact(goal, binding) in known for goal in denied)
+        }
+        if derived <= known:
+            return known
+        known = known | derived
+
+
+def text(goal):
+    return f"{goal[0]}({', '.join(map(str, goal[1]))})"
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_stratified_programs(prolog, seed):
+    chance = random.Random(seed)
+    known = {("e", *edge) for edge in random_edges(chance)}
+    clauses = [f"e({x}, {y})." for _, x, y in sorted(known)]
+    below = ["e"]
+    for stratum in (["p", "q"], ["r", "s", "t"]):
+        rules = [random_rule(chance, head, below + stratum, below) for head in stratum * 3]
+        rules += [random_rule(chance, head, below, below) for head in stratum]
+        chance.shuffle(rules)
+        known, below = fixpoint(rules, known), below + stratum
+        for head, body, denied in sorted(rules, key=lambda rule: rule[0][0]):
+            goals = [*map(text, body), *(f"\\+ {text(goal)}" for goal in denied)]
+            clauses.append(f"{text(head)} :- {', '.join(goals)}.")
+    # Dynamic clauses are interpreted, and static ones compiled.
+    option = chance.choice(["variant", "dynamic"])
+    prolog.consult(f":- table (p/2, q/2, r/2, s/2, t/2) as {option}.\n" + "\n".join(clauses))
+    for name in chance.choices(below[1:], k=8):
+        args = [chance.choice([variable, chance.choice(NODES)]) for variable in "XY"]
+        expected = sorted(
+            f"{x}-{y}"
+            for each, x, y in known
+            if each == name and args[0] in ("X", x) and args[1] in ("Y", y)
+        )
+        found = prolog.all(f"{args[0]}-{args[1]}", text((name, args)))
+        assert sorted(filter(None, found[1:-1].split(","))) == expected
+
+
+@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("first, second", [("d", "e"), ("e", "d"), ("d", "d")])
+def test_shortest_distances(prolog, seed, first, second):
+    chance = random.Random(seed)
+    best = {edge: chance.randint(1, 9) for edge in sorted(random_edges(chance))}
+    prolog.consult(
+        "".join(f"e({x}, {y}, {cost}). " for (x, y), cost in best.items())
+        + f":- table d(_, _, {chance.choice(['min', 'lattice(least/3)'])})."
+        f" d(X, Y, D) :- {first}(X, Z, A), {second}(Z, Y, B), D is A + B."
+        " d(X, Y, D) :- e(X, Y, D). least(A, B, C) :- C is min(A, B)."
+    )
+    for z, x, y in itertools.product(NODES, repeat=3):
+        if (x, z) in best and (z, y) in best:
+            best[x, y] = min(best.get((x, y), 1000), best[x, z] + best[z, y])
+    expected = ",".join(f"{x}-{y}-{cost}" for (x, y), cost in sorted(best.items()))
+    goal = chance.choice(["d(X, Y, D)", "between(0, 4, X), d(X, Y, D)"])
+    assert prolog.all("S", f"findall(X-Y-D, ({goal}), L), msort(L, S)") == f"[[{expected}]]"

@@ -33,6 +33,8 @@ class Database:
         self.data_predicates = self.user.data_predicates
         # For tables, whose answers may no longer hold when these ring.
         self.on_loading, self.on_incremental_change = Alarm(), Alarm()
+        # Goes up whenever compiled code is dropped, for the code that is still running.
+        self.epoch = 0
         self._notice = notice
         self._rules_load_files = False
         self._asserted: set[Indicator] = set()
@@ -174,6 +176,7 @@ class Database:
 
     def unlink_all(self) -> None:
         """Drop all compiled code, as something that it took for granted has changed."""
+        self.epoch += 1
         for module in self.modules.values():
             for predicate in module.owned.values():
                 if predicate.uses:

@@ -136,8 +136,6 @@ class Loading:
                     module, clause = self._engine.database.new_clause(
                         expanded, self._current.module, self.source
                     )
-                    # Its arguments may be goals for a rule to call.
-                    self._engine.notice_input(("", *clause.head[1:]))
                     self.definitions.add(module, clause)
 
     def _follow_conditions(self, term: Term) -> bool:

@@ -10,7 +10,7 @@ from bayeslog.data.columns import as_nominal, coded, respelled
 from bayeslog.data.dataset import MISSING, Column, Dataset, Nominal, Numeric
 from bayeslog.data.grid import Grid, NameIndex
 from bayeslog.data.infer.ids import is_id
-from bayeslog.data.infer.kinds import case_doubt, to_nominal, to_numeric
+from bayeslog.data.infer.kinds import keeps_case, to_nominal, to_numeric
 from bayeslog.data.infer.layout import HeaderHint
 from bayeslog.data.infer.roles import Reading, distinct_names
 from bayeslog.data.numbers import is_number, parse_number, without_unit
@@ -178,6 +178,11 @@ def _fitted(grid: Grid, column: Column | None, like: Column, options: ReadOption
     if column is None:
         return _absent(like, len(grid))
     column = replace(column, name=like.name)
+    if isinstance(column, Nominal) and "NA" in column.values and not grid.exact:
+        # Readers keep NA in new rows, as only the training data shows whether it is a code.
+        is_code = isinstance(like, Nominal) and "NA" in like.values
+        if not is_code and options.missing is None:
+            column = respelled(column, [None if word == "NA" else word for word in column.values])
     if isinstance(like, Numeric):
         return to_numeric(grid, column, options)
     column, vocabulary = as_nominal(column), _Vocabulary(like)
@@ -185,7 +190,7 @@ def _fitted(grid: Grid, column: Column | None, like: Column, options: ReadOption
     for word in column.values:
         value = word if options.case == "keep" else vocabulary.find(word)
         if value and options.case is None and may_differ_by_case(word, value, vocabulary.folded):
-            raise grid.error(column, word, case_doubt(value))
+            value = word if keeps_case(grid, column, word, value, options) else value
         words.append(value)
     pairs = list(zip(column.values, words, strict=True))
     unseen = respelled(column, [word if value is None else None for word, value in pairs])

@@ -18,13 +18,13 @@ class Choice(NamedTuple):
     value: str | bool
     meaning: str
 
-    @property
-    def flag(self) -> str:
-        """The choice as one types it on a command line."""
-        if isinstance(self.value, bool):
-            return f"--{self.option}" if self.value else f"--no-{self.option}"
-        joint = "=" if self.value.startswith("-") else " "
-        return f"--{self.option}{joint}{as_argument(self.value)}"
+
+def as_flag(choice: Choice) -> str:
+    """A choice as one types it on a command line."""
+    option, value, _ = choice
+    if isinstance(value, bool):
+        return f"--{option}" if value else f"--no-{option}"
+    return f"--{option}{'=' if value.startswith('-') else ' '}{as_argument(value)}"
 
 
 Spell: TypeAlias = Callable[[Choice], str]
@@ -38,34 +38,43 @@ class Doubt(InputError):
         self.cause, self.choices = cause, choices
 
     def __str__(self) -> str:
-        return self.advice("Add", lambda choice: choice.flag)
+        return self.advice("Add", as_flag)
 
     def advice(self, verb: str, spell: Spell) -> str:
         """The cause, and a line to copy for each choice."""
-        lines = (f"  {line}" for line in self._lines(spell))
+        lines = (f"  {line}" for line in self.lines(spell))
         return "\n".join([f"{self.cause}. {verb} one of these:", *lines])
 
-    def put_to_user(
-        self, spell: Spell, write: Callable[[str], object], read: Callable[[], str]
-    ) -> Choice | None:
-        """The choice that the user gives by number or by value, or None after an empty line."""
-        numbered = dict(enumerate(self.choices, 1))
-        lines = (f"  {n}. {line}\n" for n, line in zip(numbered, self._lines(spell), strict=True))
-        write(f"{self.cause}.\n{''.join(lines)}")
-        answers = {str(c.value).casefold(): c for c in self.choices if isinstance(c.value, str)}
-        answers |= {spell(choice).casefold(): choice for choice in self.choices}
-        answers |= {str(number): choice for number, choice in numbered.items()}
-        while True:
-            write("Type a number, or Enter to stop: ")
-            answer = read().strip().casefold()
-            if choice := answers.get(answer) or answers.get(answer.removesuffix(".")):
-                return choice
-            if not answer:
-                return None
-
-    def _lines(self, spell: Spell) -> list[str]:
+    def lines(self, spell: Spell) -> list[str]:
         width = max(len(spell(choice)) for choice in self.choices)
         return [f"{spell(choice):<{width}}   {choice.meaning}" for choice in self.choices]
+
+
+class Questioner:
+    """Puts each of one file's doubts to the user once. `read` gives the next line that is typed."""
+
+    def __init__(
+        self, spell: Spell, write: Callable[[str], object], read: Callable[[], str]
+    ) -> None:
+        self._spell, self._write, self._read = spell, write, read
+        self.answers: list[Choice] = []
+
+    def __call__(self, doubt: Doubt) -> Choice | None:
+        """The choice that the user gives by number or by value, or None after an empty line."""
+        if earlier := [choice for choice in doubt.choices if choice in self.answers]:
+            return earlier[0]
+        lines = (f"  {n}. {line}\n" for n, line in enumerate(doubt.lines(self._spell), 1))
+        self._write(f"{doubt.cause}.\n{''.join(lines)}")
+        named = {c.value.casefold(): c for c in doubt.choices if isinstance(c.value, str)}
+        named |= {self._spell(choice).casefold(): choice for choice in doubt.choices}
+        named |= {str(number): choice for number, choice in enumerate(doubt.choices, 1)}
+        while True:
+            self._write("Type a number, or Enter to stop: ")
+            if not (answer := self._read().strip().casefold()):
+                return None
+            if choice := named.get(answer) or named.get(answer.removesuffix(".")):
+                self.answers.append(choice)
+                return choice
 
 
 Ask: TypeAlias = Callable[[Doubt], Choice | None]

@@ -23,6 +23,8 @@ class Grid:
     # The places of the columns whose kind the file states, and of those that hold free text.
     declared: frozenset[int] = frozenset()
     texts: frozenset[int] = frozenset()
+    # The places of the columns that the file marks as no attributes.
+    set_aside: frozenset[int] = frozenset()
     # Whether the format spells values exactly, so that `Sunny` and `sunny` are two.
     exact: bool = False
     # The decimal mark, if the file shows it, and whether its separator hints at a comma.
@@ -45,8 +47,11 @@ class Grid:
 
     def error(self, column: Nominal, value: str, cause: str) -> InputError:
         """An error about the first row that holds `value`."""
+        return InputError(self.about(column, value, cause))
+
+    def about(self, column: Nominal, value: str, cause: str) -> str:
         line = self.line_of(first_row(column, value))
-        return InputError(f"{self.source}:{line}: {shown(value)} in column {column.name} {cause}")
+        return f"{self.source}:{line}: {shown(value)} in column {column.name} {cause}"
 
 
 class NameIndex:

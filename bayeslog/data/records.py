@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from bayeslog.data.limits import MAX_LINE_BYTES, long_line
@@ -34,6 +35,10 @@ class Record(NamedTuple):
         while count and not self.cells[count - 1].strip():
             count -= 1
         return count
+
+    def fits(self, width: int) -> bool:
+        """Whether the row has so many cells, apart from blank ones after them."""
+        return self.filled <= width <= len(self.cells)
 
     @property
     def is_comment(self) -> bool:
@@ -79,6 +84,17 @@ def records(data: bytes, separator: str, source: str, start: int = 0) -> Iterato
             start = blank.end()
 
 
+def cut_like(header: Record, row: Record, data: bytes) -> Record:
+    """pandas and R print each name flush right over its values, even one with a space in it."""
+    names, values = (data[record.start : record.end].decode() for record in (header, row))
+    name_ends, ends = ([w.end() for w in re.finditer(r"\S+", line)] for line in (names, values))
+    named = ends if names[: ends[0]].strip() else ends[1:]
+    is_flush = name_ends[-1:] == ends[-1:] and set(named) <= set(name_ends)
+    if not is_flush or '"' in names or "'" in names:
+        return header
+    return header._replace(cells=[names[start:end].strip() for start, end in pairwise([0, *ends])])
+
+
 @cache
 def _cell_pattern(separator: str) -> re.Pattern[bytes]:
     gap = {SPACES: r"[ \t]++", ALIGNED: _ALIGNED_GAP}.get(separator) or re.escape(separator)
@@ -86,8 +102,10 @@ def _cell_pattern(separator: str) -> re.Pattern[bytes]:
     line_ends = r"[ \t]*+(?:\n|\Z)" if separator in (SPACES, ALIGNED) else r"(?:\n|\Z)"
     ends = rf"(?={gap}|{line_ends})"
     after_quote = ends if separator in (SPACES, ALIGNED) else rf"{pad}*+{ends}"
+    # Tab-separated text is seldom quoted, so a quote must not join its lines into one.
+    one_row = r'(?=(?:[^"\n]++|"")*+"|(?:[^"\t]++|"")*+")' if separator == "\t" else ""
     return re.compile(
-        rf"""{pad}*+(?:"((?:[^"]++|"")*+)"{after_quote}|'([^'\n]*+)'{after_quote}"""
+        rf"""{pad}*+(?:"{one_row}((?:[^"]++|"")*+)"{after_quote}|'([^'\n]*+)'{after_quote}"""
         rf"""|((?:(?!{gap}).)*+))(?:({line_ends})|{gap})""".encode()
     )
 
@@ -97,7 +115,7 @@ def _quoted_record(data: bytes, separator: str, start: int) -> Record:
     for match in _cell_pattern(separator).finditer(data, start):
         double, single, bare, last = match.groups()
         if bare is not None:
-            stray_quote |= bare.startswith(b'"')
+            stray_quote |= bare.startswith(b'"') and separator != "\t"
             cells.append(bare.decode())
         else:
             cells.append((single if double is None else double.replace(b'""', b'"')).decode())

@@ -12,8 +12,6 @@ MISSING_WORDS = frozenset(
     {"", "?", "???", "NA", "na", "N/A", "n/a", "N/a", "<NA>", "NaN", "nan", "NAN", "NULL", "null"}
     | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
 )
-CLASS_NAMES = frozenset(["class", "classlabel", "classname", "label", "target"])
-_OUTCOME_NAME = re.compile(r"play(tennis|golf|ball)?|surviv(ed|al)|outcome|decision|diagnosis")
 _INVISIBLE = "\0\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _WHOLE_WITH_POINT = re.compile(r"(-?[0-9]+)[.,]0+")
@@ -77,12 +75,6 @@ def name_key(name: str) -> str:
     return re.sub(r"[\s_.-]+", "", folded(name)) or name
 
 
-def is_outcome_name(name: str) -> bool:
-    """Whether a column is called what class columns often are."""
-    key = name_key(name)
-    return key in CLASS_NAMES or bool(_OUTCOME_NAME.fullmatch(key))
-
-
 def suggestion(name: str, names: Collection[str]) -> str:
     """Help for someone who wrote `name` where one of `names` belongs."""
     by_key = {name_key(known): known for known in names}
@@ -101,11 +93,6 @@ def listed(words: Iterable[str], most: int = 8) -> str:
 def shown(text: str) -> str:
     """A user's text, quoted and cut to fit in a one-line message."""
     return repr(text if len(text) <= 40 else text[:37] + "...")
-
-
-def as_argument(name: str) -> str:
-    """A name as one types it on a command line."""
-    return name if re.fullmatch(r"[\w.-]+", name) else f'"{name}"'
 
 
 def counted(number: int, noun: str) -> str:

@@ -2,6 +2,7 @@ import pytest
 
 from bayeslog.data.columns import cells
 from bayeslog.data.dataset import Numeric
+from bayeslog.data.doubt import Doubt, as_flag
 from bayeslog.data.options import ReadOptions
 from bayeslog.files import InputError
 from bayeslog.lab.load import load_dataset
@@ -28,6 +29,12 @@ class Loader:
         with pytest.raises(InputError) as caught:
             self(content, name, **options)
         return str(caught.value).removeprefix(str(self.folder))[1:]
+
+    def choices(self, content, name="data.csv", **options):
+        """The options that are offered when reading stops in doubt."""
+        with pytest.raises(Doubt) as caught:
+            self(content, name, **options)
+        return list(map(as_flag, caught.value.choices))
 
     @staticmethod
     def plain(table):

@@ -52,6 +52,17 @@ def test_a_column_that_is_left_out_is_missing_and_named(load, like):
     assert "no column for temp, play" in dataset.notes
 
 
+def test_new_rows_skip_the_units_that_the_training_rows_skip(load, like):
+    content = "sky,temp,play\n,°C,\nclear,20.5,go\nwet,11.5,stay\nclear,25,go\n"
+    assert load.plain(like(content, training=content).table) == load.columns(content)
+
+
+def test_na_in_new_rows_means_what_it_does_in_the_training_rows(load, like):
+    training = "area,sky,temp,play\nEU,wet,1.5,go\nNA,dry,2.5,stay\nAF,wet,3.5,go\n"
+    table = like("area,sky,temp\nNA,NA,NA\n", training=training).table
+    assert load.plain(table) == {"area": ["NA"], "sky": [None], "temp": [None], "play": [None]}
+
+
 def test_new_rows_keep_their_ids(like):
     assert list(like("Sky,temp,id\nwet,1,x7\n").row_labels) == ["x7"]
 

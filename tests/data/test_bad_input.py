@@ -19,6 +19,8 @@ SEEDS = {
     "a.arff": "@relation r\n@attribute a {x,'y z'}\n@attribute n real\n@attribute s string\n"
     "@attribute c {p,q}\n@data\nx,1,u,p\n'y z',?,v,q\n",
     "b.arff": "@relation r\n@attribute n real\n@attribute c {p,q}\n@data\n" + "{0 1,1 q}\n{}\n" * 6,
+    "a.tab": "name\tn\tsky\tk\ns\tc\twet dry\td\nmeta\t\t\tclass\nu\t1\twet\tp\nv\t2\tdry\tq\n",
+    "a.json": '[{"a": "x", "n": 1.5, "class": "p"}, {"a": {"b": [1]}, "n": null, "class": "q"}]',
     "a.pl": "%table: attribute(n, 'N', numeric).\n%table: class(c, [go]).\n:- op(9, xfx, of).\n"
     "example(1, go, [a=x, n=1.5]).\nexample(2, stay, [a=_, n=2]).\ntest(3, go, [a=y]).\n",
 }

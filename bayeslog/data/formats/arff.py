@@ -8,7 +8,7 @@ from itertools import islice
 
 import numpy as np
 
-from bayeslog.data.columns import code_type, respelled
+from bayeslog.data.columns import code_type, coded, respelled
 from bayeslog.data.dataset import Column, Nominal, Numeric
 from bayeslog.data.formats.arff_words import TOKEN, VALUE, arff_word, unquoted
 from bayeslog.data.formats.bulk import Dialect, read_columns
@@ -23,6 +23,8 @@ from bayeslog.files import InputError
 
 _START = re.compile(rb"(?:\s++|%[^\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
 _SPARSE_ROW = re.compile(rb"(?:\A|\n)[ \t]*\{")
+_ROW_NAMES = re.compile(rb"^% row names: (.*)", re.MULTILINE)
+_BLANKS = " \t\f\v"
 _NUMERIC, _TEXT = ("numeric", "real", "integer"), ("string", "date")
 
 
@@ -64,7 +66,14 @@ class _Arff:
             self._typed(grid, replace(column, name=attribute.name), attribute)
             for column, attribute in zip(tokens, self.attributes, strict=True)
         ]
+        grid.labels = tuple(each for each in self._row_names() if len(each.codes) == len(grid))
         return grid
+
+    def _row_names(self) -> Iterator[Nominal]:
+        """The ID columns that a header keeps as comments, as Weka cannot learn from strings."""
+        for line in _ROW_NAMES.findall(self.data, 0, self.body):
+            name, *words = VALUE.findall(line.decode()) or ["id"]
+            yield coded(unquoted(name), (None if word == "?" else unquoted(word) for word in words))
 
     def _error(self, offset: int, cause: str) -> InputError:
         return InputError(f"{self.source}:{line_at(self.data, offset)}: {cause}")
@@ -151,7 +160,7 @@ class _Arff:
 
         def is_regular(block: list[Column]) -> bool:
             words = (word for c in block if isinstance(c, Nominal) for word in c.values)
-            return all(VALUE.fullmatch(word.strip()) for word in words)
+            return all(VALUE.fullmatch(word.strip(_BLANKS)) for word in words)
 
         def mend(start: int, end: int) -> tuple[list[list[str]], int]:
             rows: list[list[str]] = []
@@ -208,7 +217,7 @@ class _Arff:
     def _typed(self, grid: Grid, column: Column, attribute: _Attribute) -> Column:
         if isinstance(column, Numeric):
             return column
-        tokens = (token.strip() for token in column.values)
+        tokens = (token.strip(_BLANKS) for token in column.values)
         words = [None if token == "?" else unquoted(token) for token in tokens]
         column = respelled(column, words, attribute.values or ())
         if missing := set(self.options.missing or ()) - set(attribute.values or ()):

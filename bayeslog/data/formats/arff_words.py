@@ -3,9 +3,9 @@
 import re
 
 _QUOTED = r"""'(?:[^'\\\n]++|\\.)*+'|"(?:[^"\\\n]++|\\.)*+\""""
-VALUE = re.compile(rf"""{_QUOTED}|[^\s,{{}}%'"][^\s,{{}}%]*+""")
-# As in Weka, commas and blanks both separate. A lone quote is one that is never closed.
-TOKEN = re.compile(rf"""{VALUE.pattern}|%.*|[{{}}'"]""")
+VALUE = re.compile(rf"""{_QUOTED}|[^\s,{{}}%'"][^\s,{{}}%]*+""", re.ASCII)
+# As in Weka, commas and ASCII blanks separate. A lone quote is one that is never closed.
+TOKEN = re.compile(rf"""{VALUE.pattern}|%.*|[{{}}'"]""", re.ASCII)
 
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[0-3][0-7]{2}|.)")
 _MEANINGS = {"n": "\n", "r": "\r", "t": "\t"}

@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from bayeslog.data.columns import as_nominal, code_type, joined, length, respelled
-from bayeslog.data.dataset import Column, Nominal, Numeric
+from bayeslog.data.dataset import Column, Floats, Nominal, Numeric
 from bayeslog.data.limits import MAX_CELLS, check_shape
 from bayeslog.data.numbers import measured, parse_numbers
 from bayeslog.data.options import Progress
@@ -150,17 +150,21 @@ def _parse(text: bytes | memoryview, dialect: Dialect) -> list[Column] | None:
 
 
 def _column(array: Any) -> Column:
-    # Straight from the buffers, because to_numpy imports pandas if it is installed.
-    present, content = array.buffers()
     if isinstance(array, pa.DictionaryArray):
         values = tuple(array.dictionary.to_pylist())
-        codes = np.frombuffer(content, np.int32, len(array))
+        codes = np.frombuffer(array.buffers()[1], np.int32, len(array))
         return Nominal("", values, codes.astype(code_type(len(values))))
+    return Numeric("", as_floats(array))
+
+
+def as_floats(array: Any) -> Floats:
+    """A float64 array, with NaN for null. to_numpy would import pandas if it is installed."""
+    present, content = array.buffers()
     numbers = np.frombuffer(content, np.float64, len(array))
     if array.null_count:
         bits = np.unpackbits(np.frombuffer(present, np.uint8), count=len(array), bitorder="little")
         numbers = np.where(bits, numbers, np.nan)
-    return Numeric("", numbers)
+    return numbers
 
 
 def _join(parts: list[Column], dialect: Dialect) -> Column:

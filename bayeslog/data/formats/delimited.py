@@ -2,23 +2,27 @@
 
 import re
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice
 
 import numpy as np
 
-from bayeslog.data.columns import cells, is_constant, is_known, length, respelled, selected
+from bayeslog.data.columns import is_known, respelled, selected
 from bayeslog.data.dataset import Column, Nominal
-from bayeslog.data.formats.bulk import Dialect, read_columns
+from bayeslog.data.doubt import Choice, settle
+from bayeslog.data.formats import orange
+from bayeslog.data.formats.bulk import Dialect, as_csv, read_columns
 from bayeslog.data.grid import Grid
+from bayeslog.data.infer.codes import MAX_CODES
 from bayeslog.data.infer.extra_rows import blank_rows, rows_of_data
 from bayeslog.data.infer.ids import names_rows
-from bayeslog.data.infer.kinds import MAX_CODES
-from bayeslog.data.infer.layout import HeaderHint, Layout, find_layout
-from bayeslog.data.infer.separators import SEPARATORS
+from bayeslog.data.infer.kinds import is_na_a_code
+from bayeslog.data.infer.layout import HeaderHint, Layout, find_layout, looks_transposed
+from bayeslog.data.infer.separators import SEPARATORS, best_width, first_records, guess_separator
+from bayeslog.data.limits import check_shape
 from bayeslog.data.numbers import evident_mark
 from bayeslog.data.options import ReadOptions
-from bayeslog.data.records import SPACES, Record, line_at, records
-from bayeslog.data.words import counted, missing_words, shown, trimmed, unguarded
+from bayeslog.data.records import SPACES, Record, cut_like, line_at, records
+from bayeslog.data.words import counted, listed, missing_words, shown, trimmed, unguarded
 from bayeslog.files import InputError
 
 MAX_CAPTION_LINES = 5
@@ -32,45 +36,101 @@ _ROWS_IN_QUOTES = re.compile(rb'(?:"[^",;\n]*+[,;](?:[^"\n]|"")*+"\n){3}')
 def read_delimited(
     data: bytes, source: str, options: ReadOptions, hint: HeaderHint | None = None
 ) -> Grid:
-    """The columns of UTF-8 text."""
+    """The columns of UTF-8 text. There is a `hint` if they are test rows or new rows."""
+
+    def place_of(record: Record) -> str:
+        return f"{source}:{line_at(data, record.start)}"
+
     if _ROWS_IN_QUOTES.match(data):
         data = _ROW_IN_QUOTES.sub(lambda row: row[1].replace(b'""', b'"'), data)
-    layout = find_layout(data, source, options, hint)
+    separator = options.separator or guess_separator(data, source)
+    separated = f"separated by {SEPARATORS.get(separator) or shown(separator)}"
+    head = first_records(data, separator, source, rows=1000, cells=40_000)
+    if not head:
+        raise InputError(f"{source}: there are no rows in the file")
+    width, _ = best_width(head)
+    check_shape(source, 1, width)
+    if separator == SPACES and len(head[0].cells) >= width == len(head[-1].cells) > 2:
+        head[0] = cut_like(head[0], head[-1], data)
+
+    declared: list[orange.Declaration] | None
+    if found := orange.header_rows(head, is_tab_file=".tab" in source.lower()):
+        declared, rows = found
+        names = [each.name for each in declared]
+        layout = Layout(separator, len(names), names, head[rows:], ["Orange header"], True)
+    elif _is_transposed(head, width, source, options, hint):
+        upright = replace(options, separator=",", transpose=False)
+        grid = read_delimited(_transposed(data, separator, width, source), source, upright, hint)
+        grid.notes[:1] = separated, "transposed"
+        return grid
+    else:
+        layout = find_layout(head, separator, width, place_of, options, hint)
+        declared = orange.flagged_names(layout.header or [])
     if not layout.sample:
         raise InputError(f"{source}: there is a header, but no rows under it")
+
+    grid = _read_rows(data, source, layout, options, is_new=hint is not None)
+    grid.notes[:0] = separated, *layout.notes
+    if declared and len(declared) == len(grid.columns):
+        orange.declare(grid, declared, options)
+    elif layout.header is not None:
+        _name_columns(grid, layout.header, options)
+    elif len(grid) > 9:  # Empty columns on the left are a margin.
+        margin = next((p for p, column in enumerate(grid.columns) if is_known(column).any()), 0)
+        del grid.columns[:margin]
+    return grid
+
+
+def _is_transposed(
+    head: list[Record], width: int, source: str, options: ReadOptions, hint: HeaderHint | None
+) -> bool:
+    if options.transpose is not None:
+        return options.transpose
+    rows = [record.cells[:width] for record in head if record.fits(width)]
+    if not looks_transposed(rows) or (hint and hint(rows[0])):
+        return False
+    starts = listed((trimmed(row[0]) for row in rows), 4)
+    choice = settle(
+        options.ask,
+        f"{source}: each line seems to hold an attribute, rather than an example",
+        Choice("transpose", True, f"the columns are {starts}"),
+        Choice("transpose", False, "each line is an example"),
+    )
+    return choice.value is True
+
+
+def _transposed(data: bytes, separator: str, width: int, source: str) -> bytes:
+    """The text as CSV with rows and columns swapped, without any title above it."""
+    rows: list[list[str]] = []
+    for record in records(data, separator, source):
+        if record.fits(width) and (rows or record.filled > 1):
+            rows.append(record.cells[:width])
+        elif rows and not (record.is_comment or record.is_caption):
+            raise InputError(
+                f"{source}:{line_at(data, record.start)}: this line has "
+                f"{counted(record.filled, 'value')}, but the others have {width}"
+            )
+    return as_csv(zip(*rows, strict=True)).replace(b"\r\n", b"\n")
+
+
+def _read_rows(
+    data: bytes, source: str, layout: Layout, options: ReadOptions, is_new: bool
+) -> Grid:
+    """The rows of data, in columns that have no names yet."""
     sampled = (trimmed(cell) for record in layout.sample for cell in record.cells)
     decimal = options.decimal or evident_mark(sampled)
-    missing = missing_words(options)
-    columns = _Body(data, source, layout).read(decimal, missing, options)
-    notes = [f"separated by {SEPARATORS.get(layout.separator) or shown(layout.separator)}"]
-    if layout.titles:
-        notes.append(f"skipped {counted(layout.titles, 'title line')}")
-    if layout.header is None:
-        notes.append("no header")
-    else:
-        notes.append("header" if len(layout.header) == layout.width else "header one name short")
-    if layout.units:
-        notes.append(f"skipped {counted(layout.units, 'row')} of units")
-
-    keep, skipped = rows_of_data(columns, layout.header, sparse_rows=hint is not None)
+    columns = _Body(data, source, layout).read(decimal, missing_words(options), options)
+    keep, notes = rows_of_data(columns, layout.header, sparse_rows=is_new)
     if not keep.all():
         columns = [selected(column, keep) for column in columns]
-    columns = [_cleaned(column, missing) for column in columns]
 
     def line_of(row: int) -> int:
         rows = records(data, layout.separator, source, layout.sample[0].start)
         return line_at(data, next(islice(rows, int(np.flatnonzero(keep)[row]), None)).start)
 
-    if layout.header and len(layout.header) < len(columns) and layout.separator == ",":
-        _refuse_split_decimals(columns, f"{source}:{line_of(0)}", options)
-    return Grid(
-        source,
-        _named(columns, layout.header),
-        line_of,
-        [*notes, *skipped],
-        decimal=decimal,
-        continental=layout.separator == ";",
-    )
+    columns = [cleaned(column, options, is_new) for column in columns]
+    is_continental = layout.separator == ";"
+    return Grid(source, columns, line_of, notes, decimal=decimal, continental=is_continental)
 
 
 class _Body:
@@ -85,8 +145,11 @@ class _Body:
         self, decimal: str | None, missing: frozenset[str], options: ReadOptions
     ) -> list[Column]:
         numeric = self._plain_numbers(decimal, missing)
+        # pyarrow would drop the quotes of `"good" they said`, which tab-separated text may hold.
+        sampled = (cell for record in self.layout.sample for cell in record.cells)
+        quoted = self.layout.separator != "\t" or not any(c.startswith('"') for c in sampled)
         dialect = Dialect(
-            self.padded_width, self.layout.separator, True, numeric, decimal or ".", missing
+            self.padded_width, self.layout.separator, quoted, numeric, decimal or ".", missing
         )
         start = self.layout.sample[0].start
         columns = read_columns(
@@ -128,7 +191,9 @@ class _Body:
         for record in records(self.data, self.layout.separator, self.source, start):
             if record.start >= end:
                 return rows, record.start
-            if record.stray_quote or not record.filled <= width <= len(record.cells):
+            if self.layout.is_ragged:
+                record.cells.extend([""] * (width - len(record.cells)))
+            if record.stray_quote or not record.fits(width):
                 if self._is_footer(record):
                     break
                 raise self._misfit(record)
@@ -141,7 +206,7 @@ class _Body:
         if not record.is_caption:
             return all(line.is_comment for line in rest)
         lines = list(islice(rest, MAX_CAPTION_LINES + 1))
-        fit = (line.filled <= self.layout.width <= len(line.cells) for line in lines)
+        fit = (line.fits(self.layout.width) for line in lines)
         return len(lines) <= MAX_CAPTION_LINES and not any(fit)
 
     def _misfit(self, record: Record) -> InputError:
@@ -158,40 +223,45 @@ class _Body:
         )
 
 
-def _cleaned(column: Column, missing: frozenset[str]) -> Column:
+def cleaned(column: Column, options: ReadOptions, is_new: bool) -> Column:
+    """The column without the blanks around its values, and with the missing ones missing."""
     if not isinstance(column, Nominal):
         return column
-    words = map(trimmed, column.values)
+    words, missing = list(map(trimmed, column.values)), missing_words(options)
+    if options.missing is None and is_na_a_code(words, is_new):
+        missing -= {"NA"}
     return respelled(column, [None if word in missing else unguarded(word) for word in words])
 
 
-def _refuse_split_decimals(columns: list[Column], place: str, options: ReadOptions) -> None:
-    """Under a header that is one name short, `21,5` may be one number rather than two."""
-    if options.names or names_rows(columns[0]):
-        return
-    for whole, fraction in pairwise(cells(column, slice(1000)) for column in columns[:-1]):
-        if all(word and word.lstrip("-").isdecimal() for word in whole + fraction) and any(
-            len(word or "") > 1 for word in whole
-        ):
-            raise InputError(
-                f"{place}: the rows have one value more than the header has names; if "
-                f"{whole[0]},{fraction[0]} is one number, put quotes around such numbers, "
-                "or else name every column with --names"
-            )
-
-
-def _named(columns: list[Column], header: list[str] | None) -> list[Column]:
-    """The columns with their names, without nameless empty ones at the sides or between others."""
-    if header is None:
-        margin = next((i for i, column in enumerate(columns) if is_known(column).any()), 0)
-        return columns[margin:] if length(columns[0]) > 9 else columns
-    names = [unguarded(" ".join(name.split())) for name in header]
+def _name_columns(grid: Grid, header: list[str], options: ReadOptions) -> None:
+    """Name the columns, and drop the empty ones that have no name."""
+    names, columns = [unguarded(" ".join(name.split())) for name in header], grid.columns
     last_is_nameless = len(names) == len(columns) and names[0] and not names[-1]
-    if last_is_nameless and is_known(columns[-1]).mean() > 0.5:
+    if last_is_nameless and is_known(columns[-1]).mean() > 0.5 and names_rows(columns[0]):
         names.pop()  # A trailing separator hid that the header is one name short.
-    if len(names) < len(columns) and is_constant(columns[0]) and names_rows(columns[1]):
-        columns = columns[1:]  # A space split `Day 1` in two.
-    if len(names) < len(columns):  # R leaves out the name of the row names.
-        names = ["", *names] if names_rows(columns[0]) else [*names, ""]
+    if len(names) < len(columns):
+        names.insert(_nameless_place(grid, options), "")
     named = [replace(column, name=name) for column, name in zip(columns, names, strict=True)]
-    return [column for column in named if column.name or is_known(column).any()] or named
+    grid.columns = [column for column in named if column.name or is_known(column).any()] or named
+    if grid.target is not None:
+        grid.target = min(grid.target, len(grid.columns) - 1)
+
+
+def _nameless_place(grid: Grid, options: ReadOptions) -> int:
+    """The column that a header with one name too few leaves out: R's row names, or the class."""
+    last, given = len(grid.columns), options.class_column
+    if options.names or names_rows(grid.columns[0]):
+        return 0
+    if given not in ("1", str(last)):
+        given = str(
+            settle(
+                options.ask,
+                f"{grid.source}:{grid.line_of(0)}: the rows have one value more than the header "
+                "has names. If a value holds the separator, put quotes around it; "
+                "or else the class may be the column without a name",
+                Choice("class", str(last), "the last column has no name"),
+                Choice("class", "1", "the first column has no name"),
+            ).value
+        )
+    grid.target = int(given) - 1
+    return grid.target

@@ -1,42 +1,45 @@
 """Reading a workbook: one sheet is taken as the CSV that it would be saved as."""
 
 import io
-import re
 import zipfile
 import zlib
-from collections import Counter
 from dataclasses import replace
-from typing import IO
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetVisibleEnum,
+)
 
 from bayeslog.data.columns import number_text
+from bayeslog.data.doubt import Choice, settle
 from bayeslog.data.formats.bulk import as_csv
 from bayeslog.data.formats.delimited import read_delimited
+from bayeslog.data.formats.workbook_xml import Cell, Findings, examined
 from bayeslog.data.grid import Grid, find_columns
 from bayeslog.data.infer.layout import HeaderHint
-from bayeslog.data.limits import MAX_SHEET_CELLS, check_bytes, check_shape
 from bayeslog.data.options import ReadOptions
-from bayeslog.data.words import listed
+from bayeslog.data.words import counted, listed
 from bayeslog.files import InputError
-
-_CELL_ROW = re.compile(rb"""r=["'][A-Za-z]{1,7}([0-9]{1,10})["']""")
-_CELL_COLUMN = re.compile(rb""" r=["']([A-Za-z]{1,7})[0-9]""")
-_SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[ >/]")
-_SHARED_USE = re.compile(rb"""t=["']s["'][^>]{0,30}>\s*<(?:\w+:)?v>([0-9]{1,10})<""")
 
 
 def read_spreadsheet(
     data: bytes, source: str, options: ReadOptions, hint: HeaderHint | None = None
 ) -> Grid:
     """The columns of the chosen sheet, or of the only one that holds a table."""
-    if not data.startswith(b"PK"):
-        raise InputError(f"{source}: this is an old .xls file, or has a password; save it as .xlsx")
     try:
-        _check_size(data, source)
-        name, rows = _chosen_sheet(
-            CalamineWorkbook.from_filelike(io.BytesIO(data)), source, options
-        )
+        found = examined(data, source) if data.startswith(b"PK") else Findings()
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheet = _chosen_sheet(book, source, options, knows_merges=found.merged is None)
+        if found.merged is None:
+            rows = _rows(sheet, sheet.merged_cell_ranges)
+        else:
+            by_name = dict(zip(book.sheet_names, found.merged, strict=False))
+            rows = _rows(sheet, by_name.get(sheet.name, []))
+    except PasswordError:
+        raise InputError(f"{source}: the workbook has a password; save it without one") from None
     except (
         CalamineError,
         zipfile.BadZipFile,
@@ -48,48 +51,29 @@ def read_spreadsheet(
         raise InputError(
             f"{source}: cannot read the workbook ({error}); save it again as .xlsx or CSV"
         ) from error
+    _refuse_unsaved_formulas(sheet, rows, found, source)
     text = as_csv(map(_text, row) for row in rows).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     grid = read_delimited(text, source, replace(options, separator=","), hint)
-    grid.notes[0] = f"sheet {name}"
+    grid.notes[0] = f"sheet {sheet.name}"
     return grid
 
 
-def _check_size(data: bytes, source: str) -> None:
-    """Refuse a bomb, before calamine makes every cell up to the farthest, each with its text."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        size = sum(member.file_size for member in archive.infolist())
-        check_bytes(source, size, len(data))
-        if not any(name.lower().endswith("workbook.xml") for name in archive.namelist()):
-            raise InputError(f"{source}: this is no .xlsx workbook; unpack it, or save it as one")
-        uses, lengths = Counter[bytes](), list[int]()
-        for member in archive.infolist():
-            if member.filename.lower().endswith("sharedstrings.xml"):
-                lengths = list(map(len, _SHARED_TEXT.split(archive.read(member))[1:]))
-            elif member.filename.endswith(".xml"):
-                with archive.open(member) as file:
-                    _scan_sheet(file, source, uses)
-    texts = (count * lengths[int(n)] for n, count in uses.items() if int(n) < len(lengths))
-    check_bytes(source, size + sum(texts), len(data))
-
-
-def _scan_sheet(file: IO[bytes], source: str, uses: Counter[bytes]) -> None:
-    rows = columns = 0
-    block = b""
-    while more := file.read(1 << 22):
-        block = block[-64:] + more
-        uses.update(_SHARED_USE.findall(block))
-        rows = max([rows, *map(int, set(_CELL_ROW.findall(block)))])
-        columns = max([columns, *map(_column_number, set(_CELL_COLUMN.findall(block)))])
-        check_shape(source, rows, columns, MAX_SHEET_CELLS)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((c - ord("A") + 1) * 26**i for i, c in enumerate(reversed(letters.upper())))
+def _refuse_unsaved_formulas(
+    sheet: CalamineSheet, rows: list[list[object]], found: Findings, source: str
+) -> None:
+    """A program that writes a workbook cannot work its formulas out, so they read as empty."""
+    left = (sheet.start or (0, 0))[1]
+    for (row, column), name in found.unsaved.items():
+        if 0 <= row < len(rows) and column >= left and rows[row][column - left :][:1] == [""]:
+            raise InputError(
+                f"{source}: its formulas have no saved values, as in cell {name}; "
+                "open it in a spreadsheet program and save it again"
+            )
 
 
 def _chosen_sheet(
-    book: CalamineWorkbook, source: str, options: ReadOptions
-) -> tuple[str, list[list[object]]]:
+    book: CalamineWorkbook, source: str, options: ReadOptions, knows_merges: bool
+) -> CalamineSheet:
     names = book.sheet_names
     if options.sheet is not None:
         try:
@@ -100,24 +84,22 @@ def _chosen_sheet(
             ) from None
     else:
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-    every = (book.get_sheet_by_name(name, load_merged_cells=True) for name in names)
+    every = (book.get_sheet_by_name(name, load_merged_cells=knows_merges) for name in names)
     sheets = [sheet for sheet in every if sheet.height]
     tables = [sheet for sheet in sheets if sheet.height > 1 and sheet.width > 1] or sheets
     if not tables:
         raise InputError(f"{source}: there are no rows in the workbook")
-    if len(tables) > 1:
-        raise InputError(
-            f"{source}: several sheets hold tables ({listed(sheet.name for sheet in tables)}); "
-            "choose one with --sheet"
-        )
-    return tables[0].name, _rows(tables[0])
+    if len(tables) == 1:
+        return tables[0]
+    choices = {Choice("sheet", each.name, counted(each.height, "row")): each for each in tables}
+    return choices[settle(options.ask, f"{source}: several sheets hold tables", *choices)]
 
 
-def _rows(sheet: CalamineSheet) -> list[list[object]]:
+def _rows(sheet: CalamineSheet, merged: list[tuple[Cell, Cell]]) -> list[list[object]]:
     """The rows from the first. A cell that is merged down several rows stands in each."""
     top, left = sheet.start or (0, 0)
     rows = [list[object]() for _ in range(top)] + [list(row) for row in sheet.to_python()]
-    for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+    for (first, column), (last, _) in merged:
         if top <= first < len(rows) and 0 <= column - left < len(rows[first]):
             for row in rows[first + 1 : last + 1]:
                 row[column - left] = rows[first][column - left]

@@ -4,13 +4,15 @@ import re
 from pathlib import PurePath
 from typing import Literal, TypeAlias
 
-Format: TypeAlias = Literal["facts", "delimited", "arff", "spreadsheet"]
+Format: TypeAlias = Literal["facts", "delimited", "arff", "spreadsheet", "json", "parquet"]
 
 SUFFIXES: dict[str, Format] = {
     **dict.fromkeys((".pl", ".pro", ".prolog"), "facts"),
     **dict.fromkeys((".csv", ".tsv", ".tab", ".data"), "delimited"),
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "spreadsheet"),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
     ".arff": "arff",
+    ".parquet": "parquet",
 }
 _PROLOG = re.compile(
     r":-|\)\s*\.(?:\s|%)|\.\s*\Z|\A\s*(?:%|/\*|\Z)|^\w+(?:\(.*\)|\.)$", re.MULTILINE

@@ -9,7 +9,7 @@ import numpy as np
 from bayeslog.data.columns import length, number_text
 from bayeslog.data.dataset import Column, Nominal, Numeric
 from bayeslog.data.formats.arff_words import arff_word
-from bayeslog.data.infer.kinds import could_be_codes
+from bayeslog.data.infer.codes import could_be_codes
 from bayeslog.data.options import Progress
 from bayeslog.data.words import guarded
 

@@ -1,1 +1,1 @@
-"""What is guessed about a delimited file or a sheet."""
+"""Every guess about a table, each a plain rule that docs/data-files.md states."""

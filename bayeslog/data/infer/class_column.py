@@ -1,89 +1,180 @@
-"""Choosing the class column, and checking that it holds classes."""
+"""Choosing the class column: by name, or the last if nothing speaks against it, or by asking."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection
 
 import numpy as np
 
-from bayeslog.data.columns import as_nominal, is_constant, is_known
-from bayeslog.data.dataset import Column, Nominal, Numeric
-from bayeslog.data.grid import Grid, find_columns
-from bayeslog.data.infer.ids import ENOUGH_ROWS
-from bayeslog.data.infer.kinds import MAX_CODES, guess_kind, to_nominal
+from bayeslog.data.columns import as_nominal, frequencies, is_constant, is_known
+from bayeslog.data.dataset import Column, Nominal
+from bayeslog.data.doubt import Choice, settle
+from bayeslog.data.grid import Grid
+from bayeslog.data.infer import names
+from bayeslog.data.infer.codes import MAX_CODES
+from bayeslog.data.infer.ids import ENOUGH_ROWS, MANY_VALUES
+from bayeslog.data.infer.kinds import holds_codes, numbers_in
 from bayeslog.data.options import ReadOptions
-from bayeslog.data.words import as_argument, is_outcome_name, name_key
+from bayeslog.data.words import counted, listed
 from bayeslog.files import InputError
 
-_REMARKS_NAME = re.compile(r"remarks?|comments?|notes")
-# Unlike `class` or `diagnosis`, these are hardly ever the name of an attribute.
-_ONLY_A_CLASS = re.compile(r"play.*|survived|target|classlabel")
+MOST_CHOICES = 9
 
 
-def given_class(grid: Grid, names: list[str], options: ReadOptions) -> int | None:
-    """The place of the class, if an option or the format fixes it."""
-    if options.class_column is None:
-        return grid.target
-    places = find_columns(grid.source, names, [options.class_column], "--class")
-    if len(places) > 1:
-        raise InputError(f"{grid.source}: --class takes one column, not {len(places)}")
-    return places.pop()
-
-
-def guess_class(grid: Grid, columns: list[Column], used: list[int], options: ReadOptions) -> int:
-    """The last column, unless another is named as the class and the last does not look like one."""
-    if not used:
-        raise InputError(f"{grid.source}: --ignore leaves no column to be the class")
-    keys = {place: name_key(columns[place].name) for place in used}
-    called = [place for place in used if is_outcome_name(columns[place].name)]
-
-    def is_afterthought(place: int) -> bool:
-        if place in grid.declared or place in called:
-            return False
-        never_varies = len(grid) >= ENOUGH_ROWS and len(used) > 2 and is_constant(columns[place])
-        return never_varies or bool(_REMARKS_NAME.fullmatch(keys[place]))
-
-    target = last = next((p for p in reversed(used) if not is_afterthought(p)), used[-1])
-    if called and last not in called and keys[last] not in ("y", "result"):
-        best = max(called, key=lambda place: bool(_ONLY_A_CLASS.fullmatch(keys[place])))
-        if last in grid.declared:
-            is_attribute = isinstance(columns[last], Numeric)
-        elif best == used[0] or (grid.columns[last].name and _ONLY_A_CLASS.fullmatch(keys[best])):
-            is_attribute = True
-        else:
-            is_attribute = isinstance(guess_kind(grid, columns[last], options), Numeric)
-        target = best if is_attribute else last
-    known = int(is_known(columns[target]).sum())
-    if 0 < 2 * known < len(grid) and target not in called and target not in grid.declared:
-        line = grid.line_of(int(np.argmax(is_known(columns[target]))))
-        raise InputError(
-            f"{grid.source}:{line}: the last column has a value here but in few other rows, so it "
-            "may not be the class; correct the row, or choose the class column with --class"
-        )
-    return target
-
-
-def as_classes(
-    grid: Grid, column: Column, typed: Column, attributes: Sequence[Column], options: ReadOptions
-) -> Nominal:
-    """The class column as categories. `typed` is what it would be as one of the `attributes`."""
-    if not is_known(column).any():
-        raise InputError(
-            f"{grid.source}: the class column {column.name} is empty; choose another with --class"
-        )
-    if isinstance(typed, Nominal):
-        return typed
-    numbers = typed.numbers[is_known(typed)]
+def could_be_classes(column: Column) -> bool:
+    """Whether a column holds words, codes or numbered classes that rows share."""
+    known, numbers = int(is_known(column).sum()), numbers_in(column)
+    if numbers is None:
+        return len(as_nominal(column).values) <= max(MANY_VALUES, known // 2)
     distinct = np.unique(numbers)
-    numbered = 0 <= distinct[0] <= 1 and distinct[-1] <= 1.1 * len(distinct)
-    shared = (distinct % 1 == 0).all() and 2 * len(distinct) <= len(numbers)
-    if len(distinct) <= 2 or (shared and (numbered or len(distinct) <= MAX_CODES)):
-        return to_nominal(grid, column, options)
-    words = as_nominal(column)
-    nominal = [each.name for each in attributes if isinstance(each, Nominal)]
-    hint = f" (perhaps --class {as_argument(nominal[0])})" if len(nominal) == 1 else ""
-    raise grid.error(
-        words,
-        words.values[words.codes[np.argmax(is_known(words))]],
-        f"is one of {len(distinct):,} measurements, which cannot be classes; choose the class "
-        f"column with --class{hint}, or use --nominal {as_argument(column.name)}",
-    )
+    if len(distinct) <= 2 or (isinstance(column, Nominal) and holds_codes(column, numbers)):
+        return known > 0
+    is_numbered = 0 <= distinct[0] <= 1 and distinct[-1] <= 1.1 * len(distinct)
+    is_shared = (distinct % 1 == 0).all() and 2 * len(distinct) <= known
+    return bool(is_shared and (is_numbered or len(distinct) <= MAX_CODES))
+
+
+class ClassChooser:
+    """`used` are the places that are neither IDs nor ignored, and `nominal` were given as such."""
+
+    def __init__(
+        self, grid: Grid, columns: list[Column], used: list[int], nominal: Collection[int]
+    ) -> None:
+        self.grid, self.columns, self.used, self.nominal = grid, columns, used, nominal
+        self.names = [column.name for column in columns]
+        self.first = used[0]
+        self.last = next((p for p in reversed(used) if not self._is_afterthought(p)), used[-1])
+
+    def choose(self, options: ReadOptions) -> int:
+        self._refuse_overflow()
+        last, is_able = self.last, self._is_able(self.last)
+        named, rivals = self._called(names.ONLY_A_CLASS), self._called(names.OUTCOME)
+        if last in (named or self._called(names.CLASS) + rivals):
+            return last
+        if self._is_able(self.first) and names.suggests_class(self.names[self.first]):
+            rivals.insert(0, self.first)
+        elif not named and is_able and names.suggests_class(self.names[last]):
+            return last
+        if "x" in map(str.lower, self.names):  # Then y is a coordinate.
+            rivals = [place for place in rivals if self.names[place].lower() != "y"]
+        named = named or self._called(names.CLASS)
+        if len(named) == 1 and not self._is_contested(named[0], rivals):
+            return named[0]
+        if is_able and not named and last in self.grid.declared:  # As Weka takes it.
+            return last
+        if claims := [place for place in named + rivals if place != last]:
+            return self._ask(f"{self.names[claims[0]]} is named like one", claims, options)
+        objection = self._objection()
+        return last if objection is None else self._ask(objection, [], options)
+
+    def _refuse_overflow(self) -> None:
+        """A few values in a last column without a name are what a stray separator pushed there."""
+        known = is_known(self.columns[self.last])
+        if not self.grid.names[self.last] and 0 < 2 * known.sum() < len(known):
+            raise InputError(
+                f"{self.grid.source}:{self.grid.line_of(int(np.argmax(known)))}: the last column "
+                "has a value here but in few other rows, so it may not be the class; "
+                "correct the row, or choose the class column with --class"
+            )
+
+    def _is_afterthought(self, place: int) -> bool:
+        if place in self.grid.declared or names.is_class_name(self.names[place]):
+            return False
+        is_large = len(self.grid) >= ENOUGH_ROWS and len(self.used) > 2
+        return names.REMARKS.match(self.names[place]) or (
+            is_large and is_constant(self.columns[place])
+        )
+
+    def _is_able(self, place: int) -> bool:
+        is_declared = place in self.grid.declared and isinstance(self.columns[place], Nominal)
+        return is_declared or place in self.nominal or could_be_classes(self.columns[place])
+
+    def _called(self, family: names.Names) -> list[int]:
+        return [p for p in self.used if family.match(self.names[p]) and self._is_able(p)]
+
+    def _is_contested(self, place: int, rivals: list[int]) -> bool:
+        """A `class` may be a seat's or a pupil's, so it must be first or have no rival."""
+        if self.last in self.grid.declared and isinstance(self.columns[self.last], Nominal):
+            return not names.ONLY_A_CLASS.match(self.names[place]) or self.grid.exact
+        if place == self.first or names.ONLY_A_CLASS.match(self.names[place]):
+            return False
+        return bool(rivals) or (
+            names.KIND.occur_in(self.names[self.last]) and self._is_able(self.last)
+        )
+
+    def _objection(self) -> str | None:
+        """What speaks against the last column, when no other is named like an outcome."""
+        column, name = self.columns[self.last], self.names[self.last]
+        is_number, has_names = numbers_in(column) is not None, any(self.grid.names)
+        if not self._is_able(self.last):
+            return f"the last, {name}, holds {'measurements' if is_number else 'too many values'}"
+        if 2 * is_known(column).sum() < len(self.grid):
+            return f"the last, {name}, is empty in most rows"
+        if names.KIND.occur_in(name) or self.last in self.nominal:
+            return None
+        if names.ATTRIBUTE.match(name):
+            return f"the last, {name}, is named like an attribute"
+        if is_number and self._is_count(as_nominal(column), has_names):
+            return f"the last, {name}, may be a count"
+        if not has_names and len(self.columns) - 1 not in self.used:
+            return "there is no header, and the last column is left out"
+        is_attribute = names.is_attribute(self.names[self.first])
+        if self.first != self.last and self._is_able(self.first) and not is_attribute:
+            return self._claim_of_first(as_nominal(column), has_names)
+        return None
+
+    def _is_count(self, column: Nominal, has_names: bool) -> bool:
+        """Many numbers of unequal frequency, or several beside a column of just two values."""
+        if len(column.values) > MAX_CODES:
+            return max(frequencies(column)) > 2 * min(frequencies(column))
+        others = (self.columns[place] for place in self.used)
+        has_pair = any(isinstance(c, Nominal) and len(c.values) == 2 for c in others)
+        return has_names and has_pair and len(column.values) > 3
+
+    def _claim_of_first(self, last: Nominal, has_names: bool) -> str | None:
+        first = as_nominal(self.columns[self.first])
+        between = [self.columns[place] for place in self.used if self.first < place < self.last]
+        is_words = numbers_in(first) is None
+        if names.KIND.match(first.name) and len(first.values) <= len(last.values):
+            return f"{first.name} is named like one"
+        only_words = is_words and all(numbers_in(c) is not None for c in [last, *between])
+        if only_words and len(last.values) > 2:
+            return f"the first, {first.name}, is the only one that is not a number"
+        if len(between) < 3:
+            return None
+
+        def alike(column: Nominal) -> int:
+            values = set(column.values)
+            return sum(isinstance(c, Nominal) and set(c.values) == values for c in between)
+
+        stems = [re.sub(r"\d+$", "#", column.name) for column in (first, *between[-2:], last)]
+        is_like_most = 2 * alike(last) > len(between) and not alike(first)
+        if stems[0] != stems[1] == stems[2] == stems[3] or (is_like_most and len(first.values) > 1):
+            return f"the last, {last.name}, is one of a series, and the first is not"
+        if has_names:
+            return None
+        is_pair = is_words and len(first.values) == 2 and not alike(first)
+        if is_pair and (len(last.values) > 2 or alike(last)):
+            return "there is no header, and the first column has just two values, of its own"
+        runs = [_runs(column) for column in (first, between[0], last)]
+        if len(first.values) == runs[0] > 1 and min(runs[1:]) > max(len(self.grid) // 8, 10):
+            return "there is no header, and the rows are sorted by the first column"
+        return None
+
+    def _ask(self, reason: str, claims: list[int], options: ReadOptions) -> int:
+        able = {p: as_nominal(self.columns[p]) for p in self.used if self._is_able(p)}
+        if able.keys() <= {self.last}:
+            return self.last
+        likely = [*claims, self.first, self.last, *sorted(able, key=lambda p: len(able[p].values))]
+        choices = {}
+        for place in [p for p in dict.fromkeys(likely) if p in able][:MOST_CHOICES]:
+            name, values = self.names[place], able[place].values
+            is_named = (options.names or self.grid.names)[place] and not name[0].isdecimal()
+            shown = f"{counted(len(values), 'value')}: {listed((v[:20] for v in values), 4)}"
+            choices[Choice("class", name if is_named else str(place + 1), shown)] = place
+        cause = f"{self.grid.source}: cannot tell which column is the class: {reason}"
+        return choices[settle(options.ask, cause, *choices)]
+
+
+def _runs(column: Column) -> int:
+    """How many stretches of equal values a column has."""
+    return 1 + int(np.count_nonzero(np.diff(as_nominal(column).codes)))

@@ -8,15 +8,17 @@ from numpy.typing import NDArray
 from bayeslog.data.columns import is_known, length
 from bayeslog.data.dataset import Column, Nominal, Numeric
 from bayeslog.data.grid import Grid
+from bayeslog.data.infer.names import KIND, is_class_name, suggests_class
 from bayeslog.data.numbers import is_number, parse_numbers, without_unit
-from bayeslog.data.words import CLASS_NAMES, name_key
 
 MOSTLY_DISTINCT = 0.9
 # With fewer rows, an ordinary column may well have no value twice.
 ENOUGH_ROWS = 8
+# No attribute of so many words is useful unless rows share them.
+MANY_VALUES = 20
 _ID_NAME = re.compile(
-    r"(?i:#|n[or]\.?|idx|index|row|row[ _.]?(names?|no|number)|unnamed: \d+|example|instance"
-    r"|(.*[ _.-])?(id|name)|id[ _.-].*)|.*[a-z](Id|ID|Name)"
+    r"(?i:.*#|n[or]\.?|idx|index|row|row[ _.]?(names?|no|number)|unnamed: \d+|example|instance"
+    r"|(sur|first|last|full|user)name|(.*[ _.-])?(id|name)|id[ _.-].*)|.*[a-z](Id|ID|Name)"
 )
 _FIRST_ID_NAME = re.compile(r"(?i)(.*[ _.-])?(n[or]\.?|number)|date|timestamp")
 _LONG_NUMBER = 100_000
@@ -26,10 +28,10 @@ _SERIAL = re.compile(r"([^\W\d]{0,12}[ _#-]?)([0-9]{1,15})")
 def is_id(grid: Grid, place: int) -> bool:
     """Whether a column holds row numbers, IDs, names or other text that is each row's own."""
     column, rows = grid.columns[place], len(grid)
-    if rows < 2 or name_key(column.name) in CLASS_NAMES or (grid.exact and place not in grid.texts):
+    if rows < 2 or is_class_name(column.name) or (grid.exact and place not in grid.texts):
         return False
     if isinstance(column, Nominal) and len(column.values) < MOSTLY_DISTINCT * rows:
-        return False
+        return place < len(grid.columns) - 1 and _is_seldom_shared(column)
     if _ID_NAME.fullmatch(column.name) or (place == 0 and _may_be_first_id(grid)):
         return names_rows(column, MOSTLY_DISTINCT)
     if rows >= ENOUGH_ROWS and is_text(column):
@@ -42,6 +44,16 @@ def is_id(grid: Grid, place: int) -> bool:
     at_side = place in (0, len(grid.columns) - 1)
     enough = rows >= (ENOUGH_ROWS if at_side else 4 * ENOUGH_ROWS)
     return enough and bool(np.ptp(serials) + 1 == rows == len(np.unique(serials)))
+
+
+def _is_seldom_shared(column: Nominal) -> bool:
+    """Whether a column has many words, and is called a name or has few rows for each word."""
+    name, sample = column.name, without_unit(column.values[:100])
+    if len(sample) <= MANY_VALUES or sum(map(is_number, sample)) >= 0.8 * len(sample):
+        return False
+    if _ID_NAME.fullmatch(name) and not (suggests_class(name) or KIND.occur_in(name)):
+        return True
+    return bool(2 * len(column.values) > is_known(column).sum())
 
 
 def _may_be_first_id(grid: Grid) -> bool:

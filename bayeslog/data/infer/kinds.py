@@ -1,12 +1,17 @@
 """Telling measurements from categories, and making a column the one or the other."""
 
+import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
 from bayeslog.data.columns import as_nominal, frequencies, is_known, respelled
 from bayeslog.data.dataset import Column, Nominal, Numeric
+from bayeslog.data.doubt import Choice, as_argument, settle
 from bayeslog.data.grid import Grid
+from bayeslog.data.infer.codes import MAX_CODE, MAX_CODES, are_codes
 from bayeslog.data.numbers import (
     MARKS,
     is_number,
@@ -16,11 +21,11 @@ from bayeslog.data.numbers import (
     without_unit,
 )
 from bayeslog.data.options import ReadOptions
-from bayeslog.data.words import as_argument, folded, may_differ_by_case, shown
+from bayeslog.data.words import MISSING_WORDS, folded, may_differ_by_case, shown
 
-MAX_CODES = 12
-MAX_CODE = 99
 MOSTLY = 0.8
+_CURRENCIES = "$€£¥"
+_VERSION = re.compile(r"[0-9]+\.(?:0|[1-9][0-9]?)")
 
 
 def guess_kind(grid: Grid, column: Column, options: ReadOptions) -> Column:
@@ -30,9 +35,28 @@ def guess_kind(grid: Grid, column: Column, options: ReadOptions) -> Column:
     numbers = _numbers(grid, column, options)
     if numbers is None:
         _refuse_stray_word(grid, column, options)
-    elif numbers and not _are_codes(column, numbers):
+    elif numbers and not (holds_codes(column, numbers) or _are_versions(grid, column, options)):
+        _refuse_mixed_currencies(grid, column)
         return measured(column, numbers)
     return to_nominal(grid, column, options)
+
+
+def numbers_in(column: Column) -> Sequence[float] | None:
+    """The numbers that a column holds under either decimal mark, or None if it holds a word."""
+    if isinstance(column, Numeric):
+        return cast(Sequence[float], column.numbers[is_known(column)])
+    words = without_unit(column.values)
+    return parse_numbers(words, ".") or parse_numbers(words, ",")
+
+
+def is_na_a_code(words: Collection[str], is_new: bool) -> bool:
+    """Among codes of two capitals, such as EU, NA is one. New rows may hold no other."""
+    if "NA" not in words:
+        return False
+    codes = set(words) - MISSING_WORDS
+    return all(len(c) == 2 and c.isalpha() and c.isupper() for c in codes) and (
+        len(codes) > 1 or is_new
+    )
 
 
 def to_numeric(grid: Grid, column: Column, options: ReadOptions) -> Numeric:
@@ -61,16 +85,21 @@ def to_nominal(grid: Grid, column: Column, options: ReadOptions) -> Nominal:
         value = column.values[code]
         other = usual.setdefault(keys[code], value)
         if options.case is None and may_differ_by_case(value, other, distinct):
-            raise grid.error(column, value, case_doubt(other))
+            if keeps_case(grid, column, value, other, options):
+                return column
+            options = replace(options, case="fold")
     return respelled(column, [usual[key] for key in keys])
 
 
-def case_doubt(other: str) -> str:
-    """The end of a message about a value that may or may not be `other`."""
-    return (
-        f"differs from {shown(other)} only in letter case; "
-        "use --case keep if they are two values, or --case fold if they are one"
+def keeps_case(grid: Grid, column: Nominal, value: str, other: str, options: ReadOptions) -> bool:
+    """Whether, as the user says, two codes that differ only in letter case are two values."""
+    choice = settle(
+        options.ask,
+        grid.about(column, value, f"differs from {shown(other)} only in letter case"),
+        Choice("case", "keep", "they are two values"),
+        Choice("case", "fold", "they are one value"),
     )
+    return choice.value == "keep"
 
 
 def _marks(grid: Grid, options: ReadOptions) -> Sequence[str]:
@@ -96,20 +125,44 @@ def _numbers(grid: Grid, column: Nominal, options: ReadOptions) -> list[float] |
             return comma
     elif not grid.continental or len(doubtful) == len(point):
         return point
-    raise grid.error(
-        column,
-        doubtful[0],
-        "may have a decimal mark or grouped thousands; use --decimal point or --decimal comma",
+    choice = settle(
+        options.ask,
+        grid.about(column, doubtful[0], "may have a decimal mark or grouped thousands"),
+        Choice("decimal", "point", "as in 1,250.5"),
+        Choice("decimal", "comma", "as in 1.250,5"),
     )
+    return point if choice.value == "point" else comma
 
 
-def could_be_codes(distinct: Collection[float]) -> bool:
-    """Whether distinct numbers are few, small and whole."""
-    few = len(distinct) <= MAX_CODES
-    return few and all(n != n or (n.is_integer() and abs(n) <= MAX_CODE) for n in distinct)
+def _refuse_mixed_currencies(grid: Grid, column: Nominal) -> None:
+    text = "".join(column.values)
+    if sum(sign in text for sign in _CURRENCIES) > 1:
+        first, other, *_ = sorted((sign for sign in _CURRENCIES if sign in text), key=text.find)
+        raise grid.error(
+            column,
+            next(value for value in column.values if other in value),
+            f"is not in {first} like the amounts above it; convert them to one currency, "
+            f"or use --ignore {as_argument(column.name)}",
+        )
 
 
-def _are_codes(column: Nominal, numbers: Sequence[float]) -> bool:
+def _are_versions(grid: Grid, column: Nominal, options: ReadOptions) -> bool:
+    """A few values that include both 3.1 and 3.10 may be versions, so the user must say."""
+    values = column.values
+    if len(values) > MAX_CODES or not all(map(_VERSION.fullmatch, values)):
+        return False
+    if not (twins := [value for value in values if value[:-1] in values and value[-1] == "0"]):
+        return False
+    choice = settle(
+        options.ask,
+        grid.about(column, twins[0], f"may or may not be the same as {twins[0][:-1]}"),
+        Choice("nominal", column.name, "they are two values, such as versions"),
+        Choice("numeric", column.name, "they are one number"),
+    )
+    return choice.option == "nominal"
+
+
+def holds_codes(column: Nominal, numbers: Sequence[float]) -> bool:
     """Whether these are a few small whole numbers that rows share, or are padded like `007`."""
     if all(word.isdigit() for word in column.values):
         padded = any(word.startswith("0") and len(word) > 2 for word in column.values)
@@ -118,14 +171,10 @@ def _are_codes(column: Nominal, numbers: Sequence[float]) -> bool:
     distinct, known = set(numbers), int(is_known(column).sum())
     if not is_number(column.values[0]):  # Each has a unit, as a few doses or grades do.
         return len(distinct) <= MAX_CODES and known >= 2 * len(distinct)
-    if not could_be_codes(distinct):
-        return False
-    consecutive = max(distinct) - min(distinct) < len(distinct) and min(distinct) <= 1
-    if all("." in word or "," in word for word in column.values):
-        # Programs print a code as `1.0`, but `1.00` states a measurement's precision.
-        printed = all(word.endswith((".0", ",0")) for word in column.values)
-        return printed and consecutive and known >= 3 * len(distinct) > 3
-    return known >= 2 * len(distinct) or (consecutive and (known > len(distinct) or known <= 2))
+    # Programs print a code as `1.0`, but `1.00` states a measurement's precision.
+    has_marks = all("." in word or "," in word for word in column.values)
+    is_precise = has_marks and not all(word.endswith((".0", ",0")) for word in column.values)
+    return not is_precise and are_codes(distinct, known)
 
 
 def _non_numbers(grid: Grid, column: Nominal, options: ReadOptions) -> list[str]:
@@ -142,8 +191,11 @@ def _refuse_stray_word(grid: Grid, column: Nominal, options: ReadOptions) -> Non
     stray_set = set(strays)
     rest = respelled(column, [None if word in stray_set else word for word in column.values])
     numbers = parse_numbers(rest.values, ".") or parse_numbers(rest.values, ",")
-    if not strays or not numbers or len(numbers) < 4 or _are_codes(rest, numbers):
+    if not strays or not numbers or len(numbers) < 4 or holds_codes(rest, numbers):
         return
+    is_small = all(number.is_integer() and 0 <= number <= MAX_CODE for number in numbers)
+    if is_small and sum(len(word) == 1 and word.isalpha() for word in strays) > 1:
+        return  # Codes such as 1 to 16 and A to D.
     share = np.count_nonzero(is_known(rest)) / np.count_nonzero(is_known(column))
     if share >= MOSTLY or len(strays) == 1:
         raise grid.error(

@@ -1,24 +1,29 @@
-"""The layout of delimited text, from its first rows: separator, titles, header and width."""
+"""What stands above a table's rows: titles, a header and units. Also, a table on its side."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeAlias
 
-from bayeslog.data.infer.headers import CERTAIN, LIKELY, Candidate
-from bayeslog.data.infer.separators import best_width, first_records, guess_separator
-from bayeslog.data.limits import check_shape
+from bayeslog.data.doubt import Choice, settle
+from bayeslog.data.infer.names import is_class_name, is_familiar
 from bayeslog.data.numbers import is_number
 from bayeslog.data.options import ReadOptions
-from bayeslog.data.records import SPACES, Record, line_at
-from bayeslog.data.words import counted
+from bayeslog.data.records import SPACES, Record
+from bayeslog.data.words import MISSING_WORDS, counted, folded, listed, trimmed
 from bayeslog.files import InputError
 
 # Says whether a row is a header, or None, from what is known of another file's columns.
 HeaderHint: TypeAlias = Callable[[list[str]], bool | None]
 
 MAX_TITLE_LINES = 50
+# Over fewer rows, a row of data may well share no value with them.
+ROWS_THAT_SHOW_A_HEADER = 5
+_COLUMNS_COMPARED = 200
+_UNIT = re.compile(r"[(\[].*[)\]]|°.?|[%$€£]|[kcm]?[mg]|years|yes/no")
+_TYPE = re.compile(r"<\w+>|[cd]|discrete|continuous|nominal|categorical|numeric|string|class|")
 
 
 @dataclass(frozen=True)
@@ -27,73 +32,134 @@ class Layout:
 
     separator: str
     width: int
-    titles: int
     header: list[str] | None
     sample: list[Record]
-    units: int = 0
+    notes: list[str]
+    # Whether a row may leave out its last cells.
+    is_ragged: bool = False
 
 
-def find_layout(data: bytes, source: str, options: ReadOptions, hint: HeaderHint | None) -> Layout:
-    """How the text is laid out, as far as the options do not say."""
+class _Line:
+    """A row near the top of a file, with each cell compared to the column below it."""
 
-    def error(record: Record, cause: str) -> InputError:
-        return InputError(f"{source}:{line_at(data, record.start)}: {cause}")
+    def __init__(self, rows: list[Record], width: int) -> None:
+        self.record, self.width = rows[0], width
+        self.cells = [trimmed(cell) for cell in self.record.cells[:width]]
+        self.below = [row.cells for row in rows[1:] if row.fits(width)]
+        others = [cells for cells in self.below if cells != self.record.cells]
+        if len(others) >= 0.8 * len(self.below) and len(set(map(tuple, others))) > 3:
+            self.below = others  # Files that were joined end to end repeat the header.
+        self.verdicts = [self._verdict(p) for p in range(min(len(self.cells), _COLUMNS_COMPARED))]
+        self.count = Counter(self.verdicts)
 
-    separator = options.separator or guess_separator(data, source)
-    head = first_records(data, separator, source, rows=1000, cells=40_000)
-    if not head:
-        raise InputError(f"{source}: there are no rows in the file")
-    width, _ = best_width(head)
-    check_shape(source, 1, width)
-    if separator == SPACES and len(head[0].cells) >= width == len(head[-1].cells) > 2:
-        head[0] = _cut_like(head[0], head[-1], data)
+    def _verdict(self, place: int) -> str | None:
+        cell = self.cells[place]
+        if cell in MISSING_WORDS:
+            return "value" if cell == "?" else None
+        column = [word for row in self.below if (word := trimmed(row[place])) not in MISSING_WORDS]
+        distinct = list(dict.fromkeys(column))
+        if all(map(is_number, distinct[:30])):
+            if is_number(cell):  # A short line's number, such as a title's year, shows nothing.
+                return "value" if len(self.cells) == self.width else None
+            return "word over numbers" if distinct else None
+        if folded(cell) in map(folded, distinct):
+            return "value"
+        return "new word" if len(distinct) < len(column) else None
+
+    def is_header(self) -> bool | None:
+        """Whether the row names the columns, or None if it is in doubt."""
+        values, sure, new = (self.count[v] for v in ("value", "word over numbers", "new word"))
+        if self.is_misfit_row():
+            return False
+        if self.names_the_class() or self._counts_up() or sure > values:
+            return True
+        has_rows = len(self.below) >= ROWS_THAT_SHOW_A_HEADER
+        if not values:
+            is_lettered = all(len(cell) <= 1 for cell in self.cells)
+            is_known = is_lettered or any(map(is_familiar, self.cells))
+            return has_rows or is_known or self.width == 1 or None
+        if sure + new >= 3 * values:
+            return True
+        is_new_class = has_rows and self.verdicts[-1] == "new word"
+        return None if sure or new >= values or is_new_class else False
+
+    def names_the_class(self) -> bool:
+        ends = (0, len(self.verdicts) - 1)
+        return any(is_class_name(self.cells[p]) and self.verdicts[p] != "value" for p in ends)
+
+    def _counts_up(self) -> bool:
+        """As years do, and the names that pandas gives."""
+        numbers = [int(cell) for cell in self.cells if cell.isdecimal() and len(cell) < 9]
+        is_series = len(numbers) > 2 and all(a + 1 == b for a, b in pairwise(numbers))
+        last = len(self.cells) - 1
+        recurs = any(row[last].strip() == self.cells[last] for row in self.below)
+        return is_series and len(numbers) >= last and not recurs
+
+    def is_misfit_row(self) -> bool:
+        """Whether the row is of the wrong length but made of values, in whatever columns."""
+        if len(self.record.cells) == self.width:
+            return False
+        values = {cell.strip() for row in self.below[:100] for cell in row}
+        filled = list(filter(None, map(trimmed, self.record.cells)))
+        return 2 * sum(cell in values or is_number(cell) for cell in filled) > len(filled)
+
+    def is_units(self) -> bool:
+        """Whether the row gives the columns' units or types, rather than names or values."""
+        if len(self.cells) < self.width or len(self.below) < 2 or self.count["value"]:
+            return False
+        if len(self.below) > 5 and all(map(_TYPE.fullmatch, self.cells)):
+            return True
+        is_marked = self.cells[-1] in ("", "-") or any(map(_UNIT.fullmatch, self.cells))
+        return is_marked and self.count["word over numbers"] > 0
+
+    def may_be_header(self) -> bool:
+        return self.record.filled <= self.width <= len(self.record.cells) + 1
+
+
+def find_layout(
+    head: list[Record],
+    separator: str,
+    width: int,
+    place_of: Callable[[Record], str],
+    options: ReadOptions,
+    hint: HeaderHint | None,
+) -> Layout:
+    """How a table whose first rows are `head` is laid out, as far as the options do not say."""
+
+    def misfit(line: Record, start: str, advice: str = "") -> InputError:
+        cause = f"has {counted(line.filled, 'name')}, but the rows have {width} values"
+        return InputError(f"{place_of(line)}: {start} {cause}{advice}")
+
     titles = _count_titles(head, width, options, hint)
-    first, rest = Candidate(head[titles:], width), head[titles + 1 :]
-
+    first, rest = _Line(head[titles:], width), head[titles + 1 :]
+    notes = [f"skipped {counted(titles, 'title line')}"] if titles else []
     has_header = hint(first.cells) if hint else None
     if has_header is None:
         has_header = first.is_header() if options.header is None else options.header
     if has_header is None:
-        raise error(
-            first.record,
-            "cannot tell whether this line names the columns or is a row of data; "
-            "say which with --header or --no-header",
-        )
+        has_header = settle(
+            options.ask,
+            f"{place_of(first.record)}: cannot tell whether this line names the columns",
+            Choice("header", True, f"the columns are {listed(first.cells, 4)}"),
+            Choice("header", False, "it is a row of data"),
+        ).value is True  # fmt: skip
     if not has_header:
         title = head[titles - 1]
         may_be_header = titles and title.filled > 1 and separator != SPACES and not title.is_comment
         if may_be_header and options.header is None and not options.names:
-            advice = "correct it, or skip it with --names or --no-header"
-            raise error(title, f"this line has {_misfit(title, width)}; {advice}")
-        return Layout(separator, width, titles, None, head[titles:])
+            raise misfit(title, "this line", "; correct it, or skip it with --names or --no-header")
+        return Layout(separator, width, None, head[titles:], [*notes, "no header"])
 
     if first.record.stray_quote:
-        raise error(first.record, "the header has a quote that is never closed")
-    if not _may_be_header(first.record, width):
-        raise error(first.record, f"the header has {_misfit(first.record, width)}")
+        raise InputError(f"{place_of(first.record)}: the header has a quote that is never closed")
+    if not first.may_be_header():
+        raise misfit(first.record, "the header")
+    notes.append("header" if len(first.cells) == width else "header one name short")
     units = 0
-    while not hint and units < min(len(rest), 2) and Candidate(rest[units:], width).is_units():
+    while units < min(len(rest), 2) and _Line(rest[units:], width).is_units():
         units += 1
-    return Layout(separator, width, titles, first.cells[:width], rest[units:], units)
-
-
-def _cut_like(header: Record, row: Record, data: bytes) -> Record:
-    """pandas and R print each name flush right over its values, even one with a space in it."""
-    names, values = (data[record.start : record.end].decode() for record in (header, row))
-    name_ends, ends = ([w.end() for w in re.finditer(r"\S+", line)] for line in (names, values))
-    named = ends if names[: ends[0]].strip() else ends[1:]
-    is_flush = name_ends[-1:] == ends[-1:] and set(named) <= set(name_ends)
-    if not is_flush or '"' in names or "'" in names:
-        return header
-    return header._replace(cells=[names[start:end].strip() for start, end in pairwise([0, *ends])])
-
-
-def _misfit(header: Record, width: int) -> str:
-    return f"{counted(header.filled, 'name')}, but the rows have {width} values"
-
-
-def _may_be_header(record: Record, width: int) -> bool:
-    return record.filled <= width <= len(record.cells) + 1
+    notes += [f"skipped {counted(units, 'row')} of units"] if units else []
+    return Layout(separator, width, first.cells, rest[units:], notes)
 
 
 def _count_titles(
@@ -113,25 +179,34 @@ def _count_titles(
 def _is_title(
     rows: list[Record], width: int, options: ReadOptions, hint: HeaderHint | None
 ) -> bool:
-    line = Candidate(rows, width)
-    if hint and hint(line.cells) is not None and _may_be_header(line.record, width):
+    """A line without values is a title if it cannot be the header, or stands above one."""
+    line = _Line(rows, width)
+    if hint and hint(line.cells) is not None and line.may_be_header():
         return False
-    if line.is_misfit_row() or line.has_values():
+    if line.is_misfit_row() or line.count["value"]:
         return False
     is_lone = sum(map(bool, line.cells)) == 1
-    if (is_lone and width > 2) or not _may_be_header(line.record, width):
+    if (is_lone and width > 2) or not line.may_be_header():
         return True
     if options.header is False:
         return len(line.cells) < width
-    # The line could be the header, so it is a title only if the next is a better one.
-    following = Candidate(rows[1:], width)
-    if not _may_be_header(following.record, width) or width == 1:
+    under = _Line(rows[1:], width)
+    if width == 1 or not under.may_be_header() or under.count["value"]:
         return False
-    if hint and hint(following.cells):
+    if (hint and hint(under.cells)) or (is_lone and len(line.cells) < width):
         return True
-    if is_lone and len(line.cells) < width:
-        return not following.has_values()
-    if line.record.filled == width and not is_lone and following.is_units():
+    is_header = under.names_the_class() or under.count["word over numbers"] > 0
+    is_units = line.record.filled == width and under.is_units()
+    return is_header and all(under.cells[1:]) and len(under.below) > 2 and not is_units
+
+
+def looks_transposed(rows: list[list[str]]) -> bool:
+    """Whether each line is one attribute: it starts with a name, and has words of its own."""
+    starts = {row[0].strip() for row in rows}
+    if not 1 < len(rows) == len(starts) < len(rows[0]) or any(map(is_number, starts)):
         return False
-    is_odd = is_lone or len(line.cells) < width or is_number(line.cells[width - 1])
-    return following.is_header_beyond(LIKELY if is_odd and not options.header else CERTAIN)
+    cells = ((r, c, word) for r, row in enumerate(rows) for c, word in enumerate(row[1:]))
+    words = [cell for cell in cells if cell[2] not in MISSING_WORDS and not is_number(cell[2])]
+    by_row, by_column = ({(cell[axis], cell[2]) for cell in words} for axis in (0, 1))
+    most_rows = max(Counter(word for _, word in by_row).values(), default=0)
+    return 1.5 * len(by_row) <= len(by_column) > 3 and most_rows <= max(2, len(rows) // 2)

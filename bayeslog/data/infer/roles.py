@@ -3,16 +3,21 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from bayeslog.data.columns import is_known
+import numpy as np
+
+from bayeslog.data.columns import as_nominal, is_known
 from bayeslog.data.dataset import Column, Dataset, Nominal, Numeric
+from bayeslog.data.doubt import as_argument
 from bayeslog.data.grid import Grid, find_columns
-from bayeslog.data.infer.class_column import as_classes, given_class, guess_class
+from bayeslog.data.infer.class_column import ClassChooser, could_be_classes
 from bayeslog.data.infer.ids import ENOUGH_ROWS, is_id, is_text
 from bayeslog.data.infer.kinds import guess_kind, to_nominal, to_numeric
 from bayeslog.data.numbers import is_number
 from bayeslog.data.options import ReadOptions
-from bayeslog.data.words import as_argument, counted, listed
+from bayeslog.data.words import counted, listed
 from bayeslog.files import InputError
+
+ROWS_TO_REPEAT = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +54,7 @@ def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
         raise InputError(f"{grid.source}: {names[min(both)]} cannot be --nominal and --numeric")
 
     used = [place for place in range(len(names)) if place not in ignored]
-    target = given_class(grid, names, options)
+    target = _given_class(grid, names, options)
     guessed = [p for p in used if p != target and p not in nominal | numeric | grid.declared]
     ids = [place for place in guessed if is_id(grid, place)]
     if len({*used, target} - {*ids, None}) < 2:
@@ -61,9 +66,12 @@ def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
                 f"--nominal {as_argument(names[text])}"
             )
         ids = []
-    used = [place for place in used if place not in ids]
+    ignored |= grid.set_aside - nominal - numeric - {*ids}
+    used = [place for place in used if place not in ids and place not in ignored]
     if target is None:
-        target = guess_class(grid, columns, used, options)
+        if not used:
+            raise InputError(f"{grid.source}: --ignore leaves no column to be the class")
+        target = ClassChooser(grid, columns, used, nominal).choose(options)
     is_named = options.names or grid.columns[target].name
     if not is_named and "class" not in names:
         names[target] = "class"
@@ -80,10 +88,10 @@ def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
         return guess_kind(grid, column, options)
 
     attributes = tuple(typed(place) for place in used if place != target)
-    classes = as_classes(grid, columns[target], typed(target), attributes, options)
+    classes = _as_classes(grid, columns[target], typed(target), options)
     table = Dataset(attributes, classes, class_order=grid.class_order)
     notes = [counted(len(table), "row"), *grid.notes]
-    if target != grid.target:
+    if target != grid.target or not grid.exact:
         notes.append(f"class column {classes.name if is_named else target + 1}")
     if ids:
         notes.append(f"dropped ID column {listed(names[place] for place in ids)}")
@@ -92,6 +100,35 @@ def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
     labels = (*grid.labels, *(replace(columns[p], name=_label_name(grid, names, p)) for p in ids))
     named = any(grid.names) and not options.names
     return Reading(table, labels, (*notes, *_remarks(grid, table)), tuple(names), named, grid.keys)
+
+
+def _given_class(grid: Grid, names: list[str], options: ReadOptions) -> int | None:
+    """The place of the class, if an option or the format fixes it."""
+    if options.class_column is None:
+        return grid.target
+    places = find_columns(grid.source, names, [options.class_column], "--class")
+    if len(places) > 1:
+        raise InputError(f"{grid.source}: --class takes one column, not {len(places)}")
+    return places.pop()
+
+
+def _as_classes(grid: Grid, column: Column, typed: Column, options: ReadOptions) -> Nominal:
+    """The class column as categories. `typed` is what it would be as an attribute."""
+    if not is_known(column).any():
+        raise InputError(
+            f"{grid.source}: the class column {column.name} is empty; choose another with --class"
+        )
+    if isinstance(typed, Nominal):
+        return typed
+    if could_be_classes(typed):
+        return to_nominal(grid, column, options)
+    words = as_nominal(column)
+    raise grid.error(
+        words,
+        words.values[words.codes[np.argmax(is_known(words))]],
+        f"is one of {len(words.values):,} measurements, which cannot be classes; choose the class "
+        f"column with --class, or use --nominal {as_argument(column.name)}",
+    )
 
 
 def _label_name(grid: Grid, names: list[str], place: int) -> str:
@@ -109,9 +146,24 @@ def _remarks(grid: Grid, table: Dataset) -> list[str]:
     codes = [c.name for c in nominal if c.values and all(map(is_number, c.values))]
     if codes and not grid.declared:
         notes.append(f"numbers taken as categories in {listed(codes)}")
+    if copies := [column.name for column in table.attributes if _repeats(column, table.target)]:
+        notes.append(f"{copies[0]} repeats the class (--ignore {as_argument(copies[0])} drops it)")
     if unlabelled := len(table) - int(is_known(table.target).sum()):
         notes.append(f"{counted(unlabelled, 'row')} without a class")
     return notes
+
+
+def _repeats(column: Column, classes: Nominal) -> bool:
+    """Whether a column is the class under other names, in too many rows for that to be chance."""
+    count = len(classes.values)
+    if not isinstance(column, Nominal) or not 1 < len(column.values) == count:
+        return False
+    for rows in slice(100), slice(None):  # The first rows settle it for nearly every column.
+        own, theirs = column.codes[rows].astype(np.int64), classes.codes[rows]
+        pairs = np.unique((own * count + theirs)[(own >= 0) & (theirs >= 0)])
+        if not len(pairs) == len(set(pairs // count)) == len(set(pairs % count)):
+            return False
+    return len(pairs) == count and int(is_known(column).sum()) >= max(ROWS_TO_REPEAT, 2 * count)
 
 
 def _unique_names(grid: Grid, options: ReadOptions) -> list[str]:

@@ -1,7 +1,11 @@
 """Reading a data file, with the options that every command has for it."""
 
 import argparse
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
+from bayeslog.data.doubt import Ask, Questioner, as_flag
 from bayeslog.data.options import Progress, ReadOptions
 from bayeslog.frontends.cli.printing import progress_bar
 from bayeslog.lab.load import DataFile, load_dataset, load_like
@@ -46,20 +50,42 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
     add("--case", choices=("keep", "fold"), help="whether Aa and aa are two values or one")
     add_list("--missing", "WORDS", "what means no value, besides ? and an empty cell")
     add("--sheet", metavar="NAME|N", help="the sheet of a workbook")
+    add("--encoding", type=_encoding, metavar="NAME", help="such as utf-8, cp1251 or gbk")
+    add(
+        "--transpose",
+        action=argparse.BooleanOptionalAction,
+        help="whether each line is an attribute, rather than an example",
+    )
 
 
 def read_data(args: argparse.Namespace) -> DataFile:
-    with progress_bar("Reading") as progress:
-        return load_dataset(args.data, _read_options(args, progress))
+    with _reading(args) as options:
+        return load_dataset(args.data, options)
 
 
 def read_more(source: str, dataset: DataFile, args: argparse.Namespace) -> DataFile:
     """Test rows or new rows for `dataset`."""
-    with progress_bar("Reading") as progress:
-        return load_like(source, dataset, _read_options(args, progress))
+    with _reading(args) as options:
+        return load_like(source, dataset, options)
 
 
-def _read_options(args: argparse.Namespace, progress: Progress | None) -> ReadOptions:
+@contextmanager
+def _reading(args: argparse.Namespace) -> Iterator[ReadOptions]:
+    """The options for one file. At a terminal, they show progress and put questions."""
+    with ExitStack() as bar:
+
+        def write(text: str) -> None:
+            bar.close()
+            print(text, end="", file=sys.stderr, flush=True)
+
+        is_attended = sys.stdin.isatty() and sys.stderr.isatty()
+        ask = Questioner(as_flag, write, sys.stdin.readline) if is_attended else None
+        yield _read_options(args, bar.enter_context(progress_bar("Reading")), ask)
+
+
+def _read_options(
+    args: argparse.Namespace, progress: Progress | None, ask: Ask | None
+) -> ReadOptions:
     return ReadOptions(
         class_column=args.class_column,
         ignore=tuple(args.ignore or ()),
@@ -72,12 +98,24 @@ def _read_options(args: argparse.Namespace, progress: Progress | None) -> ReadOp
         case=args.case,
         missing=None if args.missing is None else tuple(args.missing),
         sheet=args.sheet,
+        encoding=args.encoding,
+        transpose=args.transpose,
         progress=progress,
+        ask=ask,
     )
 
 
 def _words(text: str) -> list[str]:
     return [word.strip() for word in text.split(",") if word.strip()]
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+        b"a".decode(name, "ignore")
+    except (LookupError, ValueError):
+        raise argparse.ArgumentTypeError(f"there is no encoding {name}") from None
+    return name
 
 
 def _separator(text: str) -> str:

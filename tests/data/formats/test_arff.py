@@ -85,3 +85,14 @@ def test_options_override_declarations(load):
 )
 def test_errors_name_the_line_and_the_cause(load, content, message):
     assert message in load.error(content, "data.arff")
+
+
+def test_only_ascii_blanks_separate(load):
+    city = "New\N{NO-BREAK SPACE}York"
+    content = f"@attribute city {{{city},Boston}}\n@attribute k {{y,n}}\n@data\n{city},y\n"
+    assert load.columns(content, "data.arff")["city"] == [city]
+
+
+def test_a_comment_may_name_the_rows(load):
+    content = "% row names: day 'day 1',?\n@attribute a {x}\n@attribute k {y}\n@data\nx,y\nx,y\n"
+    assert list(load(content, "data.arff").row_labels) == ["day 1", "2"]

@@ -83,7 +83,6 @@ FORMS = {
     "each row in quotes": "".join(f'"{line}"\n' for line in CSV.splitlines()),
     "title over quoted cells": "Ten days of tennis\n" + text(cell='"{}"'.format),
     "a space before each quote": text(", ", '"{}"'.format),
-    "row names with a space": numbered(["Day"], "Day {}".format).replace(",", " "),
     "student numbers": numbered(["Student number"], lambda n: str(n * n * 7919)),
     "units in the cells": CSV.replace("5,", "5 °C,"),
     "total": CSV + "Total,187.75,,\n",
@@ -115,8 +114,12 @@ def test_without_a_header_no_row_is_lost(load, separator, title):
     assert list(columns.values()) == list(CLEAN.values())
 
 
-def test_a_header_may_leave_out_the_name_of_the_class(load):
-    assert load.columns(text(header=HEADER[:-1]))["class"] == CLEAN["play"]
+def test_a_header_that_is_one_name_short_is_asked_about(load):
+    content = text(header=HEADER[:-1])
+    assert load.choices(content) == ["--class 4", "--class 1"]
+    assert load.columns(content, class_column="4")["class"] == CLEAN["play"]
+    first = load.columns(text(header=HEADER[1:]), class_column="1")
+    assert (first["class"], first["play"]) == (CLEAN["sky"], CLEAN["play"])
 
 
 def test_a_comma_and_a_space_after_a_number_separate(load):
@@ -159,6 +162,8 @@ def test_the_notes_say_what_was_guessed(load):
         ("2019,2020,2021,class\n" + "1.5,2.5,3.5,a\n1.1,2.2,3.3,b\n", ["2019", "2020", "2021"]),
         ("0,1,2\n" + "1.5,2.5,a\n1.1,2.2,b\n", ["0", "1", "2"]),
         ("0,1,2\n1,0,2\n1,1,1\n", None),
+        ("1,2,3,Shape\n" + "4,19,4,O\n11,2,3,X\n" * 4, ["1", "2", "3", "Shape"]),
+        ("to,from,via,spam\n" + "a,b,c,spam\nd,e,f,ham\n" * 4, ["to", "from", "via", "spam"]),
     ],
 )
 def test_headers_are_told_from_rows(load, content, names):
@@ -177,11 +182,72 @@ def test_names_flush_right_may_hold_spaces(load):
     assert load.columns(content)["to play"] == CLEAN["play"]
 
 
-@pytest.mark.parametrize("content", ["clear,go\nwet,stay\nwet,go\n", "wet,stay\nsun,go\nsun,go\n"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        "clear,go\nwet,stay\nwet,go\n",
+        "wet,stay\nsun,go\nsun,go\n",
+        "fog,gale,maybe\nsun,calm,go\nrain,breeze,stay\nsun,breeze,go\nrain,calm,stay\n",
+        "7,3,9,Shape\n" + "4,19,4,O\n11,2,3,X\n" * 4,
+    ],
+)
 def test_a_doubtful_header_is_asked_about(load, content):
     assert "data.csv:1: cannot tell" in load.error(content)
-    assert len(load(content, header=True).table) == 2
-    assert len(load(content, header=False).table) == 3
+    assert len(load(content, header=True).table) == content.count("\n") - 1
+    assert len(load(content, header=False).table) == content.count("\n")
+
+
+@pytest.mark.parametrize("rows", [ROWS, ROWS[:5]])
+def test_a_table_on_its_side_is_asked_about(load, rows):
+    content = "Days\n" + text(";", header=None, rows=zip(HEADER, *rows, strict=True))
+    assert load.choices(content) == ["--transpose", "--no-transpose"]
+    assert load.columns(content, transpose=True) == load.columns(text(rows=rows))
+
+
+def test_a_wide_table_is_not_taken_to_be_on_its_side(load):
+    rng = random.Random(0)
+    rows = [[f"s{n}", *rng.choices("acgt", k=60), "+-"[n % 2]] for n in range(12)]
+    assert len(load(text(header=None, rows=rows)).table) == 12
+
+
+@pytest.mark.parametrize(
+    "cells", [['"good" they said', "dull", '"unfinished remark'], ['"big', "small", 'big"']]
+)
+@pytest.mark.parametrize("place", [0, 1])
+def test_an_odd_quote_between_tabs_is_a_character(load, cells, place):
+    rows = [[*["p", cell][:: 1 if place else -1], "xy"[n % 2]] for n, cell in enumerate(cells * 4)]
+    columns = load.columns(text("\t", header=["a", "b", "class"], rows=rows))
+    assert columns["ab"[place]] == cells * 4
+
+
+def test_cells_between_tabs_may_still_be_quoted(load):
+    content = 'a\tclass\n"two\nlines"\tgo\n"a\ttab"\tstay\n"say ""hi"""\tgo\n'
+    assert load.columns(content)["a"] == ["two\nlines", "a\ttab", 'say "hi"']
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1250", "počasí vítr slunečno déšť ano ne"),
+        ("cp1251", "погода играть солнце дождь да нет"),
+        ("cp1253", "καιρός παιχνίδι ήλιος βροχή ναι όχι"),  # noqa: RUF001
+        ("cp1254", "hava oyun güneşli yağmurlu evet hayır"),  # noqa: RUF001
+        ("cp932", "天気 プレイ 晴れ 曇り はい いいえ"),
+        ("cp949", "날씨 경기 맑음 흐림 예 아니오"),
+        ("gb18030", "天气 出门 晴天 下雨 是 否"),
+    ],
+)
+def test_a_legacy_encoding_is_read_and_named(load, encoding, words):
+    first, second, sun, rain, yes, no = words.split()
+    content = f"{first},{second}\n" + f"{sun},{yes}\n{rain},{no}\n" * 6
+    assert load.columns(content.encode(encoding)) == load.columns(content)
+    assert f"encoding {encoding} (" in " ".join(load(content.encode(encoding)).notes)
+
+
+def test_the_encoding_can_be_given(load):
+    content = "a,class\nсолнце,да\nдождь,нет\n".encode("koi8-r")  # noqa: RUF001
+    assert load.columns(content, encoding="koi8-r")["a"] == ["солнце", "дождь"]
+    assert "data.csv:2: the text is damaged" in load.error(content, encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -195,13 +261,12 @@ def test_a_doubtful_header_is_asked_about(load, content):
         (CSV.replace("weak,no", 'weak,"no', 1), ":2: a value opens with a quote"),
         (text(end=",\n").replace("strong,no,", "very,strong,no", 1), ":3: the last column has"),
         (text(header=HEADER[:2]), ":1: this line has 2 names, but the rows have 4"),
-        (text(rows=ROWS[:5]).replace(".", ","), "if 29,5 is one number"),
+        (text(rows=ROWS[:5]).replace(".", ","), ":2: the rows have one value more than the header"),
         (CSV.replace("21.5", "2l.5"), ":5: '2l.5' in column temp is not a number"),
         (CSV.replace("21.5", "inf"), ":5: 'inf' in column temp is not a number"),
         (CSV.replace("no\n", "no\n\n").replace("21.5", "x"), ":7: 'x' in column temp"),
         ("sky,play\n", "a header, but no rows"),
         ("", "no rows"),
-        ('[{"sky": "wet", "play": "no"}]', "this is JSON"),
         ("<table>\n<tr><td>wet</td></tr>", "this is HTML"),
         ("a:b\nc:d\n", "--separator"),
         (bytes(range(256)) * 9, "not a text file"),

@@ -40,7 +40,7 @@ def test_the_one_sheet_with_a_table_is_read(load):
 
 def test_several_tables_call_for_a_choice(load):
     content = workbook(few=ROWS[:3], every=ROWS)
-    assert "(few, every); choose one with --sheet" in load.error(content, "data.xlsx")
+    assert load.choices(content, "data.xlsx") == ["--sheet few", "--sheet every"]
     assert load.columns(content, "data.xlsx", sheet="every") == EXPECTED
     assert "there is no sheet none" in load.error(content, "data.xlsx", sheet="none")
 
@@ -62,6 +62,42 @@ def test_a_far_off_cell_is_refused(load):
     assert "the limit is 50,000,000 cells" in load.error(content, "data.xlsx")
 
 
+def test_a_far_off_format_is_no_data(load):
+    def paint(book):
+        book["days"].cell(5000, 16_384).font = openpyxl.styles.Font(bold=True)
+
+    assert load.columns(workbook(paint, days=ROWS), "data.xlsx") == EXPECTED
+
+
+def test_formulas_without_saved_values_are_named(load):
+    content = workbook(lambda book: book["days"].cell(4, 2, "=1+1"), days=ROWS)
+    assert "no saved values, as in cell B4" in load.error(content, "data.xlsx")
+
+
+def ods(*rows, first_spans=False):
+    """Each row is how often it repeats, then its cells."""
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    blanks = '<table:table-cell table:number-columns-repeated="16000"/>'
+    row = '<table:table-row table:number-rows-repeated="{}">{}</table:table-row>'
+    body = "".join(row.format(n, "".join(map(cell.format, cells)) + blanks) for n, *cells in rows)
+    if first_spans:
+        body = body.replace("><text:p>sun", ' table:number-rows-spanned="2"><text:p>sun')
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="days">{body}</table:table>')
+    return file.getvalue()
+
+
+def test_an_ods_file_may_repeat_and_merge_rows(load):
+    content = ods((1, "sky", "play"), (2, "sun", "go"), (1, "wet", "stay"), (1_000_000,))
+    assert load.columns(content, "data.ods")["play"] == ["go", "go", "stay"]
+    merged = ods((1, "sky", "play"), (1, "sun", "go"), (1, "", "stay"), first_spans=True)
+    assert load.columns(merged, "data.ods")["sky"] == ["sun", "sun"]
+    bomb = ods((1, "sky", "play"), (10**9, "sun", "go"))
+    assert "the limit is" in load.error(bomb, "data.ods")
+
+
 def test_one_long_text_in_very_many_cells_is_refused(load):
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/workbook.xml", "")
@@ -72,4 +108,4 @@ def test_one_long_text_in_very_many_cells_is_refused(load):
 
 def test_other_files_are_no_workbooks(load):
     assert "cannot read the workbook" in load.error(workbook(days=ROWS)[:-99], "data.xlsx")
-    assert "save it as .xlsx" in load.error(b"\xd0\xcf\x11\xe0 old", "data.xls")
+    assert "cannot read the workbook" in load.error(b"\xd0\xcf\x11\xe0 old", "data.xls")

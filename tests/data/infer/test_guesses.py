@@ -18,6 +18,7 @@ def table(values, separator=",", name="x"):
         "2 4 4 2 2 4",
         "-1 1 -1 1",
         "1.0 2.0 1.0 2.0 2.0 1.0",
+        "3.0 6.0 7.0 3.0 6.0 7.0",
         "2 3 4 5more 2 3 4 5more",
         "01234 90210 55555 10001",
         "5mg 10mg 5mg 10mg",
@@ -86,27 +87,6 @@ def test_codes_take_the_smallest_type(load):
     assert [c.codes.dtype for c in load(content).table.attributes] == [np.int8, np.int16]
 
 
-@pytest.mark.parametrize(
-    ("header", "target"),
-    [
-        ("a,b,c", "c"),
-        ("Class,b,c", "Class"),
-        ("play tennis,b,c", "play tennis"),
-        ("Class,sex,Survived", "Survived"),
-        ("a,class,c", "c"),
-        ("a,b,Remarks", "b"),
-        ("class,Survived,port", "Survived"),
-    ],
-)
-def test_the_class_is_last_unless_the_names_say_otherwise(load, header, target):
-    assert load(f"{header}\n" + "p,q,r\ns,t,u\n" * 2).table.target.name == target
-
-
-def test_a_last_column_that_never_varies_is_not_the_class(load):
-    assert load("a,b,status\n" + "p,go,seen\nq,stay,seen\n" * 4).table.target.name == "b"
-    assert load("a,b,play\n" + "p,r,yes\nq,s,yes\n" * 4).table.target.name == "play"
-
-
 def test_long_numbers_in_a_nameless_first_column_are_ids_unless_they_are_round(load):
     def content(step):
         return "".join(f"{(100_000 + n * n) * step},p,{'ab'[n % 2]}\n" for n in range(9))
@@ -115,20 +95,38 @@ def test_long_numbers_in_a_nameless_first_column_are_ids_unless_they_are_round(l
     assert list(load.columns(content(500))) == ["col1", "col2", "class"]
 
 
-def test_a_class_column_of_measurements_is_refused(load):
-    content = "kind,size\n" + "".join(f"{'ab'[n % 2]},{n}.5\n" for n in range(6))
-    assert "data.csv:2: '0.5' in column size is one of 6 measurements" in load.error(content)
-    assert "perhaps --class kind" in load.error(content)
-    assert load(content, class_column="1").table.target.name == "kind"
-    assert len(load(content, nominal=("size",)).table.target.values) == 6
+def test_na_is_a_value_among_codes_of_two_capitals(load):
+    assert load.columns(table("EU NA AF ?"))["x"] == ["EU", "NA", "AF", None]
+    assert load.columns(table("yes NA no NA"))["x"] == ["yes", None, "no", None]
 
 
-def test_many_numbered_classes_are_classes_but_ages_are_not(load):
-    def content(first):
-        return "a,b\n" + "".join(f"{'pq'[n % 2]},{first + n % 50}\n" for n in range(200))
+def test_small_numbers_among_letters_are_codes(load):
+    values = [*map(str, range(1, 17))] * 3 + ["A", "C", "D"]
+    assert load.columns(table(" ".join(values)))["x"] == values
+    assert "'x' in column x is not a number" in load.error(table(" ".join([*values[:48], "x"])))
 
-    assert len(load(content(0)).table.target.values) == 50
-    assert "measurements" in load.error(content(20))
+
+def test_different_currencies_are_not_merged(load):
+    assert ":3: '€3.2' in column x is not in $" in load.error(table("$5.5 €3.2 $7.1 £2.9"))
+
+
+def test_what_may_be_versions_is_asked_about(load):
+    content = table("3.1 3.10 3.1 3.9")
+    assert load.choices(content) == ["--nominal x", "--numeric x"]
+    assert load.columns(content, nominal=("x",))["x"] == ["3.1", "3.10", "3.1", "3.9"]
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "is_kept"), [("Surname", 40, False), ("x", 70, False), ("x", 40, True)]
+)
+def test_words_that_few_rows_share_are_dropped(load, name, values, is_kept):
+    content = table(" ".join(f"w{n % values}w" for n in range(120)), name=name)
+    assert (name in load.columns(content)) == is_kept
+
+
+def test_a_column_that_repeats_the_class_is_pointed_out(load):
+    assert "a repeats the class (--ignore a drops it)" in load(table("u " * 20)).notes
+    assert "repeats" not in " ".join(load(table("u " * 20) + "\na,u,q").notes)
 
 
 def test_an_id_column_labels_the_rows_unless_it_is_asked_for(load):

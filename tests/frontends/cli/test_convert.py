@@ -87,7 +87,7 @@ def test_any_table_reads_back_the_same(suffix, rounds=40, seed=0):
         table = random_table(rng)
         said = save_dataset(DataFile("random", Reading(table, (), (), (), True, {})), path)
         flags = [line.partition(", add ")[2] for line in said]
-        assert suffix == ".csv" or not any(flags)
+        assert suffix == ".csv" or not any(flags) or "class" in [c.name for c in table.attributes]
         assert main(["convert", str(path), "back.pl", "-f", *shlex.split("".join(flags))]) == 0
         back = load_dataset("back.pl").table
         assert contents(back) == contents(table)
@@ -154,7 +154,7 @@ def test_what_csv_cannot_say_is_said(capsys):
     )
     assert main(["convert", "in.pl", "out.csv"]) == 0
     assert capsys.readouterr().out.splitlines()[-2:] == [
-        "To read it as the same table, add --header --case keep",
+        "To read it as the same table, add --case keep",
         "CSV cannot declare values that no row has: c=nap.",
     ]
 

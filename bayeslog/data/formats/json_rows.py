@@ -1,0 +1,87 @@
+"""Reading JSON: a list of objects, an object to a line, or a table as pandas writes one."""
+
+import json
+import re
+from collections.abc import Iterator
+from heapq import nlargest
+from typing import Any
+
+from bayeslog.data.columns import coded
+from bayeslog.data.formats.delimited import cleaned
+from bayeslog.data.grid import Grid
+from bayeslog.data.limits import check_shape
+from bayeslog.data.options import ReadOptions
+from bayeslog.files import InputError
+
+_START = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
+_BLANKS = re.compile(r"\s*")
+# Numbers stay as they are written, so that they are judged as in any other table.
+_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
+
+
+def looks_like_json(data: bytes) -> bool:
+    return bool(_START.match(data))
+
+
+def read_json(data: bytes, source: str, options: ReadOptions, is_new: bool) -> Grid:
+    """The columns of UTF-8 text. A message gives a row's number in place of a line's."""
+    try:
+        values = list(_values(data.decode()))
+        rows = _rows(values[0]) if len(values) == 1 else values
+        if not all(isinstance(row, dict) for row in rows):
+            raise InputError(f'{source}: each row must be an object, such as {{"sky": "wet"}}')
+        flat = [dict(_cells(row)) for row in rows]
+    except json.JSONDecodeError as error:
+        raise InputError(f"{source}:{error.lineno}: this is not valid JSON: {error.msg}") from error
+    except RecursionError:
+        raise InputError(f"{source}: the JSON is nested too deeply") from None
+    # The fullest row gives the order, as others may leave out what is missing.
+    names = dict.fromkeys(name for row in [*nlargest(1, flat, key=len), *flat] for name in row)
+    if not names:
+        raise InputError(f"{source}: there are no rows in the file")
+    check_shape(source, len(rows), len(names))
+    columns = [coded(name, [row.get(name) for row in flat]) for name in names]
+    columns_read = [cleaned(column, options, is_new) for column in columns]
+    return Grid(source, columns_read, lambda row: row + 1, ["JSON"], decimal=".")
+
+
+def _values(text: str) -> Iterator[Any]:
+    end = 0
+    while (blanks := _BLANKS.match(text, end)) and blanks.end() < len(text):
+        value, end = _DECODER.raw_decode(text, blanks.end())
+        yield value
+
+
+def _rows(value: Any) -> list[Any]:
+    """The rows in a file's one value."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    members = list(value.values())
+    match value:
+        case {"columns": [str(), *_] as names, "data": [list(), *_] as rows}:
+            fits = (isinstance(row, list) and len(row) == len(names) for row in rows)
+            if all(fits):
+                return [dict(zip(map(str, names), row, strict=True)) for row in rows]
+            return list(rows)
+    tables = [each for each in members if isinstance(each, list) and dict in map(type, each[:1])]
+    if len(tables) == 1:
+        return tables[0]
+    if all(isinstance(each, list) and len(each) == len(members[0]) for each in members):
+        return [dict(zip(value, row, strict=True)) for row in zip(*members, strict=True)]
+    if not all(isinstance(each, dict) for each in members):
+        return [value]
+    if all(map(str.isdecimal, value)) and not all(map(str.isdecimal, members[0])):
+        return members  # By row number, and not by column.
+    labels = dict.fromkeys(label for column in members for label in column)
+    return [{name: column.get(label) for name, column in value.items()} for label in labels]
+
+
+def _cells(row: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str | None]]:
+    """Each name and its text. An inner object gives names such as `wind.speed`."""
+    for name, value in row.items():
+        if isinstance(value, dict):
+            yield from _cells(value, f"{prefix}{name}.")
+        elif value is None or isinstance(value, str):
+            yield prefix + name, value
+        else:
+            yield prefix + name, json.dumps(value)

@@ -1,0 +1,95 @@
+"""Orange's ways to declare columns: rows of types and flags, or names such as `cD#species`."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from bayeslog.data.columns import as_nominal
+from bayeslog.data.grid import Grid
+from bayeslog.data.infer.kinds import to_numeric
+from bayeslog.data.options import ReadOptions
+from bayeslog.data.records import Record
+from bayeslog.files import InputError
+
+_TYPE = re.compile(r"[cdnst]|continuous|numeric|discrete|categorical|string|text|time")
+_FLAG = re.compile(r"[cimw]|class|ignore|meta|weight|.+=.*")
+_GAP = re.compile(r"(?<!\\) +")
+_FLAGGED_NAME = re.compile(r"(?=[cimwCDNST])([cimw]?)([CDNST]?)([cimw]?)#(.+)")
+_KINDS = {"c": "numeric", "n": "numeric", "d": "nominal", "s": "text", "t": "text"}
+
+
+class Declaration(NamedTuple):
+    """`kind` is a value of _KINDS or empty, and `roles` holds the flags' first letters."""
+
+    name: str
+    kind: str
+    roles: str
+
+
+def header_rows(head: list[Record], is_tab_file: bool) -> tuple[list[Declaration], int] | None:
+    """What the rows under the names declare, and how many rows the whole header has."""
+    names, *rows = ([cell.strip() for cell in record.cells] for record in head[:3])
+    types = rows.pop(0) if rows and _is_types(rows[0]) else []
+    flags = rows[0] if rows and _is_flags(rows[0]) else []
+    if flags:
+        is_orange = bool(types) or ("class" in flags and "" in flags)
+    else:  # A blank row of flags is lost, and the types alone could be data.
+        is_data = bool(rows) and _is_types(rows[0])
+        is_orange = is_tab_file and not is_data and any(map(_TYPE.fullmatch, types))
+    if not is_orange:
+        return None
+    blanks = [""] * len(names)
+    columns = zip(names, types + blanks, flags + blanks, strict=False)
+    declared = [Declaration(name, _kind(kind), _roles(flag)) for name, kind, flag in columns]
+    while not declared[-1].name and len(declared) > 1:
+        declared.pop()
+    return declared, 1 + bool(types) + bool(flags)
+
+
+def flagged_names(names: list[str]) -> list[Declaration] | None:
+    """What the prefixes of the names declare, if any has one."""
+    matches = [_FLAGGED_NAME.fullmatch(name) for name in names]
+    if not any(matches):
+        return None
+    return [
+        Declaration(m[4], _kind(m[2].lower()), m[1] + m[3]) if m else Declaration(n, "", "")
+        for n, m in zip(names, matches, strict=True)
+    ]
+
+
+def declare(grid: Grid, declared: list[Declaration], options: ReadOptions) -> None:
+    """Give a grid's columns the names, kinds and roles that the file states."""
+
+    def having(roles: str) -> frozenset[int]:
+        return frozenset(p for p, each in enumerate(declared) if set(each.roles) & set(roles))
+
+    if having("w"):
+        name = declared[min(having("w"))].name
+        raise InputError(f"{grid.source}: rows with weights ({name}) are not supported")
+    texts = frozenset(place for place, each in enumerate(declared) if each.kind == "text")
+    grid.set_aside = having("im") | texts
+    grid.declared = frozenset(p for p, each in enumerate(declared) if each.kind) - grid.set_aside
+    grid.target = min(having("c")) if len(having("c")) == 1 else None
+    for place, each in enumerate(declared):
+        column = replace(grid.columns[place], name=each.name)
+        if place in grid.declared:
+            is_numeric = each.kind == "numeric"
+            column = to_numeric(grid, column, options) if is_numeric else as_nominal(column)
+        grid.columns[place] = column
+
+
+def _is_types(cells: list[str]) -> bool:
+    """Each cell is blank, names a type, or lists a column's values."""
+    return all(not cell or " " in cell or _TYPE.fullmatch(cell) for cell in cells)
+
+
+def _is_flags(cells: list[str]) -> bool:
+    return all(_FLAG.fullmatch(flag) for cell in cells if cell for flag in _GAP.split(cell))
+
+
+def _kind(cell: str) -> str:
+    return "nominal" if " " in cell or cell == "categorical" else _KINDS.get(cell[:1], "")
+
+
+def _roles(cell: str) -> str:
+    return "".join(flag[:1] for flag in _GAP.split(cell) if "=" not in flag)

@@ -1,0 +1,42 @@
+import pytest
+
+ROWS = "ant\t6\t1\tbug\t0\nbee\t6\t2\tbug\t1\ncat\t4\t3\tpet\t0\nhen\t2\t40\tpet\t1\n"
+EXPECTED = {
+    "legs": [6, 6, 4, 2],
+    "zone": ["1", "2", "3", "40"],
+    "sort": ["bug", "bug", "pet", "pet"],
+}
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "name\tlegs\tzone\tsort\twings\nstring\tc\td\td\td\nmeta\t\t\tclass\tignore\n",
+        "name\tlegs\tzone\tsort\twings\ns\tcontinuous\t1 2 3 40\tbug pet\t0 1\nm\t\tx=1\tc\ti\n",
+        "mS#name\tC#legs\tD#zone\tcD#sort\ti#wings\n",
+    ],
+)
+@pytest.mark.parametrize("separator", ["\t", ","])
+def test_the_header_gives_kinds_and_roles(load, header, separator):
+    dataset = load((header + ROWS).replace("\t", separator))
+    assert load.plain(dataset.table) == EXPECTED
+    assert list(dataset.row_labels) == ["ant", "bee", "cat", "hen"]
+    assert {"class column sort", "ignored wings"} <= set(dataset.notes)
+
+
+def test_options_override_the_header(load):
+    content = "mS#name\tC#legs\tD#zone\tcD#sort\ti#wings\n" + ROWS
+    assert list(load.columns(content, class_column="wings")) == ["legs", "zone", "sort", "wings"]
+
+
+def test_rows_may_leave_out_their_last_cells(load):
+    content = "k\ta\tb\nd\td\td\nclass\np\tx\nq\ty\tz\n"
+    assert load.columns(content, "data.tab") == {"a": ["x", "y"], "b": [None, "z"], "k": ["p", "q"]}
+
+
+def test_values_that_resemble_types_are_rows(load):
+    assert len(load("a\tclass\nc\td\nd\tc\ns\td\n", "data.tab").table) == 3
+
+
+def test_weights_are_refused(load):
+    assert "weights (n)" in load.error("w#n,D#a,cD#k\n1,x,p\n2,y,q\n")

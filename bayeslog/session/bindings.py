@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from itertools import count
 
 from bayeslog.prolog.machine.machine import Machine
-from bayeslog.prolog.machine.watching import waiting_goals
+from bayeslog.prolog.machine.running import running
 from bayeslog.prolog.syntax.writer import format_answer, format_term, numbered_name
-from bayeslog.prolog.terms.traverse import is_cyclic, subterms, variables
+from bayeslog.prolog.terms.traverse import is_cyclic, subterms
 from bayeslog.prolog.terms.types import Term, Var, deref
 
 
@@ -19,7 +19,7 @@ def is_shown(name: str) -> bool:
 def answer_lines(m: Machine, query_variables: Mapping[str, Var]) -> list[str]:
     """Variables that the query did not name read `_`, or `_A`, `_B`... if they occur twice."""
     shown = {name: var for name, var in query_variables.items() if is_shown(name)}
-    goals = _goals_waiting_on(m, ("", *shown.values()))
+    goals = residual_goals(m, ("", *shown.values()))
     with _cycles_opened(("", *shown.values(), *goals)) as cycles:
         # Of the names that share a variable, the last that is shown stands for it.
         by_preference = sorted(query_variables.items(), key=lambda item: is_shown(item[0]))
@@ -47,8 +47,21 @@ def answer_lines(m: Machine, query_variables: Mapping[str, Var]) -> list[str]:
         ]
 
 
-def _goals_waiting_on(m: Machine, term: Term) -> list[Term]:
-    return waiting_goals(m, variables(term)) if m.engine.suspended else []
+def residual_goals(m: Machine, term: Term) -> list[Term]:
+    """What still waits on the variables of a term, as a user would type it."""
+    if not m.attributes:
+        return []
+    with running(m.engine):
+        return [*map(_as_typed, m.attributes.goals(m, m.attributes.reached_from(term)))]
+
+
+def _as_typed(goal: Term) -> Term:
+    match goal := deref(goal):
+        case (":", "clpfd" | "user", inner):
+            return deref(inner)
+        case ("freeze" | "when" as name, awaited, delayed):
+            return (name, awaited, _as_typed(delayed))
+    return goal
 
 
 def _name_the_rest(term: Term, names: dict[Var, str], taken: Mapping[str, Var]) -> None:

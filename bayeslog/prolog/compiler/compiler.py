@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from bayeslog.prolog.compiler.control import Context
 from bayeslog.prolog.compiler.direct import DirectFunctions
 from bayeslog.prolog.compiler.frame import Frame, as_tuple, dereference
 from bayeslog.prolog.compiler.goals import Call, Rule, Translator, is_small, is_static
@@ -50,16 +51,17 @@ class PythonCompiler:
     def _compile(
         self, predicate: Predicate, clauses: list[Clause], extent: Extent, args: Sequence[Term]
     ) -> StepFunction | None:
-        translator = Translator(self._engine, predicate.scope)
+        translator = Translator(self._engine)
         try:
             rules = translator.rules(predicate, clauses)
         except (TooComplex, RecursionError):
             return None
         plain_rules = [_interpreting(predicate, clause) for clause in clauses]
-        direct = None if translator.is_watched else DirectFunctions(translator)
-        versions = _Versions(
-            Procedure(predicate, rules, plain_rules, extent, direct, translator.has_boxes)
+        database = self._engine.database
+        context = Context(
+            predicate, DirectFunctions(translator), database.epoch, predicate.scope is database.library
         )
+        versions = _Versions(Procedure(context, rules, plain_rules, extent))
         return versions[tuple(type(deref(args[position])) is Var for position in versions.tested)]
 
 
@@ -72,9 +74,9 @@ class _Versions(dict[tuple[bool, ...], StepFunction]):
 
     def __missing__(self, unbound: tuple[bool, ...]) -> StepFunction:
         mode = {position: not flag for position, flag in zip(self.tested, unbound, strict=True)}
-        module = Module(self._procedure.predicate.indicator, self._procedure.has_boxes)
+        module = Module(self._procedure.context.owner.indicator)
         module.namespace["switch"] = partial(self._first_switch, module.namespace)
-        code = write_either(self._procedure, mode, module, Stepwise.write_entry)
+        code = write_either(self._procedure, mode, module, "plain", Stepwise.write_entry)
         entry = self[unbound] = module.finish(code)
         return entry
 

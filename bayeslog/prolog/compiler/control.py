@@ -1,6 +1,8 @@
 """Code for a clause body: calls and their continuations, branches and cuts."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 from bayeslog.prolog.compiler.direct import DirectFunctions
 from bayeslog.prolog.compiler.frame import Frame, as_tuple
@@ -19,28 +21,56 @@ from bayeslog.prolog.compiler.goals import (
     is_meta_call,
     variables_in,
 )
+from bayeslog.prolog.compiler.inline import list_bag
 from bayeslog.prolog.compiler.inline_goals import write_inline
+from bayeslog.prolog.compiler.interruptions import (
+    ANY_WOKEN,
+    START_WATCHING,
+    binds_only_last,
+    has_effects,
+    interpreted,
+    is_redefinable,
+    is_test,
+    may_redefine_itself,
+)
 from bayeslog.prolog.compiler.source import Function
 from bayeslog.prolog.compiler.unification import expression
 from bayeslog.prolog.compiler.uses import Use
 from bayeslog.prolog.database.modules import Relay
 from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.machine.machine import Variant
 from bayeslog.prolog.terms.types import Var, fresh
 
 # Writes a call as a jump if it can, given its arguments and continuation, and says whether it did.
 Jump = Callable[[Frame, Call, list[str], str], bool]
 
 
+class Context(NamedTuple):
+    """What all the code of one predicate is written against."""
+
+    owner: Predicate
+    direct: DirectFunctions
+    # The database's epoch at which the names in its clauses were looked up.
+    epoch: int
+    is_library: bool
+
+    def goals_for(self, variant: Variant, goals: Goals) -> Goals:
+        is_traced = variant == "traced" and not self.is_library
+        return interpreted(goals, everything=True) if is_traced else goals
+
+
 class BodyWriter:
-    def __init__(self, owner: Predicate, direct: DirectFunctions | None, jump: Jump) -> None:
-        self._owner = owner
-        self._direct = direct
+    def __init__(self, context: Context, variant: Variant, jump: Jump | None = None) -> None:
+        self._context = context
+        self._variant = variant
+        self._is_watched = variant != "plain"
         self._jump = jump
 
     def write(self, frame: Frame, goals: Goals, then: Var) -> None:
         """Run the goals and go on to the step in `then`. Every path ends in a return or a jump."""
         for position, goal in enumerate(goals):
             rest = goals[position + 1 :]
+            self._leave_if_interrupted(frame, goals[position:], then)
             if goal is FAIL:
                 frame.code.line("return None")
                 return
@@ -56,27 +86,67 @@ class BodyWriter:
                     self._call(frame, goal, rest, then)
                     return
             elif isinstance(goal, Inline) or (
-                is_inline(goal) and not _is_cheap_to_split(goal, rest)
+                self._fits_in_line(goal) and not _is_cheap_to_split(goal, rest)
             ):
                 write_inline(frame, (goal,), variables_in(rest) if isinstance(goal, If) else [])
+                frame.names_hold &= not has_effects((goal,))
+                if rest and isinstance(goal, Inline) and goal.expand is list_bag:
+                    # The copies may have brought the first attributes, and the machine must know.
+                    self._leave_if("m.attributes", frame, rest, then)
             else:
                 self._branch(frame, goal, rest, then)
                 return
         frame.code.line(f"return {frame.values[then]}")
 
+    def resumption(self, frame: Frame, goals: Goals, then: Var) -> str:
+        """An expression for a step that runs these goals, and that is seldom needed."""
+        return self._later(frame, goals, then, is_choice=False, is_rare=True)
+
+    def _leave_if_interrupted(self, frame: Frame, goals: Goals, then: Var) -> None:
+        """End the step before the first of these goals, if its code cannot be run as it is."""
+        goal = goals[0]
+        if self._is_watched and frame.may_have_bound and not self._ends_step(goal):
+            self._leave_if(ANY_WOKEN, frame, goals, then)
+            frame.may_have_bound = False
+        if not frame.names_hold and is_redefinable((goal,)):
+            has_changed = f"m.engine.database.epoch != {self._context.epoch}"
+            self._leave_if(has_changed, frame, interpreted(goals, everything=False), then)
+            frame.names_hold = True
+
+    def _leave_if(self, condition: str, frame: Frame, goals: Goals, then: Var) -> None:
+        frame.code.line(f"if {condition}: return {self.resumption(frame, goals, then)}")
+
+    def _ends_step(self, goal: Goal) -> bool:
+        return (
+            isinstance(goal, Call)
+            and goal.predicate is not self._context.owner
+            and not is_meta_call(goal)
+        )
+
+    def _fits_in_line(self, goal: Goal) -> bool:
+        """Whether no interruption could be due in the middle of the goal."""
+        if not is_inline(goal) or may_redefine_itself((goal,)):
+            return False
+        return not self._is_watched or binds_only_last((goal,))
+
+    def _is_inline_condition(self, goals: Goals) -> bool:
+        if self._is_watched:
+            return all(map(is_test, goals))
+        return all(map(is_inline, goals)) and not may_redefine_itself(goals)
+
     def _call_directly(self, frame: Frame, goal: Call, rest: Goals, then: Var) -> bool:
         """Call the goal's plain function if it has one, with the machine to fall back on."""
-        if self._direct is None or not isinstance(goal.predicate, Predicate):
+        if self._is_watched or not isinstance(goal.predicate, Predicate):
             return False
         use = Use.of(frame, goal.predicate, goal.args)
-        if (shortcut := self._direct.find(use)) is None:
+        if (shortcut := self._context.direct.find(use)) is None:
             return False
         module, name = frame.module, frame.module.name("again")
         kept, names, resumed = frame.carried([*variables_in((goal, *rest)), then])
 
         def write_fallback() -> Function:
             shortcut.close()
-            self._owner.unlink()
+            self._context.owner.unlink()
             resumed.code = module.step_function(names, name)
             self._call(resumed, goal, rest, then)
             return resumed.code
@@ -95,24 +165,39 @@ class BodyWriter:
     def _call(self, frame: Frame, goal: Call, rest: Goals, then: Var) -> None:
         args = [expression(frame, arg) for arg in goal.args]
         following = self._later(frame, rest, then, is_choice=False) if rest else frame.values[then]
-        if self._direct is None:
-            following = f"settled({following})"
         if is_meta_call(goal):
             if isinstance(goal.predicate, Relay):
                 following += f", {frame.constant(goal.predicate.caller)}"
             frame.code.line(f"return call_closure(m, {args[0]}, {as_tuple(args[1:])}, {following})")
-        elif not self._jump(frame, goal, args, following):
+        elif not (self._jump and self._jump(frame, goal, args, following)):
             entry = f"{frame.constant(goal.predicate)}.entry"
             frame.code.line(f"return {as_tuple([entry, *args, following])}")
 
-    def _later(self, frame: Frame, goals: Goals, then: Var, is_choice: bool) -> str:
+    def _later(
+        self, frame: Frame, goals: Goals, then: Var, is_choice: bool, is_rare: bool = False
+    ) -> str:
         """An expression for the step that runs these goals, in a function of their own."""
         kept, names, resumed = frame.carried([*variables_in(goals), then])
-        resumed.code = frame.module.step_function(["_"] * is_choice + names)
-        self.write(resumed, goals, then)
+        module, context, name = frame.module, self._context, frame.module.name("function")
+
+        def write(variant: Variant, name: str | None = None) -> Function:
+            start = resumed.copy()
+            code = start.code = module.step_function(["_"] * is_choice + names, name)
+            code.write_twin = write
+            if variant != "plain":
+                code.line(START_WATCHING)
+            BodyWriter(context, variant).write(start, context.goals_for(variant, goals), then)
+            return code
+
+        # Each is plain, so that full speed returns with the machine's fast loop.
+        if is_rare or self._is_watched:
+            module.defer(name, partial(write, "plain", name))
+        else:
+            write("plain", name)
         if not _ways_out(goals):
             kept[-1] = "None"  # By this, tabling tells that a call stands under a negation.
-        return as_tuple([resumed.code.name, *["len(m.trail)"] * is_choice, *kept])
+        return as_tuple([name, *["len(m.trail)"] * is_choice, *kept])
+
 
     def _branch(self, frame: Frame, goal: Either | If, rest: Goals, then: Var) -> None:
         if not _is_cheap_to_split(goal, rest):
@@ -127,7 +212,8 @@ class BodyWriter:
         if isinstance(goal, Either):
             self._push(frame, goal.second + rest, then)
             self.write(frame, goal.first + rest, then)
-        elif all(map(is_inline, goal.condition)):
+        elif self._is_inline_condition(goal.condition):
+            frame.names_hold &= not has_effects(goal.condition)
             with frame.attempting() as tested:
                 write_inline(tested, goal.condition, variables_in(goal.then + rest))
                 tested.attempt = None

@@ -45,12 +45,17 @@ class Frame:
         self.types: dict[str, str] = {}
         # None if failure returns to the machine.
         self.attempt: Attempt | None = None
+        # Whether an attributed variable may have been bound since this function last looked.
+        self.may_have_bound = False
+        # Whether each name is sure to mean the predicate that it meant when this was compiled.
+        self.names_hold = False
         self._homes = homes
 
     def copy(self) -> "Frame":
         frame = Frame(self.module, self.code, self._homes)
         frame.values, frame.kinds, frame.attempt = dict(self.values), dict(self.kinds), self.attempt
         frame.types = dict(self.types)
+        frame.may_have_bound, frame.names_hold = self.may_have_bound, self.names_hold
         return frame
 
     def home(self, var: Var) -> str:
@@ -111,6 +116,7 @@ class Frame:
 
     def prepare_to_bind(self) -> None:
         """Call this before code that may bind, and outside any branches of that code."""
+        self.may_have_bound = True
         attempt = self.attempt
         if attempt and attempt.mark is None:
             attempt.mark, attempt.mark_depth = self.module.name("mark"), self.code.depth

@@ -21,6 +21,17 @@ _MOST_RULES: Final = 48
 MOST_FACTS: Final = 16
 _MOST_GOALS: Final = 200
 _MOST_GOALS_TO_REPEAT: Final = 3
+# These only arrange other goals, so there is nothing in them to trace or to redefine.
+_STRUCTURAL: Final = CONNECTIVES | {"!", ":", "true", "fail", "false"}
+
+
+class Origin(NamedTuple):
+    """A goal as it was written, for when a running rule must hand it to the interpreter."""
+
+    goal: Term
+    scope: Scope
+    # Whether it names a predicate of the library that the program may yet define for itself.
+    is_redefinable: bool
 
 
 class Inline(NamedTuple):
@@ -31,6 +42,9 @@ class Inline(NamedTuple):
     # The built-in that it spells out, if any.
     name: str | None = None
     is_pure: bool = True
+    # Whether it never binds a variable.
+    is_test: bool = False
+    origin: Origin | None = None
 
 
 class Cell(Protocol):
@@ -41,6 +55,7 @@ class Cell(Protocol):
 class Call(NamedTuple):
     predicate: Cell
     args: Compound
+    origin: Origin | None = None
 
 
 class Cut(NamedTuple):
@@ -60,6 +75,7 @@ class If(NamedTuple):
     # What a cut inside the condition keeps.
     local_height: Var
     is_soft: bool = False
+    origin: Origin | None = None
 
 
 class SoftCut(NamedTuple):
@@ -77,7 +93,7 @@ class Rule(NamedTuple):
     height: Var
 
 
-FAIL = Inline(inline.fail, (), "fail")
+FAIL = Inline(inline.fail, (), "fail", is_test=True)
 
 
 def is_static(predicate: Predicate) -> bool:
@@ -128,13 +144,8 @@ def _terms_in(goals: Iterable[Goal]) -> Iterator[Term]:
 
 
 class Translator:
-    def __init__(self, engine: Engine, scope: Scope) -> None:
+    def __init__(self, engine: Engine) -> None:
         self._database = engine.database
-        has_coroutines = "coroutines" in engine.features
-        self.has_boxes = "setarg" in engine.features and scope is not engine.database.library
-        self.is_watched = has_coroutines or self.has_boxes
-        # While coroutines are watched, any call wakes those that are due, even to true/0.
-        self.wake: Goals = (Call(self._database.library["true", 0], ()),) * has_coroutines
 
     def rules(self, predicate: Predicate, clauses: Iterable[Clause]) -> list[Rule]:
         rules = []
@@ -142,7 +153,7 @@ class Translator:
             goals = self.goals(clause.body, predicate.scope, height := fresh())
             if len(goals) > _MOST_GOALS:
                 raise TooComplex
-            rules.append(Rule(clause.head, self.wake + goals, height))
+            rules.append(Rule(clause.head, goals, height))
         return rules
 
     def goals(self, body: Term, scope: Scope, height: Var) -> Goals:
@@ -151,34 +162,29 @@ class Translator:
         )
 
     def _goal(self, goal: Compound, scope: Scope, height: Var) -> Goals:
+        predicate = scope[goal[0], len(goal) - 1]
+        goals = self._translated(goal, predicate, scope, height)
+        if predicate.builtin and goal[0] in _STRUCTURAL:
+            return goals
+        is_fixed = predicate.scope is scope or bool(predicate.builtin and predicate.builtin.iso)
+        *setup, main = goals
+        assert isinstance(main, Inline | Call | If)
+        origin = Origin(goal if len(goal) > 1 else goal[0], scope, not is_fixed)
+        return (*setup, main._replace(origin=origin))
+
+    def _translated(self, goal: Compound, predicate: Predicate, scope: Scope, height: Var) -> Goals:
         key, args = (goal[0], len(goal) - 1), goal[1:]
-        predicate = scope[key]
-        if scope is not self._database.library and self._database.may_be_redefined(predicate):
-            return (Call(scope["call", 1], (goal if args else goal[0],)),)
-        try:
-            if predicate.builtin and (control := self._control(goal, scope, height)) is not None:
-                return control
-        except PrologError:
-            return (Call(predicate, args),)  # which raises that error, if it is ever reached
-        if isinstance(predicate, Relay):
-            # A variable may turn out to have a module of its own.
-            if any(type(goal[at]) is Var for at in predicate.target.meta_arguments):
-                return (Call(predicate, args),)
-            predicate, args = predicate.target, tuple(predicate.qualified(goal)[1:])
         if predicate.builtin is None:
             return (Call(predicate, args),)
         if key in inline.EXPANDERS:
-            wake = () if key in inline.TESTS else self.wake
-            return (Inline(inline.EXPANDERS[key], args, goal[0]), *wake)
-        if self.is_watched:
-            return (Call(predicate, args),)
+            return (Inline(inline.EXPANDERS[key], args, goal[0], is_test=key in inline.TESTS),)
         general: Goal = Call(predicate, args)
         if predicate.builtin.is_simple:
             expand = partial(inline.call_builtin, predicate.builtin)
             general = Inline(expand, args, None, predicate.builtin.is_pure)
         if short_cut := structures.short_cut(goal):
             test, action = (Inline(*each, goal[0]) for each in short_cut)
-            return (If((test,), (action,), (general,), fresh()),)
+            return (If((test._replace(is_test=True),), (action,), (general,), fresh()),)
         return (general,)
 
     def _control(self, goal: Compound, scope: Scope, height: Var) -> Goals | None:
@@ -218,19 +224,13 @@ class Translator:
                 return (If(called(body), (), (), local),)
             case ("forall", condition, action) if not _is_open(condition):
                 return (If(called((",", condition, ("\\+", action))), (FAIL,), (), local),)
-            case ("findall", template, body, Var() as result) if not (
-                self.has_boxes or _is_open(body)
-            ):
-                bag = fresh()
-                collect = (
-                    *called(body),
-                    Inline(inline.add_to_bag, (bag, template), "findall"),
-                    FAIL,
-                )
-                finish = (Inline(inline.list_bag, (bag, result), "findall"), *self.wake)
+            case ("findall", template, body, Var() as result) if not _is_open(body):
+                bag = fresh(), fresh()
+                add = Inline(inline.add_to_bag, (*bag, template), "findall")
+                finish = Inline(inline.list_bag, (*bag, result), "findall")
                 return (
-                    Inline(inline.new_bag, (bag,), "findall"),
-                    If(collect, (FAIL,), finish, local),
+                    Inline(inline.new_bag, bag, "findall"),
+                    If((*called(body), add, FAIL), (FAIL,), (finish,), local),
                 )
         return None
 

@@ -80,13 +80,19 @@ def fail(frame: Frame) -> None:
     frame.require("False")
 
 
-def new_bag(frame: Frame, bag: Var) -> None:
-    frame.values[bag] = frame.assign("[]")
+def new_bag(frame: Frame, bag: Var, held: Var) -> None:
+    """Start a findall/3: a list for the copies, and a table for their attributes."""
+    frame.values[bag], frame.values[held] = frame.assign("[]"), frame.assign("{}")
 
 
-def add_to_bag(frame: Frame, bag: Var, template: Term) -> None:
-    frame.code.line(f"{frame.values[bag]}.append(copy({expression(frame, template)}))")
+def add_to_bag(frame: Frame, bag: Var, held: Var, template: Term) -> None:
+    item = value(frame, template)
+    copied = f"m.attributes.copy_term({item}, {frame.values[held]}) if m.attributes else"
+    frame.code.line(f"{frame.values[bag]}.append({copied} copy({item}))")
 
 
-def list_bag(frame: Frame, bag: Var, result: Term) -> None:
+def list_bag(frame: Frame, bag: Var, held: Var, result: Term) -> None:
+    frame.prepare_to_bind()
+    table = frame.values[held]
+    frame.code.line(f"if {table}: m.attributes.attach({table}, m.trail)")
     unify(frame, frame.assign(f"make_list({frame.values[bag]})"), result)

@@ -37,7 +37,8 @@ def keyed_entry(predicate: Predicate, compile_some: CompileSome) -> StepFunction
             first = first.ref
         key = (first[0], len(first)) if type(first) is tuple else first
         if key in entries:
-            return entries[key](step, m)
+            entry = entries[key]
+            return (entry if m.engine.plain_steps else m.twin(entry))(step, m)
         if first is not None and len(entries) < _MOST_KEYS:
             if len(uses) > _MOST_KEYS:
                 uses.clear()

@@ -59,6 +59,10 @@ class Selection(ABC):
     ) -> None:
         """Write what follows the head and its early comparisons. It must not fall through."""
 
+    def _may_skip(self, pending: list[tuple[str, Term]]) -> bool:
+        """Whether nothing could tell if these parts of a head were left out of a failing clause."""
+        return True
+
     def _check_mode(self, code: Function, position: int, otherwise: str) -> None:
         arg = f"a{position}"
         if self._mode[position]:
@@ -90,6 +94,7 @@ class Selection(ABC):
     def _write_clause(self, frame: Frame, number: int, compares_early: bool) -> None:
         head, goals, _ = self._rules[number]
         pending = self._match_functors(frame, head)
+        compares_early = compares_early and self._may_skip(pending)
         passed = self._compare_early(frame, number) if compares_early else ()
         for name, pattern in sorted(pending, key=lambda item: frame.kinds.get(item[0]) in FREE):
             unify(frame, name, pattern)

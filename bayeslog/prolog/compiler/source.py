@@ -8,8 +8,7 @@ from typing import Any, Final
 from bayeslog.prolog.arithmetic.evaluation import evaluate
 from bayeslog.prolog.database.predicate import GiveUp
 from bayeslog.prolog.machine.interpreter import call_closure
-from bayeslog.prolog.machine.machine import Machine, Step
-from bayeslog.prolog.machine.watching import boxed, settled
+from bayeslog.prolog.machine.machine import Machine, Step, StepFunction, Variant
 from bayeslog.prolog.terms.errors import PrologError, evaluation_error
 from bayeslog.prolog.terms.order import compare
 from bayeslog.prolog.terms.traverse import copy
@@ -26,14 +25,12 @@ _RUNTIME: Final = {
     "PrologError": PrologError,
     "String": String,
     "Var": Var,
-    "boxed": boxed,
     "call_closure": call_closure,
     "compare": compare,
     "copy": copy,
     "evaluate": evaluate,
     "evaluation_error": evaluation_error,
     "make_list": make_list,
-    "settled": settled,
     "unify_compounds": unify_compounds,
 }
 
@@ -62,6 +59,8 @@ class Function:
         self.parameters = parameters
         self.lines: list[str] = []
         self.depth = depth
+        # For a step function: writes another variant of it, which takes the same steps.
+        self.write_twin: Callable[[Variant], Function] | None = None
 
     def line(self, text: str) -> int:
         """Add a line, and give its number."""
@@ -88,9 +87,7 @@ class Function:
 class Module:
     """The functions of one predicate, which share their constants."""
 
-    def __init__(self, indicator: Compound, has_boxes: bool = False) -> None:
-        # Whether terms must be built and read so that setarg/3 can change them.
-        self.has_boxes = has_boxes
+    def __init__(self, indicator: Compound) -> None:
         self.namespace: dict[str, Any] = {**_RUNTIME, "indicator": indicator}
         self._constants: dict[int | str, str] = {}
         self._numbers = count()
@@ -136,7 +133,22 @@ class Module:
             for each in functions
         )
         exec(compile(source, "<prolog>", "exec"), self.namespace)
+        for each in functions:
+            if each.write_twin:
+                self.namespace[each.name].twins = _Twins(self, each.write_twin)
         return self.namespace[main.name]  # type: ignore[no-any-return]
 
     def discard(self) -> None:
         self._unfinished = []
+
+
+class _Twins(dict[Variant, StepFunction]):
+    """The variants of one step function, each written when the machine first asks for it."""
+
+    def __init__(self, module: Module, write: Callable[[Variant], Function]) -> None:
+        self._module = module
+        self._write = write
+
+    def __missing__(self, variant: Variant) -> StepFunction:
+        twin = self[variant] = self._module.finish(self._write(variant))
+        return twin

@@ -1,18 +1,25 @@
 """A predicate as step functions for the machine. This form can run any program."""
 
 from collections.abc import Callable
-from itertools import takewhile
+from functools import partial
 from typing import Final, Literal, NamedTuple, TypeAlias
 
-from bayeslog.prolog.compiler.control import BodyWriter
-from bayeslog.prolog.compiler.direct import DirectFunctions
+from bayeslog.prolog.compiler.control import BodyWriter, Context
 from bayeslog.prolog.compiler.frame import BOUND, FREE, Frame, Kind, as_tuple
 from bayeslog.prolog.compiler.goals import Call, Cut, Goals, Inline, Rule, is_inline, variables_in
 from bayeslog.prolog.compiler.inline_goals import write_inline
+from bayeslog.prolog.compiler.interruptions import (
+    ANY_WOKEN,
+    START_WATCHING,
+    has_effects,
+    is_redefinable,
+    is_test,
+    may_redefine_itself,
+)
 from bayeslog.prolog.compiler.selection import LONGEST_GUARD, Alternative, Mode, Selection
 from bayeslog.prolog.compiler.source import Function, Module, TooComplex
-from bayeslog.prolog.database.predicate import Predicate
-from bayeslog.prolog.terms.types import Var, fresh
+from bayeslog.prolog.machine.machine import Variant
+from bayeslog.prolog.terms.types import Term, Var, fresh
 
 _CLAUSES_PER_RETRY: Final = 3
 
@@ -23,27 +30,30 @@ Extent: TypeAlias = Literal["all", "some", "one"]
 
 
 class Procedure(NamedTuple):
-    predicate: Predicate
+    context: Context
     rules: list[Rule]
     # The same clauses as calls to the interpreter, for when they are too complex to compile.
     plain_rules: list[Rule]
     extent: Extent
-    # None while bindings are watched.
-    direct: DirectFunctions | None
-    has_boxes: bool
 
     @property
     def parameters(self) -> list[str]:
-        arguments = [f"a{position}" for position in range(self.predicate.arity)]
+        arguments = [f"a{position}" for position in range(self.context.owner.arity)]
         return [*arguments, *["height"] * (self.extent == "one"), "then"]
 
 
 class Stepwise(Selection):
     """Leaves a choice point only once a clause's tests have passed and a later one might apply."""
 
-    def __init__(self, procedure: Procedure, mode: Mode, module: Module) -> None:
-        super().__init__(procedure.rules, mode, module)
+    def __init__(self, procedure: Procedure, mode: Mode, module: Module, variant: Variant) -> None:
+        goals_for = partial(procedure.context.goals_for, variant)
+        rules = [rule._replace(goals=goals_for(rule.goals)) for rule in procedure.rules]
+        super().__init__(rules, mode, module)
         self._procedure = procedure
+        self._is_watched = variant != "plain"
+        self._body = BodyWriter(procedure.context, variant, self._jump)
+        # Whether the predicate has just been entered, and nothing since could redefine a name.
+        self._names_hold = False
         self._loop: Function | None = None
         self._may_jump = False
         # The arguments whose mode some jump leaves in doubt. None until there is a jump.
@@ -55,6 +65,9 @@ class Stepwise(Selection):
         switch = f"return switch({', '.join(parameters)})"
         code = self._module.step_function(parameters)
         clauses = self._loop = Function(code.name, code.parameters, depth=code.depth + 1)
+        self._names_hold = True
+        if self._is_watched:
+            clauses.line(START_WATCHING)
         self._write_clauses(clauses, range(len(self._rules)))
         for position in self._mode:
             if position not in (self._unsure or ()):
@@ -63,12 +76,18 @@ class Stepwise(Selection):
             for position in sorted(self._unsure or ()):
                 self._check_mode(code, position, switch)
             code.lines += clauses.lines
-        code.line(f"return {as_tuple([code.name, *parameters])}")
+        # After its laps a twin goes back to the plain entry, as the watching may be over.
+        owner = self._module.constant(self._procedure.context.owner)
+        entry = f"{owner}.entry" if self._is_watched else code.name
+        code.line(f"return {as_tuple([entry, *parameters])}")
         return code
 
     def _write_retry(self, name: str, number: int, compares_early: bool) -> Function:
         """The function for a choice point, which goes on from this clause."""
-        code = self._module.step_function(["_", *self._procedure.parameters], name)
+        parameters = ["_", *self._procedure.parameters]
+        code = self._module.step_function(parameters, None if self._is_watched else name)
+        if self._is_watched:
+            code.line(START_WATCHING)
         for position in self._bound:
             code.line(f"k{position} = type(a{position})")
         numbers = range(number, min(number + _CLAUSES_PER_RETRY, len(self._rules)))
@@ -84,6 +103,7 @@ class Stepwise(Selection):
                 self._procedure,
                 self._mode,
                 self._module,
+                "plain",
                 lambda writer: writer._write_retry(name, number, compares_early),
             ),
         )
@@ -92,34 +112,60 @@ class Stepwise(Selection):
     def _keep_to_order(self, number: int) -> str:
         return f"return {self._choice(number, 'None', compares_early=False)}"
 
+    def _may_skip(self, pending: list[tuple[str, Term]]) -> bool:
+        return not (self._is_watched and pending)  # A binding may wake a goal that has effects.
+
     def _write_rest(
         self, frame: Frame, number: int, goals: Goals, other: Alternative | None
     ) -> None:
-        height, then = self._rules[number].height, fresh()
-        owns_choice = self._procedure.extent != "one"
         # Other built-ins may take long, and the machine must get to check its limits between them.
         self._may_jump = all(not isinstance(goal, Inline) or goal.name for goal in goals)
-        guard = tuple(takewhile(is_inline, goals[:LONGEST_GUARD]))
+        guard = self._guard(goals)
+        has_neck_cut = self._procedure.extent != "one" and goals[len(guard) :][:1] == (
+            Cut(self._rules[number].height),
+        )
+        if self._is_watched and frame.may_have_bound and (guard or has_neck_cut):
+            with frame.code.block(f"if {ANY_WOKEN}:"):
+                then = self._commit(woken := frame.copy(), number, goals, other)
+                frame.code.line(f"return {self._body.resumption(woken, goals, then)}")
         goals = goals[len(guard) :]
+        may_have_bound = frame.may_have_bound and not (guard or has_neck_cut)
         write_inline(frame, guard, variables_in(goals))
-        if owns_choice and goals[:1] == (Cut(height),):
+        self._names_hold &= not has_effects(guard)
+        frame.names_hold, frame.may_have_bound = self._names_hold, may_have_bound
+        if has_neck_cut:
             goals, other = goals[1:], None
+        self._body.write(frame, goals, self._commit(frame, number, goals, other))
+
+    def _guard(self, goals: Goals) -> Goals:
+        """The leading goals that can be tried before a choice point is left."""
+        guard: Goals = ()
+        for goal in goals[:LONGEST_GUARD]:
+            longer = (*guard, goal)
+            is_stale = may_redefine_itself if self._names_hold else is_redefinable
+            if not (is_test if self._is_watched else is_inline)(goal) or is_stale(longer):
+                break
+            guard = longer
+        return guard
+
+    def _commit(self, frame: Frame, number: int, goals: Goals, other: Alternative | None) -> Var:
+        """Leave the choice point for later clauses. Gives what stands for the continuation."""
+        height, then = self._rules[number].height, fresh()
         if height in variables_in(goals):
-            frame.values[height] = frame.assign("len(m.choices)") if owns_choice else "height"
+            is_given = self._procedure.extent == "one"
+            frame.values[height] = "height" if is_given else frame.assign("len(m.choices)")
         if other:
             push = f"m.choices.append({self._choice(other.number, frame.mark())})"
             frame.code.line(f"if {other.condition}: {push}" if other.condition else push)
         frame.attempt = None
         frame.values[then] = "then"
-        BodyWriter(self._procedure.predicate, self._procedure.direct, self._jump).write(
-            frame, goals, then
-        )
+        return then
 
     def _jump(self, frame: Frame, goal: Call, args: list[str], following: str) -> bool:
         procedure = self._procedure
-        if goal.predicate is not procedure.predicate or procedure.extent != "all":
+        if goal.predicate is not procedure.context.owner or procedure.extent != "all":
             return False
-        if frame.code is not self._loop or not self._may_jump:
+        if frame.code is not self._loop or not (self._may_jump and frame.names_hold):
             return False
         self._unsure = self._unsure or set()
         for position, is_bound in self._mode.items():
@@ -135,11 +181,18 @@ class Stepwise(Selection):
 
 
 def write_either(
-    procedure: Procedure, mode: Mode, module: Module, write: Callable[[Stepwise], Function]
+    procedure: Procedure,
+    mode: Mode,
+    module: Module,
+    variant: Variant,
+    write: Callable[[Stepwise], Function],
 ) -> Function:
     """Write a function from the procedure's rules or, failing that, from its plain rules."""
     try:
-        return write(Stepwise(procedure, mode, module))
+        code = write(Stepwise(procedure, mode, module, variant))
     except (TooComplex, RecursionError):
         module.discard()
-        return write(Stepwise(procedure._replace(rules=procedure.plain_rules), mode, module))
+        simpler = procedure._replace(rules=procedure.plain_rules)
+        code = write(Stepwise(simpler, mode, module, variant))
+    code.write_twin = partial(write_either, procedure, mode, module, write=write)
+    return code

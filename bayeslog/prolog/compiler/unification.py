@@ -3,8 +3,9 @@
 from itertools import islice
 from typing import Final
 
-from bayeslog.prolog.compiler.frame import BOUND, FREE, Frame, Kind, as_tuple, dereference
+from bayeslog.prolog.compiler.frame import BOUND, FREE, Frame, Kind, as_tuple
 from bayeslog.prolog.compiler.source import TooComplex
+from bayeslog.prolog.terms.sharing import is_worth_sharing, share
 from bayeslog.prolog.terms.traverse import is_ground, subterms, variables
 from bayeslog.prolog.terms.types import Compound, Term, Var
 
@@ -17,15 +18,16 @@ _LARGEST_MATCHED_CONSTANT: Final = 8
 
 def expression(frame: Frame, term: Term) -> str:
     """A Python expression for the term. Variables met for the first time are made beforehand."""
-    built = _build(frame, term, 0)
-    return f"boxed({built})" if type(term) is tuple and frame.module.has_boxes else built
+    return _build(frame, term, 0)
 
 
 def _build(frame: Frame, term: Term, depth: int) -> str:
     if type(term) is Var:
         return frame.values.get(term) or frame.new_variable(term)
-    if type(term) is not tuple or is_ground(term):
+    if type(term) is not tuple:
         return frame.constant(term)
+    if is_worth_sharing(term) and is_ground(term):
+        return frame.constant(share(term))
     if depth > _DEEPEST_BUILD:
         raise TooComplex
     return as_tuple([_build(frame, arg, depth + 1) for arg in term])
@@ -91,10 +93,6 @@ def unpack(frame: Frame, name: str, pattern: Compound) -> list[tuple[str, Term]]
             pending.append((target, arg))
         targets.append(target)
     frame.code.line(f"{as_tuple(targets)} = {name}")
-    if frame.module.has_boxes:
-        # The values, and not their boxes, which a later setarg/3 would change.
-        for target in targets[1:]:
-            frame.code.line(dereference(target))
     return pending
 
 

@@ -55,18 +55,8 @@ class Tracer:
         self.is_tracing = self._is_creeping = tracing
         self.is_debugging = debugging
         self._skipped = None
-        engine = self._engine
-        if tracing or (debugging and self.spy_points):
-            engine.debugger = self._call
-            engine.enable("debugging")
-        elif "debugging" in engine.features:
-            engine.debugger = None
-            engine.disable("debugging")
-            # A rule that calls trace/0 must be ready for the next time that it does.
-            for predicate in engine.database.own_predicates():
-                for clause in predicate.clauses:
-                    if clause.body != "true":
-                        engine.notice(clause.body)
+        is_watching = tracing or (debugging and self.spy_points)
+        self._engine.set_debugger(self._call if is_watching else None)
 
     def goals(self, most: int) -> list[str]:
         """The innermost of the calls that are running, outermost first."""

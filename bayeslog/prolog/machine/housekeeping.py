@@ -7,8 +7,8 @@ from typing import Final
 
 from bayeslog.prolog.database.predicate import GiveUp
 from bayeslog.prolog.machine.limits import Limits
-from bayeslog.prolog.terms.types import fresh
-from bayeslog.prolog.terms.unify import Trail, Undo
+from bayeslog.prolog.terms.types import Var, fresh
+from bayeslog.prolog.terms.unify import Trail
 
 _LONG_TRAIL: Final = 20_000
 _LAPS_BETWEEN_CHECKS: Final = (None,) * 20_000
@@ -28,11 +28,12 @@ class Housekeeper:
         self._limits.check()
 
     def laps(self) -> Iterator[None]:
-        """For loops outside the machine to count by. It is endless until a check raises."""
+        """An endless iterator for direct functions to loop over, which checks the limits."""
         return chain.from_iterable(iter(self._more_laps, None))
 
     def _more_laps(self) -> tuple[None, ...]:
-        # Such code holds marks in its locals, so only the machine can sweep.
+        # A direct function remembers trail positions in Python locals, and a sweep would shift
+        # them. So when the trail grows long it hands its goal back to the machine, which can sweep.
         if len(self._trail) > self._sweep_at + 2 * _LONG_TRAIL:
             raise GiveUp
         self._limits.check()
@@ -41,9 +42,12 @@ class Housekeeper:
     def _sweep(self, start: int) -> None:
         """Forget the bindings of variables that only the trail still holds.
 
-        This keeps a deterministic loop in constant memory, at no cost to making a binding.
+        Nothing could see those undone. Only entries from `start` on are looked at, as choice
+        points record positions below it. A deterministic loop thus runs in constant memory.
         """
         trail, holders = self._trail, sys.getrefcount
+        # Popped from the end: first a new variable, to learn the reference count of one that
+        # nothing else holds, then the entries, and last a None that stops the loop.
         recent = [None, *reversed(trail[start:]), fresh()]
         del trail[start:]
         try:
@@ -51,7 +55,7 @@ class Housekeeper:
             unshared = holders(entry)
             # Oldest first: freeing a variable lets go of the newer ones in its value.
             while entry := recent.pop():
-                if holders(entry) > unshared or type(entry) is Undo:
+                if holders(entry) > unshared or type(entry) is not Var:
                     trail.append(entry)
         finally:
             trail += recent[:0:-1]

@@ -3,8 +3,7 @@
 from bayeslog.prolog.database.bodies import CONNECTIVES, as_body, with_arguments
 from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.database.predicate import Scope
-from bayeslog.prolog.machine.machine import Machine, Step
-from bayeslog.prolog.machine.watching import boxed, settled
+from bayeslog.prolog.machine.machine import Machine, Step, cut
 from bayeslog.prolog.terms.errors import instantiation_error
 from bayeslog.prolog.terms.types import Compound, Term, Var, deref
 
@@ -29,7 +28,7 @@ def call_closure(
     engine = m.engine
     if module is None:
         module = engine.database.user
-    if not engine.is_watched:
+    if not engine.debugger:
         if type(closure) is str:
             return (module[closure, len(extra)].entry, *extra, then)
         if type(closure) is tuple:
@@ -77,19 +76,9 @@ def solve(step: Step, m: Machine) -> Step | None:
             return then  # type: ignore[no-any-return]
         goal = (goal,)
     predicate = scope[goal[0], len(goal) - 1]
-    if m.engine.is_watched:
-        then = settled(then)
-        if "setarg" in m.engine.features and not predicate.builtin:
-            goal = tuple(map(boxed, goal))
-        if m.engine.debugger and scope is not m.engine.database.library:
-            return m.engine.debugger(m, predicate, goal[1:], then)
+    if m.engine.debugger and scope is m.engine.database.user:
+        return m.engine.debugger(m, predicate, goal[1:], then)
     return (predicate.entry, *goal[1:], then)
-
-
-def cut(step: Step, m: Machine) -> Step:
-    """The step `(cut, height, then)`."""
-    m.cut(step[1])
-    return step[2]  # type: ignore[no-any-return]
 
 
 def _soft_cut(step: Step, m: Machine) -> Step:

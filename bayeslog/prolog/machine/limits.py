@@ -25,6 +25,9 @@ class Limits:
     def __init__(self, flags: Mapping[str, Term]) -> None:
         self._flags = flags
         self.deadline = math.inf
+        # For each call_with_time_limit/2 that is running, outermost first: when its time is up,
+        # and the soonest such time of it and those around it.
+        self._alarms = [(math.inf, math.inf)]
         self._next_weighing = math.inf
         self._starting_size: int | None = None
 
@@ -52,11 +55,21 @@ class Limits:
         finally:
             self.deadline = outer
 
+    def set_alarm(self, seconds: float) -> None:
+        """Throw `time_limit_exceeded` after this long, once, unless `clear_alarm` comes first."""
+        self._add_alarm(monotonic() + seconds)
+
+    def clear_alarm(self) -> None:
+        """Remove the newest alarm."""
+        self._alarms.pop()
+
     def check(self) -> None:
         """Called every so often by anything that may run for long."""
         now = monotonic()
         if now > self.deadline:
             raise TimeLimitExceeded
+        if now > self._alarms[-1][1]:
+            self._ring()
         if now > self._next_weighing:
             self._next_weighing = now + _SECONDS_BETWEEN_WEIGHINGS
             self._weigh(0)
@@ -65,6 +78,17 @@ class Limits:
         """Called before building something of about `size` bytes, to refuse it if it cannot fit."""
         if size > _WORTH_WEIGHING:
             self._weigh(size)
+
+    def _add_alarm(self, due: float) -> None:
+        self._alarms.append((due, min(due, self._alarms[-1][1])))
+
+    def _ring(self) -> None:
+        times = [due for due, _ in self._alarms[1:]]
+        times[times.index(min(times))] = math.inf
+        del self._alarms[1:]
+        for due in times:
+            self._add_alarm(due)
+        raise PrologError("time_limit_exceeded")
 
     def _weigh(self, wanted: int) -> None:
         room = self._flags["stack_limit"] - wanted

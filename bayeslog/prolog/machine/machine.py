@@ -4,23 +4,30 @@ A step is a tuple of a function and the values that it needs. The machine calls
 `step[0](step, machine)`, which gives the next step, or None to fail. A call to a predicate is
 `(predicate.entry, *args, then)`, where `then` is the step that follows success. A choice point is
 a step whose second item is the length of the trail to go back to.
+
+While a variable has attributes or the debugger is on, a second loop runs the steps. After each it
+wakes the attributes of what was bound. Compiled code does many goals in one step, so that loop runs
+a twin of each compiled function instead, which takes the same step and stops where it must.
 """
 
 from collections.abc import Callable
 from contextlib import suppress
 from types import TracebackType
-from typing import Any, Final, NoReturn, TypeAlias
+from typing import Any, Final, Literal, NamedTuple, NoReturn, TypeAlias
 
+from bayeslog.prolog.machine.attributes import Table
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.housekeeping import Housekeeper
 from bayeslog.prolog.machine.limits import out_of_memory
 from bayeslog.prolog.terms.errors import PrologError, resource_error
-from bayeslog.prolog.terms.traverse import copy
-from bayeslog.prolog.terms.types import Term, fresh
-from bayeslog.prolog.terms.unify import Trail, Undo, undo, unify
+from bayeslog.prolog.terms.types import Term, Var, fresh
+from bayeslog.prolog.terms.unify import Trail, Undo, can_unify, undo, unify
 
 Step: TypeAlias = tuple[Any, ...]
 StepFunction: TypeAlias = Callable[[Step, "Machine"], Step | None]
+# How a compiled function runs its goals: at full speed; ending its step once it has bound an
+# attributed variable; or also handing each goal to the interpreter, where the debugger sees it.
+Variant: TypeAlias = Literal["plain", "watched", "traced"]
 
 _STEPS_BETWEEN_CHECKS: Final = (None,) * 100
 
@@ -45,17 +52,32 @@ class _Exhausted(Exception):
     pass
 
 
+class _Catch(NamedTuple):
+    """What the choice point of a catch/3 holds."""
+
+    catcher: Term
+    recovery: Step
+    # Bound while the goal has exited but may be redone, during which it catches nothing.
+    has_exited: Var
+
+
+class _Cleanup(NamedTuple):
+    # The position of the choice point whose removal sets it off.
+    height: int
+    action: Callable[[], object]
+
+
 class Machine:
     """One open query. Built-ins receive it, and reach the rest of the session through `engine`."""
 
-    __slots__ = ("_housekeeper", "choices", "cleanups", "engine", "laps", "trail")
+    __slots__ = ("_housekeeper", "attributes", "choices", "cleanups", "engine", "laps", "trail")
 
     def __init__(self, engine: Engine, trail: Trail) -> None:
         self.engine = engine
+        self.attributes = engine.attributes
         self.trail = trail
         self.choices: list[Step] = [(_exhausted, len(trail))]
-        # Each action runs as soon as fewer choice points than its number are left.
-        self.cleanups: list[tuple[int, Callable[[], object]]] = []
+        self.cleanups: list[_Cleanup] = []
         self._housekeeper = Housekeeper(engine.limits, trail)
 
     def unify(self, left: Term, right: Term) -> bool:
@@ -71,8 +93,8 @@ class Machine:
     def cut(self, height: int) -> None:
         """Keep only the oldest `height` choice points."""
         del self.choices[height:]
-        while self.cleanups and self.cleanups[-1][0] > height:
-            self.cleanups.pop()[1]()
+        while self.cleanups and self.cleanups[-1].height >= height:
+            self.cleanups.pop().action()
 
     def soft_cut(self, height: int) -> None:
         """Drop the choice point at `height`, and keep the newer ones."""
@@ -84,23 +106,43 @@ class Machine:
     def catching(self, catcher: Term, recovery: Step, then: Step) -> Step:
         """Catch what is thrown from now until the returned step, which leads to `then`."""
         has_exited = fresh()
-        self.push(_catch_frame, has_exited, catcher, recovery)
+        self.push(_catch_frame, _Catch(catcher, recovery, has_exited))
         return (_exit_catch, len(self.choices), has_exited, then)
+
+    def protecting(self, cleanup: Callable[[], object], then: Step) -> Step:
+        """Call `cleanup` once the goal that runs from now until the returned step is over.
+
+        That is when it exits with no choice left, fails, throws or is cut.
+        """
+        height = len(self.choices)
+        self.push(_clean_up_and_fail)
+        self.cleanups.append(_Cleanup(height, cleanup))
+        return (_clean_up_if_finished, height, then)
 
     def run(self, step: Step | None) -> bool:
         """Go on until SOLVED is reached or no choice is left. None backtracks first."""
-        trail, choices = self.trail, self.choices
+        trail, choices, attributes = self.trail, self.choices, self.attributes
+        engine, plain_steps = self.engine, self.engine.plain_steps
         while True:
             self.laps = self._housekeeper.laps()
             try:
                 while True:
-                    for _ in _STEPS_BETWEEN_CHECKS:
-                        if step is None:
-                            step = choices.pop()
-                            mark = step[1]
-                            while len(trail) > mark:
-                                trail.pop().ref = None
-                        step = step[0](step, self)
+                    if attributes or engine.debugger:
+                        step = self._run_watched(step)
+                    else:
+                        plain_steps[:] = _STEPS_BETWEEN_CHECKS
+                        for _ in plain_steps:
+                            if step is None:
+                                # Undoing may bring attributes back, so it counts as a step.
+                                step = choices.pop()
+                                mark = step[1]
+                                while len(trail) > mark:
+                                    trail.pop().ref = None
+                            else:
+                                step = step[0](step, self)
+                        if attributes and step:
+                            # The step that made the first attributes may have bound them too.
+                            step = attributes.wake(list(attributes), trail, step)
                     self._housekeeper.between_steps(choices[-1][1])
             except _Solved:
                 return True
@@ -116,44 +158,83 @@ class Machine:
                 ball = out_of_memory(culprit).ball
             step = self._recover(ball)
 
+    def twin(self, function: StepFunction) -> StepFunction:
+        """The function as it must run now, for code that calls a step function itself."""
+        if self.engine.plain_steps or (twins := getattr(function, "twins", None)) is None:
+            return function
+        return twins["traced" if self.engine.debugger else "watched"]  # type: ignore[no-any-return]
+
+    def _run_watched(self, step: Step | None) -> Step | None:
+        trail, choices, engine, attributes = self.trail, self.choices, self.engine, self.attributes
+        are_plain = attributes.keys().isdisjoint
+        for _ in _STEPS_BETWEEN_CHECKS:
+            if step is None:
+                step = choices.pop()
+                mark = step[1]
+                while len(trail) > mark:
+                    trail.pop().ref = None
+            function, mark = step[0], len(trail)
+            if (twins := getattr(function, "twins", None)) is not None:
+                function = twins["traced" if engine.debugger else "watched"]
+            step = function(step, self)
+            if len(trail) > mark and step and not are_plain(bound := trail[mark:]):
+                step = attributes.wake(bound, trail, step)
+        return step
+
     def _recover(self, ball: Term) -> Step:
+        """The step for the innermost catch/3 that accepts the ball. Raises it if none does."""
+        held: Table = {}
         try:
-            ball = copy(ball)
+            ball = self.attributes.copy_term(ball, held)
         except PrologError as error:
             ball = error.ball
-        choices = self.choices
-        for height in range(len(choices) - 1, 0, -1):
-            if choices[height][0] is _catch_frame and choices[height][2].ref is None:
-                _, mark, _, catcher, recovery = choices[height]
-                self._unwind(height)
-                undo(self.trail, mark)
-                if unify(catcher, ball, self.trail):
-                    return recovery  # type: ignore[no-any-return]
-                undo(self.trail, mark)
+        for height in range(len(self.choices) - 1, 0, -1):
+            if is_catch_frame(choice := self.choices[height]):
+                _, mark, catch = choice
+                if catch.has_exited.ref is None:
+                    self._unwind(height)
+                    undo(self.trail, mark)
+                    if can_unify(catch.catcher, ball):
+                        self.attributes.attach(held, self.trail)
+                        return self._accept(catch, ball)
         raise PrologError(ball)
+
+    def _accept(self, catch: _Catch, ball: Term) -> Step:
+        if self.attributes:
+            # A woken goal may refuse the ball, which then goes on its way.
+            self.push(_throw_again, ball)
+            return (_unify, catch.catcher, ball, (cut, len(self.choices) - 1, catch.recovery))
+        return (_unify, catch.catcher, ball, catch.recovery)
 
     def _unwind(self, height: int) -> None:
         """Abandon goals for an exception. Each cleanup sees only what its own setup had bound."""
-        while self.cleanups and (protected := self.cleanups[-1][0] - 1) >= height:
-            undo(self.trail, self.choices[protected][1])
+        while self.cleanups and (protected := self.cleanups[-1].height) >= height:
+            _, mark, *_ = self.choices[protected]
+            undo(self.trail, mark)
             self.abandon(protected)
         self.abandon(height)
 
     def abandon(self, height: int) -> None:
         """Cut while an exception passes, which outranks any that the cleanups raise."""
         del self.choices[height:]
-        while self.cleanups and self.cleanups[-1][0] > height:
+        while self.cleanups and self.cleanups[-1].height >= height:
             with suppress(PrologError):
                 self.cut(height)
 
     def start_again(self, mark: int) -> None:
-        """Take back what code outside the machine did before it gave up."""
+        """Take back what a direct function did before it gave up."""
         undo(self.trail, mark)
         self.laps = self._housekeeper.laps()
 
 
 def fail(step: Step, m: Machine) -> None:
     """The step that fails."""
+
+
+def cut(step: Step, m: Machine) -> Step:
+    """The step `(cut, height, then)`."""
+    m.cut(step[1])
+    return step[2]  # type: ignore[no-any-return]
 
 
 def is_catch_frame(choice: Step) -> bool:
@@ -178,6 +259,27 @@ def _exit_catch(step: Step, m: Machine) -> Step:
         m.choices.pop()
     else:
         m.unify(has_exited, "true")
+    return then  # type: ignore[no-any-return]
+
+
+def _unify(step: Step, m: Machine) -> Step | None:
+    _, left, right, then = step
+    return then if m.unify(left, right) else None
+
+
+def _throw_again(choice: Step, m: Machine) -> NoReturn:
+    _, _, ball = choice
+    raise PrologError(ball)
+
+
+def _clean_up_and_fail(choice: Step, m: Machine) -> None:
+    m.cut(len(m.choices))
+
+
+def _clean_up_if_finished(step: Step, m: Machine) -> Step:
+    _, height, then = step
+    if len(m.choices) == height + 1:
+        m.cut(height)
     return then  # type: ignore[no-any-return]
 
 

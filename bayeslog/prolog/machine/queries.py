@@ -15,7 +15,6 @@ def solutions(engine: Engine, goal: Term) -> Generator[Machine, None, None]:
 
     Another solution may follow only if `len(machine.choices) > 1`.
     """
-    engine.notice(goal)
     m = Machine(engine, [])
     step: Step | None = (call_later, goal, SOLVED)
     try:

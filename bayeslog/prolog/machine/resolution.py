@@ -7,9 +7,9 @@ from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.interpreter import solve
 from bayeslog.prolog.machine.machine import Machine, Step, StepFunction
-from bayeslog.prolog.machine.watching import settled
 from bayeslog.prolog.machine.wrappers import entry_of
 from bayeslog.prolog.terms.errors import existence_error
+from bayeslog.prolog.terms.sharing import instance, share
 from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import Compound, Term, Var
 from bayeslog.prolog.terms.unify import undo, unify_compounds
@@ -26,7 +26,7 @@ def link(predicate: Predicate, step: Step, m: Machine) -> Step | None:
     if not predicate.defined:
         # A rule that is still running may hold one that a reload has since replaced.
         if (current := predicate.scope[predicate.name, predicate.arity]) is not predicate:
-            return current.entry(step, m)
+            return m.twin(current.entry)(step, m)
         _call_unknown(predicate, m)
         return None
     predicate.uses += 1
@@ -41,7 +41,7 @@ def link(predicate: Predicate, step: Step, m: Machine) -> Step | None:
         predicate.entry = code
     else:
         predicate.entry = by_clause(predicate)
-    return predicate.entry(step, m)
+    return m.twin(predicate.entry)(step, m)
 
 
 def _call_unknown(predicate: Predicate, m: Machine) -> None:
@@ -75,6 +75,9 @@ def _try_clauses(choice: Step, m: Machine) -> Step | None:
             if following is not None:
                 m.choices.append((_try_clauses, mark, following, later, predicate, goal, then))
             if clause.is_ground_fact:
+                for var in trail[mark:]:
+                    if type(var.ref) is tuple:
+                        var.ref = share(var.ref) if predicate.holds_data else instance(var.ref)
                 return then  # type: ignore[no-any-return]
             return (clause.code or _warm_up(m, predicate, clause, goal), *goal[1:], height, then)
         if len(trail) > mark:
@@ -98,4 +101,4 @@ def interpret_clause(predicate: Predicate, clause: Clause, step: Step, m: Machin
         return None
     if clause.body != "true":
         then = (solve, copy(clause.body, renamed), predicate.scope, height, then)
-    return settled(then) if m.engine.is_watched else then
+    return then  # type: ignore[no-any-return]

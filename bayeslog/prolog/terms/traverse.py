@@ -55,11 +55,19 @@ def is_ground(term: Term) -> bool:
     return Var not in map(type, subterms(term))
 
 
-def copy(term: Term, renamed: dict[Var, Term] | None = None) -> Term:
+def _new_variable(_: Var) -> Var:
+    return fresh()
+
+
+def copy(
+    term: Term,
+    renamed: dict[Var, Term] | None = None,
+    stand_in: Callable[[Var], Term] = _new_variable,
+) -> Term:
     """The term with its bindings filled in and new variables for the unbound ones.
 
-    `renamed` maps old variables to their stand-ins, and is extended. Ground parts are shared
-    with the original. A cyclic term raises an error.
+    `renamed` maps old variables to their stand-ins, and is extended. The copy shares no compound
+    with the original, so setarg/3 on one leaves the other alone. A cyclic term raises an error.
     """
     while type(term) is Var and term.ref is not None:
         term = term.ref
@@ -76,7 +84,7 @@ def copy(term: Term, renamed: dict[Var, Term] | None = None) -> Term:
             return tuple(flat)
     elif type(term) is not Var:
         return term
-    return _rebuild(term, {} if renamed is None else renamed, _new_variable)
+    return _rebuild(term, {} if renamed is None else renamed, stand_in)
 
 
 def resolve(term: Term) -> Term:
@@ -103,22 +111,16 @@ def is_cyclic(term: Term) -> bool:
     return False
 
 
-def _new_variable(_: Var) -> Var:
-    return fresh()
-
-
 def _rebuild(term: Term, renamed: dict[Var, Term], stand_in: Callable[[Var], Term]) -> Term:
     node: Any = (term,)
     remaining: Iterator[Term] = iter(node)
     built: list[Term] = []
-    changed = False
     parents: Any = None
     visits = 0
     copies: dict[int, Term] = {}
     while True:
         for arg in remaining:
             if type(arg) is Var:
-                changed = True
                 while type(arg) is Var:
                     if arg.ref is None:
                         if arg not in renamed:
@@ -136,19 +138,17 @@ def _rebuild(term: Term, renamed: dict[Var, Term], stand_in: Callable[[Var], Ter
                 if id(arg) in copies:
                     if (known := copies[id(arg)]) is None:
                         raise cyclic_term_error()
-                    changed = changed or known is not arg
                     built.append(known)
                     continue
                 copies[id(arg)] = None
-            parents = (node, remaining, built, changed, parents)
-            node, remaining, built, changed = arg, iter(arg), [], False
+            parents = (node, remaining, built, parents)
+            node, remaining, built = arg, iter(arg), []
             break
         else:
             if parents is None:
                 return built[0]
-            result = tuple(built) if changed else node
+            result = tuple(built)
             if visits > LONG_WALK:
                 copies[id(node)] = result
-            node, remaining, built, parent_changed, parents = parents
-            changed = changed or parent_changed
+            node, remaining, built, parents = parents
             built.append(result)

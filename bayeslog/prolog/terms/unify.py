@@ -11,12 +11,15 @@ Trail: TypeAlias = list[Any]
 
 
 class Undo:
-    """A trail entry that runs an action on backtracking."""
+    """A trail entry that runs an action on backtracking. A subclass may override `run` instead."""
 
     __slots__ = ("action",)
 
     def __init__(self, action: Callable[[], object]) -> None:
         self.action = action
+
+    def run(self) -> None:
+        self.action()
 
     @property
     def ref(self) -> None:
@@ -24,7 +27,7 @@ class Undo:
 
     @ref.setter
     def ref(self, _: None) -> None:
-        self.action()
+        self.run()
 
 
 def undo(trail: Trail, mark: int) -> None:
@@ -110,6 +113,15 @@ def unify_compounds(left: Compound, right: Compound, trail: Trail) -> bool:
         else:
             return True
         position = 1
+
+
+def unifier(left: Term, right: Term) -> list[tuple[Var, Term]] | None:
+    """The bindings that would make two terms equal, or None if there are none. It makes none."""
+    trail: Trail = []
+    try:
+        return [(var, var.ref) for var in trail] if unify(left, right, trail) else None
+    finally:
+        undo(trail, 0)
 
 
 def can_unify(left: Term, right: Term) -> bool:

@@ -7,7 +7,6 @@ from bayeslog.prolog.database.bodies import as_body
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Integer
 from bayeslog.prolog.machine.interpreter import call, call_closure, call_later
-from bayeslog.prolog.machine.limits import TimeLimitExceeded
 from bayeslog.prolog.machine.machine import Abort, Halt, Machine, Step
 from bayeslog.prolog.machine.queries import once
 from bayeslog.prolog.terms.errors import PrologError, expected, instantiation_error
@@ -215,25 +214,12 @@ def _protect(step: Step, m: Machine) -> Step:
     _, goal, cleanup, then = step
     if not is_callable(deref(cleanup)):
         raise expected("callable", cleanup)
-    height = len(m.choices)
-    m.push(_clean_up_and_fail)
-    m.cleanups.append((height + 1, lambda: once(m, (";", ("call", cleanup), "true"))))
-    return call(m, goal, (_clean_up_if_finished, height, then))
-
-
-def _clean_up_and_fail(choice: Step, m: Machine) -> None:
-    m.cut(len(m.choices))
-
-
-def _clean_up_if_finished(step: Step, m: Machine) -> Step:
-    _, height, then = step
-    if len(m.choices) == height + 1:
-        m.cut(height)
-    return then  # type: ignore[no-any-return]
+    clean_up = (";", ("call", cleanup), "true")
+    return call(m, goal, m.protecting(lambda: once(m, clean_up), then))
 
 
 @builtin("call_with_time_limit(+Seconds, :Goal) is semidet")
-def call_with_time_limit(m: Machine, seconds: Term, goal: Term) -> bool:
+def call_with_time_limit(m: Machine, seconds: Term, goal: Term, *, then: Step) -> Step:
     """Runs Goal once, and throws `time_limit_exceeded` if it takes longer than Seconds.
 
     ?- catch(call_with_time_limit(0.01, (repeat, fail)), E, true).
@@ -241,13 +227,13 @@ def call_with_time_limit(m: Machine, seconds: Term, goal: Term) -> bool:
     """
     if type(seconds) is not int and type(seconds) is not float:
         raise expected("number", seconds)
+    if not seconds > 0:
+        raise PrologError("time_limit_exceeded")
+    once_only = ("->", as_body(goal), "true")
     limits = m.engine.limits
-    try:
-        with limits.time_limit(max(0, min(seconds, 1e9))):
-            return once(m, goal)
-    except TimeLimitExceeded:
-        limits.check()
-        raise PrologError("time_limit_exceeded") from None
+    then = m.protecting(limits.clear_alarm, then)
+    limits.set_alarm(min(seconds, 1e9))
+    return call(m, once_only, then)
 
 
 @builtin("halt is det", iso=True)

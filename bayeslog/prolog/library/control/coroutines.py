@@ -1,28 +1,28 @@
 """Goals that wait until their variables are bound."""
 
-from bayeslog.prolog.database.bodies import conjunction_of
+from abc import ABC, abstractmethod
+from typing import ClassVar, Final, NamedTuple
+
 from bayeslog.prolog.database.declarations import builtin
+from bayeslog.prolog.machine.attributes import Attribute, Copier
 from bayeslog.prolog.machine.interpreter import call
 from bayeslog.prolog.machine.machine import Machine, Step
-from bayeslog.prolog.machine.watching import suspend, waiting_goals
 from bayeslog.prolog.terms.errors import domain_error, instantiation_error
 from bayeslog.prolog.terms.traverse import variables
-from bayeslog.prolog.terms.types import Term, Var, deref
-from bayeslog.prolog.terms.unify import Trail, undo, unify
+from bayeslog.prolog.terms.types import CONS, NIL, Term, Var, deref, fresh, make_list
+from bayeslog.prolog.terms.unify import unifier
+
+_ALL_GROUND: Final = "$all_ground"
 
 
 @builtin("dif(?X, ?Y) is semidet")
-def dif(m: Machine, left: Term, right: Term) -> bool:
+def dif(m: Machine, left: Term, right: Term, *, then: Step) -> Step | None:
     """True as long as X and Y differ, however they are bound later.
 
     ?- dif(X, a), member(X, [a, b]).
     X = b
     """
-    deciding = _deciding_variables(left, right)
-    if deciding:
-        # The terms cannot become equal until the first binding is made, from either of its ends.
-        _wait(m, ("dif", left, right), deciding[:2])
-    return deciding != []
+    return then if _Difference(left, right).expect(m, left, right) else None
 
 
 @builtin("freeze(?Var, :Goal) is nondet")
@@ -35,7 +35,7 @@ def freeze(m: Machine, var: Term, goal: Term, *, then: Step) -> Step:
     """
     if type(var) is not Var:
         return call(m, goal, then)
-    _wait(m, ("freeze", var, goal), [var])
+    _Freeze((var, goal)).wait(m, [var])
     return then
 
 
@@ -48,51 +48,252 @@ def when(m: Machine, condition: Term, goal: Term, *, then: Step) -> Step:
     Y = 2
     Z = 3
     """
-    if not (awaited := _awaited(condition)):
-        return call(m, goal, then)
-    _wait(m, ("when", condition, goal), awaited)
-    return then
+    return _When((_checked(condition), goal)).resume(m, then)
 
 
-@builtin("frozen(?Term, -Goal) is det")
-def frozen(m: Machine, term: Term, goal: Term) -> bool:
-    """Goal is the conjunction of the goals that wait on the variables of Term, or `true`.
+class _Suspension(ABC):
+    """Something to do once, when any of some variables is bound, even to another of them."""
 
-    ?- frozen(_, Goal).
-    Goal = true
-    """
-    return m.unify(goal, conjunction_of(waiting_goals(m, variables(term))))
+    __slots__ = ("awaited", "is_over", "terms")
+    module: ClassVar[str]
+
+    def __init__(self, terms: tuple[Term, ...]) -> None:
+        self.terms = terms
+        self.awaited: list[Var] = []
+        # A variable, so that backtracking resets it.
+        self.is_over = fresh()
+
+    @abstractmethod
+    def resume(self, m: Machine, then: Step) -> Step | None: ...
+
+    @abstractmethod
+    def goals(self, shown: set[object]) -> list[Term]: ...
+
+    def copied(self, copier: Copier) -> "_Suspension":
+        if self not in copier.shared:
+            twin = copier.shared[self] = type(self)(tuple(map(copier.term, self.terms)))
+            twin.awaited = [*map(copier.term, self.awaited)]
+            self._finish_copy(twin, copier)
+        return copier.shared[self]  # type: ignore[no-any-return]
+
+    def _finish_copy(self, twin: "_Suspension", copier: Copier) -> None:  # noqa: B027
+        """For a subclass that holds more than terms."""
+
+    def wait(self, m: Machine, awaited: list[Var]) -> None:
+        self.awaited = awaited
+        for var in awaited:
+            chain, count = _queue_of(m, var, self.module)
+            m.attributes.put(var, self.module, _Queue(_Link(self, chain), count + 1), m.trail)
+
+    def withdraw(self, m: Machine) -> None:
+        """Stop waiting. A variable on which nothing else waits becomes a plain one again."""
+        self.is_over.ref = "true"
+        m.trail.append(self.is_over)
+        for var in self.awaited:
+            chain, count = _queue_of(m, var, self.module)
+            if count == 1:
+                m.attributes.remove(var, self.module, m.trail)
+            elif count:
+                while chain and chain.suspension.is_over.ref:
+                    chain = chain.older
+                m.attributes.put(var, self.module, _Queue(chain, count - 1), m.trail)
 
 
-def _wait(m: Machine, goal: Term, awaited: list[Var]) -> None:
-    m.engine.enable("coroutines")
-    suspend(m, goal, awaited)
+class _Link(NamedTuple):
+    suspension: _Suspension
+    older: "_Link | None"
 
 
-def _deciding_variables(left: Term, right: Term) -> list[Var] | None:
-    """The variables that unifying the terms would bind or share. None if they do not unify."""
-    trail: Trail = []
-    try:
-        if not unify(left, right, trail):
-            return None
-        return [each for var in trail for each in (var, var.ref) if type(each) is Var]
-    finally:
-        undo(trail, 0)
+class _Queue(Attribute):
+    """The suspensions on one variable, newest first, and how many of them are not yet over."""
+
+    __slots__ = ("chain", "count")
+
+    def __init__(self, chain: _Link | None, count: int) -> None:
+        self.chain = chain
+        self.count = count
+
+    def unified(self, m: Machine, value: Term, then: Step) -> Step:
+        chain = self.chain
+        while chain:
+            suspension, chain = chain
+            if suspension.is_over.ref is None:
+                then = (_resume, suspension, then)
+        return then
+
+    def goals(self, m: Machine, var: Var, shown: set[object]) -> list[Term]:
+        return [goal for each in self._waiting() for goal in each.goals(shown)]
+
+    def copied(self, copier: Copier) -> Attribute:
+        chain = None
+        for suspension in (waiting := self._waiting()):
+            chain = _Link(suspension.copied(copier), chain)
+        return _Queue(chain, len(waiting))
+
+    def _waiting(self) -> list[_Suspension]:
+        return [each for each in reversed(_unchained(self.chain)) if each.is_over.ref is None]
 
 
-def _awaited(condition: Term) -> list[Var]:
-    match deref(condition):
-        case ("nonvar", term):
-            return [deref(term)] if type(deref(term)) is Var else []
+def _queue_of(m: Machine, var: Var, module: str) -> tuple[_Link | None, int]:
+    queue = m.attributes.value(var, module) if type(var) is Var else None
+    return (queue.chain, queue.count) if type(queue) is _Queue else (None, 0)
+
+
+def _unchained(chain: _Link | None) -> list[_Suspension]:
+    suspensions = []
+    while chain:
+        suspension, chain = chain
+        suspensions.append(suspension)
+    return suspensions
+
+
+def _resume(step: Step, m: Machine) -> Step | None:
+    _, suspension, then = step
+    if suspension.is_over.ref is not None:
+        return then  # type: ignore[no-any-return]
+    suspension.withdraw(m)
+    return suspension.resume(m, then)  # type: ignore[no-any-return]
+
+
+class _Freeze(_Suspension):
+    __slots__ = ()
+    module = "freeze"
+
+    def resume(self, m: Machine, then: Step) -> Step:
+        var, goal = self.terms
+        return freeze(m, deref(var), goal, then=then)
+
+    def goals(self, shown: set[object]) -> list[Term]:
+        return [("freeze", *self.terms)]
+
+
+class _When(_Suspension):
+    __slots__ = ()
+    module = "when"
+
+    def resume(self, m: Machine, then: Step) -> Step:
+        condition, goal = self.terms
+        remaining, awaited = _remaining(condition)
+        if not awaited:
+            return call(m, goal, then)
+        _When((remaining, goal)).wait(m, list(dict.fromkeys(awaited)))
+        return then
+
+    def goals(self, shown: set[object]) -> list[Term]:
+        if self in shown:
+            return []
+        shown.add(self)
+        condition, goal = self.terms
+        return [("when", _as_written(condition), goal)]
+
+
+def _checked(condition: Term) -> Term:
+    """The condition, with a list of what is left to look at beside each term of ground/1."""
+    match condition := deref(condition):
+        case ("nonvar", _) | ("?=", _, _):
+            return condition
         case ("ground", term):
-            return variables(term)[:1]
-        case ("?=", left, right):
-            return _deciding_variables(left, right) or []
-        case (",", left, right):
-            return _awaited(left) or _awaited(right)
-        case (";", left, right):
-            one, other = _awaited(left), _awaited(right)
-            return one + other if one and other else []
+            return (_ALL_GROUND, term, make_list([term]))
+        case ("," | ";" as connective, left, right):
+            return (connective, _checked(left), _checked(right))
         case Var():
             raise instantiation_error()
     raise domain_error("when_condition", condition)
+
+
+def _as_written(condition: Term) -> Term:
+    if condition[0] in (",", ";"):
+        return (condition[0], *map(_as_written, condition[1:]))
+    return ("ground", condition[1]) if condition[0] == _ALL_GROUND else condition
+
+
+def _remaining(condition: Term) -> tuple[Term, list[Var]]:
+    """What is left of a condition, and the variables to wait for: none, once it holds."""
+    match condition:
+        case ("nonvar", term):
+            return condition, [deref(term)] if type(deref(term)) is Var else []
+        case ("?=", left, right):
+            pairs = unifier(left, right) or []
+            return condition, [each for pair in pairs for each in pair if type(each) is Var]
+        case (",", left, right):
+            left, awaited = _remaining(left)
+            return ((",", left, right), awaited) if awaited else _remaining(right)
+        case (";", left, right):
+            (left, some), (right, others) = _remaining(left), _remaining(right)
+            return (";", left, right), some + others if some and others else []
+    _, whole, unseen = condition
+    while unseen != NIL:
+        if type(first := deref(unseen[1])) is Var:
+            return (_ALL_GROUND, whole, unseen), [first]
+        unseen = unseen[2]
+        for var in reversed(variables(first)):
+            unseen = (CONS, var, unseen)
+    return condition, []
+
+
+class _Difference:
+    """A dif/2, as the equations that would make its terms equal. It fails when none is left.
+
+    Each equation waits by itself, so a binding costs the same however large the terms are.
+    """
+
+    __slots__ = ("count", "equations", "left", "right")
+
+    def __init__(self, left: Term, right: Term) -> None:
+        self.left, self.right = left, right
+        self.equations: _Link | None = None
+        self.count = 0
+
+    def expect(self, m: Machine, left: Term, right: Term, replaced: int = 0) -> bool:
+        """Add what `left = right` needs. Gives False if the terms have become equal."""
+        if (pairs := unifier(left, right)) is None:
+            for equation in _unchained(self.equations):
+                if equation.is_over.ref is None:
+                    equation.withdraw(m)
+            return True
+        if replaced:
+            before = self.equations, self.count
+            m.on_backtracking(lambda: self._restore(*before))
+        for pair in pairs:
+            equation = _Equation(pair)
+            equation.difference = self
+            equation.wait(m, [side for side in pair if type(side) is Var])
+            self.equations = _Link(equation, self.equations)
+        self.count += len(pairs) - replaced
+        return self.count > 0
+
+    def _restore(self, equations: _Link | None, count: int) -> None:
+        self.equations, self.count = equations, count
+
+
+class _Equation(_Suspension):
+    __slots__ = ("difference",)
+    module = "dif"
+    difference: _Difference
+
+    def resume(self, m: Machine, then: Step) -> Step | None:
+        left, right = self.terms
+        return then if self.difference.expect(m, left, right, replaced=1) else None
+
+    def goals(self, shown: set[object]) -> list[Term]:
+        difference = self.difference
+        if difference in shown:
+            return []
+        shown.add(difference)
+        left, right = deref(difference.left), deref(difference.right)
+        if not (pairs := unifier(left, right)):
+            return []
+        if len(pairs) > 1:
+            left, right = (("f", *side) for side in zip(*pairs, strict=True))
+        elif type(left) is not Var and type(right) is not Var:
+            left, right = pairs[0]
+        return [("dif", left, right)]
+
+    def _finish_copy(self, twin: _Suspension, copier: Copier) -> None:
+        original = self.difference
+        if original not in copier.shared:
+            whole = _Difference(copier.term(original.left), copier.term(original.right))
+            copier.shared[original] = whole
+        assert isinstance(twin, _Equation)
+        whole = twin.difference = copier.shared[original]
+        whole.equations, whole.count = _Link(twin, whole.equations), whole.count + 1

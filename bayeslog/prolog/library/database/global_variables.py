@@ -7,18 +7,19 @@ from bayeslog.prolog.arithmetic.evaluation import evaluate
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Atom, AtomicText, to_atom, to_atomic_text
 from bayeslog.prolog.library.database.records import RecordKey
+from bayeslog.prolog.machine.attributes import Table
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Machine
-from bayeslog.prolog.machine.watching import boxed
 from bayeslog.prolog.terms.errors import existence_error
-from bayeslog.prolog.terms.traverse import copy
-from bayeslog.prolog.terms.types import Compound, Term, Var, deref
+from bayeslog.prolog.terms.types import Compound, Term, Var, deref, fresh
 from bayeslog.prolog.terms.unify import unify
 
 
 class Globals:
     def __init__(self, engine: Engine) -> None:
         self.variables: dict[str, Term] = {}
+        # The attributes in what nb_setval/2 keeps. Each query that reads the value attaches them.
+        self.attributes: dict[str, tuple[Var, Table]] = {}
         self.counters: dict[Term, Term] = {}
         self.generated: dict[str, int] = {}
 
@@ -30,7 +31,23 @@ def nb_setval(m: Machine, name: Atom, value: Term) -> None:
     ?- ( nb_setval(best, 7), fail ; nb_getval(best, X) ).
     X = 7
     """
-    m.engine.part(Globals).variables[name] = copy(value)
+    kept = m.engine.part(Globals)
+    held: Table = {}
+    if type(value) is tuple or type(value) is Var:
+        value = m.attributes.copy_term(value, held)
+    kept.variables[name] = value
+    if name in kept.attributes:
+        _drop_attributes(m, name)
+    if held:
+        # nb_getval/2 does not end its step, so the machine must be watching before it is called.
+        m.attributes.set_for_good(placeholder := fresh(), {})
+        kept.attributes[name] = placeholder, held
+
+
+def _drop_attributes(m: Machine, name: str) -> None:
+    if entry := m.engine.part(Globals).attributes.pop(name, None):
+        placeholder, _ = entry
+        m.attributes.set_for_good(placeholder, None)
 
 
 @builtin("b_setval(+Name, ?Value) is det")
@@ -56,16 +73,18 @@ def getval(m: Machine, name: Atom, value: Term) -> bool:
     ?- nb_setval(seen, [a]), nb_getval(seen, X).
     X = [a]
     """
-    return unify(value, _value_of(m.engine, name), m.trail)
+    return unify(value, _value_of(m, name), m.trail)
 
 
-def _value_of(engine: Engine, name: str) -> Term:
-    variables = engine.part(Globals).variables
-    if name not in variables:
+def _value_of(m: Machine, name: str) -> Term:
+    kept = m.engine.part(Globals)
+    if name not in kept.variables:
         raise existence_error("variable", name, "give it a value first, with nb_setval/2")
-    if "setarg" in engine.features:
-        variables[name] = boxed(variables[name])
-    return variables[name]
+    if name in kept.attributes:
+        _, held = kept.attributes[name]
+        new = {var: held[var] for var in held if var.ref is None and var not in m.attributes}
+        m.attributes.attach(new, m.trail)
+    return kept.variables[name]
 
 
 @builtin("nb_current(?Name, ?Value) is nondet")
@@ -77,7 +96,7 @@ def nb_current(m: Machine, name: Term, value: Term) -> Iterable[Compound]:
     """
     variables = m.engine.part(Globals).variables
     names = variables if type(name) is Var else [to_atom(name)]
-    return [(each, _value_of(m.engine, each)) for each in names if each in variables]
+    return [(each, _value_of(m, each)) for each in names if each in variables]
 
 
 @builtin("nb_delete(+Name) is det")
@@ -88,6 +107,7 @@ def nb_delete(m: Machine, name: Atom) -> None:
     No
     """
     m.engine.part(Globals).variables.pop(name, None)
+    _drop_attributes(m, name)
 
 
 @builtin("flag(+Key, ?Old, +New) is semidet")

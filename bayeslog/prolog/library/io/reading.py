@@ -62,7 +62,6 @@ def _reader(m: Machine, options: Options) -> Reader:
 
 
 def _deliver(m: Machine, parsed: Parsed, term: Term) -> bool:
-    m.engine.notice_input(parsed.term)
     return m.unify(term, parsed.term)
 
 

@@ -10,7 +10,6 @@ from bayeslog.prolog.library.arguments import to_items
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.interpreter import call, call_later
 from bayeslog.prolog.machine.machine import Machine, Step
-from bayeslog.prolog.machine.watching import settled
 from bayeslog.prolog.terms.errors import domain_error, expected
 from bayeslog.prolog.terms.traverse import variables
 from bayeslog.prolog.terms.types import NIL, Compound, Term, Var, deref, fresh, is_compound
@@ -90,7 +89,7 @@ def _run(m: Machine, goal: Term, extra: Compound, then: Step) -> Step:
     if extra:
         goal = with_arguments(goal, extra)
     # Binding the parameters may have woken goals, which come first.
-    return settled((call_later, goal, then)) if m.engine.is_watched else call(m, goal, then)
+    return (call_later, goal, then) if m.attributes else call(m, goal, then)
 
 
 class _Stencil:

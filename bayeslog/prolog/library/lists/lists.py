@@ -43,9 +43,6 @@ def memberchk(m: Machine, item: Term, items: Term) -> bool:
     ?- memberchk(emp=V, [buy=car, emp=yes, emp=no]).
     V = yes
     """
-    if m.engine.suspended:
-        # A goal that the match wakes may still reject it.
-        return once(m, (":", "system", ("member", item, items)))
     trail, kind = m.trail, type(item)
     mark, steps = len(trail), 0
     # Most searches are for Key=Value or the like, and a wrong key needs no unifying.
@@ -67,7 +64,11 @@ def memberchk(m: Machine, item: Term, items: Term) -> bool:
             if has_name and len(other) > 1 and type(other[1]) is type(name) and other[1] != name:
                 continue
         if unify(item, other, trail):
-            return True
+            if not (m.attributes and m.attributes.any_bound(trail, mark)):
+                return True
+            # A goal that the match wakes may still reject it.
+            undo(trail, mark)
+            return once(m, (":", "system", ("member", item, (CONS, other, items))))
         if len(trail) > mark:
             undo(trail, mark)
     if type(items) is Var:

@@ -6,7 +6,7 @@ from bayeslog.prolog.database.declarations import Indicator, builtin
 from bayeslog.prolog.debugger.ports import Port
 from bayeslog.prolog.debugger.tracer import PORTS, Tracer
 from bayeslog.prolog.library.arguments import to_atom, to_indicator, to_items
-from bayeslog.prolog.machine.machine import Machine
+from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.syntax.quoting import indicator_text
 from bayeslog.prolog.terms.errors import domain_error, existence_error
 from bayeslog.prolog.terms.types import CONS, NIL, Term, deref, indicator, is_compound
@@ -44,7 +44,7 @@ Predicates: TypeAlias = Annotated[list[Indicator], _to_predicates]
 
 
 @builtin("trace is det")
-def trace(m: Machine) -> None:
+def trace(m: Machine, *, then: Step) -> Step:
     """Shows each goal from now on, as it is called, exits, is redone, fails or throws.
     At the prompt it stops at each port: press Enter to go on, or `h` for the other keys.
 
@@ -60,6 +60,7 @@ def trace(m: Machine) -> None:
     X = 2
     """
     m.engine.part(Tracer).switch(m, tracing=True, debugging=True)
+    return then
 
 
 @builtin("notrace is det")
@@ -74,7 +75,7 @@ def notrace(m: Machine) -> None:
 
 
 @builtin("spy(+Predicates) is det")
-def spy(m: Machine, keys: Predicates) -> None:
+def spy(m: Machine, keys: Predicates, *, then: Step) -> Step:
     """Shows the ports of `Name`, `Name/Arity` or a list of them, even while not tracing.
 
     ?- spy(succ/2), succ(1, X), Y is 2 * X.
@@ -85,7 +86,7 @@ def spy(m: Machine, keys: Predicates) -> None:
     """
     m.engine.part(Tracer).spy_points.update(keys)
     m.engine.note(f"spy point on {_listed(keys)}")
-    debug(m)
+    return debug(m, then=then)
 
 
 @builtin("nospy(+Predicates) is det")
@@ -112,7 +113,7 @@ def nospyall(m: Machine) -> None:
 
 
 @builtin("debug is det")
-def debug(m: Machine) -> None:
+def debug(m: Machine, *, then: Step) -> Step:
     """Makes the spy points count again after nodebug/0.
 
     ?- spy(succ), nodebug, debug, succ(1, _).
@@ -121,6 +122,7 @@ def debug(m: Machine) -> None:
     """
     tracer = m.engine.part(Tracer)
     tracer.switch(m, tracing=tracer.is_tracing, debugging=True)
+    return then
 
 
 @builtin("nodebug is det")

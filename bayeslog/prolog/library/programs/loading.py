@@ -141,7 +141,6 @@ def initialization(m: Machine, goal: Term, when: Atom = "after_load") -> bool:
         raise domain_error("initialization_type", when)
     if when == "now" or not loader.active:
         return once(m, goal)
-    m.engine.notice(goal)
     if when == "main":
         loader.main_goal = copy(goal)
     else:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.lists.sorting import sorted_terms
+from bayeslog.prolog.machine.attributes import Table
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.queries import for_all_solutions
 from bayeslog.prolog.machine.wrappers import try_each
@@ -59,7 +60,17 @@ def with_copies(
 ) -> Step:
     """The step that copies `template` at each solution, and gives the copies to `finish`."""
     found: list[Term] = []
-    return for_all_solutions(m, goal, lambda: found.append(copy(template)), lambda: finish(found))
+    held: Table = {}
+    attributes = m.attributes
+
+    def collect() -> None:
+        found.append(attributes.copy_term(template, held) if attributes else copy(template))
+
+    def hand_over() -> Step | None:
+        attributes.attach(held, m.trail)
+        return finish(found)
+
+    return for_all_solutions(m, goal, collect, hand_over)
 
 
 def _each_group(

@@ -1,27 +1,43 @@
-"""Changing the arguments of a term in place. engine/watching.py makes that possible."""
+"""Changing the arguments of a term in place.
+
+A compound is a tuple, which is what makes all other work on terms quick, and a term may be held in
+any number of places. So the only exact way to change it is to write to the tuple's own memory.
+"""
+
+import ctypes
+from typing import Final
 
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Natural, Structure
+from bayeslog.prolog.machine.attributes import Table
 from bayeslog.prolog.machine.machine import Machine
-from bayeslog.prolog.machine.watching import boxed, is_boxed
-from bayeslog.prolog.terms.errors import permission_error
+from bayeslog.prolog.terms.errors import PrologError, permission_error
 from bayeslog.prolog.terms.order import compare
-from bayeslog.prolog.terms.traverse import copy
-from bayeslog.prolog.terms.types import Compound, Term, Var
+from bayeslog.prolog.terms.sharing import MOST_COMPOUNDS_BUILT, is_shared
+from bayeslog.prolog.terms.types import Compound, Term, Var, deref, fresh
+from bayeslog.prolog.terms.unify import Undo
+
+_FIRST_ITEM: Final = tuple.__basicsize__
+_ITEM_SIZE: Final = tuple.__itemsize__
+_pointer_at: Final = ctypes.c_void_p.from_address
 
 
 @builtin("setarg(+N, +Term, ?Value) is semidet")
 def setarg(m: Machine, position: Natural, term: Structure, value: Term) -> bool:
     """Replaces the Nth argument of Term with Value, until backtracking undoes that.
+    A large ground term that comes straight from a clause must first go through duplicate_term/2.
 
     ?- T = count(0), setarg(1, T, 5).
     T = count(5)
     """
-    if (box := _box_of(m, position, term)) is None:
+    if not 0 < position < len(term):
         return False
-    old = box.ref
-    m.on_backtracking(lambda: setattr(box, "ref", old))
-    box.ref = boxed(value)
+    if type(old := deref(term[position])) is Var and old not in m.attributes:
+        return m.unify(old, value)
+    if is_shared(term):
+        raise _refusal(term)
+    m.trail.append(_PutBack(term, position))
+    _store(term, position, _linked(value))
     return True
 
 
@@ -32,20 +48,27 @@ def nb_setarg(m: Machine, position: Natural, term: Structure, value: Term) -> bo
     ?- T = last(none), forall(member(X, [a, b]), nb_setarg(1, T, X)).
     T = last(b)
     """
-    if (box := _box_of(m, position, term)) is None:
-        return False
-    box.ref = boxed(copy(value))
-    return True
+    if type(value) is tuple or type(value) is Var:
+        held: Table = {}
+        value = m.attributes.copy_term(value, held)
+        for var, by_module in held.items():
+            m.attributes.set_for_good(var, by_module)
+    return nb_linkarg(m, position, term, value)
 
 
-def _box_of(m: Machine, position: int, term: Compound) -> Var | None:
+@builtin("nb_linkarg(+N, +Term, ?Value) is semidet")
+def nb_linkarg(m: Machine, position: Natural, term: Structure, value: Term) -> bool:
+    """As nb_setarg/3, but does not copy Value, so backtracking may still unbind its variables.
+
+    ?- T = last(none), ( nb_linkarg(1, T, f(a)), fail ; true ).
+    T = last(f(a))
+    """
     if not 0 < position < len(term):
-        return None
-    if not is_boxed(term) and "setarg" not in m.engine.features:
-        advice = "write setarg(...) or nb_setarg(...) out in a clause or in the query"
-        raise permission_error("modify", "term", term, advice)
-    # A term that is spelled out in the call has no boxes, and nothing can see it change.
-    return boxed(term)[position]  # type: ignore[no-any-return]
+        return False
+    if is_shared(term):
+        raise _refusal(term)
+    _store(term, position, _linked(value))
+    return True
 
 
 @builtin("same_term(?X, ?Y) is semidet")
@@ -56,3 +79,39 @@ def same_term(m: Machine, left: Term, right: Term) -> bool:
     Yes
     """
     return left is right or (type(left) is not tuple and compare(left, right) == 0)
+
+
+class _PutBack(Undo):
+    __slots__ = ("_before", "_position", "_term")
+
+    def __init__(self, term: Compound, position: int) -> None:
+        self._term, self._position, self._before = term, position, term[position]
+
+    def run(self) -> None:
+        _store(self._term, self._position, self._before)
+
+
+def _linked(value: Term) -> Term:
+    """A compound goes in behind a variable, as the writer expects one on every cycle."""
+    return fresh(value) if type(value) is tuple else value
+
+
+def _store(term: Compound, position: int, value: Term) -> None:
+    """`term[position] = value`, for a position that exists.
+
+    It swaps the item with that of a new tuple. No reference is made or lost by that, so Python's
+    counts stay right, and the old item is let go together with the new tuple.
+    """
+    holder = (value,)
+    slot = _pointer_at(id(term) + _FIRST_ITEM + position * _ITEM_SIZE)
+    spare = _pointer_at(id(holder) + _FIRST_ITEM)
+    slot.value, spare.value = spare.value, slot.value
+
+
+def _refusal(term: Compound) -> PrologError:
+    advice = (
+        "it is part of the program itself, as is any row of data and any ground term in a clause"
+        f" with over {MOST_COMPOUNDS_BUILT} compounds or list items; change a copy from"
+        " duplicate_term/2"
+    )
+    return permission_error("modify", "term", term, advice)

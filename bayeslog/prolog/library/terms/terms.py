@@ -11,7 +11,6 @@ from bayeslog.prolog.library.arguments import (
 from bayeslog.prolog.machine.flags import MAX_ARITY
 from bayeslog.prolog.machine.limits import BYTES_PER_CELL
 from bayeslog.prolog.machine.machine import Machine, Step
-from bayeslog.prolog.machine.watching import suspend, waiting_goals
 from bayeslog.prolog.machine.wrappers import try_each
 from bayeslog.prolog.terms.errors import (
     PrologError,
@@ -132,42 +131,6 @@ def compound_name_arity(m: Machine, term: Term, name: Term, arity: Term) -> bool
     if type(term) is Var:
         return m.unify(term, (to_atom(name), *_new_arguments(m, arity)))
     return m.unify(name, to_compound(term)[0]) and m.unify(arity, len(term) - 1)
-
-
-@builtin("copy_term(?Term, -Copy) is det", iso=True)
-@builtin("duplicate_term(?Term, -Copy) is det")
-def copy_term(m: Machine, term: Term, result: Term) -> bool:
-    """Copy is Term with new variables in place of its own.
-
-    ?- copy_term(f(_X, _Y, _X), Copy), Copy = f(1, 2, Z).
-    Copy = f(1, 2, 1)
-    Z = 1
-    """
-    if not m.engine.suspended:
-        return unify(result, copy(term), m.trail)
-    duplicate, goals = _copy_with_goals(m, term)
-    for goal in goals:
-        suspend(m, goal, variables(goal))
-    return m.unify(result, duplicate)
-
-
-@builtin("copy_term(?Term, -Copy, -Goals) is det")
-@builtin("copy_term_nat(?Term, -Copy) is det")
-def copy_term_apart(m: Machine, term: Term, result: Term, waiting: Term = None) -> bool:
-    """Copy is Term with new variables, on which nothing waits. Calling Goals would put back what
-    dif/2, freeze/2 and when/2 have asked of them.
-
-    ?- dif(_X, a), copy_term(_X, b, Goals), _X = c.
-    Goals = [dif(b, a)]
-    """
-    duplicate, goals = _copy_with_goals(m, term)
-    return m.unify(result, duplicate) and (waiting is None or m.unify(waiting, make_list(goals)))
-
-
-def _copy_with_goals(m: Machine, term: Term) -> tuple[Term, list[Term]]:
-    renamed: dict[Var, Term] = {}
-    duplicate = copy(term, renamed)
-    return duplicate, [copy(goal, renamed) for goal in waiting_goals(m, list(renamed))]
 
 
 @builtin("term_variables(?Term, -Variables) is det", iso=True, pure=True)

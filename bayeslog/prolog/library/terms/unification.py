@@ -3,10 +3,11 @@
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.machine.interpreter import call
 from bayeslog.prolog.machine.machine import Machine, Step
+from bayeslog.prolog.machine.queries import once
 from bayeslog.prolog.terms.order import compare, variant_key
 from bayeslog.prolog.terms.traverse import is_cyclic, variables
 from bayeslog.prolog.terms.types import Term, Var, deref, make_list
-from bayeslog.prolog.terms.unify import Trail, can_unify, undo, unify
+from bayeslog.prolog.terms.unify import Trail, can_unify, undo, unifier, unify
 
 
 @builtin("=(?X, ?Y) is semidet", iso=True, pure=True)
@@ -29,7 +30,7 @@ def not_unifiable(m: Machine, left: Term, right: Term, *, then: Step) -> Step | 
     """
     if not can_unify(left, right):
         return then
-    return call(m, ("\\+", ("=", left, right)), then) if m.engine.suspended else None
+    return call(m, ("\\+", ("=", left, right)), then) if m.attributes else None
 
 
 @builtin("unify_with_occurs_check(?X, ?Y) is semidet", iso=True, pure=True)
@@ -50,14 +51,9 @@ def unifiable(m: Machine, left: Term, right: Term, bindings: Term) -> bool:
     ?- unifiable(f(_A, b), f(a, b), [_ = Value]).
     Value = a
     """
-    trail: Trail = []
-    try:
-        if not unify(left, right, trail):
-            return False
-        needed = [("=", var, var.ref) for var in reversed(trail)]
-    finally:
-        undo(trail, 0)
-    return m.unify(bindings, make_list(needed))
+    if (pairs := unifier(left, right)) is None:
+        return False
+    return m.unify(bindings, make_list([("=", *pair) for pair in reversed(pairs)]))
 
 
 @builtin("?=(?X, ?Y) is semidet", pure=True)
@@ -77,7 +73,15 @@ def is_variant(m: Machine, left: Term, right: Term) -> bool:
     ?- f(_A, _B, _A) =@= f(_X, _Y, _X).
     Yes
     """
-    return left is right or variant_key(left) == variant_key(right)
+    if left is right:
+        return True
+    if m.attributes:
+        left, right = _with_goals(m, left), _with_goals(m, right)
+    return variant_key(left) == variant_key(right)
+
+
+def _with_goals(m: Machine, term: Term) -> Term:
+    return ("", term, *m.attributes.goals(m, m.attributes.reached_from(term)))
 
 
 @builtin("\\=@=(?X, ?Y) is semidet", pure=True)
@@ -102,6 +106,9 @@ def subsumes_term(m: Machine, general: Term, specific: Term) -> bool:
     try:
         if not unify(general, specific, trail):
             return False
-        return len({var for var in map(deref, fixed) if type(var) is Var}) == len(fixed)
+        if len({var for var in map(deref, fixed) if type(var) is Var}) < len(fixed):
+            return False
+        wakes = m.attributes.any_bound(trail, 0)
     finally:
         undo(trail, 0)
+    return not wakes or once(m, ("\\+", ("\\+", ("=", general, specific))))

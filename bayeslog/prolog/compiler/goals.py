@@ -166,7 +166,9 @@ class Translator:
         goals = self._translated(goal, predicate, scope, height)
         if predicate.builtin and goal[0] in _STRUCTURAL:
             return goals
-        is_fixed = predicate.scope is scope or bool(predicate.builtin and predicate.builtin.iso)
+        is_iso = bool(predicate.builtin and predicate.builtin.iso)
+        is_own = predicate.scope is scope and not isinstance(predicate, Relay)
+        is_fixed = is_iso or is_own or scope is self._database.library
         *setup, main = goals
         assert isinstance(main, Inline | Call | If)
         origin = Origin(goal if len(goal) > 1 else goal[0], scope, not is_fixed)
@@ -174,6 +176,16 @@ class Translator:
 
     def _translated(self, goal: Compound, predicate: Predicate, scope: Scope, height: Var) -> Goals:
         key, args = (goal[0], len(goal) - 1), goal[1:]
+        try:
+            if predicate.builtin and (control := self._control(goal, scope, height)) is not None:
+                return control
+        except PrologError:
+            return (Call(predicate, args),)  # which raises that error, if it is ever reached
+        if isinstance(predicate, Relay):
+            # A variable may turn out to have a module of its own.
+            if any(type(goal[at]) is Var for at in predicate.target.meta_arguments):
+                return (Call(predicate, args),)
+            predicate, args = predicate.target, tuple(predicate.qualified(goal)[1:])
         if predicate.builtin is None:
             return (Call(predicate, args),)
         if key in inline.EXPANDERS:

@@ -76,7 +76,7 @@ def solve(step: Step, m: Machine) -> Step | None:
             return then  # type: ignore[no-any-return]
         goal = (goal,)
     predicate = scope[goal[0], len(goal) - 1]
-    if m.engine.debugger and scope is m.engine.database.user:
+    if m.engine.debugger and scope is not m.engine.database.library:
         return m.engine.debugger(m, predicate, goal[1:], then)
     return (predicate.entry, *goal[1:], then)
 

@@ -12,7 +12,7 @@ from bayeslog.prolog.terms.errors import (
     instantiation_error,
     type_error,
 )
-from bayeslog.prolog.terms.traverse import LONG_WALK, is_cyclic
+from bayeslog.prolog.terms.traverse import LONG_WALK, is_cyclic, subterms
 from bayeslog.prolog.terms.types import (
     CONS,
     NIL,
@@ -22,7 +22,9 @@ from bayeslog.prolog.terms.types import (
     Var,
     deref,
     indicator,
+    is_callable,
     is_compound,
+    parts,
 )
 
 COMPARISONS: Final[dict[str, Callable[[Any, Any], bool]]] = {
@@ -35,6 +37,7 @@ COMPARISONS: Final[dict[str, Callable[[Any, Any], bool]]] = {
 }
 
 _DEEPEST_RECURSION: Final = 60
+_DRAWING: Final = frozenset({"random", "random_float"})
 _ON_RATIONALS: Final = ("rdiv", "rational", "rationalize")
 
 
@@ -56,6 +59,16 @@ def evaluate(term: Term, depth: int = 0) -> Number:
         if len(term) == 2 and term[0] in UNARY:
             return UNARY[term[0]](evaluate(term[1], depth + 1))
     return _evaluate_any(term)
+
+
+def is_repeatable(expression: Term) -> bool:
+    """Whether evaluating it has no effect, as far as it is bound. A random draw has one."""
+    for part in subterms(expression):
+        if is_callable(part):
+            name, *args = parts(part)
+            if name in _DRAWING or len(args) >= len(BY_ARITY) or name not in BY_ARITY[len(args)]:
+                return False
+    return True
 
 
 def _evaluate_constant(term: Term) -> Number:

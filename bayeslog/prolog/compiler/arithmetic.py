@@ -6,7 +6,7 @@ from bayeslog.prolog.arithmetic.functions import BINARY, UNARY
 from bayeslog.prolog.compiler.frame import Frame, Kind
 from bayeslog.prolog.compiler.source import TooComplex
 from bayeslog.prolog.compiler.unification import expression
-from bayeslog.prolog.terms.types import Term, Var
+from bayeslog.prolog.terms.types import Term, Var, is_compound
 
 OPERATORS: Final = {"<": "<", ">": ">", "=<": "<=", ">=": ">=", "=:=": "==", "=\\=": "!="}
 
@@ -53,11 +53,17 @@ def _variable(frame: Frame, name: str) -> str:
 
 
 def _compared(frame: Frame, term: Term) -> str:
-    # A sum that overflows still compares rightly, so it needs no check.
-    if type(term) is tuple and len(term) == 3 and term[0] in ("+", "-"):
+    if is_offset(term):
         right = number(frame, term[2])
         return f"{number(frame, term[1])} {'+' if term[0] == '+' else '-'} {right}"
     return number(frame, term)
+
+
+def is_offset(term: Term) -> bool:
+    """Whether a term adds or subtracts a small integer, which can never overflow."""
+    if not (is_compound(term, "+", 2) or is_compound(term, "-", 2)):
+        return False
+    return _is_small(term[1]) or _is_small(term[2])
 
 
 def _binary(frame: Frame, term: Term, x: str, y: str) -> str:

@@ -59,7 +59,10 @@ class PythonCompiler:
         plain_rules = [_interpreting(predicate, clause) for clause in clauses]
         database = self._engine.database
         context = Context(
-            predicate, DirectFunctions(translator), database.epoch, predicate.scope is database.library
+            predicate,
+            DirectFunctions(translator),
+            database.epoch,
+            predicate.scope is database.library,
         )
         versions = _Versions(Procedure(context, rules, plain_rules, extent))
         return versions[tuple(type(deref(args[position])) is Var for position in versions.tested)]

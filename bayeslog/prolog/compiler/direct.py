@@ -11,6 +11,7 @@ from functools import partial
 from itertools import islice
 from typing import Final
 
+from bayeslog.prolog.arithmetic.evaluation import evaluate, is_repeatable
 from bayeslog.prolog.compiler.frame import Frame, as_tuple
 from bayeslog.prolog.compiler.goals import (
     FAIL,
@@ -34,7 +35,7 @@ from bayeslog.prolog.compiler.unification import expression
 from bayeslog.prolog.compiler.uses import Use
 from bayeslog.prolog.database.predicate import GiveUp, Predicate, Shortcut
 from bayeslog.prolog.machine.machine import SOLVED, Machine, Step
-from bayeslog.prolog.terms.types import Term, Var, fresh
+from bayeslog.prolog.terms.types import Number, Term, Var, fresh
 
 _MOST_FUNCTIONS_AT_ONCE: Final = 40
 
@@ -72,6 +73,7 @@ class DirectFunctions:
                 if len(written) == _MOST_FUNCTIONS_AT_ONCE:
                     raise TooComplex
                 module = Module(use.predicate.indicator)
+                module.namespace["evaluate"] = _evaluate_repeatably
                 rules = self._translator.rules(use.predicate, use.predicate.clauses)
                 written.append((module, _Writer(self, use, rules, module).write()))
         except (TooComplex, RecursionError):
@@ -219,6 +221,13 @@ class _Writer(Selection):
         if isinstance(goal, Inline) and goal.is_pure:
             return goal
         raise TooComplex
+
+
+def _evaluate_repeatably(expression: Term) -> Number:
+    """For an expression that is built at run time. The function may have to be run again."""
+    if not is_repeatable(expression):
+        raise GiveUp
+    return evaluate(expression)
 
 
 def _only_returns(goals: Goals, results: list[Var]) -> bool:

@@ -52,12 +52,16 @@ def excludes(
         if any(_contradicts(relation, fact) for fact in known):
             return True
         if any(type(side) is tuple and side not in numbers for side in relation):
-            break  # It may raise an error, which must not be lost.
+            # This compares something not known to be a number. It may raise an error, which
+            # skipping the clause on account of a later comparison would lose.
+            break
     return False
 
 
 def _key(term: Term) -> tuple[Any, ...]:
-    return (term[0], len(term)) if type(term) is tuple else (type(term), term)
+    if type(term) is tuple:
+        return (term[0], len(term))
+    return (type(term), str(term) if type(term) is float else term)  # NaN must equal itself.
 
 
 def _relations(head: Compound, goals: Goals, bound: frozenset[int]) -> Iterator[Relation]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Final, NamedTuple, Protocol, TypeAlias
 
+from bayeslog.prolog.arithmetic.evaluation import COMPARISONS, is_repeatable
 from bayeslog.prolog.compiler import inline, structures
 from bayeslog.prolog.compiler.source import TooComplex
 from bayeslog.prolog.database.bodies import CONNECTIVES, as_body
@@ -189,7 +190,9 @@ class Translator:
         if predicate.builtin is None:
             return (Call(predicate, args),)
         if key in inline.EXPANDERS:
-            return (Inline(inline.EXPANDERS[key], args, goal[0], is_test=key in inline.TESTS),)
+            evaluated = args if goal[0] in COMPARISONS else args[1:] if goal[0] == "is" else ()
+            is_pure = all(map(is_repeatable, evaluated))
+            return (Inline(inline.EXPANDERS[key], args, goal[0], is_pure, key in inline.TESTS),)
         general: Goal = Call(predicate, args)
         if predicate.builtin.is_simple:
             expand = partial(inline.call_builtin, predicate.builtin)

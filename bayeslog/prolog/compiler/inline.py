@@ -6,7 +6,14 @@ from typing import Final
 
 from bayeslog.prolog.compiler.arithmetic import OPERATORS, comparison, number
 from bayeslog.prolog.compiler.frame import Frame
-from bayeslog.prolog.compiler.unification import expression, key_test, unify, unify_terms, value
+from bayeslog.prolog.compiler.unification import (
+    atomic_test,
+    expression,
+    key_test,
+    unify,
+    unify_terms,
+    value,
+)
 from bayeslog.prolog.database.declarations import Builtin, Indicator
 from bayeslog.prolog.machine.wrappers import inline_call_of
 from bayeslog.prolog.terms.types import Term, Var
@@ -60,7 +67,8 @@ def _test_identity(negation: str, frame: Frame, left: Term, right: Term) -> None
     else:
         other = frame.deref(value(frame, right))
         kind = frame.type_of(one)
-        is_equal = f"not compare({one}, {other}) if {kind} is tuple else {one} == {other}"
+        atomic = atomic_test(frame, one, other)
+        is_equal = f"not compare({one}, {other}) if {kind} is tuple else {atomic}"
         test = f"{kind} is {frame.type_of(other)} and ({is_equal})"
     frame.require(f"{negation}({test})")
 

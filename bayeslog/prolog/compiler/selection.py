@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from itertools import takewhile
 from typing import Final, NamedTuple, TypeAlias
 
-from bayeslog.prolog.compiler.arithmetic import OPERATORS, number_or_else
+from bayeslog.prolog.compiler.arithmetic import OPERATORS, is_offset, number_or_else
 from bayeslog.prolog.compiler.exclusion import excludes, places
 from bayeslog.prolog.compiler.frame import FREE, Frame, Kind, dereference
 from bayeslog.prolog.compiler.goals import Goal, Goals, Inline, Rule, variables_in
@@ -15,7 +15,7 @@ from bayeslog.prolog.compiler.inline_goals import write_inline
 from bayeslog.prolog.compiler.source import Function, Module
 from bayeslog.prolog.compiler.unification import is_large_constant, key_test, unify, unpack
 from bayeslog.prolog.terms.traverse import subterms
-from bayeslog.prolog.terms.types import Compound, Term, Var, is_compound
+from bayeslog.prolog.terms.types import Compound, Term, Var
 
 # Whether each of the arguments that heads test is bound, by its position from 0.
 Mode: TypeAlias = dict[int, bool]
@@ -135,7 +135,7 @@ class Selection(ABC):
         def is_safe(part: Term) -> bool:
             if type(part) is Var:
                 return part in known and frame.kinds.get(frame.values[part]) not in FREE
-            return type(part) in (int, float) or any(is_compound(part, name, 2) for name in "+-")
+            return type(part) in (int, float) or is_offset(part)
 
         def is_plain(goal: Goal) -> bool:
             if not isinstance(goal, Inline) or goal.name not in OPERATORS:

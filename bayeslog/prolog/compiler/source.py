@@ -12,7 +12,7 @@ from bayeslog.prolog.machine.machine import Machine, Step, StepFunction, Variant
 from bayeslog.prolog.terms.errors import PrologError, evaluation_error
 from bayeslog.prolog.terms.order import compare
 from bayeslog.prolog.terms.traverse import copy
-from bayeslog.prolog.terms.types import Compound, String, Var, make_list
+from bayeslog.prolog.terms.types import Compound, String, Var, is_same_float, make_list
 from bayeslog.prolog.terms.unify import unify_compounds
 
 # Python refuses 100 levels of indentation.
@@ -30,6 +30,7 @@ _RUNTIME: Final = {
     "copy": copy,
     "evaluate": evaluate,
     "evaluation_error": evaluation_error,
+    "is_same_float": is_same_float,
     "make_list": make_list,
     "unify_compounds": unify_compounds,
 }

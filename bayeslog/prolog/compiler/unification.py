@@ -79,7 +79,14 @@ def key_test(frame: Frame, name: str, pattern: Term) -> str:
     if type(pattern) is tuple:
         functor = frame.constant(pattern[0])
         return f"{test} and {name}[0] == {functor} and len({name}) == {len(pattern)}"
+    if type(pattern) is float:
+        return f"{test} and is_same_float({name}, {frame.constant(pattern)})"
     return f"{test} and {name} == {frame.constant(pattern)}"
+
+
+def atomic_test(frame: Frame, one: str, other: str) -> str:
+    """The condition that two values of one type, which is not `tuple`, are the same term."""
+    return f"is_same_float({one}, {other}) if {frame.type_of(one)} is float else {one} == {other}"
 
 
 def unpack(frame: Frame, name: str, pattern: Compound) -> list[tuple[str, Term]]:
@@ -133,10 +140,12 @@ def _bind_unless_same(frame: Frame, variable: str, other: str) -> None:
 def _unify_bound(frame: Frame, one: str, other: str) -> None:
     same_type = f"{frame.type_of(one)} is {frame.type_of(other)}"
     if Kind.NUMBER in (frame.kinds.get(one), frame.kinds.get(other)):
-        frame.require(f"{one} == {other} and {same_type}")
+        frame.require(f"{same_type} and ({atomic_test(frame, one, other)})")
         return
     frame.prepare_to_bind()
     compounds = f"unify_compounds({one}, {other}, m.trail)"
     is_compound = f"{frame.type_of(one)} is tuple"
-    frame.require(f"{same_type} and ({compounds} if {is_compound} else {one} == {other})")
+    frame.require(
+        f"{same_type} and ({compounds} if {is_compound} else {atomic_test(frame, one, other)})"
+    )
     frame.forget_unbound()

@@ -81,8 +81,8 @@ def _principal(term: Term) -> Key:
         return (_STRING, term.text)
     if term != term:
         return (_NOT_A_NUMBER,)
-    # A float comes before an equal integer.
-    return (_NUMBER, term, type(term) is int)
+    # Of equal numbers, -0.0 comes first, then any other float, and then the integer.
+    return (_NUMBER, term, 1 if type(term) is int else 0 if term else -(str(term) == "-0.0"))
 
 
 def _flatten(root: Term, numbering: dict[Var, int] | None) -> Key:

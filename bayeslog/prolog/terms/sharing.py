@@ -79,5 +79,5 @@ def _rebuilt(term: Compound, allowance: Iterator[None]) -> Compound:
     next(allowance)
     built = []
     for arg in term:
-        built.append(_rebuilt(arg, allowance) if type(arg) is tuple else arg)  # noqa: PERF401
+        built.append(_rebuilt(arg, allowance) if type(arg) is tuple else arg)
     return tuple(built)

@@ -66,6 +66,13 @@ def deref(term: Term) -> Term:
     return term
 
 
+def is_same_float(one: float, other: float) -> bool:
+    """Whether two floats are one term. Unlike under `==`, NaN is itself and -0.0 is not 0.0."""
+    if one == other:
+        return one != 0 or str(one) == str(other)
+    return one != one and other != other
+
+
 def is_callable(term: Term) -> bool:
     """Whether a dereferenced term is an atom or a compound."""
     return type(term) is tuple or type(term) is str

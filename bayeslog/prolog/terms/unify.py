@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from bayeslog.prolog.terms.traverse import LONG_WALK
-from bayeslog.prolog.terms.types import Compound, Term, Var
+from bayeslog.prolog.terms.types import Compound, Term, Var, is_same_float
 
 # Bound variables and `Undo`s, oldest first. Undoing an entry is setting its `ref` to None.
 Trail: TypeAlias = list[Any]
@@ -53,7 +53,9 @@ def unify(left: Term, right: Term, trail: Trail) -> bool:
         trail.append(right)
         return True
     if type(left) is not tuple or type(right) is not tuple:
-        return type(left) is type(right) and left == right
+        if type(left) is not type(right):
+            return False
+        return is_same_float(left, right) if type(left) is float else left == right
     return unify_compounds(left, right, trail)
 
 
@@ -91,7 +93,7 @@ def unify_compounds(left: Compound, right: Compound, trail: Trail) -> bool:
                     if type(one) is not kind:
                         return False
                     if kind is not tuple:
-                        if one != other:
+                        if not is_same_float(one, other) if kind is float else one != other:
                             return False
                     elif one[0] != other[0] or len(one) != len(other):
                         return False

@@ -15,7 +15,6 @@ from bayeslog.prolog.terms.types import (
     Var,
     deref,
     fresh,
-    indicator,
     is_compound,
     make_list,
     split_list,
@@ -32,12 +31,13 @@ class TermAttribute(Attribute):
         self.term = term
 
     def unified(self, m: Machine, value: Term, then: Step) -> Step:
-        return call(m, (":", self.module, ("attr_unify_hook", self.term, value)), then)
+        hook = m.engine.database.module(self.module)["attr_unify_hook", 2]
+        return (hook.entry, self.term, value, then)
 
     def goals(self, m: Machine, var: Var, shown: set[object]) -> list[Term]:
         goals = fresh()
-        is_defined = ("current_predicate", (":", self.module, indicator("attribute_goals", 3)))
-        if once(m, (",", is_defined, (":", self.module, ("attribute_goals", var, goals, NIL)))):
+        hook = m.engine.database.module(self.module)["attribute_goals", 3]
+        if hook.defined and once(m, (":", self.module, ("attribute_goals", var, goals, NIL))):
             return split_list(goals)[0]
         return [("put_attr", var, self.module, self.term)]
 

@@ -56,7 +56,7 @@ def memberchk(m: Machine, item: Term, items: Term) -> bool:
             other = other.ref
         if (steps := steps + 1) == LONG_LIST:
             refuse_cycle(items)
-        if type(other) is kind is not Var:
+        if type(other) is kind is not Var and kind is not float:
             if kind is not tuple:
                 if other == item:
                     return True

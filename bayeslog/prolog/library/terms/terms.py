@@ -20,7 +20,7 @@ from bayeslog.prolog.terms.errors import (
     type_error,
 )
 from bayeslog.prolog.terms.order import key
-from bayeslog.prolog.terms.traverse import copy, is_ground, variables
+from bayeslog.prolog.terms.traverse import is_ground, variables
 from bayeslog.prolog.terms.types import NIL, Term, Var, fresh, make_list, parts
 from bayeslog.prolog.terms.unify import unify
 

@@ -189,15 +189,13 @@ class BodyWriter:
             BodyWriter(context, variant).write(start, context.goals_for(variant, goals), then)
             return code
 
-        # Each is plain, so that full speed returns with the machine's fast loop.
         if is_rare or self._is_watched:
-            module.defer(name, partial(write, "plain", name))
+            module.defer(name, partial(write, "plain", name), write)
         else:
             write("plain", name)
         if not _ways_out(goals):
             kept[-1] = "None"  # By this, tabling tells that a call stands under a negation.
         return as_tuple([name, *["len(m.trail)"] * is_choice, *kept])
-
 
     def _branch(self, frame: Frame, goal: Either | If, rest: Goals, then: Var) -> None:
         if not _is_cheap_to_split(goal, rest):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
-from typing import Any, Final
+from typing import Any, Final, TypeAlias
 
 from bayeslog.prolog.arithmetic.evaluation import evaluate
 from bayeslog.prolog.database.predicate import GiveUp
@@ -48,6 +48,9 @@ def {name}({parameters}):
 """
 
 
+WriteTwin: TypeAlias = Callable[[Variant], "Function"]
+
+
 class TooComplex(Exception):
     """The clause cannot be compiled in this way."""
 
@@ -61,7 +64,7 @@ class Function:
         self.lines: list[str] = []
         self.depth = depth
         # For a step function: writes another variant of it, which takes the same steps.
-        self.write_twin: Callable[[Variant], Function] | None = None
+        self.write_twin: WriteTwin | None = None
 
     def line(self, text: str) -> int:
         """Add a line, and give its number."""
@@ -114,7 +117,9 @@ class Module:
         function.line(f"_, {', '.join(values)} = step")
         return function
 
-    def defer(self, name: str, write: Callable[[], Function]) -> None:
+    def defer(
+        self, name: str, write: Callable[[], Function], write_twin: WriteTwin | None = None
+    ) -> None:
         """Write the step function of this name only when it is first run, as many never are."""
 
         def first_run(step: Step, m: Machine) -> Step:
@@ -122,6 +127,8 @@ class Module:
                 self.finish(write())
             return (self.namespace[name], *step[1:])
 
+        if write_twin:
+            first_run.twins = _Twins(self, write_twin)  # type: ignore[attr-defined]
         self.namespace.setdefault(name, first_run)
 
     def finish(self, main: Function) -> Callable[..., Any]:
@@ -146,7 +153,7 @@ class Module:
 class _Twins(dict[Variant, StepFunction]):
     """The variants of one step function, each written when the machine first asks for it."""
 
-    def __init__(self, module: Module, write: Callable[[Variant], Function]) -> None:
+    def __init__(self, module: Module, write: WriteTwin) -> None:
         self._module = module
         self._write = write
 

@@ -97,16 +97,14 @@ class Stepwise(Selection):
 
     def _choice(self, number: int, mark: str, compares_early: bool = True) -> str:
         name = f"{'retry' if compares_early else 'in_order'}_{number}"
-        self._module.defer(
-            name,
-            lambda: write_either(
-                self._procedure,
-                self._mode,
-                self._module,
-                "plain",
-                lambda writer: writer._write_retry(name, number, compares_early),
-            ),
+        write = partial(
+            write_either,
+            self._procedure,
+            self._mode,
+            self._module,
+            write=lambda writer: writer._write_retry(name, number, compares_early),
         )
+        self._module.defer(name, partial(write, "plain"), write)
         return as_tuple([name, mark, *self._procedure.parameters])
 
     def _keep_to_order(self, number: int) -> str:

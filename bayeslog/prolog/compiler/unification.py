@@ -145,7 +145,6 @@ def _unify_bound(frame: Frame, one: str, other: str) -> None:
     frame.prepare_to_bind()
     compounds = f"unify_compounds({one}, {other}, m.trail)"
     is_compound = f"{frame.type_of(one)} is tuple"
-    frame.require(
-        f"{same_type} and ({compounds} if {is_compound} else {atomic_test(frame, one, other)})"
-    )
+    atomic = atomic_test(frame, one, other)
+    frame.require(f"{same_type} and ({compounds} if {is_compound} else {atomic})")
     frame.forget_unbound()

@@ -9,6 +9,8 @@ from bayeslog.prolog.terms.types import Term, Var
 
 # Argument numbers from the head down: (3, 1) is the first argument of the third.
 Path: TypeAlias = tuple[int, ...]
+# As a key, a NaN would not find another.
+_ANY_NAN = object()
 
 
 class Chain:
@@ -80,7 +82,8 @@ class Chain:
             index = self.indexes[path] = Index.of(self.living(), path)
         if index is None:
             return self
-        return index.keyed.get((term[0], len(term)) if type(term) is tuple else term, index.unkeyed)
+        key = (term[0], len(term)) if type(term) is tuple else term if term == term else _ANY_NAN
+        return index.keyed.get(key, index.unkeyed)
 
 
 class Index:
@@ -139,7 +142,7 @@ class Index:
             term = term[position]
         if type(term) is tuple:
             return (term[0], len(term))
-        return None if type(term) is Var else term
+        return None if type(term) is Var else term if term == term else _ANY_NAN
 
 
 def _visible(

@@ -61,12 +61,6 @@ class _Catch(NamedTuple):
     has_exited: Var
 
 
-class _Cleanup(NamedTuple):
-    # The position of the choice point whose removal sets it off.
-    height: int
-    action: Callable[[], object]
-
-
 class Machine:
     """One open query. Built-ins receive it, and reach the rest of the session through `engine`."""
 
@@ -77,7 +71,8 @@ class Machine:
         self.attributes = engine.attributes
         self.trail = trail
         self.choices: list[Step] = [(_exhausted, len(trail))]
-        self.cleanups: list[_Cleanup] = []
+        # Each action runs as soon as fewer choice points than its number are left.
+        self.cleanups: list[tuple[int, Callable[[], object]]] = []
         self._housekeeper = Housekeeper(engine.limits, trail)
 
     def unify(self, left: Term, right: Term) -> bool:
@@ -93,8 +88,13 @@ class Machine:
     def cut(self, height: int) -> None:
         """Keep only the oldest `height` choice points."""
         del self.choices[height:]
-        while self.cleanups and self.cleanups[-1].height >= height:
-            self.cleanups.pop().action()
+        while self.cleanups and self._has_cleanup_above(height):
+            _, action = self.cleanups.pop()
+            action()
+
+    def _has_cleanup_above(self, height: int) -> bool:
+        choices_needed, _ = self.cleanups[-1]
+        return choices_needed > height
 
     def soft_cut(self, height: int) -> None:
         """Drop the choice point at `height`, and keep the newer ones."""
@@ -116,7 +116,7 @@ class Machine:
         """
         height = len(self.choices)
         self.push(_clean_up_and_fail)
-        self.cleanups.append(_Cleanup(height, cleanup))
+        self.cleanups.append((height + 1, cleanup))
         return (_clean_up_if_finished, height, then)
 
     def run(self, step: Step | None) -> bool:
@@ -208,7 +208,9 @@ class Machine:
 
     def _unwind(self, height: int) -> None:
         """Abandon goals for an exception. Each cleanup sees only what its own setup had bound."""
-        while self.cleanups and (protected := self.cleanups[-1].height) >= height:
+        while self.cleanups and self._has_cleanup_above(height):
+            choices_needed, _ = self.cleanups[-1]
+            protected = choices_needed - 1
             _, mark, *_ = self.choices[protected]
             undo(self.trail, mark)
             self.abandon(protected)
@@ -217,7 +219,7 @@ class Machine:
     def abandon(self, height: int) -> None:
         """Cut while an exception passes, which outranks any that the cleanups raise."""
         del self.choices[height:]
-        while self.cleanups and self.cleanups[-1].height >= height:
+        while self.cleanups and self._has_cleanup_above(height):
             with suppress(PrologError):
                 self.cut(height)
 

@@ -1,7 +1,7 @@
 """Sorting lists in the standard order of terms."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import filterfalse, groupby
 from math import isnan
 from typing import Any
 
@@ -52,12 +52,17 @@ def sorted_terms(
 def _keys(terms: list[Term], depth: int = 0) -> Sequence[Any]:
     """Python values that sort as the terms do. Terms of one shape need no general keys."""
     kinds = set(map(type, terms))
-    if kinds in ({int}, {str}) or (kinds == {float} and not any(map(isnan, terms))):
+    if kinds in ({int}, {str}) or (kinds == {float} and _sort_as_numbers(terms)):
         return terms
     if kinds == {tuple} and depth < _DEEPEST_COLUMN and len(set(map(len, terms))) == 1:
         columns = (list(map(deref, column)) for column in zip(*terms, strict=True))
         return list(zip(*(_keys(column, depth + 1) for column in columns), strict=True))
     return list(map(key, terms))
+
+
+def _sort_as_numbers(floats: list[float]) -> bool:
+    """Whether there is neither a NaN nor a -0.0, each of which has a place of its own."""
+    return not any(map(isnan, floats)) and "-0.0" not in map(str, filterfalse(None, floats))
 
 
 @builtin("sort(+List, -Sorted) is det", iso=True, pure=True)

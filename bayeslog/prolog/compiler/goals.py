@@ -211,6 +211,8 @@ class Translator:
         def called(body: Term) -> Goals:
             """An argument that is called, so that it hides cuts. The library's are the user's."""
             caller = self._database.user if scope is self._database.library else scope
+            if isinstance(relay := scope[goal[0], len(goal) - 1], Relay):
+                caller = relay.caller
             return self.goals(as_body(body), caller, local)
 
         match goal:

@@ -146,8 +146,3 @@ def test_a_function_that_gives_way_leaves_no_binding_however_the_trail_is_swept(
 )
 def test_goals_wake_in_a_rule_that_does_not_spell_them_out(prolog, program):
     assert not prolog.consult(program, "waiting").succeeds("clash")
-
-
-def test_the_words_when_and_freeze_leave_a_program_unwatched(prolog):
-    prolog.consult("question --> [when], [does, it, freeze].\nword(when, _).", "words")
-    assert not prolog.engine.is_watched

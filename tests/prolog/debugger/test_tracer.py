@@ -271,7 +271,7 @@ def test_tracing_changes_no_answer_cut_exception_or_choice(new_prolog, inner, ou
     rules += [f"outer(X, Y) :- {body}." for body in outer]
     prolog = new_prolog().consult("\n".join(["fact(1, 2). fact(2, 1). fact(2, 2).", *rules]))
     # Compiled code may see that a choice is needless, so the baseline is interpreted too.
-    prolog.engine.enable("debugging")
+    prolog.engine.may_compile = lambda predicate: False
     plain = outcome(prolog, "outer(X, Y)")
     prolog.succeeds("trace")
     assert outcome(prolog, "outer(X, Y)") == plain

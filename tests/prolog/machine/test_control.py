@@ -67,9 +67,9 @@ def test_setarg_changes_one_term_for_all_who_hold_it(prolog):
         "counter(count(0)).\n"
         "bump(C, Old) :- C = count(Old), New is Old+1, nb_setarg(1, C, New).\n"
         "twice(C, A-B-C) :- bump(C, A), bump(C, B).\n"
+        "seen(S) :- between(1, 2, _), ( counter(C), twice(C, S) ; twice(count(5), S) ).\n"
     )
-    goal = "between(1, 2, _), ( counter(C), twice(C, Seen) ; twice(count(5), Seen) )"
-    assert prolog.all("Seen", goal) == f"[{','.join(['0-1-count(2),5-6-count(7)'] * 2)}]"
+    assert prolog.all("Seen", "seen(Seen)") == f"[{','.join(['0-1-count(2),5-6-count(7)'] * 2)}]"
 
 
 def test_library_code_never_sees_the_users_definitions(prolog):

@@ -24,6 +24,6 @@ def test_a_global_set_before_setarg_is_first_used_can_be_changed(prolog):
     assert prolog.all("X", "nb_getval(k, X)") == "[f(1)]"
 
 
-def test_an_unforeseen_setarg_is_an_error_and_not_a_lost_change(prolog):
+def test_setarg_works_however_its_name_is_made(prolog):
     goal = "X = f(a), atom_concat(set, arg, Name), call(Name, 1, X, b)"
-    assert prolog.all("X", goal) == "permission_error(modify,term,f(a))"
+    assert prolog.all("X", goal) == "[f(b)]"

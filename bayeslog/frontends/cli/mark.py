@@ -21,10 +21,11 @@ from bayeslog.files import InputError, check_replaceable, read_text, replacing
 from bayeslog.frontends.cli.console import MARKING_TIMEOUT, add_marking_options, console
 from bayeslog.frontends.marking import gradebook
 from bayeslog.frontends.marking.exports import Submission, find_submissions
-from bayeslog.frontends.marking.handouts import TranscriptHandout
+from bayeslog.frontends.marking.handouts import Handout, TranscriptHandout
 from bayeslog.frontends.marking.rehearsal import rehearse
 from bayeslog.frontends.marking.results import Result, results_of
 from bayeslog.frontends.marking.sitting import Assignment, Rules
+from bayeslog.frontends.marking.unit_tests import UnitTestHandout, is_unit_tests
 from bayeslog.frontends.marking.unpacking import Unpacker, is_zip, write_files
 from bayeslog.frontends.transcript.marking import NO_QUERIES
 from bayeslog.frontends.transcript.script import parse_script
@@ -105,11 +106,15 @@ def _assignment(args: argparse.Namespace) -> Assignment:
         raise InputError(f"there is no handout {name}")
     if args.solution and not args.solution.exists():
         raise InputError(f"--solution: there is no file {args.solution}")
-    handout = TranscriptHandout(name.absolute(), parse_script(read_text(name)))
+    handout: Handout
+    if is_unit_tests(name, text := read_text(name)):
+        handout = UnitTestHandout(name.absolute(), text)
+    else:
+        handout = TranscriptHandout(name.absolute(), parse_script(text))
     rules = Rules(args.timeout or MARKING_TIMEOUT, args.given, args.digits)
     assignment = rehearse(handout, rules, solutions, args.extras)
     if not assignment.questions:
-        raise InputError(f"{name}: {NO_QUERIES}")
+        raise InputError(f"{name}: {NO_QUERIES}, or a plunit test")
     if not any(each.points and not each.is_set_up for each in assignment.questions):
         raise InputError(
             f"{name} needs no program to pass, so there is nothing to mark;"

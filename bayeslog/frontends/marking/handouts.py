@@ -22,7 +22,9 @@ class Question(NamedTuple):
     query: str
     # None until it is known, where no remark gives them.
     points: float | None
-    # Whether it is right with no program at all.
+    # Whether it gets its answer with no program at all.
+    needs_no_program: bool = False
+    # Whether that is as it should be, and not for a built-in answering in a program's place.
     is_set_up: bool = False
 
 

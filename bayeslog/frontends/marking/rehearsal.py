@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from bayeslog.files import InputError
 from bayeslog.frontends.marking.confinement import Confinement
-from bayeslog.frontends.marking.handouts import Handout
+from bayeslog.frontends.marking.handouts import Handout, Question
 from bayeslog.frontends.marking.processes import Lost, run_apart
 from bayeslog.frontends.marking.sitting import WORKING_FOLDER, Assignment, Rules, Session
 from bayeslog.frontends.marking.unpacking import is_program, write_files
@@ -54,17 +54,16 @@ def _rehearse(
         os.path.exists(name)  # noqa: PTH110 (looking fetches it, and Path's raises)
     session = Session(assignment.rules)
     session.load([], ())
-    found = session.open(handout)
+    found, loader = session.open(handout), session.runner.engine.part(Loader)
+    for message, ball in loader.errors:
+        if _loses_a_test(ball):
+            yield InputError(message)
+            return
     yield None
     questions = []
     for step, question in enumerate(found, 1):
-        is_set_up = (
-            step not in skipped and session.answer(question._replace(is_set_up=True))[0].is_right
-        )
-        points = float(not is_set_up) if question.points is None else question.points
-        questions.append(question._replace(points=points, is_set_up=is_set_up))
+        questions.append(_weighed(question, None if step in skipped else session))
         yield None
-    loader = session.runner.engine.part(Loader)
     balls = [*(ball for _, ball in loader.errors), *session.runner.thrown]
     names = list(dict.fromkeys([*assignment.program_names, *_missing_programs(balls)]))
     files = [*assignment.files, *fetcher.fetched.items()]
@@ -76,6 +75,25 @@ def _rehearse(
     ]
     outside = [path for path in list(fetcher.opened) if not path.is_relative_to(root)]
     yield Assignment(handout, assignment.rules, questions, files, [*kept, *outside], names)
+
+
+def _loses_a_test(ball: Term) -> bool:
+    match ball:
+        case ("error", ("syntax_error", _), _):
+            return True
+        case ("error", ("domain_error", "test" | "test_option" | "test_unit_option", _), _):
+            return True
+    return False
+
+
+def _weighed(question: Question, session: Session | None) -> Question:
+    """It is worth one point unless a remark says otherwise, or an empty program earns it."""
+    if session:
+        mark = session.answer(question._replace(needs_no_program=True, is_set_up=True)).mark
+        is_answered = mark.is_right or bool(mark.stand_ins and not mark.differences)
+        question = question._replace(needs_no_program=is_answered, is_set_up=mark.is_right)
+    is_weighed = question.points is not None
+    return question if is_weighed else question._replace(points=float(not question.is_set_up))
 
 
 def _missing_programs(balls: Sequence[Term]) -> Iterator[PurePosixPath]:

@@ -14,6 +14,7 @@ from bayeslog.frontends.marking.unpacking import Files, files_of, is_program, wr
 from bayeslog.frontends.transcript.marking import Mark
 from bayeslog.frontends.transcript.runner import Runner
 from bayeslog.lab.boot import new_engine
+from bayeslog.prolog.library.testing.units import Units
 from bayeslog.prolog.loader.consult import Loader
 from bayeslog.prolog.streams.streams import Streams
 from bayeslog.session.rendering import ERROR_PREFIX
@@ -22,8 +23,11 @@ from bayeslog.session.rendering import ERROR_PREFIX
 WORKING_FOLDER: Final = PurePosixPath("scratch/copy/of/program")
 
 _DIRECTIVE: Final = re.compile(rb"^\s*:-.*", re.MULTILINE)
-# Through these a program could rewrite the handout's files as they load.
-_EXPANSIONS: Final = [(f"{what}_expansion", arity) for what in ("term", "goal") for arity in (2, 4)]
+# With these a program could rewrite the handout's files as they load, or disarm their tests.
+_NOT_FOR_PROGRAMS: Final = (
+    *((f"{what}_expansion", arity) for what in ("term", "goal") for arity in (2, 4)),
+    *(("assertion", 1), ("begin_tests", 1), ("begin_tests", 2), ("end_tests", 1)),
+)
 
 
 class Rules(NamedTuple):
@@ -72,6 +76,7 @@ class Session:
         self._withheld = (
             [] if rules.given is None else WithoutNaiveBayes(engine, rules.given).called
         )
+        engine.part(Units).is_driven = rules.given is not None
         self.runner = Runner(Path.cwd(), rules.timeout, engine)
         self._digits = engine.flags["answer_digits"] if rules.digits is None else rules.digits
 
@@ -99,17 +104,17 @@ class Session:
         engine = self.runner.engine
         engine.flags["answer_digits"] = self._digits
         engine.streams.reset_current()
-        for hook in (engine.database.user.find(key) for key in _EXPANSIONS):
-            if hook.source and self._rules.given is not None:
-                hook.clauses.replace([])
-                engine.database.changed(hook)
+        for predicate in () if self._rules.given is None else engine.database.own_predicates():
+            if predicate.key in _NOT_FOR_PROGRAMS:
+                engine.database.abolish(predicate)
         questions, self._ask = handout.open(self.runner)
         return questions
 
     def answer(self, question: Question) -> Reply:
         self._withheld.clear()
         mark, goal = self._ask(question)
-        stand_ins = list(dict.fromkeys([*self._withheld, *self._program.stand_ins(goal)]))
+        others = self._program.stand_ins(goal) if question.needs_no_program else []
+        stand_ins = list(dict.fromkeys([*self._withheld, *others]))
         mark = mark._replace(is_right=mark.is_right and not stand_ins, stand_ins=stand_ins)
         return Reply(mark, self.take_messages())
 

@@ -23,5 +23,6 @@ TOPICS: Final = tuple(
         "io",
         "files",
         "system",
+        "testing",
     )
 )

@@ -6,10 +6,10 @@ from bayeslog.prolog.machine.engine import Engine, Severity
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.machine.messages import describe, show
 from bayeslog.prolog.machine.queries import once
-from bayeslog.prolog.terms.errors import error, instantiation_error
+from bayeslog.prolog.terms.errors import PrologError, error, instantiation_error
 from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import Term, Var, deref, is_compound, parts
-from bayeslog.prolog.terms.unify import can_unify
+from bayeslog.prolog.terms.unify import can_unify, undo
 
 _SEVERITIES: dict[str, Severity] = {"error": "error", "warning": "warning"}
 
@@ -83,12 +83,29 @@ def debug(m: Machine, topic: Term, template: Term, arguments: Term) -> None:
         print_message(m, "informational", ("format", template, arguments))
 
 
+def assertion_logs(engine: Engine) -> list[list[str]]:
+    """For each unit test that is running, what is wrong with the assertions that it has made."""
+    return []
+
+
 @builtin("assertion(:Goal) is det")
 def assertion(m: Machine, goal: Term) -> None:
-    """Raises an error if Goal fails. It binds nothing.
+    """Raises an error if Goal fails. It binds nothing. In a unit test, it fails the test instead.
 
     ?- catch(assertion(1 > 2), error(E, _), true).
     E = assertion_error(fail, user:(1>2))
     """
-    if once(m, ("\\+", goal)):
-        raise error(("assertion_error", "fail", (":", "user", goal)))
+    logs, (module, plain) = m.engine.part(assertion_logs), m.engine.database.strip(goal)
+    mark = len(m.trail)
+    try:
+        if not once(m, ("\\+", goal)):
+            return
+    except PrologError as failure:
+        if not logs or failure.ball == "time_limit_exceeded":
+            raise
+        undo(m.trail, mark)
+        logs[-1].append(f"in an assertion: {describe(m.engine, failure.ball)}")
+        return
+    if not logs:
+        raise error(("assertion_error", "fail", (":", module.name, plain)))
+    logs[-1].append(f"this assertion fails: {show(m.engine, plain)}")

@@ -1,6 +1,8 @@
 """Saving a data set in the format that a file's name asks for, so that nothing is lost."""
 
 from dataclasses import replace
+from filecmp import cmp
+from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -12,7 +14,7 @@ from bayeslog.data.formats.write import write_arff, write_csv
 from bayeslog.data.infer.roles import Reading, distinct_names
 from bayeslog.data.options import Progress, ReadOptions
 from bayeslog.data.words import counted, listed
-from bayeslog.files import InputError, replacing
+from bayeslog.files import InputError, check_replaceable, replacing
 from bayeslog.lab.facts_writer import write_facts
 from bayeslog.lab.load import DataFile, load_dataset
 
@@ -28,23 +30,37 @@ def output_paths(dataset: DataFile, path: Path) -> list[Path]:
     return [path, path.with_stem(f"{path.stem}-test")]
 
 
-def save_dataset(dataset: DataFile, path: Path, progress: Progress | None = None) -> list[str]:
-    """Write the data, replacing any file that is there. Returns lines that say what was done."""
+def save_dataset(
+    dataset: DataFile, path: Path, progress: Progress | None = None, how_to_force: str | None = None
+) -> list[str]:
+    """Write the data. Returns lines that say what was done.
+
+    A table bears no mark of its writer. So given `how_to_force`, a file is replaced only if it is
+    empty or would not change.
+    """
+
+    def check(target: Path, draft: TextIO) -> None:
+        draft.flush()
+        if how_to_force:
+            check_replaceable(target, partial(cmp, draft.name, shallow=False), how_to_force)
+
     _, *test_paths = output_paths(dataset, path)
     suffix, relation = path.suffix.lower(), Path(dataset.name).stem
     lines = [f"Wrote {counted(len(dataset.table), 'row')} to {path}."]
     with replacing(path) as file:
         if suffix == ".pl":
             write_facts(file, dataset, progress)
+            check(path, file)
             return lines
         _write_table(file, suffix, relation, dataset.reading, progress)
-        file.flush()
+        check(path, file)
         if flags := _flags_to_read_back(file.name, dataset.reading, path):
             lines.append(f"To read it as the same table, add {flags}")
         for test_path in test_paths:
             assert dataset.test_reading is not None
             with replacing(test_path) as test_file:
                 _write_table(test_file, suffix, relation, dataset.test_reading)
+                check(test_path, test_file)
             rows = counted(len(dataset.test_reading.table), "test row")
             lines.append(f"Wrote {rows} to {test_path}.")
     if suffix == ".csv" and (unused := _unused_values(dataset.table)):
@@ -107,6 +123,7 @@ def _every_setting(reading: Reading) -> dict[str, tuple[Any, str]]:
     return {
         "separator": (",", "--separator comma"),
         "header": (True, "--header"),
+        "transpose": (False, "--no-transpose"),
         "decimal": (".", "--decimal point"),
         "case": ("keep", "--case keep"),
         "class_column": (last, f"--class {last}"),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
+from pathlib import Path
 
 from bayeslog.reports.document import Bar, Block, Cell, Grid, Heading, Lines, Paragraph
 from bayeslog.reports.text import printable
@@ -32,6 +33,13 @@ def as_html(blocks: Iterable[Block]) -> str:
 
 def as_page(title: str, blocks: Iterable[Block]) -> str:
     return _PAGE.format(title=_text(title), fragment=as_html(blocks))
+
+
+def is_own_page(path: Path) -> bool:
+    """Whether a file starts as the pages of `as_page` do."""
+    with path.open(encoding="utf-8", errors="replace") as file:
+        start = file.read(4096)
+    return start.startswith(_PAGE.partition("{")[0]) and '</h1>\n<div class="bayeslog ' in start
 
 
 def _text(text: str) -> str:

@@ -1,9 +1,11 @@
 """Predictions for new rows, made and written a block at a time so that any number of rows fits."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, repeat
+from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
@@ -22,6 +24,13 @@ from bayeslog.reports.wording import NO_WINNER, plain_name, some
 
 # With more classes than this, text shows only the probability of the predicted one.
 _MOST_COLUMNS = 8
+_CSV_HEADER = re.compile(rb'row,(?:.*,)?predicted(?:,P_[^,]*|,"P_(?:[^"]|"")*")+,note\r?\n')
+
+
+def holds_predictions(path: Path) -> bool:
+    """Whether a file has just the columns that `Predictions.write_csv` writes."""
+    with path.open("rb") as file:
+        return bool(_CSV_HEADER.fullmatch(file.readline(1 << 22)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from bayeslog.data.formats.suffixes import format_of
 from bayeslog.data.words import counted
-from bayeslog.files import InputError, replacing
+from bayeslog.files import InputError, check_replaceable, replacing
 from bayeslog.frontends.cli.console import console
 from bayeslog.frontends.cli.data_options import read_data, read_more
 from bayeslog.frontends.cli.model_options import add_model_options, chosen_estimator
@@ -34,7 +34,7 @@ from bayeslog.reports.document import Block, Heading, Lines
 from bayeslog.reports.evaluation import estimator_blocks
 from bayeslog.reports.explanation import explanation_blocks, flip_blocks, verdict, zeroings
 from bayeslog.reports.json_values import Json, explanation_json, flips_json
-from bayeslog.reports.predictions import Predictions, unseen_notes
+from bayeslog.reports.predictions import Predictions, holds_predictions, unseen_notes
 
 _MOST_FLIPS = 3
 _MOST_ALL_ZERO = 5
@@ -49,6 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a file of new rows, or one row as attribute=value ...",
     )
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write the rows as CSV")
+    parser.add_argument("-f", "--force", action="store_true", help="let -o replace any file")
     parser.add_argument(
         "--explain",
         action="store_true",
@@ -63,6 +64,8 @@ def run(args: argparse.Namespace) -> int:
     refuse_overwrite(args.output, args.data, source)
     if args.output and format_of(args.output) not in (None, "delimited"):
         raise InputError(f"{args.output}: predictions are written as CSV; end the name in .csv")
+    if args.output:
+        check_replaceable(args.output, lambda path: args.force or holds_predictions(path))
     dataset = read_data(args)
     new = read_more(source, dataset, args) if source else None
     table = new.table if new else typed_row(dataset.table, args.new)

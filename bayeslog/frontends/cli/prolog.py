@@ -47,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     mode.add_argument(
         "--record", type=Path, metavar="FILE", help="save the session as a script that replays"
     )
+    parser.add_argument("--force", action="store_true", help="let --record replace any file")
     add_digits_option(parser)
     parser.set_defaults(argv=[])
     parser.add_argument("--version", action="store_true", help="print the version and exit")
@@ -67,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
             if args.record:
                 from bayeslog.frontends.transcript.recorder import recording
 
-                with recording(engine, args.record) as recorder:
+                with recording(engine, args.record, args.force) as recorder:
                     status = _run_session(recorder, args)
             else:
                 status = _run_session(Toplevel(engine), args)

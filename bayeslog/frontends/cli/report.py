@@ -8,7 +8,7 @@ how well it predicts, leave-one-out, zero counts and a learning curve.
 import argparse
 from pathlib import Path
 
-from bayeslog.files import InputError, replacing
+from bayeslog.files import InputError, check_replaceable, replacing
 from bayeslog.frontends.cli.console import console
 from bayeslog.frontends.cli.data_options import read_data
 from bayeslog.frontends.cli.model_options import (
@@ -28,7 +28,7 @@ from bayeslog.models.layout import row_of
 from bayeslog.reports.charts import can_draw
 from bayeslog.reports.document import Paragraph
 from bayeslog.reports.findings import study
-from bayeslog.reports.html import as_page
+from bayeslog.reports.html import as_page, is_own_page
 from bayeslog.reports.json_values import MOST_ITEMS, report_json
 from bayeslog.reports.report import report_blocks
 
@@ -42,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="work out one row, given as rain,cool,high,weak or outlook=rain,wind=weak",
     )
     parser.add_argument("--html", type=Path, metavar="FILE", help="also write a page with charts")
+    parser.add_argument("-f", "--force", action="store_true", help="let --html replace any file")
     parser.add_argument("--all", action="store_true", help="cut nothing short for a big table")
     add_seed_option(parser, "for the learning curve's draws")
     add_model_options(parser, default="plain")
@@ -51,6 +52,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     estimator = chosen_estimator(args)
     refuse_overwrite(args.html, args.data)
+    if args.html:
+        check_replaceable(args.html, lambda path: args.force or is_own_page(path))
     if args.html and not can_draw():
         raise InputError('--html needs matplotlib: run pip install ".[html]" in the bayeslog clone')
     dataset = read_data(args)

@@ -5,6 +5,7 @@ A Recorder is a Toplevel, so a front end needs no code for recording: it just ca
 
 import io
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -12,7 +13,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from bayeslog.files import InputError, replacing
+from bayeslog.files import InputError, check_replaceable, read_text, replacing
 from bayeslog.frontends.transcript.lines import CONTINUATION, INPUT_MARK, failure_line, transcribed
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.syntax.tokens import clause_end
@@ -22,20 +23,33 @@ from bayeslog.session.rendering import ending, opening
 from bayeslog.session.toplevel import Toplevel, without_prompt
 
 _TITLE = "% A session recorded by bayeslog. `bayeslog replay` runs it again.\n"
+_INTERRUPTED = "(interrupted, so it is not replayed)"
+_ENDING = re.compile(r"\n(?:Yes|No|Error: .*)\Z|\bhalt\b")
+_REMARK = re.compile(r"(?<!\S)%")
 _SECONDS_BETWEEN_SAVES = 1
 
 
 @contextmanager
-def recording(engine: Engine, path: Path) -> Iterator["Recorder"]:
-    """An earlier recording is replaced. Any other file is refused, as it may be a program."""
-    if path.is_file() and not _TITLE.encode().startswith(path.read_bytes()[: len(_TITLE) - 1]):
-        raise InputError(f"{path} exists and is not a recording; give --record a new file name")
+def recording(engine: Engine, path: Path, force: bool = False) -> Iterator["Recorder"]:
+    """An earlier recording is replaced, unless the session fails to load its files."""
+    check_replaceable(path, lambda path: force or _is_untouched(path))
     recorder = Recorder(engine, path)
-    recorder.save()
+    if not path.exists():
+        recorder.save()  # To learn at once whether it can be written.
     try:
         yield recorder
     finally:
-        recorder.save()
+        if not recorder.is_loading:
+            recorder.save()
+
+
+def _is_untouched(path: Path) -> bool:
+    """Whether a file is a recording to which nobody has added remarks or prose."""
+    title, *entries = re.split(r"\n\n(?=(?:% )?\?- )", read_text(path, "utf-8").rstrip("\n"))
+    return title == _TITLE.rstrip() and all(
+        entry.endswith(_INTERRUPTED) or (_ENDING.search(entry) and not _REMARK.search(entry))
+        for entry in entries
+    )
 
 
 class Recorder(Toplevel):
@@ -43,7 +57,9 @@ class Recorder(Toplevel):
         super().__init__(engine)
         self._path = path
         self._entries = [_TITLE]
-        self._saved_at = 0.0
+        self._saved_at = monotonic()
+        # Stays true if a file fails to load, which ends the session before it begins.
+        self.is_loading = False
 
     def ask(self, text: str) -> Events:
         said: list[str] = []
@@ -72,10 +88,12 @@ class Recorder(Toplevel):
             with suppress(ValueError):  # Windows has no relative path to another drive.
                 name = Path(os.path.relpath(file, self._path.parent)).as_posix()
         said: list[str] = []
+        self.is_loading = True
         with self._overhearing(said):
             outcome = super().load(file)
         if outcome is True:
             self._add(f"[{quote_atom(name)}].", said, Answer([], has_more=False))
+            self.is_loading = False
         return outcome
 
     def save(self) -> None:
@@ -92,11 +110,11 @@ class Recorder(Toplevel):
             query += "."
         lines = ("?- " + query.replace("\n", f"\n{CONTINUATION}")).split("\n")
         if isinstance(last, Failed) and last.cause == "interrupt":
-            lines = [f"% {line}" for line in (*lines, "(interrupted, so it is not replayed)")]
+            lines = [f"% {line}" for line in (*lines, _INTERRUPTED)]
         else:
             lines += said if last is None else said + _spoken(last)
         self._entries.append("".join(f"{line}\n" for line in lines))
-        if monotonic() > self._saved_at + _SECONDS_BETWEEN_SAVES:
+        if not self.is_loading and monotonic() > self._saved_at + _SECONDS_BETWEEN_SAVES:
             try:
                 self.save()
             except InputError as failure:

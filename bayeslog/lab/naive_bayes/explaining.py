@@ -12,12 +12,13 @@ from bayeslog.lab.symbols import is_open, term_of
 from bayeslog.lab.tally import facts_of
 from bayeslog.models.estimators import LAB
 from bayeslog.prolog.database.declarations import builtin
+from bayeslog.prolog.library import options
 from bayeslog.prolog.library.stream_arguments import FileName
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.messages import show
 from bayeslog.prolog.machine.wrappers import try_each
 from bayeslog.prolog.terms.errors import instantiation_error
-from bayeslog.prolog.terms.types import Term, make_list
+from bayeslog.prolog.terms.types import NIL, Term, make_list
 
 
 @builtin("explain(+Pairs) is det")
@@ -99,16 +100,18 @@ def check_examples(m: Machine) -> None:
 
 
 @builtin("save_examples(+File) is det")
-def save_examples(m: Machine, file: FileName) -> None:
-    """Writes the examples as facts, or as a table if the name ends in `.csv` or `.arff`. The only
-    file that it replaces is one of facts that it wrote itself.
+@builtin("save_examples(+File, +Options) is det")
+def save_examples(m: Machine, file: FileName, option_list: Term = NIL) -> None:
+    """Writes the examples and test rows as facts, or as a table if the name ends in `.csv` or
+    `.arff`. Without the option force(true), it replaces only rows that it saved itself.
 
     ?- [loandata], retract(example(1, _, _)), save_examples('mine.pl'), [mine], example(N, _, _).
     N = 2
     """
     from bayeslog.lab.saving import save
 
+    force = options.Options(option_list, "save_examples_option", ["force"]).flag("force")
     try:
-        save(m.engine, Path(file))
+        save(m.engine, Path(file), force)
     except OSError as failure:
         raise InputError(f"cannot write {file}: {failure.strerror}") from failure

@@ -173,7 +173,7 @@ def test_no_file_is_replaced_unasked_and_the_input_never(capsys):
     assert main(["convert", "in.csv", "./in.csv", "--force"]) == 2
     assert "is an input of this command" in capsys.readouterr().err
     assert main(["convert", "loandat2", "out.csv"]) == 2
-    assert "out-test.csv: this file exists; add --force" in capsys.readouterr().err
+    assert "out-test.csv: this file exists" in capsys.readouterr().err
     assert {path.read_text() for path in Path().iterdir()} == {text}
     assert main(["convert", "loandat2", "out.csv", "--force"]) == 0
     assert Path("out-test.csv").read_text() != text

@@ -44,7 +44,9 @@ class LabHooks(Hooks):
         # By source, a function that tells whether each attribute is numeric, where the source says.
         self.column_kinds: dict[str, Callable[[], dict[str, bool]]] = {}
 
-    def facts_in(self, path: Path, text: Callable[[], str]) -> Iterable[Compound] | None:
+    def facts_in(
+        self, path: Path, text: Callable[[], str], options: Mapping[str, Term]
+    ) -> Iterable[Compound] | None:
         if not (is_table_file(path) or is_table_text(path, text())):
             return None
         from bayeslog.data.dataset import Numeric

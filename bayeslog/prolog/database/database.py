@@ -1,6 +1,7 @@
 """The modules of a session, and who may change their predicates."""
 
 from collections.abc import Callable
+from typing import Final
 
 from bayeslog.prolog.database.bodies import as_body, split_clause
 from bayeslog.prolog.database.clause import Clause
@@ -20,6 +21,16 @@ from bayeslog.prolog.terms.types import (
     is_callable,
     is_compound,
     parts,
+)
+
+# Predicates of `user` that the system calls, and that any file or goal may add to.
+_HOOKS: Final = (
+    ("file_search_path", 2),
+    ("goal_expansion", 2),
+    ("library_directory", 1),
+    ("message_hook", 3),
+    ("portray", 1),
+    ("term_expansion", 2),
 )
 
 
@@ -100,6 +111,8 @@ class Database:
     def redefine(self, key: Indicator, module: Module) -> Predicate:
         """As `own`, even for a predicate that ISO defines."""
         predicate = module.owned[key] = module.placeholder(key)
+        if module is self.user and key in _HOOKS:
+            predicate.defined = predicate.dynamic = predicate.multifile = True
         module.imports.pop(key, None)
         self.look_up_again(key)
         return predicate
@@ -147,7 +160,7 @@ class Database:
         predicate.clauses.replace([])
         predicate.defined = predicate.dynamic = False
         predicate.multifile = predicate.discontiguous = False
-        predicate.meta_arguments = ()
+        predicate.meta_arguments, predicate.meta_declaration = (), None
         predicate.source = predicate.wrapper = None
         self.changed(predicate)
         if not predicate.holds_data:

@@ -37,6 +37,8 @@ class Library(Protocol):
     def imports_for(self, key: Indicator) -> tuple[str, ...]:
         """The libraries of which one must be imported for a predicate to be seen, if any."""
 
+    def module_of(self, key: Indicator) -> str: ...
+
     def has_module(self, name: str) -> bool: ...
 
     def operators_of(self, module: str) -> list[OperatorDefinition]: ...
@@ -44,7 +46,7 @@ class Library(Protocol):
 
 class Import(NamedTuple):
     module: "Module"
-    # Whether it was asked for by name. If not, a predicate of the importer's own overrides it.
+    # Whether it was asked for by name. For `system`, those that any module has. If not, a predicate of the importer's own overrides it.
     is_explicit: bool
 
 
@@ -59,6 +61,8 @@ class Module(Scope):
         self.parent = parent
         self.owned: dict[Indicator, Predicate] = {}
         self.imports: dict[Indicator, Import] = {}
+        # The libraries that it has asked for by name.
+        self.libraries: set[str] = set()
         self.exports: list[Indicator] = []
         # The operators that hold while its text is read, and those that it gives to importers.
         self.operators: list[OperatorDefinition] = []
@@ -117,7 +121,6 @@ class SystemModule(Module):
     def __init__(self, library: Library, link: Link) -> None:
         super().__init__("system", link, None)
         self.library = library
-        self.imported: set[str] = set()
 
     def __missing__(self, key: Indicator) -> Predicate:
         predicate = Predicate(*key, self, self.library.builtin(key))
@@ -140,7 +143,7 @@ class SystemModule(Module):
     def missing_import(self, key: Indicator) -> str | None:
         """The library that a program has yet to import before it can call this."""
         wanted = self.library.imports_for(key)
-        return wanted[0] if wanted and self.imported.isdisjoint(wanted) else None
+        return wanted[0] if wanted and self.libraries.isdisjoint(wanted) else None
 
 
 class Relay(Predicate):

@@ -49,6 +49,7 @@ class Predicate:
         "entry",
         "holds_data",
         "meta_arguments",
+        "meta_declaration",
         "multifile",
         "name",
         "scope",
@@ -80,6 +81,8 @@ class Predicate:
         self.dynamic = self.discontiguous = self.multifile = False
         # The positions, from 1, of the arguments that belong to the module of its caller.
         self.meta_arguments: tuple[int, ...] = ()
+        # The head that was given to meta_predicate/1.
+        self.meta_declaration: Compound | None = None
         # The file that defines it.
         self.source: str | None = None
         # For a tabled predicate: makes the entry that every call goes through.

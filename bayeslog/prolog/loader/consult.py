@@ -1,6 +1,6 @@
 """Loads files into a session, and remembers which."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from itertools import count
 from pathlib import Path, PureWindowsPath
@@ -10,6 +10,7 @@ from bayeslog.files import InputError, read_text
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.loader.definitions import Definitions
 from bayeslog.prolog.loader.imports import Selection, import_from
 from bayeslog.prolog.loader.loading import Loading, shown_path
 from bayeslog.prolog.loader.paths import Found, find_source
@@ -24,9 +25,16 @@ from bayeslog.prolog.terms.types import Term
 _DEEPEST_NESTING = 40
 
 
-class _Request(NamedTuple):
+class Request(NamedTuple):
+    """How a file is to be loaded."""
+
     into: Module
+    # What to import, if it is a module.
     selection: Selection = Selection()
+    # The name of a Python codec. Without one, the encoding is recognised.
+    codec: str | None = None
+    # For a file that is not Prolog text.
+    options: Mapping[str, Term] = {}
 
 
 class Loader:
@@ -46,7 +54,7 @@ class Loader:
         # The goal of `:- initialization(Goal, main)`.
         self.main_goal: Term = None
         # The module that last asked for each file, and what it imported.
-        self._requests: dict[Path, _Request] = {}
+        self._requests: dict[Path, Request] = {}
         self._current = engine.part(SourceModule)
         self._included: list[Path] = []
         self._user_sources = (f"user#{number}" for number in count(1))
@@ -87,17 +95,11 @@ class Loader:
             database.look_up_again(key)
         return module
 
-    def consult(
-        self,
-        name: str,
-        into: Module | None = None,
-        only_if_new: bool = False,
-        selection: Selection | None = None,
-    ) -> None:
+    def consult(self, name: str, request: Request | None = None, only_if_new: bool = False) -> None:
         """Load a file into a module or `user`. If the file is a module, import from it instead."""
-        request = _Request(into or self._engine.database.user, selection or Selection())
+        request = request or Request(self._engine.database.user)
         hooks = self._engine.hooks
-        path, is_stand_in = self._find(name)
+        path, is_stand_in = self.find(name)
         if path is None:
             reason = hooks.built_in_programs[PureWindowsPath(name).stem]
             self._engine.note(f"{name}: {reason}, so nothing to load")
@@ -118,7 +120,7 @@ class Loader:
 
     def consult_text(self, text: str, source: str) -> None:
         """Load a program that has no file. It replaces any earlier one of the same `source`."""
-        self._load_text(text, source, _Request(self._engine.database.user))
+        self._load_text(text, source, Request(self._engine.database.user))
 
     def consult_user(self) -> None:
         """Take clauses from standard input. Each time is a source of its own, so others stay."""
@@ -132,10 +134,10 @@ class Loader:
                     return
                 loading.read(text.lstrip(), source)
 
-        self._load(source, _Request(self._engine.database.user), fill)
+        self._load(source, Request(self._engine.database.user), fill)
 
     def include(self, name: str) -> None:
-        if (path := self._find(name).path) is None:
+        if (path := self.find(name).path) is None:
             return
         if not self.active:
             raise permission_error(
@@ -149,40 +151,47 @@ class Loader:
         finally:
             self._included.pop()
 
+    def has_changed(self, path: Path) -> bool:
+        """Whether a file is not loaded as it now is."""
+        return path.exists() and path.stat().st_mtime_ns != self.loaded.get(path)
+
+    def unload(self, path: Path) -> None:
+        """Take back the clauses that a file gave."""
+        if self.loaded.pop(path, None):
+            Definitions(self._engine, str(path), self.warn)
+
     def reload_changed(self) -> None:
-        changed = [
-            path
-            for path, time in self.loaded.items()
-            if path.exists() and path.stat().st_mtime_ns != time
-        ]
-        for path in changed:
+        for path in list(filter(self.has_changed, self.loaded)):
             self._engine.note(f"reloading {shown_path(str(path))}")
             self._load_file(path, self._requests[path])
 
-    def _share(self, path: Path, request: _Request) -> None:
+    def _share(self, path: Path, request: Request) -> None:
         """Give a module the use of a file that is already loaded, or is being."""
         modules = self._engine.database.modules.values()
         if module := next((each for each in modules if each.source == str(path)), None):
-            import_from(self._engine, module, *request, self.warn)
+            self._import(module, request)
         elif not request.into.inherits_from(host := self._requests.get(path, request).into):
             advice = f"it is loaded into the module {host.name} already; make it a module itself"
             raise permission_error("load", "source_sink", shown_path(str(path)), advice)
 
-    def _load_file(self, path: Path, request: _Request) -> None:
+    def _import(self, module: Module, request: Request) -> None:
+        import_from(self._engine, module, request.into, request.selection, self.warn)
+
+    def _load_file(self, path: Path, request: Request) -> None:
         changed_at = path.stat().st_mtime_ns
         self._requests[path] = request
-        text = cache(partial(_text_of, path))
-        if (facts := self._engine.hooks.facts_in(path, text)) is None:
+        text = cache(partial(_text_of, path, request.codec))
+        if (facts := self._engine.hooks.facts_in(path, text, request.options)) is None:
             self._load_text(text(), str(path), request)
         else:
             self._load(str(path), request, lambda loading: loading.add_facts(facts))
         self.loaded[path] = changed_at
 
-    def _load_text(self, text: str, source: str, request: _Request) -> None:
+    def _load_text(self, text: str, source: str, request: Request) -> None:
         self._engine.hooks.before_consulting(source, text)
         self._load(source, request, lambda loading: loading.read(text, source))
 
-    def _load(self, source: str, request: _Request, fill: Callable[[Loading], None]) -> None:
+    def _load(self, source: str, request: Request, fill: Callable[[Loading], None]) -> None:
         if len(self.active) > _DEEPEST_NESTING:
             raise permission_error("load", "source_sink", source, "loads are nested too deeply")
         loading, outer = Loading(self._engine, source), self.module
@@ -191,6 +200,7 @@ class Loader:
             self.enter(request.into)
             with collector_paused():
                 fill(loading)
+                loading.reach_end()
         except Halt:
             self.unfinished.append(source)
             raise
@@ -199,19 +209,20 @@ class Loader:
             raise
         finally:
             self.active.pop()
+            loading.definitions.settle()
             loading.restore_flags()
             self.enter(outer)
             self.errors += loading.errors
         reported = len(loading.errors)
         if loading.declared:
             try:
-                import_from(self._engine, loading.declared, *request, self.warn)
+                self._import(loading.declared, request)
             except PrologError as clash:
                 loading.report(self.active[-1].place if self.active else shown_path(source), clash)
         loading.finish()
         self.errors += loading.errors[reported:]
 
-    def _find(self, name: str) -> Found:
+    def find(self, name: str) -> Found:
         folders = [Path(self.active[-1].file).parent] if self.active else []
         folders += [self.script_folder] if self.script_folder else []
         return find_source(name, folders, self._engine.hooks)
@@ -220,9 +231,9 @@ class Loader:
         return any(loading.source == str(path) for loading in self.active)
 
 
-def _text_of(path: Path) -> str:
+def _text_of(path: Path, codec: str | None = None) -> str:
     try:
-        return read_text(path)
+        return read_text(path, codec)
     except OSError as failure:
         raise permission_error("open", "source_sink", str(path), failure.strerror) from failure
     except InputError as failure:

@@ -1,12 +1,14 @@
 """Adds the clauses of one file to the database, in place of those that they supersede."""
 
 from collections.abc import Callable
+from itertools import dropwhile
 from pathlib import PurePath
 
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.loader.matching_rules import last_resort
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.syntax.quoting import indicator_text
 from bayeslog.prolog.terms.errors import permission_error
@@ -23,11 +25,18 @@ class Definitions:
         self._claimed: set[Predicate] = set()
         self._reported_apart: set[Predicate] = set()
         self._latest: Predicate | None = None
+        self._previous: Predicate | None = None
         self._latest_module: Module | None = None
         data = [engine.database.user[key] for key in engine.database.data_predicates]
         # The rows that this source's own will replace, and where they came from.
         self._earlier_rows = {each: (list(each.clauses), each.source) for each in data}
         self._declared_dynamic: set[Predicate] = set()
+        # The clauses that came after this source's own in its last load, and should again.
+        self._followers: dict[Predicate, set[Clause]] = {}
+        self._with_matching_rules: set[Predicate] = set()
+        self._last_resorts: dict[Predicate, Clause] = {}
+        # The predicates that may have gained clauses since they were last put in order.
+        self._unsettled: set[Predicate] = set()
         self._withdraw_earlier_load()
         engine.database.on_loading.ring()
 
@@ -46,6 +55,22 @@ class Definitions:
             predicate.defined = True
             self._engine.database.changed(predicate)
             self._engine.database.on_loading.ring()
+
+    def add_matching_rule(self, module: Module, clause: Clause) -> None:
+        self.add(module, clause)
+        self._with_matching_rules.add(self.own((clause.head[0], len(clause.head) - 1), module))
+
+    def settle(self) -> None:
+        """Put the clauses so far in their final order, as a goal is about to run."""
+        for predicate in self._unsettled:
+            if predicate in self._with_matching_rules:
+                fallback = last_resort(predicate, self._source)
+                self._last_resorts[predicate] = predicate.clauses.add(fallback)
+                self._engine.database.changed(predicate)
+            elif predicate in self._followers:
+                self._restore_order(predicate)
+        self._unsettled.clear()
+        self._previous, self._latest = self._latest or self._previous, None
 
     def own(self, key: Indicator, module: Module) -> Predicate:
         """The predicate that a clause or declaration in this module is about."""
@@ -75,16 +100,31 @@ class Definitions:
         database = self._engine.database
         for predicate in database.own_predicates():
             if predicate.source == self._source or predicate.multifile:
-                for clause in predicate.clauses:
+                later = list(dropwhile(lambda each: each.source != self._source, predicate.clauses))
+                for clause in later:
                     if clause.source == self._source:
                         predicate.clauses.erase(clause)
+                if not predicate.holds_data and not all(each.erased for each in later):
+                    self._followers[predicate] = set(later)
                 database.changed(predicate)
                 if not (predicate.clauses or predicate.dynamic or predicate.multifile):
                     database.abolish(predicate)
 
+    def _restore_order(self, predicate: Predicate) -> None:
+        clauses, followers = list(predicate.clauses), self._followers[predicate]
+        start = next((at for at, each in enumerate(clauses) if each in followers), len(clauses))
+        own = [each for each in clauses[start:] if each.source == self._source]
+        others = [each for each in clauses[start:] if each.source != self._source]
+        predicate.clauses.replace(clauses[:start] + own + others)
+        self._followers[predicate] = set(list(predicate.clauses)[start + len(own) :])
+        self._engine.database.changed(predicate)
+
     def _turn_to(self, key: Indicator, module: Module) -> Predicate:
         predicate = self.own(key, module)
         name = indicator_text(*key)
+        self._unsettled.add(predicate)
+        if fallback := self._last_resorts.pop(predicate, None):
+            predicate.clauses.erase(fallback)
         if predicate not in self._claimed:
             self._claimed.add(predicate)
             if not predicate.multifile:
@@ -99,7 +139,8 @@ class Definitions:
 
     def _may_stand_apart(self, predicate: Predicate) -> bool:
         return (
-            predicate.discontiguous
+            predicate is (self._latest or self._previous)
+            or predicate.discontiguous
             or predicate.multifile
             or predicate.dynamic
             or predicate in self._reported_apart
@@ -115,11 +156,15 @@ class Definitions:
                     f"{PurePath(self._source).name} replaces the {len(superseded)} {name} rows"
                     + (f" from {PurePath(origin).name}" if origin else " that were asserted")
                 )
-        elif earlier_source not in (None, self._source):
-            superseded = [clause for clause in predicate.clauses if clause.source]
-            if superseded:
-                self._warn(f"this replaces {name} from {PurePath(str(earlier_source)).name}")
-        else:
+        elif earlier_source == self._source:
             return
+        else:
+            keeps_asserted = predicate in self._declared_dynamic
+            superseded = [each for each in predicate.clauses if each.source or not keeps_asserted]
+            if superseded and earlier_source:
+                self._warn(f"this replaces {name} from {PurePath(earlier_source).name}")
+            elif superseded:
+                advice = f"to keep them, start this file with :- dynamic {name}."
+                self._warn(f"this replaces the clauses of {name} that were asserted; {advice}")
         for clause in superseded:
             predicate.clauses.erase(clause)

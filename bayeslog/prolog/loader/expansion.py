@@ -1,40 +1,118 @@
-"""What a term that was read stands for."""
+"""What a term that was read stands for, after term_expansion/2, `-->` and goal_expansion/2."""
 
-from bayeslog.prolog.database.bodies import conjunction_of
+from typing import Final
+
+from bayeslog.prolog.database.bodies import CONNECTIVES
+from bayeslog.prolog.database.declarations import Indicator
+from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.loader.grammar_rules import translate_rule
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.queries import solutions
+from bayeslog.prolog.terms.errors import resource_error
+from bayeslog.prolog.terms.order import variant_key
 from bayeslog.prolog.terms.traverse import copy
-from bayeslog.prolog.terms.types import NIL, Term, deref, fresh, is_compound, make_list, split_list
+from bayeslog.prolog.terms.types import (
+    NIL,
+    Term,
+    deref,
+    fresh,
+    is_callable,
+    is_compound,
+    make_list,
+    parts,
+    split_list,
+)
+from bayeslog.prolog.terms.unify import unify
+
+_TERM_EXPANSION: Final = ("term_expansion", 2)
+_GOAL_EXPANSION: Final = ("goal_expansion", 2)
+_MOST_REWRITES: Final = 100
+
+# Which arguments of the built-ins are whole goals, as opposed to closures that lack arguments.
+_GOAL_ARGUMENTS: Final[dict[Indicator, tuple[int, ...]]] = {
+    **{(name, 2): (1, 2) for name in (*CONNECTIVES, "forall", "call_cleanup")},
+    **{(name, 1): (1,) for name in ("\\+", "not", "call", "once", "ignore", "time")},
+    **{(name, 3): (2,) for name in ("findall", "bagof", "setof", "aggregate_all")},
+    **{(name, 2): (2,) for name in (":", "^", "freeze", "when", "limit")},
+    ("findall", 4): (2,),
+    ("catch", 3): (1, 3),
+    ("setup_call_cleanup", 3): (1, 2, 3),
+    ("initialization", 1): (1,),
+}
 
 
-def expand(engine: Engine, term: Term) -> Term:
-    """A clause or a list of them, after the user's term_expansion/2 and with plain rules
-    for `-->` and `=>`.
-    """
-    if engine.database.user["term_expansion", 2].defined:
-        result = fresh()
-        for _ in solutions(engine, ("term_expansion", term, result)):
-            term = copy(result)
-            items, end = split_list(term)
-            if end == NIL:
-                return make_list(_translated(engine, item) for item in items)
-            break
-    return _translated(engine, term)
+def expand(engine: Engine, module: Module, term: Term) -> Term:
+    """A clause or directive of this module, or a list of them."""
+    for owner in _defining(module, _TERM_EXPANSION):
+        results = [_rewritten(engine, owner, _TERM_EXPANSION, each) for each in terms_in(term)]
+        flat = [each for result in results for each in terms_in(result)]
+        term = make_list(flat) if _is_list(term) or any(map(_is_list, results)) else results[0]
+    if _is_list(term):
+        return make_list([_translated(engine, module, each) for each in terms_in(term)])
+    return _translated(engine, module, term)
 
 
-def _translated(engine: Engine, term: Term) -> Term:
-    if is_compound(term, "-->", 2):
-        return translate_rule(term)
-    # A program that declares `=>` as an operator of its own means it as data.
-    if is_compound(term, "=>", 2) and engine.operators.has_defaults("=>"):
-        return _matching_rule(deref(term[1]), term[2])
+def expands_terms(module: Module) -> bool:
+    return bool(_defining(module, _TERM_EXPANSION))
+
+
+def terms_in(expansion: Term) -> list[Term]:
+    return split_list(expansion)[0] if _is_list(expansion) else [deref(expansion)]
+
+
+def expand_goal(
+    engine: Engine, module: Module, goal: Term, earlier: tuple[object, ...] = ()
+) -> Term:
+    """`earlier` holds the goals that this one came from, which are not expanded again."""
+    goal = deref(goal)
+    owners = _defining(module, _GOAL_EXPANSION)
+    if not owners or not is_callable(goal):
+        return goal
+    name, *args = parts(goal)
+    if name not in CONNECTIVES and (shape := variant_key(goal)) not in earlier:
+        if len(earlier) == _MOST_REWRITES:
+            raise resource_error("depth", "goal_expansion/2 goes on rewriting its own results")
+        for owner in owners:
+            if (result := _rewritten(engine, owner, _GOAL_EXPANSION, goal)) is not goal:
+                return expand_goal(engine, module, result, (*earlier, shape))
+    for position in _goal_arguments(module, (name, len(args))):
+        args[position - 1] = expand_goal(engine, module, args[position - 1], earlier)
+    return (name, *args) if type(goal) is tuple else goal
+
+
+def _goal_arguments(module: Module, key: Indicator) -> tuple[int, ...]:
+    if (predicate := module.visible(key)) and predicate.meta_declaration:
+        return tuple(at for at, mark in enumerate(predicate.meta_declaration) if mark in (0, "^"))
+    return _GOAL_ARGUMENTS.get(key, ())
+
+
+def _is_list(term: Term) -> bool:
+    return bool(split_list(term)[1] == NIL)
+
+
+def _defining(module: Module, hook: Indicator) -> list[Module]:
+    """The module and those that it inherits from, if they have clauses for the hook."""
+    if module.parent is None:
+        return []
+    own = module.owned.get(hook)
+    return [module] * bool(own and own.clauses) + _defining(module.parent, hook)
+
+
+def _rewritten(engine: Engine, owner: Module, hook: Indicator, term: Term) -> Term:
+    """The hook's first result, which shares the term's variables, or else the term itself."""
+    result = fresh()
+    answers = solutions(engine, (":", owner.name, (hook[0], term, result)))
+    for _ in answers:
+        _, bound, expansion = copy(("", term, result))
+        answers.close()
+        unify(bound, term, [])
+        return deref(expansion)
     return term
 
 
-def _matching_rule(left: Term, body: Term) -> Term:
-    """`Head, Guard => Body` commits to Body if the call is an instance of Head and Guard holds."""
-    head, guard = (deref(left[1]), left[2]) if is_compound(left, ",", 2) else (left, "true")
-    call = (head[0], *(fresh() for _ in head[1:])) if type(head) is tuple else head
-    goals = [("subsumes_term", head, call), ("=", head, call), guard, "!", body]
-    return (":-", call, conjunction_of(goals))
+def _translated(engine: Engine, module: Module, term: Term) -> Term:
+    if is_compound(term, "-->", 2):
+        term = translate_rule(term)
+    if type(term) is tuple and term[0] in (":-", "?-", "=>") and len(term) <= 3:
+        return (*term[:-1], expand_goal(engine, module, term[-1]))
+    return term

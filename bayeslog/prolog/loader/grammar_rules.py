@@ -25,7 +25,7 @@ def translate_rule(rule: Term) -> Term:
     after = fresh()
     if is_compound(head, ",", 2):
         middle = fresh()
-        goal = (",", translate_body(body, before, middle), _terminals(head[2], after, middle))
+        goal = (",", translate_body(body, before, middle), translate_body(head[2], after, middle))
         head = deref(head[1])
     else:
         goal = translate_body(body, before, after)
@@ -71,6 +71,10 @@ def translate_body(body: Term, before: Term, after: Term) -> Term:
             return (",", ("\\+", translate_body(negated, before, fresh())), ("=", after, before))
         case ("{}", goal):
             return (",", goal, ("=", after, before))
+        case (":", module, qualified) if (
+            type(deref(qualified)) is Var or type(deref(module)) is Var
+        ):
+            return ("phrase", body, before, after)
         case (":", module, qualified):
             return (":", module, translate_body(qualified, before, after))
         case "!":

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from bayeslog.prolog.database.clause import Clause
-from bayeslog.prolog.database.database import Database
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.modules import Import, Module
 from bayeslog.prolog.loader.source_module import SourceModule
@@ -47,7 +46,6 @@ def import_from(
     if selection.passes_on:
         into.exports += [*keys, *((name, key[1]) for key, name in selection.new_names.items())]
     if engine.database.is_bundled(source):
-        _reveal(engine.database, source.name)
         return
     clashes = [
         _import(engine, key, Import(source, selection.is_explicit), into, warn)
@@ -57,12 +55,18 @@ def import_from(
         raise clash
 
 
-def _reveal(database: Database, library: str) -> None:
-    """Every module sees the bundled predicates already, but for those that wait for this import."""
-    database.library.imported.add(library)
+def import_library(engine: Engine, name: str, into: Module, selection: Selection) -> None:
+    """Most of the library is seen everywhere already. This adds operators, aliases and the rest."""
+    database = engine.database
+    # Not the session's module of that name, which may be one of the user's.
+    library = Module("system", into.link, database.library)
+    library.exported_operators = database.source.operators_of(name)
+    into.libraries.add(name)
+    database.library.libraries.add(name)
     for key in {key for module in database.modules.values() for key in module}:
-        if library in database.source.imports_for(key):
+        if name in database.source.imports_for(key):
             database.look_up_again(key)
+    import_from(engine, library, into, selection, engine.warn)
 
 
 def _import(

@@ -46,13 +46,15 @@ _HEADER = re.compile(r"^:- module\((\w+),", re.MULTILINE)
 # The libraries of SWI-Prolog that have no file of their own here, and whose everyday predicates
 # are spread over the topics. `dcg/basics` is `dcg_basics`.
 _SPREAD_LIBRARIES: Final = """
-    aggregate apply apply_macros assoc backcomp between charsio csv ctypes dcg_basics dcg_high_order
-    debug dif edinburgh error format gensym heaps listing lists main occurs option ordsets pairs
-    random readln readutil solution_sequences sort statistics strings system terms time ugraphs
-    when yall
+    aggregate apply apply_macros arithmetic assoc backcomp between broadcast charsio codesio csv
+    ctypes date dcg_basics dcg_high_order debug dialect dif edinburgh error files filesex format
+    gensym hashtable heaps listing lists main nb_set occurs option ordsets pairs pio porter_stem
+    pprint prolog_code pure_input quintus random rbtrees readln readutil record shell
+    solution_sequences sort statistics strings system tables tabling terms thread time ugraphs
+    varnumbers when writef yall
 """.split()  # noqa: SIM905
 # Arguments that name predicates or files, and so belong to the library's caller.
-_NOT_GOALS: Final = ("/", "//", ":-", CONS)
+_NOT_GOALS: Final = (":", "/", "//", ":-", CONS)
 
 
 class Section(NamedTuple):
@@ -154,6 +156,15 @@ class BundledLibrary:
     def imports_for(self, key: Indicator) -> tuple[str, ...]:
         needs = [file.imported_as for file in self._homes.get(key[0], ())]
         return needs[0] if needs and all(needs) else ()
+
+    def module_of(self, key: Indicator) -> str:
+        """The library that an exported predicate is in, going by its file."""
+        builtin, files = self.builtin(key), self._homes[key[0]]
+        for file in files:
+            documented = (mode.key for section in file.sections for mode in section.signatures)
+            if file.module == builtin.function.__module__ if builtin else key in documented:
+                return file.library_name or file.path.stem
+        return files[0].path.stem
 
     def has_module(self, name: str) -> bool:
         return name in _SPREAD_LIBRARIES or any(file.library_name == name for file in self.files)

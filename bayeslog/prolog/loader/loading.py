@@ -7,7 +7,8 @@ from pathlib import Path
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.loader.definitions import Definitions
-from bayeslog.prolog.loader.expansion import expand
+from bayeslog.prolog.loader.expansion import expand, expands_terms, terms_in
+from bayeslog.prolog.loader.matching_rules import translate_matching_rule
 from bayeslog.prolog.loader.source_module import SourceModule
 from bayeslog.prolog.machine.engine import Engine, Severity
 from bayeslog.prolog.machine.flags import default_flags
@@ -16,13 +17,13 @@ from bayeslog.prolog.machine.queries import succeeds
 from bayeslog.prolog.syntax.quoting import indicator_text
 from bayeslog.prolog.syntax.reader import Parsed, PrologSyntaxError
 from bayeslog.prolog.terms.errors import PrologError
-from bayeslog.prolog.terms.types import CONS, NIL, Compound, Term, is_compound, split_list
+from bayeslog.prolog.terms.types import CONS, Compound, Term, is_compound
 
 _MOST_ERRORS_SHOWN = 20
 # Making `mode` an operator for this would change how everyone else's `mode=fast` is written.
 _OLD_MODE_DECLARATION = r"\s*:-\s*mode\s"
 _MODULE_FLAGS = ("double_quotes", "back_quotes")
-_NOT_PLAIN_FACTS = frozenset({":-", "?-", "-->", "=>", ":", CONS})
+_NOT_PLAIN_FACTS = frozenset({":-", "?-", "-->", "=>", ":", CONS, "term_expansion"})
 
 
 class Loading:
@@ -38,10 +39,12 @@ class Loading:
         self.declared: Module | None = None
         # Is offered each clause first, and gives True to keep it out of the database.
         self.collector: Callable[[Term], bool] | None = None
+        # The clause that is being loaded.
+        self.parsed: Parsed | None = None
         self._engine = engine
         self._current = engine.part(SourceModule)
-        self._expansion = engine.database.user["term_expansion", 2]
         self._skipped = 0
+        self._expands_terms = False
         self._outer_flags: dict[str, Term] = {}
         # For each open `:- if`: whether this branch loads, and whether one already has.
         self._branches: list[tuple[bool, bool]] = []
@@ -53,18 +56,18 @@ class Loading:
         return self._cursor.file
 
     @property
-    def place(self) -> str:
-        return f"{shown_path(self.file)}:{self.line}"
-
-    @property
     def line(self) -> int:
         return self._cursor.line()
+
+    @property
+    def place(self) -> str:
+        return f"{shown_path(self.file)}:{self.line}"
 
     def read(self, text: str, file: str) -> None:
         """Take in the clauses of the source's text, or of a file that it includes."""
         outer, cursor = self._cursor, _Cursor(file, text)
         self._cursor = cursor
-        engine = self._engine
+        engine, self._expands_terms = self._engine, expands_terms(self._current.module)
         position = 0
         try:
             while True:
@@ -105,6 +108,30 @@ class Loading:
     def warn(self, text: str) -> None:
         self._tell("warning", text)
 
+    def reach_end(self) -> None:
+        """Let term_expansion/2 add clauses in place of `end_of_file`."""
+        try:
+            for term in terms_in(expand(self._engine, self._current.module, "end_of_file")):
+                if term != "end_of_file":
+                    self.take_expanded(term)
+        except PrologError as failure:
+            self.report(shown_path(self.source), failure)
+
+    def take_expanded(self, term: Term) -> None:
+        """Run a directive, or add a clause."""
+        database, module = self._engine.database, self._current.module
+        if is_compound(term, ":-", 1) or is_compound(term, "?-", 1):
+            self.definitions.settle()
+            self._run(self._current.qualified(term[1]), self.place)
+        elif self.collector and self.collector(term):
+            return
+        # A program that declares `=>` as an operator of its own means it as data.
+        elif is_compound(term, "=>", 2) and self._engine.reader.operators.has_defaults("=>"):
+            rule = translate_matching_rule(term)
+            self.definitions.add_matching_rule(*database.new_clause(rule, module, self.source))
+        else:
+            self.definitions.add(*database.new_clause(term, module, self.source))
+
     def finish(self) -> None:
         name = shown_path(self.source)
         if self._branches:
@@ -121,22 +148,21 @@ class Loading:
             self._run(goal, place)
 
     def _take(self, parsed: Parsed) -> None:
-        term = parsed.term
-        is_plain = type(term) is tuple and term[0] not in _NOT_PLAIN_FACTS and not self.collector
-        if is_plain and parsed.ground and not self._branches and not self._expansion.defined:
-            self.definitions.add(self._current.module, Clause(term, "true", True, self.source))
+        term, module = parsed.term, self._current.module
+        if (
+            parsed.ground
+            and type(term) is tuple
+            and term[0] not in _NOT_PLAIN_FACTS
+            and not self._branches
+            and not (self._expands_terms or self.collector)
+        ):
+            self.definitions.add(module, Clause(term, "true", True, self.source))
         elif not self._follow_conditions(term):
+            self.parsed = parsed
             self._check_variables(parsed)
-            term = expand(self._engine, term)
-            items, end = split_list(term)
-            for expanded in items if end == NIL else [term]:
-                if is_compound(expanded, ":-", 1) or is_compound(expanded, "?-", 1):
-                    self._run(self._current.qualified(expanded[1]), self.place)
-                elif not (self.collector and self.collector(expanded)):
-                    module, clause = self._engine.database.new_clause(
-                        expanded, self._current.module, self.source
-                    )
-                    self.definitions.add(module, clause)
+            for expanded in terms_in(expand(self._engine, module, term)):
+                self.take_expanded(expanded)
+            self._expands_terms = expands_terms(self._current.module)
 
     def _follow_conditions(self, term: Term) -> bool:
         """Act on `:- if` and its kin. True if the term is one of them, or they rule it out."""

@@ -21,8 +21,13 @@ class Hooks:
     # The suffixes of the files that `facts_in` reads.
     suffixes: frozenset[str] = frozenset()
 
-    def facts_in(self, path: Path, text: Callable[[], str]) -> Iterable[Compound] | None:
-        """The ground facts that a file stands for, or None if it is Prolog text."""
+    def facts_in(
+        self, path: Path, text: Callable[[], str], options: Mapping[str, Term]
+    ) -> Iterable[Compound] | None:
+        """The ground facts that a file stands for, or None if it is Prolog text.
+
+        The options are those given to load_files/2.
+        """
         return None
 
     def before_consulting(self, source: str, text: str) -> None:

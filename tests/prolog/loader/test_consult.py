@@ -49,7 +49,7 @@ def test_reloading_replaces_and_make_finds_what_changed(prolog):
     prolog.succeeds("[p], p(1), assertz(d(mine))")
     write("p.pl", ":- dynamic d/1.\np(2).\nd(2).\n")
     os.utime("p.pl", (1, 1))
-    assert prolog.all("X", "make, (p(X) ; d(X))") == "[2,mine,2]"
+    assert prolog.all("X", "make, (p(X) ; d(X))") == "[2,2,mine]"
     assert prolog.all("x", "gone") == "existence_error(procedure,gone/0)"
 
 
@@ -73,7 +73,7 @@ def test_a_name_that_two_modules_define_is_reported(prolog):
 def test_multifile_predicates_gather_clauses(prolog):
     write("a.pl", ":- multifile p/1.\np(a).\n")
     write("b.pl", ":- multifile p/1.\np(b).\n")
-    assert prolog.all("X", "[a, b, a], p(X)") == "[b,a]"
+    assert prolog.all("X", "[a, b, a], p(X)") == "[a,b]"
 
 
 def test_conditions_and_term_expansion(prolog):

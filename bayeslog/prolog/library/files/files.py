@@ -8,6 +8,7 @@ from bayeslog.prolog.library.files.file_names import portable, with_extension
 from bayeslog.prolog.library.files.streams import open_file
 from bayeslog.prolog.library.options import Options
 from bayeslog.prolog.library.stream_arguments import FileName, file_errors, to_path
+from bayeslog.prolog.loader.search_paths import is_aliased, names_for
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.errors import existence_error
 from bayeslog.prolog.terms.types import NIL, Term, deref, fresh, make_list
@@ -196,7 +197,7 @@ def ls(m: Machine, name: FileName = os.curdir) -> None:
 
 @builtin("absolute_file_name(+File, -Absolute) is det")
 @builtin("absolute_file_name(+File, -Absolute, +Options) is semidet")
-def absolute_file_name(m: Machine, name: FileName, result: Term, option_list: Term = NIL) -> bool:
+def absolute_file_name(m: Machine, spec: Term, result: Term, option_list: Term = NIL) -> bool:
     """True if Absolute is the full path of File. The options are relative_to(Folder),
     extensions(List), file_type(prolog), file_type(directory), access(Mode) and file_errors(fail).
 
@@ -206,13 +207,14 @@ def absolute_file_name(m: Machine, name: FileName, result: Term, option_list: Te
     options = Options(option_list, "absolute_file_name_option")
     mode = options.atom("access", "none", _ACCESS_MODES)
     wants_folder = options.atom("file_type", "") == "directory"
-    for path in _candidates(name, options):
+    names = names_for(m.engine, spec) if is_aliased(spec) else [to_path(spec)]
+    for path in (each for name in names for each in _candidates(name, options)):
         is_right_kind = os.path.isdir(path) == wants_folder or (mode == "none" and not wants_folder)
         if is_right_kind and _allows(path, mode):
             return m.unify(result, portable(path))
     if options.atom("file_errors", "error", ("error", "fail")) == "fail":
         return False
-    raise existence_error("source_sink", name)
+    raise existence_error("source_sink", spec)
 
 
 def _candidates(name: str, options: Options) -> list[str]:

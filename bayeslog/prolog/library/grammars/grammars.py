@@ -2,8 +2,9 @@
 
 from bayeslog.prolog.database.bodies import unqualified
 from bayeslog.prolog.database.declarations import builtin
-from bayeslog.prolog.loader.expansion import expand
+from bayeslog.prolog.loader.expansion import expand, expand_goal
 from bayeslog.prolog.loader.grammar_rules import translate_body, translate_rule
+from bayeslog.prolog.loader.source_module import SourceModule
 from bayeslog.prolog.machine.interpreter import call
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.terms.errors import instantiation_error, type_error
@@ -38,9 +39,19 @@ def dcg_translate_rule(m: Machine, rule: Term, clause: Term) -> bool:
 
 @builtin("expand_term(+Term, -Expanded) is det")
 def expand_term(m: Machine, term: Term, expanded: Term) -> bool:
-    """Expanded is what Term loads as, after your term_expansion/2 and the translation of `-->`.
+    """Expanded is what Term loads as, after term_expansion/2, `-->` and goal_expansion/2.
 
     ?- expand_term(likes(ann, tea), Clause).
     Clause = likes(ann, tea)
     """
-    return m.unify(expanded, expand(m.engine, term))
+    return m.unify(expanded, expand(m.engine, m.engine.part(SourceModule).module, term))
+
+
+@builtin("expand_goal(+Goal, -Expanded) is det")
+def expand_one_goal(m: Machine, goal: Term, expanded: Term) -> bool:
+    """Expanded is what Goal loads as in a rule, after your goal_expansion/2.
+
+    ?- assertz(goal_expansion(hi, writeln(hello))), expand_goal((hi, hi), Goal).
+    Goal = (writeln(hello), writeln(hello))
+    """
+    return m.unify(expanded, expand_goal(m.engine, m.engine.part(SourceModule).module, goal))

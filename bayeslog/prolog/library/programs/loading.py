@@ -1,21 +1,22 @@
 """Loading programs, and the directives that they use."""
 
-from collections.abc import Iterator
-from pathlib import Path
+from contextlib import suppress
 from typing import Annotated, TypeAlias
 
 from bayeslog.prolog.database.declarations import Indicator, builtin
-from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.library.arguments import Atom, Items, to_atom, to_indicator, to_items
+from bayeslog.prolog.library.opening import CODECS
+from bayeslog.prolog.library.options import Options
 from bayeslog.prolog.library.programs.declarations import Specs, to_specs
-from bayeslog.prolog.loader.consult import Loader
-from bayeslog.prolog.loader.imports import Selection, import_from
+from bayeslog.prolog.loader.consult import Loader, Request
+from bayeslog.prolog.loader.imports import Selection, import_library
 from bayeslog.prolog.loader.paths import file_name
+from bayeslog.prolog.loader.search_paths import is_aliased, names_for
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.machine.queries import once
-from bayeslog.prolog.terms.errors import domain_error, existence_error
+from bayeslog.prolog.terms.errors import PrologError, domain_error, existence_error
 from bayeslog.prolog.terms.traverse import copy
-from bayeslog.prolog.terms.types import Compound, Term, deref, is_compound, make_list
+from bayeslog.prolog.terms.types import NIL, Term, deref, is_compound, make_list
 
 
 def _to_selection(term: Term) -> Selection:
@@ -48,7 +49,7 @@ def consult(m: Machine, files: Specs) -> None:
     Class = approve
     """
     for module, file in files:
-        _load(m, file, module, _EVERYTHING, only_if_new=False)
+        _load(m, file, Request(module), "true")
 
 
 @builtin("[|](:File, +Files) is det")
@@ -75,7 +76,7 @@ def use_module(m: Machine, files: Specs, imports: Imports = _EVERYTHING) -> None
     X = b
     """
     for module, file in files:
-        _load(m, file, module, imports, only_if_new=True)
+        _load(m, file, Request(module, imports), "not_loaded")
 
 
 @builtin("reexport(:Files) is det")
@@ -89,22 +90,87 @@ def reexport(m: Machine, files: Specs, imports: Imports = _EVERYTHING) -> None:
     use_module(m, files, imports._replace(passes_on=True))
 
 
-def _load(m: Machine, spec: Term, into: Module, selection: Selection, only_if_new: bool) -> None:
+@builtin("load_files(:Files) is det")
+@builtin("load_files(:Files, +Options) is det")
+def load_files(m: Machine, files: Specs, option_list: Term = NIL) -> None:
+    """As consult/1. The options are if(true), if(changed), if(not_loaded), if(exists),
+    imports(List), reexport(Bool), encoding(Name), and for a table those that say how to read it.
+
+    ?- load_files(loandata, [if(not_loaded)]), example(1, Class, _).
+    Class = approve
+    """
+    options = Options(option_list, "load_files_option")
+    condition = options.atom("if", "true", ("true", "changed", "not_loaded", "exists"))
+    selection = _to_selection(options.get("imports", "all"))
+    selection = selection._replace(passes_on=options.flag("reexport"))
+    codec = CODECS.get(options.atom("encoding", "", CODECS))
+    given = (each for each in to_items(copy(option_list)) if len(each) == 2)
+    values = {name: deref(value) for name, value in given}
+    for module, file in files:
+        _load(m, file, Request(module, selection, codec, values), condition)
+
+
+def _load(m: Machine, spec: Term, request: Request, condition: str) -> None:
+    """`condition` is as in the `if` option of load_files/2."""
     loader, database = m.engine.part(Loader), m.engine.database
-    if into is database.library:
-        into = database.user
+    if request.into is database.library:
+        request = request._replace(into=database.user)
     if spec == "user":
         loader.consult_user()
-    elif not is_compound(spec, "library", 1):
-        loader.consult(file_name(spec), into, only_if_new, selection)
-    elif database.source.has_module(name := file_name(spec[1]).replace("/", "_")):
-        # Not the session's module of that name, which may be one of the user's.
-        bundled = Module("system", into.link, database.library)
-        bundled.exported_operators = database.source.operators_of(name)
-        import_from(m.engine, bundled, into, selection, loader.warn)
-    else:
+    elif library := _bundled_library(m, spec):
+        import_library(m.engine, library, request.into, request.selection)
+    elif condition != "exists" or exists_source(m, spec):
+        name = _name_of(m, spec)
+        path = loader.find(name).path
+        is_current = condition == "changed" and path is not None and not loader.has_changed(path)
+        loader.consult(name, request, only_if_new=is_current or condition == "not_loaded")
+
+
+def _bundled_library(m: Machine, spec: Term) -> str | None:
+    if not is_compound(spec, "library", 1):
+        return None
+    name = file_name(spec[1]).removesuffix(".pl").replace("/", "_")
+    return name if m.engine.database.source.has_module(name) else None
+
+
+def _name_of(m: Machine, spec: Term) -> str:
+    """The file name that a term gives, which for an alias is the first that exists."""
+    if not is_aliased(spec):
+        return file_name(spec)
+    for name in names_for(m.engine, spec):
+        with suppress(PrologError):
+            m.engine.part(Loader).find(name)
+            return name
+    advice = f"no folder that file_search_path/2 gives for {spec[0]} has it"
+    if spec[0] == "library":
         advice = f"bayeslog does not have library({file_name(spec[1])})"
-        raise existence_error("source_sink", spec, advice)
+    raise existence_error("source_sink", spec, advice)
+
+
+@builtin("exists_source(+File) is semidet")
+def exists_source(m: Machine, spec: Term) -> bool:
+    """True if there is such a file or library to load.
+
+    ?- exists_source(library(lists)), \\+ exists_source(library(pce)).
+    Yes
+    """
+    for name in names_for(m.engine, spec):
+        with suppress(PrologError):
+            return bool(m.engine.part(Loader).find(name))
+    return bool(_bundled_library(m, spec))
+
+
+@builtin("unload_file(+File) is det")
+def unload_file(m: Machine, spec: Term) -> None:
+    """Removes the clauses that were loaded from File.
+
+    ?- [loandata], unload_file(loandata), example(_, _, _).
+    No
+    """
+    loader = m.engine.part(Loader)
+    is_file = exists_source(m, spec) and not _bundled_library(m, spec)
+    if is_file and (path := loader.find(_name_of(m, spec)).path):
+        loader.unload(path)
 
 
 @builtin("include(+File) is det")
@@ -114,7 +180,7 @@ def include(m: Machine, file: Term) -> None:
     ?- catch(include(loandata), error(E, _), true).
     E = permission_error(include, source_sink, loandata)
     """
-    m.engine.part(Loader).include(file_name(file))
+    m.engine.part(Loader).include(_name_of(m, file))
 
 
 @builtin("make is det")
@@ -163,26 +229,3 @@ def style_check(m: Machine, settings: Specs) -> None:
                 loading.checks_singletons = setting[0] == "+"
             elif deref(setting[1]) == "discontiguous":
                 loading.definitions.checks_order = setting[0] == "+"
-
-
-@builtin("source_file(?File) is nondet")
-def source_file(m: Machine, file: Term) -> list[Compound]:
-    """True if File has been loaded.
-
-    ?- [loandata], source_file(_).
-    Yes
-    """
-    return [(str(path),) for path in m.engine.part(Loader).loaded]
-
-
-@builtin("prolog_load_context(?Key, ?Value) is nondet")
-def prolog_load_context(m: Machine, key: Term, value: Term) -> Iterator[Compound]:
-    """In a directive: the `source`, `file`, `directory` or `module` that is being loaded.
-
-    ?- prolog_load_context(file, _).
-    No
-    """
-    for loading in m.engine.part(Loader).active[-1:]:
-        yield from (("source", loading.source), ("file", loading.file))
-        yield "module", m.engine.part(Loader).module.name
-        yield "directory", str(Path(loading.file).parent)

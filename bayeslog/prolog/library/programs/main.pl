@@ -6,4 +6,7 @@
 %
 %  ?- assertz((main(_) :- writeln(started))), main.
 %  started
-main :- current_prolog_flag(argv, Arguments), user:main(Arguments).
+main :-
+    current_prolog_flag(argv, Arguments),
+    ( current_predicate(Module:main/1) -> true ; Module = user ),
+    Module:main(Arguments).

@@ -85,6 +85,7 @@ def meta_predicate(m: Machine, specs: Specs) -> None:
         name, *marks = map(deref, to_head(spec))
         predicate = m.engine.part(Loader).own((name, len(marks)), module)
         predicate.meta_arguments = tuple(at for at, mark in enumerate(marks, 1) if _is_goal(mark))
+        predicate.meta_declaration = (name, *marks)
         database.look_up_again(predicate.key)
 
 

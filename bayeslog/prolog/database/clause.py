@@ -1,10 +1,10 @@
 """A stored clause."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, Final
 
-from bayeslog.prolog.terms.types import Compound, Term
+from bayeslog.prolog.terms.types import Compound, Term, Var
 
 NEVER: Final = sys.maxsize
 
@@ -36,7 +36,30 @@ class Clause:
         """A new clause with the same content, as an erased one stays erased for its readers."""
         return Clause(self.head, self.body, self.is_ground_fact, self.source)
 
+    @property
+    def variable_names(self) -> Mapping[Var, str]:
+        return {}
+
     def as_term(self) -> Term:
         """The clause as it would be written. Copy it before unifying it."""
         head = self.head if len(self.head) > 1 else self.head[0]
         return head if self.body == "true" else (":-", head, self.body)
+
+
+class WrittenClause(Clause):
+    """A clause that keeps the names that its variables have in the source, for listing/1."""
+
+    __slots__ = ("_names",)
+
+    def __init__(
+        self, head: Compound, body: Term, source: str | None, names: Mapping[Var, str]
+    ) -> None:
+        super().__init__(head, body, False, source)
+        self._names = names
+
+    @property
+    def variable_names(self) -> Mapping[Var, str]:
+        return self._names
+
+    def revived(self) -> Clause:
+        return WrittenClause(self.head, self.body, self.source, self._names)

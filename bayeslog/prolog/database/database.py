@@ -1,10 +1,10 @@
 """The modules of a session, and who may change their predicates."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Final
 
 from bayeslog.prolog.database.bodies import as_body, split_clause
-from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.clause import Clause, WrittenClause
 from bayeslog.prolog.database.clauses import Alarm
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.modules import Library, Module, SystemModule
@@ -135,7 +135,11 @@ class Database:
             self.changed(predicate)
 
     def new_clause(
-        self, term: Term, module: Module | None = None, source: str | None = None
+        self,
+        term: Term,
+        module: Module | None = None,
+        source: str | None = None,
+        names: Mapping[str, Var] | None = None,
     ) -> tuple[Module, Clause]:
         """A copy of a term as a clause, and the module of its head, with the errors of assert/1."""
         renamed: dict[Var, Term] = {}
@@ -148,6 +152,9 @@ class Database:
                 body = as_body(body) if home is module else (":", module.name, as_body(body))
                 self._notice(body)
                 self._notice_definitions(body)
+        if names:
+            kept = {renamed[var]: name for name, var in names.items() if var in renamed}
+            return home, WrittenClause(parts(head), body, source, kept)
         return home, Clause(parts(head), body, not renamed, source)
 
     def assert_clause(self, term: Term, at_front: bool = False) -> tuple[Predicate, Clause]:
@@ -161,6 +168,7 @@ class Database:
         predicate.defined = predicate.dynamic = False
         predicate.multifile = predicate.discontiguous = False
         predicate.meta_arguments, predicate.meta_declaration = (), None
+        predicate.is_transparent = False
         predicate.source = predicate.wrapper = None
         self.changed(predicate)
         if not predicate.holds_data:
@@ -172,6 +180,8 @@ class Database:
         if predicate.shortcuts:
             self.unlink_all()
         predicate.unlink()
+        if predicate.is_transparent:
+            self.unlink_all()
 
     def look_up_again(self, key: Indicator) -> None:
         """This name may now mean something else, in any module."""
@@ -191,6 +201,9 @@ class Database:
         """Drop all compiled code, as something that it took for granted has changed."""
         self.epoch += 1
         for module in self.modules.values():
+            # Each caller has its own copy of a transparent predicate, which must be made again.
+            for key in [key for key, each in module.items() if each.is_transparent]:
+                del module[key]
             for predicate in module.owned.values():
                 if predicate.uses:
                     predicate.unlink()

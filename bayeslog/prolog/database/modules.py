@@ -79,6 +79,8 @@ class Module(Scope):
         is_implied = self.name == "user" and predicate.scope.name == "system"
         if predicate.meta_arguments and not is_implied:
             predicate = Relay(predicate, self)
+        elif predicate.is_transparent and predicate.scope is not self and not predicate.dynamic:
+            predicate = _Visit(predicate.scope, self).twin_of(predicate)
         self[key] = predicate
         return predicate
 
@@ -144,6 +146,32 @@ class SystemModule(Module):
         """The library that a program has yet to import before it can call this."""
         wanted = self.library.imports_for(key)
         return wanted[0] if wanted and self.libraries.isdisjoint(wanted) else None
+
+
+class _Visit(Scope):
+    """The scope of a transparent predicate for one caller: its own names, and the caller's goals."""
+
+    def __init__(self, home: Scope, caller: Module) -> None:
+        super().__init__(home.name, home.link)
+        self._home, self._caller = home, caller
+
+    def __missing__(self, key: Indicator) -> Predicate:
+        predicate = self._home[key]
+        if isinstance(predicate, Relay):
+            # Negation is part of the clause, as a conjunction is.
+            return predicate if key == ("\\+", 1) else Relay(predicate.target, self._caller)
+        if predicate.meta_arguments:
+            return Relay(predicate, self._caller)
+        if predicate.is_transparent and not predicate.dynamic:
+            predicate = self[key] = self.twin_of(predicate)
+        return predicate
+
+    def twin_of(self, predicate: Predicate) -> Predicate:
+        scope = self if predicate.scope is self._home else _Visit(predicate.scope, self._caller)
+        twin = Predicate(*predicate.key, scope)
+        twin.clauses.replace(predicate.clauses)
+        twin.defined, twin.is_transparent = predicate.defined, True
+        return twin
 
 
 class Relay(Predicate):

@@ -48,6 +48,7 @@ class Predicate:
         "dynamic",
         "entry",
         "holds_data",
+        "is_transparent",
         "meta_arguments",
         "meta_declaration",
         "multifile",
@@ -83,6 +84,8 @@ class Predicate:
         self.meta_arguments: tuple[int, ...] = ()
         # The head that was given to meta_predicate/1.
         self.meta_declaration: Compound | None = None
+        # Whether the goals that it passes on belong to the module of its caller.
+        self.is_transparent = False
         # The file that defines it.
         self.source: str | None = None
         # For a tabled predicate: makes the entry that every call goes through.

@@ -90,6 +90,8 @@ class Definitions:
 
     def declare_dynamic(self, predicate: Predicate) -> None:
         self._declared_dynamic.add(predicate)
+        if not (predicate.source or predicate.holds_data):
+            predicate.source = self._source
 
     def build_on(self, source: str) -> None:
         """This source has asked for another, so it adds to that one's rows of data."""
@@ -159,12 +161,11 @@ class Definitions:
         elif earlier_source == self._source:
             return
         else:
-            keeps_asserted = predicate in self._declared_dynamic
-            superseded = [each for each in predicate.clauses if each.source or not keeps_asserted]
-            if superseded and earlier_source:
+            superseded = list(predicate.clauses)
+            if earlier_source and any(each.source for each in superseded):
                 self._warn(f"this replaces {name} from {PurePath(earlier_source).name}")
             elif superseded:
-                advice = f"to keep them, start this file with :- dynamic {name}."
+                advice = f"to add to them instead, declare :- multifile {name}."
                 self._warn(f"this replaces the clauses of {name} that were asserted; {advice}")
         for clause in superseded:
             predicate.clauses.erase(clause)

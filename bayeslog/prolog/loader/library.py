@@ -159,12 +159,11 @@ class BundledLibrary:
 
     def module_of(self, key: Indicator) -> str:
         """The library that an exported predicate is in, going by its file."""
-        builtin, files = self.builtin(key), self._homes[key[0]]
-        for file in files:
-            documented = (mode.key for section in file.sections for mode in section.signatures)
-            if file.module == builtin.function.__module__ if builtin else key in documented:
-                return file.library_name or file.path.stem
-        return files[0].path.stem
+        if builtin := self.builtin(key):
+            return builtin.function.__module__.rpartition(".")[2]
+        sections = self._documenting(key)
+        file = next(each for each in self._homes[key[0]] if sections[0] in each.sections)
+        return file.library_name or file.path.stem
 
     def has_module(self, name: str) -> bool:
         return name in _SPREAD_LIBRARIES or any(file.library_name == name for file in self.files)

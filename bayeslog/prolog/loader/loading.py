@@ -1,7 +1,7 @@
 """Reads one source from start to end: its clauses, directives, errors and warnings."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from bayeslog.prolog.database.clause import Clause
@@ -17,7 +17,7 @@ from bayeslog.prolog.machine.queries import succeeds
 from bayeslog.prolog.syntax.quoting import indicator_text
 from bayeslog.prolog.syntax.reader import Parsed, PrologSyntaxError
 from bayeslog.prolog.terms.errors import PrologError
-from bayeslog.prolog.terms.types import CONS, Compound, Term, is_compound
+from bayeslog.prolog.terms.types import CONS, Compound, Term, Var, is_compound
 
 _MOST_ERRORS_SHOWN = 20
 # Making `mode` an operator for this would change how everyone else's `mode=fast` is written.
@@ -117,7 +117,7 @@ class Loading:
         except PrologError as failure:
             self.report(shown_path(self.source), failure)
 
-    def take_expanded(self, term: Term) -> None:
+    def take_expanded(self, term: Term, names: Mapping[str, Var] | None = None) -> None:
         """Run a directive, or add a clause."""
         database, module = self._engine.database, self._current.module
         if is_compound(term, ":-", 1) or is_compound(term, "?-", 1):
@@ -130,7 +130,7 @@ class Loading:
             rule = translate_matching_rule(term)
             self.definitions.add_matching_rule(*database.new_clause(rule, module, self.source))
         else:
-            self.definitions.add(*database.new_clause(term, module, self.source))
+            self.definitions.add(*database.new_clause(term, module, self.source, names))
 
     def finish(self) -> None:
         name = shown_path(self.source)
@@ -160,8 +160,9 @@ class Loading:
         elif not self._follow_conditions(term):
             self.parsed = parsed
             self._check_variables(parsed)
+            names = None if is_compound(term, "-->", 2) else parsed.variables
             for expanded in terms_in(expand(self._engine, module, term)):
-                self.take_expanded(expanded)
+                self.take_expanded(expanded, names)
             self._expands_terms = expands_terms(self._current.module)
 
     def _follow_conditions(self, term: Term) -> bool:

@@ -19,6 +19,8 @@ class SourceModule:
         self._engine = engine
         self._reader_of_user = engine.reader
         self.module = engine.database.user
+        # The name of the module that queries are typed into.
+        self.of_prompt = "user"
 
     def enter(self, module: Module) -> None:
         engine = self._engine

@@ -1,10 +1,13 @@
 """Adding, finding and removing clauses."""
 
+from collections.abc import Iterator
+
 from bayeslog.prolog.database.bodies import split_clause
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.library.arguments import to_head, to_indicator
+from bayeslog.prolog.library.database.library_clauses import shown_clauses
 from bayeslog.prolog.machine.flags import MAX_ARITY
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.resolution import USES_WORTH_COMPILING
@@ -104,26 +107,28 @@ def abolish(m: Machine, spec: Term) -> None:
 
 @builtin("clause(:Head, ?Body) is nondet", iso=True)
 def clause(m: Machine, pattern: Term, body: Term, *, then: Step) -> Step | None:
-    """True if `Head :- Body` is a clause of yours. A fact's body is `true`.
+    """True if `Head :- Body` is a clause. A fact's body is `true`.
 
     ?- assertz((wet :- rain, outside)), clause(wet, Body).
     Body = (rain, outside)
     """
-    predicate, head = readable(m, pattern)
+    _, head, clauses = readable(m, pattern)
     if type(body) is not Var and not is_callable(body):
         raise type_error("callable", body)
-    clauses = predicate.clauses.matching(head)
     return try_each(m, clauses, lambda each: matches(m, each, head, body), then)
 
 
-def readable(m: Machine, pattern: Term) -> tuple[Predicate, Compound]:
-    """The predicate of a head, which must not be that of a built-in, and the head alone."""
+def readable(m: Machine, pattern: Term) -> tuple[Predicate, Compound, Iterator[Clause]]:
+    """The predicate of a head, the head without its module, and the clauses that may match it."""
     module, pattern = m.engine.database.strip(pattern)
     head = to_head(pattern)
-    predicate = module.find((head[0], len(head) - 1))
-    if predicate.scope is m.engine.database.library:
+    key = head[0], len(head) - 1
+    predicate = module.owned.get(key) or module.find(key)
+    if predicate.scope is not m.engine.database.library or not predicate.defined:
+        return predicate, head, predicate.clauses.matching(head)
+    if (clauses := shown_clauses(m.engine, module, predicate)) is None:
         raise permission_error("access", "private_procedure", predicate.indicator)
-    return predicate, head
+    return predicate, head, iter(clauses)
 
 
 def matches(m: Machine, clause: Clause, head: Compound, body: Term) -> bool:

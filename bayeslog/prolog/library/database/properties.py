@@ -2,9 +2,14 @@
 
 from collections.abc import Iterator
 
+from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.clauses import Clauses
 from bayeslog.prolog.database.declarations import Indicator, builtin
 from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.library.database.built_ins import is_built_in
+from bayeslog.prolog.library.database.library_clauses import shown_clauses
+from bayeslog.prolog.machine.flags import is_strict
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.wrappers import try_each
 from bayeslog.prolog.terms.errors import type_error
@@ -13,7 +18,8 @@ from bayeslog.prolog.terms.types import Term, Var, deref, fresh, is_callable, is
 
 @builtin("current_predicate(:PredicateIndicator) is nondet", iso=True)
 def current_predicate(m: Machine, spec: Term, *, then: Step) -> Step | None:
-    """True if you have defined or imported the predicate `Name/Arity`.
+    """True if you have defined or imported the predicate `Name/Arity`. If both are given, it is
+    also true of a built-in, and of a library's predicate once that is imported or called.
 
     ?- assertz(pet(rex)), current_predicate(pet/Arity).
     Arity = 1
@@ -30,7 +36,7 @@ def current_predicate(m: Machine, spec: Term, *, then: Step) -> Step | None:
     found = (
         ("", module.name, ("/", each.name, each.arity - hidden))
         for module, each in _predicates(m, qualifier, key)
-        if each.scope is not m.engine.database.library and each.arity >= hidden
+        if _is_current(m, module, each) and each.arity >= hidden
     )
     return try_each(m, found, lambda each: m.unify(wanted, each), then)
 
@@ -44,18 +50,18 @@ def current_head(m: Machine, name: Term, head: Term, *, then: Step) -> Step | No
     """
     qualifier, head = _split(head)
     found = (
-        ("", module.name, each.name, _general_head(each))
+        ("", module.name, each.name, general_head(each))
         for module, each in _predicates_of(m, qualifier, head)
-        if each.scope is not m.engine.database.library
     )
     return try_each(m, found, lambda each: m.unify(("", qualifier, name, head), each), then)
 
 
 @builtin("predicate_property(:Head, ?Property) is nondet")
 def predicate_property(m: Machine, head: Term, wanted: Term, *, then: Step) -> Step | None:
-    """True if the predicate is `defined`, `visible`, `built_in`, `dynamic`, `static`, `multifile`,
-    `discontiguous` or `exported`, or has this `number_of_clauses(N)`, `file(File)` or
-    `imported_from(Module)`.
+    """True if the predicate is `defined`, `visible`, `built_in`, `foreign`, `interpreted`, `iso`,
+    `dynamic`, `static`, `multifile`, `discontiguous`, `exported`, `transparent` or `tabled`, or has
+    this `number_of_clauses(N)`, `number_of_rules(N)`, `file(File)`, `imported_from(Module)`,
+    `implementation_module(Module)` or `meta_predicate(Head)`, if you declared one.
 
     ?- assertz(pet(rex)), predicate_property(pet(_), number_of_clauses(N)).
     N = 1
@@ -63,12 +69,24 @@ def predicate_property(m: Machine, head: Term, wanted: Term, *, then: Step) -> S
     qualifier, head = _split(head)
     name = None if type(wanted) is Var else parts(wanted)[0] if is_callable(wanted) else ""
     found = (
-        ("", module.name, _general_head(each), value)
+        ("", module.name, general_head(each), value)
         for module, each in _predicates_of(m, qualifier, head)
-        for value in _properties(m, module, each)
+        for value in _properties(m, module, each, name)
         if name is None or name == parts(value)[0]
     )
     return try_each(m, found, lambda each: m.unify(("", qualifier, head, wanted), each), then)
+
+
+def _is_current(m: Machine, module: Module, predicate: Predicate) -> bool:
+    database, key = m.engine.database, predicate.key
+    if predicate.scope is not database.library:
+        return True
+    if is_strict(m.engine.flags):
+        return False
+    # SWI-Prolog loads a library's predicate at its import or first call.
+    library = database.source.module_of(key) if database.source.exports(key) else None
+    has_it = (key in each or library in each.libraries for each in (module, database.user))
+    return is_built_in(key) or any(has_it)
 
 
 def _split(term: Term, qualifier: Term = "user") -> tuple[Term, Term]:
@@ -102,27 +120,42 @@ def _predicates(
                 yield module, predicate
 
 
-def _general_head(predicate: Predicate) -> Term:
+def general_head(predicate: Predicate) -> Term:
     arguments = [fresh() for _ in range(predicate.arity)]
     return (predicate.name, *arguments) if arguments else predicate.name
 
 
-def _properties(m: Machine, module: Module, predicate: Predicate) -> Iterator[Term]:
+def _properties(
+    m: Machine, module: Module, predicate: Predicate, wanted: str | None
+) -> Iterator[Term]:
+    """Those that take time to work out are left out, unless they have the wanted name."""
     yield from ("defined", "visible", "dynamic" if predicate.dynamic else "static")
-    # Meta-interpreters use `built_in` to tell which goals clause/2 will not show.
-    if predicate.scope is m.engine.database.library:
-        yield from ("built_in", "system")
-        return
-    yield ("number_of_clauses", len(predicate.clauses))
-    if predicate.scope is not module:
-        yield ("imported_from", predicate.scope.name)
-    if predicate.key in module.exports:
-        yield "exported"
-    if predicate.wrapper:
-        yield "tabled"
-    if predicate.multifile:
-        yield "multifile"
-    if predicate.discontiguous:
-        yield "discontiguous"
+    database, home = m.engine.database, predicate.scope.name
+    clauses: list[Clause] | Clauses | None = predicate.clauses
+    if predicate.scope is database.library:
+        clauses = shown_clauses(m.engine, module, predicate)
+        if clauses is None or is_built_in(predicate.key):
+            yield from ("built_in", "system")
+        else:
+            home = database.source.module_of(predicate.key)
+    yield "foreign" if clauses is None else "interpreted"
+    yield ("implementation_module", home)
+    if home != module.name:
+        yield ("imported_from", home)
+    if clauses is not None:
+        yield ("number_of_clauses", len(clauses))
+        if wanted in (None, "number_of_rules"):
+            yield ("number_of_rules", sum(each.body != "true" for each in clauses))
+    flags = {
+        "iso": predicate.builtin and predicate.builtin.iso,
+        "exported": predicate.key in module.exports,
+        "tabled": predicate.wrapper,
+        "transparent": predicate.is_transparent or predicate.meta_arguments,
+        "multifile": predicate.multifile,
+        "discontiguous": predicate.discontiguous,
+    }
+    yield from (name for name, holds in flags.items() if holds)
+    if predicate.meta_declaration:
+        yield ("meta_predicate", predicate.meta_declaration)
     if predicate.source:
         yield ("file", predicate.source)

@@ -5,14 +5,16 @@ from itertools import count
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.library.arguments import to_head
 from bayeslog.prolog.library.database.database import matches, readable
+from bayeslog.prolog.library.database.properties import general_head
 from bayeslog.prolog.library.database.records import Records, record_of
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.wrappers import try_each
 from bayeslog.prolog.terms.errors import existence_error, type_error, uninstantiation_error
 from bayeslog.prolog.terms.traverse import copy
-from bayeslog.prolog.terms.types import Term, Var, deref, is_compound
+from bayeslog.prolog.terms.types import Compound, Term, Var, deref, is_compound
 
 
 class References:
@@ -81,12 +83,52 @@ def clause(m: Machine, head: Term, body: Term, reference: Term, *, then: Step) -
         found = references.find(reference)
         _, head = m.engine.database.strip(head)
         return then if found and m.unify((":-", head, body), _as_rule(found)) else None
-    predicate, head = readable(m, head)
+    predicate, head, clauses = readable(m, head)
 
     def attempt(each: Clause) -> bool:
         return matches(m, each, head, body) and m.unify(reference, references.to(predicate, each))
 
-    return try_each(m, predicate.clauses.matching(head), attempt, then)
+    return try_each(m, clauses, attempt, then)
+
+
+@builtin("nth_clause(:Head, ?Index, ?Reference) is nondet")
+def nth_clause(m: Machine, head: Term, index: Term, reference: Term, *, then: Step) -> Step | None:
+    """Reference is to clause number Index of Head's predicate. Give either Head or Reference.
+
+    ?- assertz(n(a)), assertz(n(b)), nth_clause(n(_), 2, _Reference), clause(Head, _, _Reference).
+    Head = n(b)
+    """
+    references, (module, plain) = m.engine.part(References), m.engine.database.strip(head)
+    if type(reference) is Var:
+        name, *args = to_head(plain)
+        predicate = module.find((name, len(args)))
+    else:
+        predicate = references.predicates[_clause_of(m, reference)]
+        m.unify(plain, general_head(predicate))
+
+    def attempt(numbered: tuple[int, Clause]) -> bool:
+        number, each = numbered
+        return m.unify(index, number) and m.unify(reference, references.to(predicate, each))
+
+    return try_each(m, enumerate(predicate.clauses, 1), attempt, then)
+
+
+@builtin("clause_property(+Reference, ?Property) is nondet")
+def clause_property(m: Machine, reference: Term, wanted: Term) -> list[Compound]:
+    """True if the clause is a `fact` or `erased`, or has this `predicate(Module:Name/Arity)` or
+    `file(File)`.
+
+    ?- assertz(n(a), _Reference), clause_property(_Reference, predicate(Predicate)).
+    Predicate = user:n/1
+    """
+    references = m.engine.part(References)
+    if (found := references.find(reference)) is None:
+        return [(reference, "erased")]
+    predicate = references.predicates[found]
+    properties: list[Term] = ["fact"] * (found.body == "true")
+    properties += [("predicate", (":", predicate.scope.name, predicate.indicator))]
+    properties += [("file", found.source), ("source", found.source)] * bool(found.source)
+    return [(reference, each) for each in properties]
 
 
 @builtin("erase(+Reference) is det")

@@ -35,13 +35,12 @@ def to_specs(m: Machine, term: Term) -> list[tuple[Module, Term]]:
 def _to_predicates(m: Machine, term: Term) -> list[Predicate]:
     predicates = []
     for module, spec in to_specs(m, term):
-        for inner, each in to_specs(
-            m, (":", module.name, spec[1] if is_compound(spec, "as", 2) else spec)
-        ):
-            key = to_indicator(each)
-            predicates.append(
-                m.engine.part(Loader).own(key, m.engine.database.strip(each[1], inner)[0])
-            )
+        if is_compound(spec, "as", 2):
+            predicates += _to_predicates(m, (":", module.name, spec[1]))
+        else:
+            key = to_indicator(spec)
+            owner, _ = m.engine.database.strip(spec[1], module)
+            predicates.append(m.engine.part(Loader).own(key, owner))
     return predicates
 
 
@@ -94,6 +93,31 @@ def multifile(m: Machine, predicates: Predicates) -> None:
         predicate.defined = predicate.multifile = True
 
 
+@builtin("module_transparent(:PredicateIndicators) is det")
+def module_transparent(m: Machine, predicates: Predicates) -> None:
+    """Has these predicates call and assert goals in their caller's module. meta_predicate/1 is the
+    newer way.
+
+    ?- module_transparent(run/0), assertz(run), predicate_property(run, transparent).
+    Yes
+    """
+    for predicate in predicates:
+        predicate.is_transparent = True
+        m.engine.database.changed(predicate)
+
+
+@builtin("compile_predicates(:PredicateIndicators) is det")
+def compile_predicates(m: Machine, predicates: Predicates) -> None:
+    """Makes these dynamic predicates static, which is faster.
+
+    ?- assertz(size(3)), compile_predicates([size/1]), predicate_property(size(_), dynamic).
+    No
+    """
+    for predicate in predicates:
+        predicate.dynamic = False
+        m.engine.database.changed(predicate)
+
+
 @builtin("redefine_system_predicate(:Head) is det")
 def redefine_system_predicate(m: Machine, head: Term) -> None:
     """Lets this module have its own version of a built-in that ISO defines.
@@ -107,9 +131,13 @@ def redefine_system_predicate(m: Machine, head: Term) -> None:
 
 
 @builtin("mode(+Declarations) is det")
-@builtin("module_transparent(+Declarations) is det")
 @builtin("public(+Declarations) is det")
 @builtin("volatile(+Declarations) is det")
+@builtin("det(+Declarations) is det")
+@builtin("noprofile(+Declarations) is det")
+@builtin("require(+Declarations) is det")
+@builtin("license(+Name) is det")
+@builtin("expects_dialect(+Name) is det")
 @builtin("encoding(+Encoding) is det")
 def needless_declaration(m: Machine, declarations: Term) -> None:
     """As a directive: accepted, and not needed here.

@@ -115,5 +115,5 @@ def _list(m: Machine, predicate: Predicate, stream: OutputStream) -> None:
     if declarations := _declarations(predicate):
         stream.write("".join(f":- {word} {name}.\n" for word in declarations) + "\n")
     for clause in predicate.clauses:
-        stream.write(portray_clause(clause.as_term(), operators))
+        stream.write(portray_clause(clause.as_term(), operators, clause.variable_names))
         m.engine.limits.check()

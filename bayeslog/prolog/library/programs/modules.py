@@ -37,6 +37,16 @@ def declare_module(m: Machine, name: Atom, exports: Items) -> None:
         _export(m, module, each)
 
 
+@builtin("module(+Name) is det")
+def switch_module(m: Machine, name: Atom) -> None:
+    """Has the queries at the prompt run in this module, as if each began with `Name:`.
+
+    ?- module(user).
+    Yes
+    """
+    m.engine.part(SourceModule).of_prompt = name
+
+
 @builtin("export(:PredicateIndicators) is det")
 def export(m: Machine, specs: Specs) -> None:
     """Adds to what the module exports.

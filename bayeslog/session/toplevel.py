@@ -5,6 +5,7 @@ from contextlib import closing
 from typing import TypeVar
 
 from bayeslog.lab.examples import Examples
+from bayeslog.prolog.loader.source_module import Prompt
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.limits import TimeLimitExceeded, out_of_memory
 from bayeslog.prolog.machine.machine import Abort
@@ -71,6 +72,7 @@ class Toplevel:
             return self._failure(stop)
 
     def _prove(self, goal: Term, variables: Mapping[str, Var]) -> bool:
+        self.engine.part(Prompt).shows_answer = False
         with self.engine.part(Examples).guarding_query(goal, variables):
             return succeeds(self.engine, goal)
 
@@ -78,12 +80,14 @@ class Toplevel:
         parsed = self.engine.reader.parse(without_prompt(text))
         if is_compound(parsed.term, ":-", 2) or is_compound(parsed.term, "-->", 2):
             raise _TypedRule
-        return parsed.term, parsed.variables
+        module = self.engine.part(Prompt).module
+        return (parsed.term if module == "user" else (":", module, parsed.term)), parsed.variables
 
     def _answers(
         self, goal: Term, variables: Mapping[str, Var]
     ) -> Generator[Answer, None, Event | None]:
         """Yield each answer that may have a successor. The last event comes once all is over."""
+        self.engine.part(Prompt).shows_answer = True
         has_values = any(map(is_shown, variables))
         with (
             self.engine.part(Examples).guarding_query(goal, variables),

@@ -1,6 +1,6 @@
 """The modules of a session, and who may change their predicates."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Final
 
 from bayeslog.prolog.database.bodies import as_body, split_clause
@@ -11,15 +11,12 @@ from bayeslog.prolog.database.modules import Library, Module, SystemModule
 from bayeslog.prolog.database.predicate import Link, Predicate
 from bayeslog.prolog.syntax.quoting import indicator_text
 from bayeslog.prolog.terms.errors import cyclic_term_error, expected, permission_error
-from bayeslog.prolog.terms.traverse import LONG_WALK, copy, operands, subterms
+from bayeslog.prolog.terms.traverse import LONG_WALK, copy
 from bayeslog.prolog.terms.types import (
-    CONS,
     Term,
     Var,
     deref,
     indicator,
-    is_callable,
-    is_compound,
     parts,
 )
 
@@ -37,7 +34,7 @@ _HOOKS: Final = (
 class Database:
     """A module inherits from `user`, and that from the library, which sees only itself."""
 
-    def __init__(self, source: Library, link: Link, notice: Callable[[Term], None]) -> None:
+    def __init__(self, source: Library, link: Link) -> None:
         self.library = SystemModule(source, link)
         self.user = Module("user", link, self.library)
         self.modules: dict[str, Module] = {"system": self.library, "user": self.user}
@@ -46,9 +43,6 @@ class Database:
         self.on_loading, self.on_incremental_change = Alarm(), Alarm()
         # Goes up whenever compiled code is dropped, for the code that is still running.
         self.epoch = 0
-        self._notice = notice
-        self._rules_load_files = False
-        self._asserted: set[Indicator] = set()
 
     @property
     def source(self) -> Library:
@@ -150,8 +144,6 @@ class Database:
             home, _ = self.strip(term[1], module)
             if body != "true":
                 body = as_body(body) if home is module else (":", module.name, as_body(body))
-                self._notice(body)
-                self._notice_definitions(body)
         if names:
             kept = {renamed[var]: name for name, var in names.items() if var in renamed}
             return home, WrittenClause(parts(head), body, source, kept)
@@ -191,12 +183,6 @@ class Database:
             if module[key] is not earlier and (earlier.defined or earlier.scope is not module):
                 self.unlink_all()
 
-    def may_be_redefined(self, predicate: Predicate) -> bool:
-        """Whether a rule may, as it runs, give the user a predicate in place of this one."""
-        if predicate.scope is not self.library or (predicate.builtin and predicate.builtin.iso):
-            return False
-        return self._rules_load_files or predicate.key in self._asserted
-
     def unlink_all(self) -> None:
         """Drop all compiled code, as something that it took for granted has changed."""
         self.epoch += 1
@@ -209,15 +195,3 @@ class Database:
                     predicate.unlink()
                 while predicate.shortcuts:
                     predicate.shortcuts.popitem()[1].close()
-
-    def _notice_definitions(self, body: Term) -> None:
-        for part in subterms(body):
-            if type(part) is not tuple or len(part) != 2:
-                continue
-            if part[0] in ("consult", "ensure_loaded", "reconsult"):
-                self._rules_load_files = True
-            elif part[0] in ("assert", "asserta", "assertz", "retractall"):
-                head = part[1][1] if is_compound(part[1], ":-", 2) else part[1]
-                if is_callable(head):
-                    self._asserted.add((parts(head)[0], len(parts(head)) - 1))
-        self._rules_load_files |= any(is_compound(goal, CONS, 2) for goal in operands(body, ","))

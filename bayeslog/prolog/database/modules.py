@@ -46,7 +46,7 @@ class Library(Protocol):
 
 class Import(NamedTuple):
     module: "Module"
-    # Whether it was asked for by name. For `system`, those that any module has. If not, a predicate of the importer's own overrides it.
+    # Whether it was asked for by name. If not, a predicate of the importer's own overrides it.
     is_explicit: bool
 
 
@@ -61,7 +61,7 @@ class Module(Scope):
         self.parent = parent
         self.owned: dict[Indicator, Predicate] = {}
         self.imports: dict[Indicator, Import] = {}
-        # The libraries that it has asked for by name.
+        # The libraries that it has asked for by name. For `system`, those that any module has.
         self.libraries: set[str] = set()
         self.exports: list[Indicator] = []
         # The operators that hold while its text is read, and those that it gives to importers.
@@ -149,7 +149,7 @@ class SystemModule(Module):
 
 
 class _Visit(Scope):
-    """The scope of a transparent predicate for one caller: its own names, and the caller's goals."""
+    """The scope of a transparent predicate for one caller: its names, and the caller's goals."""
 
     def __init__(self, home: Scope, caller: Module) -> None:
         super().__init__(home.name, home.link)

@@ -102,15 +102,20 @@ class Definitions:
         database = self._engine.database
         for predicate in database.own_predicates():
             if predicate.source == self._source or predicate.multifile:
-                later = list(dropwhile(lambda each: each.source != self._source, predicate.clauses))
-                for clause in later:
-                    if clause.source == self._source:
-                        predicate.clauses.erase(clause)
-                if not predicate.holds_data and not all(each.erased for each in later):
-                    self._followers[predicate] = set(later)
+                self._withdraw_from(predicate)
                 database.changed(predicate)
                 if not (predicate.clauses or predicate.dynamic or predicate.multifile):
                     database.abolish(predicate)
+
+    def _withdraw_from(self, predicate: Predicate) -> None:
+        later = list(dropwhile(lambda each: each.source != self._source, predicate.clauses))
+        for clause in later:
+            if clause.source == self._source:
+                predicate.clauses.erase(clause)
+        if not later and not predicate.multifile:
+            later = list(predicate.clauses)
+        if not predicate.holds_data and not all(each.erased for each in later):
+            self._followers[predicate] = set(later)
 
     def _restore_order(self, predicate: Predicate) -> None:
         clauses, followers = list(predicate.clauses), self._followers[predicate]

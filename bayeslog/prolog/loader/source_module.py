@@ -19,8 +19,6 @@ class SourceModule:
         self._engine = engine
         self._reader_of_user = engine.reader
         self.module = engine.database.user
-        # The name of the module that queries are typed into.
-        self.of_prompt = "user"
 
     def enter(self, module: Module) -> None:
         engine = self._engine
@@ -50,6 +48,16 @@ class SourceModule:
             self._declare_operators_of(module.parent)
         for definition in module.operators:
             self._engine.reader.operators.define(*definition)
+
+
+class Prompt:
+    """What the built-ins know of the toplevel. Get a session's with `engine.part(Prompt)`."""
+
+    def __init__(self, _: Engine) -> None:
+        # The name of the module that queries are typed into.
+        self.module = "user"
+        # Whether the answer to the latest query is shown, as it is not for `-g`.
+        self.shows_answer = False
 
 
 def _copy_of(operators: Operators) -> Operators:

@@ -50,7 +50,7 @@ class Engine:
         self.reader = Reader(self.operators, self.flags)
         self.streams = streams
         self.limits = Limits(self.flags)
-        self.database = Database(library, link, lambda _: None)
+        self.database = Database(library, link)
         self.hooks = Hooks()
         self._make_compiler = compiler
         self.compilations = 0

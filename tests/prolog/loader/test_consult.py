@@ -85,9 +85,9 @@ def test_conditions_and_term_expansion(prolog):
     assert prolog.all("X", "p(X)") == "[1,1]"
 
 
-@pytest.mark.parametrize("directive", ["use_module(library(clpfd))", "table p/1"])
-def test_a_missing_library_says_so(prolog, directive):
-    prolog.consult(f":- {directive}.\n")
+@pytest.mark.parametrize("library", ["chr", "pce", "http/json"])
+def test_a_missing_library_says_so(prolog, library):
+    prolog.consult(f":- use_module(library({library})).\n")
     assert "bayeslog does not have" in prolog.messages
 
 

@@ -13,6 +13,8 @@ from bayeslog.prolog.library.stream_arguments import (
     stream_builtin,
     to_text_output,
 )
+from bayeslog.prolog.loader.consult import Loader
+from bayeslog.prolog.loader.source_module import Prompt
 from bayeslog.prolog.machine.machine import SOLVED, Machine, Step
 from bayeslog.prolog.streams.output_stream import OutputStream
 from bayeslog.prolog.syntax.operators import ARGUMENT_PRIORITY
@@ -55,10 +57,12 @@ def listing(m: Machine, what: Term = None, *, then: Step) -> Step:
     """
     stream = to_text_output(m, CURRENT)
     predicates = m.engine.database.user.predicates() if what is None else _named(m, what)
+    is_typed = m.engine.part(Prompt).shows_answer and not m.engine.part(Loader).active
+    is_last_goal = then is SOLVED and is_typed
     for predicate in predicates:
         _list(m, predicate, stream)
         # As in the lab, the answer follows straight after clauses that have no heading.
-        ends_query = then is SOLVED and predicate is predicates[-1] and stream.standard
+        ends_query = is_last_goal and predicate is predicates[-1] and stream.standard
         if not ends_query or _declarations(predicate):
             stream.write("\n")
     return then

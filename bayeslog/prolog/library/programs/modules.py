@@ -8,7 +8,7 @@ from bayeslog.prolog.library.arguments import Atom, Items, to_head, to_indicator
 from bayeslog.prolog.library.programs.declarations import Specs
 from bayeslog.prolog.loader.consult import Loader
 from bayeslog.prolog.loader.imports import Selection, import_from
-from bayeslog.prolog.loader.source_module import SourceModule, operator_definitions
+from bayeslog.prolog.loader.source_module import Prompt, SourceModule, operator_definitions
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.errors import domain_error
 from bayeslog.prolog.terms.types import (
@@ -44,7 +44,7 @@ def switch_module(m: Machine, name: Atom) -> None:
     ?- module(user).
     Yes
     """
-    m.engine.part(SourceModule).of_prompt = name
+    m.engine.part(Prompt).module = name
 
 
 @builtin("export(:PredicateIndicators) is det")

@@ -1,12 +1,14 @@
 import pytest
 
+from bayeslog.prolog.loader.source_module import Prompt
+
 PROGRAM = """
 :- dynamic seen/1.
 p(1, "s").
 p(X) :- p(X, _), \\+ seen(X).
 'Odd name'('$VAR'(1), [a = b]).
 """
-RULE = "p(A) :-\n    p(A, _),\n    \\+ seen(A).\n\n"
+RULE = "p(X) :-\n    p(X, _),\n    \\+ seen(X).\n\n"
 FACT = 'p(1, "s").\n\n'
 EMPTY = ":- dynamic seen/1.\n\n\n"
 
@@ -26,8 +28,10 @@ def test_listing(prolog, what, text):
     assert prolog.consult(PROGRAM).output(f"listing({what}), write(end)") == f"{text}end"
 
 
-def test_plain_facts_that_end_a_query_have_no_blank_line(prolog):
-    assert prolog.consult(PROGRAM).output("listing(p/2)") == 'p(1, "s").\n'
+def test_plain_facts_that_end_a_query_at_the_prompt_have_no_blank_line(prolog):
+    assert prolog.consult(PROGRAM).output("listing(p/2)") == 'p(1, "s").\n\n'
+    prolog.engine.part(Prompt).shows_answer = True
+    assert prolog.output("listing(p/2)") == 'p(1, "s").\n'
     assert prolog.output("listing(seen)") == EMPTY
 
 

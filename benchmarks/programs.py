@@ -24,6 +24,7 @@ COURSEWORK = (
     *("search", "decision_tree", "neighbours", "assoc", "text"),
 )
 TABLING = ("tab_edit", "tab_paths")
+CONSTRAINTS = ("knapsack", "magic", "money", "queens", "schedule", "sudoku")
 CLAUSAL = os.environ.get("CLAUSAL") or shutil.which("clausal")
 
 _SECONDS_OF_WORK = 1.0
@@ -59,6 +60,11 @@ def tabling(folder: Path) -> Iterator[Row]:
     yield from _against_swipl("tabling", TABLING, folder, {})
 
 
+def constraints(folder: Path) -> Iterator[Row]:
+    names = [f"clp_{name}" for name in CONSTRAINTS]
+    yield from _against_swipl("the six with constraints", names, folder, {})
+
+
 def _against_swipl(
     title: str, names: Sequence[str], folder: Path, ours: dict[str, float]
 ) -> Iterator[Row]:
@@ -68,13 +74,17 @@ def _against_swipl(
         ours[name], *theirs = _seconds_per_call(_with_loop(name, folder), bayeslog, *peers)
         for seconds in theirs:
             ratios.append(ours[name] / seconds)
-            outcome = f"{ratios[-1]:.1f}× its time"
+            outcome = _compared(ratios[-1])
             yield Row(name, duration(ours[name]), "SWI-Prolog", duration(seconds), outcome)
     if ratios:
-        outcome = f"**geometric mean {geometric_mean(ratios):.1f}× its time**"
+        outcome = f"**geometric mean {_compared(geometric_mean(ratios))}**"
         yield Row(f"**{title}**", "", "SWI-Prolog", "", outcome)
     else:
         yield skipped(title, "SWI-Prolog")
+
+
+def _compared(ratio: float) -> str:
+    return f"{ratio:.1f}× its time" if ratio >= 1 else f"{1 / ratio:.1f}× faster"
 
 
 def _clausal(goal: str, file: Path) -> Sequence[object]:

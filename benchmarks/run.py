@@ -39,6 +39,7 @@ PARTS = {
     "classic": programs.classic,
     "coursework": programs.coursework,
     "tabling": programs.tabling,
+    "constraints": programs.constraints,
     "startup": startup.startup,
     "classifier": classifier,
 }

@@ -81,6 +81,10 @@ class BodyWriter:
                 frame.forget_unbound()
             elif isinstance(goal, SoftCut):
                 frame.code.line(f"m.soft_cut({frame.values[goal.height]})")
+            elif isinstance(goal, Call) and goal.known:
+                calls = _as_calls(goals[position:])
+                leave_if = partial(self._leave_if, frame=frame, goals=calls, then=then)
+                goal.known.write(frame, leave_if)
             elif isinstance(goal, Call):
                 if not self._call_directly(frame, goal, rest, then):
                     self._call(frame, goal, rest, then)
@@ -120,7 +124,7 @@ class BodyWriter:
         return (
             isinstance(goal, Call)
             and goal.predicate is not self._context.owner
-            and not is_meta_call(goal)
+            and not (goal.known or is_meta_call(goal))
         )
 
     def _fits_in_line(self, goal: Goal) -> bool:
@@ -228,6 +232,11 @@ class BodyWriter:
 
     def _push(self, frame: Frame, goals: Goals, then: Var) -> None:
         frame.code.line(f"m.choices.append({self._later(frame, goals, then, is_choice=True)})")
+
+
+def _as_calls(goals: Goals) -> Goals:
+    """After one real constraint the others are called too, so that the rest is written once."""
+    return tuple(goal._replace(known=None) if isinstance(goal, Call) else goal for goal in goals)
 
 
 def _is_cheap_to_split(goal: Goal, rest: Goals) -> bool:

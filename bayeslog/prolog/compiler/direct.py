@@ -138,7 +138,7 @@ class _Writer(Selection):
             results.append(head[position + 1])
             head[position + 1] = fresh()
         finish = Inline(self._finish, tuple(results), "finish")
-        return Rule(tuple(head), (*rule.goals, finish), rule.height)
+        return Rule(tuple(head), (*map(_as_arithmetic, rule.goals), finish), rule.height)
 
     def _finish(self, frame: Frame, *results: Term) -> None:
         values = [expression(frame, result) for result in results]
@@ -213,7 +213,7 @@ class _Writer(Selection):
         return tuple(self._inline(goal) for goal in goals if not isinstance(goal, Cut))
 
     def _inline(self, goal: Goal) -> Goal:
-        if isinstance(goal, Call):
+        if isinstance(goal := _as_arithmetic(goal), Call):
             return Inline(self._maker.expander(goal, self._use), goal.args)
         if isinstance(goal, If):
             condition, then, otherwise = map(self._inlined, goal[:3])
@@ -221,6 +221,12 @@ class _Writer(Selection):
         if isinstance(goal, Inline) and goal.is_pure:
             return goal
         raise TooComplex
+
+
+def _as_arithmetic(goal: Goal) -> Goal:
+    if isinstance(goal, Call) and goal.known:
+        return Inline(goal.known.write_or_give_up, goal.args, goal.known.name)
+    return goal
 
 
 def _evaluate_repeatably(expression: Term) -> Number:

@@ -6,6 +6,7 @@ from typing import Final, NamedTuple, Protocol, TypeAlias
 
 from bayeslog.prolog.arithmetic.evaluation import COMPARISONS, is_repeatable
 from bayeslog.prolog.compiler import inline, structures
+from bayeslog.prolog.compiler.constraints import KnownCase, known_case
 from bayeslog.prolog.compiler.source import TooComplex
 from bayeslog.prolog.database.bodies import CONNECTIVES, as_body
 from bayeslog.prolog.database.clause import Clause
@@ -57,6 +58,8 @@ class Call(NamedTuple):
     predicate: Cell
     args: Compound
     origin: Origin | None = None
+    # For a constraint: what to do in place of the call while its integers are known.
+    known: KnownCase | None = None
 
 
 class Cut(NamedTuple):
@@ -193,7 +196,7 @@ class Translator:
             evaluated = args if goal[0] in COMPARISONS else args[1:] if goal[0] == "is" else ()
             is_pure = all(map(is_repeatable, evaluated))
             return (Inline(inline.EXPANDERS[key], args, goal[0], is_pure, key in inline.TESTS),)
-        general: Goal = Call(predicate, args)
+        general: Goal = Call(predicate, args, known=known_case(goal))
         if predicate.builtin.is_simple:
             expand = partial(inline.call_builtin, predicate.builtin)
             general = Inline(expand, args, None, predicate.builtin.is_pure)

@@ -19,6 +19,7 @@ TOPICS: Final = tuple(
         "text",
         "lists",
         "structures",
+        "constraints",
         "grammars",
         "io",
         "files",

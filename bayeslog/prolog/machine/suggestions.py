@@ -24,7 +24,6 @@ _KNOWN_CAUSES: Final = {
     ("quit", 0): "to leave, type halt.",
 }
 _MISSING_LIBRARIES: Final = {
-    "clpfd": "all_different",
     "clpr": "{} maximize minimize",
     "chr": "chr_constraint",
 }

@@ -1,0 +1,265 @@
+"""Turns expressions, comparisons and the formulas made of them into propagators."""
+
+import operator
+from collections.abc import Callable
+from typing import Final, TypeAlias
+
+from bayeslog.prolog.library.constraints.domain_terms import to_domain
+from bayeslog.prolog.library.constraints.posting import Posting
+from bayeslog.prolog.solver import domains
+from bayeslog.prolog.solver.domains import BOOLEAN, SUP
+from bayeslog.prolog.solver.linear import Member, Reifiable, Relation, equality, linear
+from bayeslog.prolog.solver.nonlinear import (
+    DIVISIONS,
+    FUNCTIONS,
+    UNITS,
+    DistanceNotEqual,
+    operation,
+)
+from bayeslog.prolog.solver.propagation import Variable, constant
+from bayeslog.prolog.solver.reification import CONNECTIVES, Connective, Reified
+from bayeslog.prolog.terms.errors import PrologError, domain_error, type_error
+from bayeslog.prolog.terms.types import Compound, Term, Var, deref, is_compound
+
+Terms: TypeAlias = list[tuple[int, Variable]]
+
+# `Left name Right` is `sign * (Left - Right) relation margin`.
+COMPARISONS: Final[dict[str, tuple[int, Relation, int]]] = {
+    "#=": (1, "#=", 0),
+    "#\\=": (1, "#\\=", 0),
+    "#=<": (1, "#=<", 0),
+    "#<": (1, "#=<", -1),
+    "#>=": (-1, "#=<", 0),
+    "#>": (-1, "#=<", -1),
+}
+# As library(bounds) spells them.
+OLD_SPELLINGS: Final = {"#<=>": "#<==>", "#=>": "#==>", "#<=": "#<=="}
+
+_ALL_FUNCTIONS: Final[dict[tuple[str, int], Callable[..., int | None]]] = {
+    ("+", 2): operator.add,
+    ("-", 2): operator.sub,
+    ("-", 1): operator.neg,
+    **FUNCTIONS,
+}
+_DEEPEST_KNOWN: Final = 20
+_ADVICE: Final = {"/": "use // or div to divide integers", "**": "use ^ for a power"}
+
+
+def known_value(term: Term, depth: int = _DEEPEST_KNOWN) -> int | None:
+    """The value of a small expression, if it has one without the solver."""
+    while type(term) is Var:
+        term = term.ref
+    if type(term) is int:
+        return term
+    if type(term) is not tuple or not depth:
+        return None
+    function = _ALL_FUNCTIONS.get((term[0], len(term) - 1))
+    if not function or (last := known_value(term[-1], depth - 1)) is None:
+        return None
+    if len(term) == 2:
+        return function(last)
+    return None if (first := known_value(term[1], depth - 1)) is None else function(first, last)
+
+
+class Model(Posting):
+    """A posting that reads terms."""
+
+    __slots__ = ("_conditions", "_operations")
+
+    def compare(self, name: str, left: Term, right: Term) -> None:
+        if name == "#\\=" and self._keep_apart(deref(left), deref(right)):
+            return
+        self._operations: dict[Variable, tuple[str, list[Variable]]] = {}
+        self._conditions: list[Variable] | None = None
+        constraint = self._comparison(name, left, right)
+        # In Z #= X*Y the product needs no variable of its own.
+        if name == "#=" and self._operations and len(constraint.variables) == 2:
+            one, other = constraint.variables
+            result, named = (one, other) if one in self._operations else (other, one)
+            if constraint.is_plain_equality and named not in self._operations:
+                self._operations[named] = self._operations.pop(result)
+                self._post_operations()
+                return
+        self.post(constraint)
+        self._post_operations()
+
+    def value_of(self, expression: Term) -> Variable:
+        self._operations, self._conditions = {}, None
+        result = self._variable_for(*self._sum(expression))
+        self._post_operations()
+        return result
+
+    def require(self, formula: Term, truth: int = 1) -> None:
+        """State that a formula of comparisons and connectives is true, or false."""
+        formula = deref(formula)
+        name = formula[0] if type(formula) is tuple and len(formula) == 3 else None
+        name = OLD_SPELLINGS.get(name, name)  # type: ignore[arg-type]
+        if name in COMPARISONS and truth:
+            self.compare(*formula)
+        elif name == ("#/\\" if truth else "#\\/"):
+            self.require(formula[1], truth)
+            self.require(formula[2], truth)
+        elif name == "#\\/" and (member := self._alternatives(formula)):
+            self.post(member)
+        elif name == "#<==>" and truth:
+            one, other = deref(formula[1]), deref(formula[2])
+            one, other = (other, one) if type(one) is tuple else (one, other)
+            self._reify(other, self._truth_of(one))
+        elif is_compound(formula, "#\\", 1):
+            self.require(formula[1], 1 - truth)
+        else:
+            self._reify(formula, constant(truth))
+
+    def _truth_of(self, formula: Term) -> Variable:
+        formula = _unmarked(deref(formula))
+        if type(formula) is Var or (type(formula) is int and 0 <= formula <= 1):
+            return self.confine(self.variable(formula), BOOLEAN)
+        if type(formula) is not tuple:
+            raise domain_error("clpfd_reifiable_expression", formula)
+        self._reify(formula, flag := Variable(BOOLEAN))
+        return flag
+
+    def _reify(self, formula: Term, flag: Variable) -> None:
+        match formula := _unmarked(deref(formula)):
+            case (name, left, right) if name in COMPARISONS:
+                self._operations, self._conditions = {}, []
+                constraint = self._comparison(name, left, right)
+                self._post_operations()
+                # A comparison with a part that has no value, such as X // 0, is false.
+                for condition in self._conditions:
+                    flag, whole = Variable(BOOLEAN), flag
+                    self.post(Connective("#/\\", condition, flag, whole))
+                self.post(Reified(constraint, flag))
+            case (name, left, right) if (name := OLD_SPELLINGS.get(name, name)) in CONNECTIVES:
+                self.post(Connective(name, self._truth_of(left), self._truth_of(right), flag))
+            case ("#\\", negated):
+                self.post(Connective("#\\", self._truth_of(negated), constant(1), flag))
+            case ("in" | "in_set", x, domain):
+                self.post(Reified(Member(self.variable(deref(x)), to_domain(domain)), flag))
+            case tuple():
+                raise domain_error("clpfd_reifiable_expression", formula)
+            case _:
+                self.post(equality(self._truth_of(formula), flag))
+
+    def _alternatives(self, formula: Compound) -> Member | None:
+        """`X #= 1 #\\/ X #= 3` as `X in 1 \\/ 3`."""
+        unread, subjects, values = [formula], set(), []
+        while unread:
+            match deref(unread.pop()):
+                case ("#\\/", left, right):
+                    unread += left, right
+                case ("#=", x, value) if type(deref(x)) is Var and type(deref(value)) is int:
+                    subjects.add(deref(x))
+                    values.append(deref(value))
+                case _:
+                    return None
+        if len(subjects) > 1:
+            return None
+        return Member(self.variable(subjects.pop()), domains.of_values(values))
+
+    def _keep_apart(self, left: Term, right: Term) -> bool:
+        """Post `abs(X-Y) #\\= D` as one propagator, if that is what this is."""
+        if type(left) is not tuple:
+            left, right = right, left
+        if not is_compound(left, "abs", 1) or not is_compound(inner := deref(left[1]), "-", 2):
+            return False
+        x, y, distance = deref(inner[1]), deref(inner[2]), known_value(right)
+        if distance is None or distance <= 0 or not {type(x), type(y)} <= {Var, int}:
+            return False
+        self.post(DistanceNotEqual(self.variable(x), self.variable(y), distance))
+        return True
+
+    def _comparison(self, name: str, left: Term, right: Term) -> Reifiable:
+        sign, relation, margin = COMPARISONS[name]
+        terms, offset = self._sum(("-", left, right), sign)
+        return linear(terms, relation, margin - offset)
+
+    def _sum(self, expression: Term, factor: int = 1) -> tuple[Terms, int]:
+        """The expression as multiples of variables, and a constant."""
+        terms: Terms = []
+        offset, unread, steps = 0, [(factor, expression)], 0
+        while unread:
+            factor, term = unread.pop()
+            while type(term) is Var and term.ref is not None:
+                term = term.ref
+            if type(term) is int:
+                offset += factor * term
+            elif type(term) is Var:
+                terms.append((factor, self.variable(term)))
+            elif type(term) is not tuple:
+                raise _not_an_expression(term)
+            elif len(term) == 3 and term[0] in ("+", "-"):
+                unread += (factor if term[0] == "+" else -factor, term[2]), (factor, term[1])
+                # An expression that contains itself would never end.
+                if not (steps := steps + 1) % 10_000:
+                    self.m.engine.limits.check()
+            elif len(term) == 2 and term[0] in ("-", "#", "?"):
+                unread.append((-factor, term[1]) if term[0] == "-" else (factor, _unmarked(term)))
+            else:
+                inner, value = self._application(term)
+                terms += [(factor * a, x) for a, x in inner]
+                offset += factor * value
+        return terms, offset
+
+    def _application(self, term: Compound) -> tuple[Terms, int]:
+        name, *arguments = term
+        if (function := FUNCTIONS.get((name, len(arguments)))) is None:
+            raise _not_an_expression(term)
+        sums = [self._sum(argument) for argument in arguments]
+        if not any(terms for terms, _ in sums):
+            if (value := function(*[offset for _, offset in sums])) is not None:
+                return [], value
+        elif name == "*" and not (sums[0][0] and sums[1][0]):
+            (terms, offset), (_, factor) = sums if sums[0][0] else sums[::-1]
+            return [(factor * a, x) for a, x in terms], factor * offset
+        operands = [self._variable_for(*each) for each in sums]
+        if self._conditions is not None:
+            operands = self._always_defined(name, operands, self._conditions)
+        self._operations[result := Variable()] = name, operands
+        return [(1, result)], 0
+
+    def _variable_for(self, terms: Terms, offset: int) -> Variable:
+        if not terms:
+            return constant(offset)
+        if len(terms) == 1 and terms[0][0] == 1 and not offset:
+            return terms[0][1]
+        self.post(linear([*terms, (-1, result := Variable())], "#=", -offset))
+        return result
+
+    def _always_defined(
+        self, name: str, operands: list[Variable], conditions: list[Variable]
+    ) -> list[Variable]:
+        """Operands that are the same if the function has a value, and harmless if it has none."""
+        x, y = operands[0], operands[-1]
+        if name in DIVISIONS and domains.contains(y.domain, 0):
+            conditions.append(is_defined := self._flag(Member(y, (0, 1)).negated()))
+            return [x, self._variable_for([(1, y), (-1, is_defined)], 1)]
+        if name == "^" and y.lo < 0:
+            conditions.append(is_defined := Variable(BOOLEAN))
+            causes = self._flag(Member(y, (0, SUP))), self._flag(Member(x, UNITS))
+            self.post(Connective("#\\/", *causes, is_defined))
+            self.post(operation("*", y, is_defined, exponent := Variable()))
+            return [x, exponent]
+        return operands
+
+    def _flag(self, constraint: Reifiable) -> Variable:
+        self.post(Reified(constraint, flag := Variable(BOOLEAN)))
+        return flag
+
+    def _post_operations(self) -> None:
+        for result, (name, operands) in self._operations.items():
+            self.post(operation(name, *operands, result))
+
+
+def _unmarked(term: Term) -> Term:
+    """`#(X)` and `?(X)` say that X is an integer or a variable."""
+    if type(term) is not tuple or len(term) != 2 or term[0] not in ("#", "?"):
+        return term
+    if type(marked := deref(term[1])) not in (int, Var):
+        raise type_error("integer", marked)
+    return marked
+
+
+def _not_an_expression(term: Term) -> PrologError:
+    advice = _ADVICE.get(term[0]) if type(term) is tuple else None
+    return domain_error("clpfd_expression", term, advice or "constraints are over integers only")

@@ -1,0 +1,218 @@
+"""Search: trying values for variables, with propagation after each choice."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Final, NamedTuple, TypeAlias
+
+from bayeslog.prolog.arithmetic.integers import quotient
+from bayeslog.prolog.database.declarations import builtin
+from bayeslog.prolog.library.arguments import Items
+from bayeslog.prolog.library.constraints.expressions import Model
+from bayeslog.prolog.library.constraints.posting import Posting, Round, solver_variable
+from bayeslog.prolog.machine.machine import Machine, Step
+from bayeslog.prolog.solver import domains
+from bayeslog.prolog.solver.domains import INF, SUP
+from bayeslog.prolog.solver.propagation import Inconsistent, Variable
+from bayeslog.prolog.terms.errors import domain_error, instantiation_error
+from bayeslog.prolog.terms.types import Term, Var, deref, fresh, make_list
+
+Rank: TypeAlias = Callable[[Variable], Any]
+
+# The variable of the lowest rank goes first, and among equals the leftmost.
+_SELECTIONS: Final[dict[str, Rank | None]] = {
+    "leftmost": None,
+    "ff": lambda x: domains.size(x.domain),
+    "ffc": lambda x: (domains.size(x.domain), -x.degree()),
+    "min": lambda x: x.lo,
+    "max": lambda x: -x.hi,
+}
+_KINDS: Final = {
+    **dict.fromkeys(_SELECTIONS, "selection"),
+    **dict.fromkeys(("up", "down"), "order"),
+    **dict.fromkeys(("step", "enum", "bisect"), "branching"),
+}
+
+
+class _Incumbent:
+    """The lowest cost found so far. Backtracking leaves it alone."""
+
+    def __init__(self, cost: Var) -> None:
+        self.cost = cost
+        self.best = SUP
+
+
+class _Search(NamedTuple):
+    terms: Sequence[Term]
+    rank: Rank | None
+    is_up: bool
+    branching: str
+    then: Step
+    incumbent: _Incumbent | None = None
+
+
+@builtin("label(+Xs) is nondet")
+def label(m: Machine, xs: Items, *, then: Step) -> Step | None:
+    """Gives each of Xs a value in turn, lowest first. Each must have a finite domain.
+
+    ?- use_module(library(clpfd)).
+    true
+    ?- [X, Y] ins 1..3, X + Y #= 5, label([X, Y]).
+    X = 2,
+    Y = 3 ;
+    X = 3,
+    Y = 2
+    """
+    return labeling(m, [], xs, then=then)
+
+
+@builtin("indomain(?X) is nondet")
+def indomain(m: Machine, x: Term, *, then: Step) -> Step | None:
+    """X is each value of its finite domain in turn.
+
+    ?- use_module(library(clpfd)).
+    true
+    ?- X in 1 \\/ 5, indomain(X).
+    X = 1 ;
+    X = 5
+    """
+    return labeling(m, [], [x], then=then)
+
+
+@builtin("labeling(+Options, +Xs) is nondet")
+def labeling(m: Machine, options: Items, xs: Items, *, then: Step) -> Step | None:
+    """As label/1. Options choose the next variable (`leftmost`, `ff`, `ffc`, `min`, `max`), the
+    order of values (`up`, `down`) and the branching (`step`, `enum`, `bisect`). `min(Expr)` and
+    `max(Expr)` give the best solutions first.
+
+    ?- use_module(library(clpfd)).
+    true
+    ?- [X, Y] ins 0..9, X + Y #= 10, once(labeling([ff, max(X*Y)], [X, Y])).
+    X = 5,
+    Y = 5
+    """
+    for term in xs:
+        x = solver_variable(m, term)
+        if x is None or x.lo is INF or x.hi is SUP:
+            raise instantiation_error("give each variable a finite domain first, with in or ins")
+    chosen, costs = _read_options(options)
+    rank = _SELECTIONS[chosen.get("selection", "leftmost")]
+    search = _Search(xs, rank, chosen.get("order") != "down", chosen.get("branching", "step"), then)
+    if not costs:
+        return (_choose, search, 0)
+    model, values = Model(m), [fresh() for _ in costs]
+    for value, cost in zip(values, costs, strict=True):
+        model.compare("#=", value, cost)
+    return model.finish((_optimise, search, values))
+
+
+def _read_options(options: list[Term]) -> tuple[dict[str, str], list[Term]]:
+    """The option given of each kind, and the expressions to minimise."""
+    chosen: dict[str, str] = {}
+    costs = []
+    for option in options:
+        match option:
+            case Var():
+                raise instantiation_error()
+            case ("min" | "max" as direction, expression):
+                costs.append(expression if direction == "min" else ("-", expression))
+            case str() if option in _KINDS:
+                if (kind := _KINDS[option]) in chosen:
+                    fault = "nonrepeating" if chosen[kind] == option else "consistent"
+                    raise domain_error(f"{fault}_labeling_options", make_list(options))
+                chosen[kind] = option
+            case _:
+                advice = f"use {', '.join(_KINDS)}, min(Expr) or max(Expr)"
+                raise domain_error("labeling_option", option, advice)
+    return chosen, costs
+
+
+def _choose(step: Step, m: Machine) -> Step | None:
+    """The step `(_choose, search, start)`. The terms before `start` have their values."""
+    _, search, start = step
+    terms = search.terms
+    while start < len(terms) and type(deref(terms[start])) is int:
+        start += 1
+    if start == len(terms):
+        return search.then  # type: ignore[no-any-return]
+    if search.rank is None:
+        x = _variable(m, terms[start])
+    else:
+        unbound = [term for term in map(deref, terms[start:]) if type(term) is Var]
+        x = min([_variable(m, term) for term in unbound], key=search.rank)
+    return _branch(m, search, start, x)
+
+
+def _branch(m: Machine, search: _Search, start: int, x: Variable) -> Step | None:
+    """Try the lower or the upper part of x's domain, and leave a choice point for the rest."""
+    if search.branching == "bisect":
+        middle = min(quotient(x.lo + x.hi, 2), x.hi - 1)
+    else:
+        middle = x.lo if search.is_up else x.hi - 1
+    first, rest = (INF, middle), (middle + 1, SUP)
+    if not search.is_up:
+        first, rest = rest, first
+    m.push(_try_rest, search, start, x, rest)
+    return (_choose, search, start) if _narrow(m, search, x, *first) else None
+
+
+def _try_rest(choice: Step, m: Machine) -> Step | None:
+    _, _, search, start, x, rest = choice
+    if not _narrow(m, search, x, *rest):
+        return None
+    if search.branching == "enum":
+        return (_stay_with, search, start, x.var)
+    return (_choose, search, start)
+
+
+def _stay_with(step: Step, m: Machine) -> Step | None:
+    """`enum` tries all of a variable's values before it selects another."""
+    _, search, start, var = step
+    x = _variable(m, var)
+    return (_choose, search, start) if x.lo == x.hi else _branch(m, search, start, x)
+
+
+def _narrow(m: Machine, search: _Search, x: Variable, low: int, high: int) -> bool:
+    changes = Round(m)
+    try:
+        changes.bound(x, low, high)
+        if incumbent := search.incumbent:
+            changes.at_most(_variable(m, incumbent.cost), incumbent.best - 1)
+    except Inconsistent:
+        return False
+    return changes.settle()
+
+
+def _optimise(step: Step, m: Machine) -> Step | None:
+    """The step `(_optimise, search, costs)`: find the least first cost by branch and bound."""
+    _, search, costs = step
+    if not costs:
+        return (_choose, search, 0)
+    incumbent = _Incumbent(costs[0])
+    m.push(_take_best, search, costs, incumbent)
+    return (_choose, search._replace(then=(_record, incumbent), incumbent=incumbent), 0)
+
+
+def _record(step: Step, m: Machine) -> None:
+    incumbent = step[1]
+    if type(cost := deref(incumbent.cost)) is not int:
+        raise instantiation_error("label every variable of the expression in min(...) or max(...)")
+    incumbent.best = min(incumbent.best, cost)
+
+
+def _take_best(choice: Step, m: Machine) -> Step | None:
+    """Give the solutions of the best cost, and on backtracking look for the next best."""
+    _, _, search, costs, incumbent = choice
+    if incumbent.best is SUP:
+        return None
+    m.push(_take_worse, search, costs, incumbent.best)
+    return (_optimise, search, costs[1:]) if m.unify(costs[0], incumbent.best) else None
+
+
+def _take_worse(choice: Step, m: Machine) -> Step | None:
+    _, _, search, costs, best = choice
+    posting = Posting(m)
+    posting.confine(posting.variable(deref(costs[0])), (best + 1, SUP))
+    return posting.finish((_optimise, search, costs))
+
+
+def _variable(m: Machine, term: Term) -> Variable:
+    return solver_variable(m, deref(term)) or Variable()

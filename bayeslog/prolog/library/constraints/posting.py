@@ -1,0 +1,149 @@
+"""Joins the solver to Prolog: a constrained variable has the solver's variable as an attribute."""
+
+from typing import Any, Final
+
+from bayeslog.prolog.library.arguments import to_items
+from bayeslog.prolog.machine.attributes import Attribute, Copier
+from bayeslog.prolog.machine.machine import Machine, Step
+from bayeslog.prolog.solver import domains
+from bayeslog.prolog.solver.domains import EVERYTHING, Domain
+from bayeslog.prolog.solver.linear import Member
+from bayeslog.prolog.solver.propagation import Inconsistent, Store, Variable, constant
+from bayeslog.prolog.terms.errors import type_error
+from bayeslog.prolog.terms.types import Term, Var, fresh
+
+MODULE: Final = "clpfd"
+
+
+def solver_variable(m: Machine, term: Term) -> Variable | None:
+    """What stands for a dereferenced integer or variable, or None if it has no constraints."""
+    if type(term) is int:
+        return constant(term)
+    if type(term) is not Var:
+        raise type_error("integer", term)
+    attribute = m.attributes.value(term, MODULE)
+    return attribute.variable if attribute else None
+
+
+class Round(Store):
+    """A store that backtracking undoes, and whose results become bindings."""
+
+    __slots__ = ("m",)
+
+    def __init__(self, m: Machine) -> None:
+        super().__init__()
+        self.m = m
+        m.on_backtracking(self.undo)
+
+    def settle(self) -> bool:
+        """Propagate, and bind each variable that is left with one value."""
+        m = self.m
+        try:
+            self.propagate(m.engine.limits.check)
+        except Inconsistent:
+            return False
+        for x in self.old_domains:
+            if x.lo == x.hi and (var := x.var) and var.ref is None:
+                m.attributes.remove(var, MODULE, m.trail)
+                var.ref = x.lo
+                m.trail.append(var)
+        return True
+
+
+class Posting(Round):
+    """A round that adds constraints. They do nothing, and so cannot fail, until `finish`."""
+
+    __slots__ = ("_new",)
+
+    def __init__(self, m: Machine) -> None:
+        super().__init__(m)
+        self._new: dict[Var, Variable] = {}
+
+    def variable(self, term: Term) -> Variable:
+        """The solver's variable for a dereferenced integer or variable."""
+        if (x := solver_variable(self.m, term) or self._new.get(term)) is None:
+            x = self._new[term] = Variable(EVERYTHING, term)
+        elif x.changes:
+            self.assign(x, "changes", 0)
+        return x
+
+    def variables(self, items: Term) -> list[Variable]:
+        return [self.variable(item) for item in to_items(items)]
+
+    def confine(self, x: Variable, domain: Domain) -> Variable:
+        self.post(Member(x, domain))
+        return x
+
+    def finish(self, then: Step) -> Step | None:
+        m = self.m
+        if not self.settle():
+            return None
+        for var, x in self._new.items():
+            if var.ref is None:
+                m.attributes.put(var, MODULE, Constrained(x), m.trail)
+        for x, y in self.aliases:
+            if x.var and y.var and not m.unify(x.var, y.var):
+                return None
+        return then
+
+
+class Constrained(Attribute):
+    __slots__ = ("variable",)
+
+    def __init__(self, variable: Variable) -> None:
+        self.variable = variable
+
+    def unified(self, m: Machine, value: Term, then: Step) -> Step | None:
+        posting = Posting(m)
+        try:
+            if type(value) is int:
+                posting.fix(self.variable, value)
+            else:
+                posting.merge(self.variable, posting.variable(value))
+        except Inconsistent:
+            return None
+        return posting.finish(then)
+
+    def goals(self, m: Machine, var: Var, shown: set[Any]) -> list[Term]:
+        """Its domain and constraints, and those of the auxiliary variables in them."""
+        goals: list[Term] = []
+        reached, names = [self.variable], {self.variable: var}
+
+        def name(x: Variable) -> Term:
+            if x.lo == x.hi:
+                return x.lo
+            if not x.var and x not in names:
+                names[x] = fresh()
+                reached.append(x)
+            return x.var or names[x]
+
+        for x in reached:
+            pending = [each for each in x.propagators() if not each.truth()]
+            if x.domain != EVERYTHING or not pending:
+                goals.append(("in", names[x], domains.as_term(x.domain)))
+            for propagator in sorted(pending, key=lambda each: -each.serial):
+                if propagator not in shown:
+                    shown.add(propagator)
+                    goals.append(propagator.goal(name))
+        return [(":", MODULE, goal) for goal in goals]
+
+    def copied(self, copier: Copier) -> Attribute:
+        """The first variable to be copied brings all that its constraints link it to."""
+        twins, reached = copier.shared, []
+
+        def twin_of(x: Variable) -> Variable:
+            if x.lo == x.hi:
+                return constant(x.lo)
+            if x not in twins:
+                var = x.var and copier.term(x.var)
+                twins[x] = Variable(x.domain, var if type(var) is Var else None)
+                reached.append(x)
+            return twins[x]  # type: ignore[no-any-return]
+
+        twin = twin_of(self.variable)
+        for x in reached:
+            for propagator in x.propagators():
+                if propagator not in twins:
+                    twins[propagator] = propagator.renamed(twin_of)
+                    twins[propagator].watch()
+        return Constrained(twin)

@@ -101,6 +101,8 @@ def clipped(domain: Domain, start: int, stop: int) -> Domain:
 def intersection(one: Domain, other: Domain) -> Domain:
     if len(one) < len(other):
         one, other = other, one
+    if len(other) == 2:
+        return clipped(one, other[0], other[1])
     edges: list[int] = []
     for at in range(0, len(other), 2):
         edges += clipped(one, other[at], other[at + 1])

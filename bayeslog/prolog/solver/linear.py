@@ -6,7 +6,7 @@ from math import gcd
 from typing import Literal, TypeAlias
 
 from bayeslog.prolog.solver import domains
-from bayeslog.prolog.solver.domains import EVERYTHING, INF, Domain
+from bayeslog.prolog.solver.domains import EVERYTHING, INF, SUP, Domain
 from bayeslog.prolog.solver.propagation import (
     Event,
     Inconsistent,
@@ -200,31 +200,51 @@ class Equal(Linear):
 
     def run(self, store: Store) -> None:
         terms, total = self._still_open()
-        if len(terms) > 2:
+        if len(terms) == 2:
+            (a, x), (b, y) = terms if abs(terms[0][0]) == 1 else terms[::-1]
+            if abs(a) == 1 and (abs(b) == 1 or not total):
+                self._map_domains(store, x, -a * b, y, a * total)
+                return
+            if total % gcd(a, b):
+                raise Inconsistent
+        # How far the sum may rise from its least value, and fall from its greatest.
+        rise, fall = total, -total
+        for a, x in terms:
+            if a > 0:
+                rise -= a * x.lo
+                fall += a * x.hi
+            else:
+                rise -= a * x.hi
+                fall += a * x.lo
+        if rise < 0 or fall < 0:
+            raise Inconsistent
+        if rise is SUP or fall is SUP:
             _cap(store, terms, total)
             _cap(store, [(-a, x) for a, x in terms], -total)
-        elif len(terms) == 2:
-            self._run_on_two(store, terms, total)
-        elif terms and not total % terms[0][0]:
-            store.fix(terms[0][1], total // terms[0][0])
-        elif total:
-            raise Inconsistent
+            return
+        tightest = min(rise, fall)
+        for a, x in terms:
+            lo, hi = x.lo, x.hi
+            if a > 0:
+                if a * (hi - lo) > tightest:
+                    store.bound(x, hi - fall // a, lo + rise // a)
+                    rise -= a * (x.lo - lo)
+                    fall -= a * (hi - x.hi)
+            elif a * (lo - hi) > tightest:
+                store.bound(x, hi - rise // -a, lo + fall // -a)
+                rise += a * (hi - x.hi)
+                fall += a * (x.lo - lo)
 
-    def _run_on_two(self, store: Store, terms: Terms, total: int) -> None:
-        (a, x), (b, y) = terms if abs(terms[0][0]) == 1 else terms[::-1]
-        if abs(a) == 1 and (abs(b) == 1 or not total):
-            factor, offset = -a * b, a * total
-            store.restrict(x, domains.shifted(domains.multiplied(y.domain, factor), offset))
+    def _map_domains(self, store: Store, x: Variable, factor: int, y: Variable, offset: int) -> None:
+        """For X #= factor*Y + offset, where holes can pass from one domain to the other."""
+        image = domains.shifted(domains.multiplied(y.domain, factor), offset)
+        store.restrict(x, image)
+        if x.domain != image:
             store.restrict(y, domains.divided(domains.shifted(x.domain, -offset), factor))
-            if factor == 1:
-                store.queue.pop(self, None)
-                if not offset:
-                    store.aliases.append((x, y))
-        elif total % gcd(a, b):
-            raise Inconsistent
-        else:
-            _cap(store, terms, total)
-            _cap(store, ((-a, x), (-b, y)), -total)
+        if abs(factor) == 1:
+            store.queue.pop(self, None)
+        if factor == 1 and not offset:
+            store.aliases.append((x, y))
 
     def truth(self) -> bool | None:
         return self._equals()

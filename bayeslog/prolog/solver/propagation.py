@@ -186,10 +186,12 @@ class Store:
             self._narrow(x, common)
 
     def bound(self, x: Variable, low: int, high: int) -> None:
-        if low > x.lo:
-            self.at_least(x, low)
-        if high < x.hi:
+        if low <= x.lo:
             self.at_most(x, high)
+        elif high >= x.hi:
+            self.at_least(x, low)
+        else:
+            self._narrow(x, domains.clipped(x.domain, low, high + 1))
 
     def at_least(self, x: Variable, low: int) -> None:
         if low > x.lo:

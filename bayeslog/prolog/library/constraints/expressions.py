@@ -18,7 +18,8 @@ from bayeslog.prolog.solver.nonlinear import (
 )
 from bayeslog.prolog.solver.propagation import Variable, constant
 from bayeslog.prolog.solver.reification import CONNECTIVES, Connective, Reified
-from bayeslog.prolog.terms.errors import PrologError, domain_error, type_error
+from bayeslog.prolog.terms.errors import PrologError, cyclic_term_error, domain_error, type_error
+from bayeslog.prolog.terms.traverse import LONG_WALK, is_cyclic, operands
 from bayeslog.prolog.terms.types import Compound, Term, Var, deref, is_compound
 
 Terms: TypeAlias = list[tuple[int, Variable]]
@@ -143,11 +144,9 @@ class Model(Posting):
 
     def _alternatives(self, formula: Compound) -> Member | None:
         """`X #= 1 #\\/ X #= 3` as `X in 1 \\/ 3`."""
-        unread, subjects, values = [formula], set(), []
-        while unread:
-            match deref(unread.pop()):
-                case ("#\\/", left, right):
-                    unread += left, right
+        subjects, values = set(), []
+        for alternative in operands(formula, "#\\/"):
+            match alternative:
                 case ("#=", x, value) if type(deref(x)) is Var and type(deref(value)) is int:
                     subjects.add(deref(x))
                     values.append(deref(value))
@@ -179,6 +178,8 @@ class Model(Posting):
         terms: Terms = []
         offset, unread, steps = 0, [(factor, expression)], 0
         while unread:
+            if (steps := steps + 1) == LONG_WALK and is_cyclic(expression):
+                raise cyclic_term_error()
             factor, term = unread.pop()
             while type(term) is Var and term.ref is not None:
                 term = term.ref
@@ -190,9 +191,8 @@ class Model(Posting):
                 raise _not_an_expression(term)
             elif len(term) == 3 and term[0] in ("+", "-"):
                 unread += (factor if term[0] == "+" else -factor, term[2]), (factor, term[1])
-                # An expression that contains itself would never end.
-                if not (steps := steps + 1) % 10_000:
-                    self.m.engine.limits.check()
+            elif len(term) == 3 and term[0] == "*" and type(term[1]) is int:
+                unread.append((factor * term[1], term[2]))
             elif len(term) == 2 and term[0] in ("-", "#", "?"):
                 unread.append((-factor, term[1]) if term[0] == "-" else (factor, _unmarked(term)))
             else:

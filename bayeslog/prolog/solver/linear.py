@@ -254,7 +254,9 @@ class Equal(Linear):
 
     def _written(self, left: list[Term], right: list[Term], total: int) -> Term:
         relation, one, other = super()._written(left, right, total)
-        is_plain = len(left) + len(right) + bool(total) <= 3
+        # SWI-Prolog shows `Y+2 #= X` and `2*Y #= X`, with the lone variable on the right.
+        size = len(left) + len(right) + bool(total)
+        is_plain = size == 2 or (size == 3 and tuple not in map(type, left + right))
         if is_plain and type(one) is not tuple and type(other) is tuple:
             return (relation, other, one)
         return (relation, one, other)

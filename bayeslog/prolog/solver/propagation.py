@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
-from itertools import count
 from typing import Any, Final, Literal, TypeAlias
 
 from bayeslog.prolog.solver import domains
@@ -19,8 +18,6 @@ Naming: TypeAlias = Callable[["Variable"], Term]
 # this many changes, until a new constraint mentions it. No solution is lost or gained by that.
 _MOST_UNBOUNDED_CHANGES: Final = 4
 _WAVES_BETWEEN_CHECKS: Final = 64
-
-_serials = count()
 
 
 class Inconsistent(Exception):
@@ -45,8 +42,9 @@ class Variable:
         self.on_domain: dict[Propagator, None] = {}
 
     def propagators(self) -> list["Propagator"]:
-        watching = (*self.on_value, *self.on_bounds, *self.on_domain)
-        return [each for each in watching if each.is_alive]
+        """Those that are alive, with the newest first for each event."""
+        watching = (*self.on_domain, *self.on_bounds, *self.on_value)
+        return [each for each in reversed(watching) if each.is_alive]
 
     def degree(self) -> int:
         return len(self.on_value) + len(self.on_bounds) + len(self.on_domain)
@@ -66,7 +64,6 @@ class Propagator:
     event: Event = "on_bounds"
     variables: tuple[Variable, ...]
     is_alive = True
-    serial = 0
 
     def run(self, store: "Store") -> None:
         raise NotImplementedError
@@ -149,7 +146,6 @@ class Store:
         setattr(owner, attribute, value)
 
     def post(self, propagator: Propagator) -> None:
-        propagator.serial = next(_serials)
         self._joined += propagator.watch()
         self.queue[propagator] = None
 

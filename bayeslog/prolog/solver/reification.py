@@ -69,8 +69,8 @@ class Connective(Propagator):
 
     def goal(self, name: Naming) -> Term:
         p, q, result = map(name, self.variables)
-        is_stated = self.variables[2].lo == 1
-        return (self.name, p, q) if is_stated else ("#<==>", (self.name, p, q), result)
+        formula = ("#\\", p) if self.name == "#\\" and q == 1 else (self.name, p, q)
+        return formula if result == 1 else ("#<==>", formula, result)
 
     def _possible_rows(self) -> list[tuple[int, int, int]]:
         p, q, r = self.variables

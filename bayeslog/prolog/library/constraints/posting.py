@@ -121,7 +121,7 @@ class Constrained(Attribute):
             pending = [each for each in x.propagators() if not each.truth()]
             if x.domain != EVERYTHING or not pending:
                 goals.append(("in", names[x], domains.as_term(x.domain)))
-            for propagator in sorted(pending, key=lambda each: -each.serial):
+            for propagator in pending:
                 if propagator not in shown:
                     shown.add(propagator)
                     goals.append(propagator.goal(name))

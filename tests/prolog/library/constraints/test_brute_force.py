@@ -166,9 +166,10 @@ def test_solutions_are_those_of_brute_force(prolog, kind):
         options = [
             chance.choice(each.split())
             for each in ("leftmost ff ffc min max", "up down", "step enum bisect")
-        ] + chance.choice([[], [], ["max(A-B)"]])
+        ] + chance.choice([[], [], ["max(P-Q)"]])
         copying = chance.choice(["=", "copy_term"])
-        goal = f"{', '.join(goals)}, {copying}([A,B,C,D], L), labeling([{','.join(options)}], L)"
+        goals += [f"{copying}([A,B,C,D], L)", "L = [P,Q|_]", f"labeling([{','.join(options)}], L)"]
+        goal = ", ".join(goals)
         expected = [
             list(values)
             for values in itertools.product(*domains)

@@ -235,7 +235,9 @@ class Equal(Linear):
                 rise += a * (hi - x.hi)
                 fall += a * (x.lo - lo)
 
-    def _map_domains(self, store: Store, x: Variable, factor: int, y: Variable, offset: int) -> None:
+    def _map_domains(
+        self, store: Store, x: Variable, factor: int, y: Variable, offset: int
+    ) -> None:
         """For X #= factor*Y + offset, where holes can pass from one domain to the other."""
         image = domains.shifted(domains.multiplied(y.domain, factor), offset)
         store.restrict(x, image)

@@ -20,9 +20,9 @@ def automaton(m: Machine, symbols: Items, nodes: Items, arcs: Items, *, then: St
     the form `arc(From, Symbol, To)`.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- automaton([X, Y], [source(a), sink(c)], [arc(a, 0, a), arc(a, 1, b), arc(b, 2, c)]).
-    X = 1,
+    X = 1
     Y = 2
     """
     return counting_automaton(m, fresh(), fresh(), symbols, nodes, arcs, [], [], NIL, then=then)
@@ -49,7 +49,7 @@ def counting_automaton(
     current one of Items.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- automaton([3, 4], X, [1, 1], [source(s), sink(s)], [arc(s, 1, s, [C+X])], [C], [0], [Sum]).
     Sum = 7
     """

@@ -8,9 +8,9 @@
 %  As compare/3 for integers, but it waits until the constraints settle Order, or Order is given.
 %
 %  ?- use_module(library(clpfd)).
-%  true
+%  Yes
 %  ?- zcompare(Order, X, 3), X = 5.
-%  Order = (>),
+%  Order = (>)
 %  X = 5
 zcompare(Order, X, Y) :-
     (   integer(X), integer(Y)

@@ -28,7 +28,7 @@ def all_different(m: Machine, xs: Term, *, then: Step) -> Step | None:
     """No two of Xs are equal. Once one has a value, the others lose it.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- X in 1..3, all_different([1, X, 3]).
     X = 2
     """
@@ -42,9 +42,9 @@ def all_distinct(m: Machine, xs: Term, *, then: Step) -> Step | None:
     """As all_different/1, but it works harder: it removes every value that no solution uses.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- [X, Y, Z] ins 1..2, all_distinct([X, Y, Z]).
-    false
+    No
     """
     posting = Posting(m)
     posting.post(AllDistinct(posting.variables(xs)))
@@ -56,7 +56,7 @@ def element(m: Machine, index: Term, xs: Term, x: Term, *, then: Step) -> Step |
     """X is the item of Xs at Index, counting from 1.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- element(I, [10, 20, 30], 20).
     I = 2
     """
@@ -70,9 +70,9 @@ def tuples_in(m: Machine, tuples: Items, rows: Items, *, then: Step) -> Step | N
     """Each list in Tuples is one of Rows, which are lists of integers.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- tuples_in([[1, X], [X, Y]], [[1, 2], [2, 5], [3, 4]]).
-    X = 2,
+    X = 2
     Y = 5
     """
     table = [list(map(to_integer, to_items(row))) for row in rows]
@@ -91,10 +91,10 @@ def global_cardinality(
     The option `cost(Cost, Matrix)` sums, for each of Xs, its row's entry for the key that it is.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- global_cardinality([1, X, Y], [1-1, 3-N]).
-    X = 3,
-    Y = 3,
+    X = 3
+    Y = 3
     N = 2
     """
     posting = Posting(m)
@@ -124,9 +124,9 @@ def circuit(m: Machine, successors: Term, *, then: Step) -> Step | None:
     """Going from each position to the one that its item names visits them all in one round.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- circuit([2, X, Y]).
-    X = 3,
+    X = 3
     Y = 1
     """
     posting = Posting(m)
@@ -144,7 +144,7 @@ def lex_chain(m: Machine, lists: Items, *, then: Step) -> Step | None:
     """The lists are equally long, and in dictionary order. Neighbours may be equal.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- lex_chain([[1, 2], [1, X], [1, 2]]).
     X = 2
     """
@@ -161,7 +161,7 @@ def transpose(m: Machine, rows: Term, columns: Term) -> bool:
     """Columns are the columns of Rows, which are equally long lists of any terms.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- transpose([[1, 2, 3], [4, 5, 6]], Columns).
     Columns = [[1, 4], [2, 5], [3, 6]]
     """

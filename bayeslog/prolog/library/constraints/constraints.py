@@ -55,7 +55,7 @@ def equal(m: Machine, x: Term, y: Term, *, then: Step) -> Step | None:
     unknown. Expressions use `+ - * // div mod rem ^ abs min max`.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- 10 #= X + 4.
     X = 6
     """
@@ -67,7 +67,7 @@ def not_equal(m: Machine, x: Term, y: Term, *, then: Step) -> Step | None:
     """The integer expressions X and Y differ.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- X in 1..3, X #\\= 2.
     X in 1\\/3
     """
@@ -79,7 +79,7 @@ def less(m: Machine, x: Term, y: Term, *, then: Step) -> Step | None:
     """The integer expression X is less than Y.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- 2*X #< 7.
     X in inf..3
     """
@@ -91,7 +91,7 @@ def greater(m: Machine, x: Term, y: Term, *, then: Step) -> Step | None:
     """The integer expression X is greater than Y.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- X #> 7.
     X in 8..sup
     """
@@ -103,7 +103,7 @@ def at_most(m: Machine, x: Term, y: Term, *, then: Step) -> Step | None:
     """The integer expression X is at most Y.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- X*X #=< 0.
     X = 0
     """
@@ -115,7 +115,7 @@ def at_least(m: Machine, x: Term, y: Term, *, then: Step) -> Step | None:
     """The integer expression X is at least Y.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- X in 1..5, X #>= 5.
     X = 5
     """
@@ -127,9 +127,9 @@ def sum_of(m: Machine, xs: Items, relation: Term, total: Term, *, then: Step) ->
     """The sum of Xs stands in Relation, such as `#=` or `#=<`, to the expression Total.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- [X, Y] ins 0..3, sum([X, Y, 4], #=, 10).
-    X = 3,
+    X = 3
     Y = 3
     """
     return scalar_product(m, [1] * len(xs), xs, relation, total, then=then)
@@ -142,9 +142,9 @@ def scalar_product(
     """The sum of each of Xs times its integer weight stands in Relation to Total.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- [X, Y] ins 0..1, scalar_product([3, 4], [X, Y], #=, 4).
-    X = 0,
+    X = 0
     Y = 1
     """
     weights, xs = list(map(to_integer, weights)), list(map(to_integer_or_variable, xs))
@@ -162,7 +162,7 @@ def chain(m: Machine, xs: Items, relation: Term, *, then: Step) -> Step | None:
     """Each of Xs stands in Relation to the next: `#=`, `#<`, `#>`, `#=<` or `#>=`.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- chain([1, X, 3], #<).
     X = 2
     """
@@ -181,9 +181,9 @@ def equivalent(m: Machine, p: Term, q: Term, *, then: Step) -> Step | None:
     or a truth value: 0, 1 or a variable.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- X in 5..9, B #<==> X #> 3, X = 5.
-    X = 5,
+    X = 5
     B = 1
     """
     return _require(m, ("#<==>", p, q), then)
@@ -195,9 +195,9 @@ def implies(m: Machine, p: Term, q: Term, *, then: Step) -> Step | None:
     """If P is true then so is Q.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- X #> 3 #==> Y #= 1, X = 4.
-    X = 4,
+    X = 4
     Y = 1
     """
     return _require(m, ("#==>", p, q), then)
@@ -209,7 +209,7 @@ def is_implied(m: Machine, p: Term, q: Term, *, then: Step) -> Step | None:
     """P is true if Q is.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- Y #= 1 #<== 4 #> 3.
     Y = 1
     """
@@ -221,7 +221,7 @@ def both(m: Machine, p: Term, q: Term, *, then: Step) -> Step | None:
     """P and Q are both true.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- X #> 1 #/\\ X #< 3.
     X = 2
     """
@@ -233,7 +233,7 @@ def either(m: Machine, p: Term, q: Term, *, then: Step) -> Step | None:
     """P is true, or Q is, or both are. Unlike `;` it leaves no choice.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- X #= 1 #\\/ X #= 5.
     X in 1\\/5
     """
@@ -246,7 +246,7 @@ def not_or_unlike(m: Machine, p: Term, q: Term = None, *, then: Step) -> Step | 
     """`#\\ P` says that P is false, and `P #\\ Q` that just one of the two is true.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- X in 0..9, #\\ X in 1..8.
     X in 0\\/9
     """

@@ -60,7 +60,7 @@ def in_domain(m: Machine, x: Term, domain: DomainTerm, *, then: Step) -> Step | 
     `inf` and `sup` stand for no bound.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- X in 1..3 \\/ 7..sup, X #< 9.
     X in 1..3\\/7..8
     """
@@ -74,9 +74,9 @@ def all_in_domain(m: Machine, xs: Items, domain: DomainTerm, *, then: Step) -> S
     """Each of Xs is in Domain.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- [X, Y] ins 0..1, X #> Y.
-    X = 1,
+    X = 1
     Y = 0
     """
     posting = Posting(m)
@@ -90,9 +90,9 @@ def fd_var(m: Machine, x: Term) -> bool:
     """True if X is a variable with constraints over the integers.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- fd_var(X).
-    false
+    No
     """
     return type(x) is Var and solver_variable(m, x) is not None
 
@@ -103,9 +103,9 @@ def fd_dom(m: Machine, x: Inspected, domain: Term) -> bool:
     """Domain holds the values that propagation has left for X.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- X in 1..5, X #\\= 3, fd_dom(X, D), X = 1.
-    X = 1,
+    X = 1
     D = 1..2\\/4..5
     """
     return m.unify(domain, as_term(x.domain))
@@ -116,7 +116,7 @@ def fd_inf(m: Machine, x: Inspected, least: Term) -> bool:
     """Least is the lowest value left for X, or `inf`.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- fd_inf(_, Least).
     Least = inf
     """
@@ -128,7 +128,7 @@ def fd_sup(m: Machine, x: Inspected, greatest: Term) -> bool:
     """Greatest is the highest value left for X, or `sup`.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- fd_sup(7, Greatest).
     Greatest = 7
     """
@@ -140,7 +140,7 @@ def fd_size(m: Machine, x: Inspected, size: Term) -> bool:
     """Size is the number of values left for X, or `sup`.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- fd_size(7, Size).
     Size = 1
     """
@@ -153,7 +153,7 @@ def fd_degree(m: Machine, x: Inspected, degree: Term) -> bool:
     """Degree is the number of constraints that wait on X.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- fd_degree(_, Degree).
     Degree = 0
     """
@@ -165,7 +165,7 @@ def list_to_fdset(m: Machine, integers: Items, domain: Term) -> bool:
     """Domain holds just these integers.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- list_to_fdset([5, 1, 2], D).
     D = 1..2\\/5
     """
@@ -177,7 +177,7 @@ def fdset_to_list(m: Machine, domain: DomainTerm, integers: Term) -> bool:
     """Integers are the members of a finite Domain, in order.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- fdset_to_list(1 \\/ 5, L).
     L = [1, 5]
     """

@@ -212,10 +212,10 @@ class Model(Posting):
         elif name == "*" and not (sums[0][0] and sums[1][0]):
             (terms, offset), (_, factor) = sums if sums[0][0] else sums[::-1]
             return [(factor * a, x) for a, x in terms], factor * offset
-        operands = [self._variable_for(*each) for each in sums]
+        inputs = [self._variable_for(*each) for each in sums]
         if self._conditions is not None:
-            operands = self._always_defined(name, operands, self._conditions)
-        self._operations[result := Variable()] = name, operands
+            inputs = self._always_defined(name, inputs, self._conditions)
+        self._operations[result := Variable()] = name, inputs
         return [(1, result)], 0
 
     def _variable_for(self, terms: Terms, offset: int) -> Variable:
@@ -227,10 +227,10 @@ class Model(Posting):
         return result
 
     def _always_defined(
-        self, name: str, operands: list[Variable], conditions: list[Variable]
+        self, name: str, inputs: list[Variable], conditions: list[Variable]
     ) -> list[Variable]:
         """Operands that are the same if the function has a value, and harmless if it has none."""
-        x, y = operands[0], operands[-1]
+        x, y = inputs[0], inputs[-1]
         if name in DIVISIONS and domains.contains(y.domain, 0):
             conditions.append(is_defined := self._flag(Member(y, (0, 1)).negated()))
             return [x, self._variable_for([(1, y), (-1, is_defined)], 1)]
@@ -240,15 +240,15 @@ class Model(Posting):
             self.post(Connective("#\\/", *causes, is_defined))
             self.post(operation("*", y, is_defined, exponent := Variable()))
             return [x, exponent]
-        return operands
+        return inputs
 
     def _flag(self, constraint: Reifiable) -> Variable:
         self.post(Reified(constraint, flag := Variable(BOOLEAN)))
         return flag
 
     def _post_operations(self) -> None:
-        for result, (name, operands) in self._operations.items():
-            self.post(operation(name, *operands, result))
+        for result, (name, inputs) in self._operations.items():
+            self.post(operation(name, *inputs, result))
 
 
 def _unmarked(term: Term) -> Term:

@@ -54,11 +54,11 @@ def label(m: Machine, xs: Items, *, then: Step) -> Step | None:
     """Gives each of Xs a value in turn, lowest first. Each must have a finite domain.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- [X, Y] ins 1..3, X + Y #= 5, label([X, Y]).
-    X = 2,
+    X = 2
     Y = 3 ;
-    X = 3,
+    X = 3
     Y = 2
     """
     return labeling(m, [], xs, then=then)
@@ -69,7 +69,7 @@ def indomain(m: Machine, x: Term, *, then: Step) -> Step | None:
     """X is each value of its finite domain in turn.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- X in 1 \\/ 5, indomain(X).
     X = 1 ;
     X = 5
@@ -84,9 +84,9 @@ def labeling(m: Machine, options: Items, xs: Items, *, then: Step) -> Step | Non
     `max(Expr)` give the best solutions first.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- [X, Y] ins 0..9, X + Y #= 10, once(labeling([ff, max(X*Y)], [X, Y])).
-    X = 5,
+    X = 5
     Y = 5
     """
     for term in xs:

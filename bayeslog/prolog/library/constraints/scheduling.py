@@ -23,7 +23,7 @@ def serialized(m: Machine, starts: Items, durations: Items, *, then: Step) -> St
     """No two of the tasks with these starts and durations overlap.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- S in 0..4, serialized([1, S], [3, 2]).
     S = 4
     """
@@ -41,7 +41,7 @@ def disjoint2(m: Machine, rectangles: Items, *, then: Step) -> Step | None:
     """No two rectangles overlap. Each is a term of any name with arguments X, Width, Y and Height.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- X in 0..2, disjoint2([r(0, 2, 0, 2), r(X, 1, 1, 1)]).
     X = 2
     """
@@ -61,9 +61,9 @@ def cumulative(m: Machine, tasks: Items, options: Term = NIL, *, then: Step) -> 
     or else 1. Each is `task(Start, Duration, End, Need, Name)`.
 
     ?- use_module(library(clpfd)).
-    true
+    Yes
     ?- S in 0..3, cumulative([task(0, 3, _, 2, a), task(S, 2, End, 1, b)], [limit(2)]).
-    S = 3,
+    S = 3
     End = 5
     """
     match to_items(options):

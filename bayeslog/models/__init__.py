@@ -1,6 +1,6 @@
-"""Naive Bayes, with no knowledge of Prolog.
+"""Bayesian classifiers, with no knowledge of Prolog.
 
-One row at a time, without numpy: `counts`, `estimators`, `normal`, `model`, `explanation`, `flips`.
-Whole tables, in numpy: `fitted` learns, `scoring` classifies, and `validation`, `metrics`, `curve`
-and `ranking` judge. Both sides use the formulas in `estimators` and `normal`.
+`model.Model` is the protocol, `naive` and `lab` are models, and `distributions` has a class for
+each kind of column. `estimators` holds the settings, and `catalog` turns them into a model. The
+other files explain and test any model through the protocol.
 """

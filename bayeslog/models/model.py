@@ -1,29 +1,32 @@
-"""Scoring one row at a time, straight from the counts."""
+"""The protocol of every model: all that predicates, commands, reports and validation may use."""
+
+from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterable
-from typing import Any, NamedTuple, TypeAlias
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
 
-from bayeslog.models.counts import ABSENT, Column, Counts, Label, Pair, Row, Weight
-from bayeslog.models.estimators import LAB, TIE, Estimator, Ratio
-from bayeslog.models.normal import Bell, Bells
+from bayeslog.data.schema import Pair, Row, Schema
+from bayeslog.models.arithmetic import Weight, change, exact, np
+from bayeslog.models.estimators import Estimator
+from bayeslog.models.factors import Factor, Normal, Ratio
 
-# A product below this may have lost digits to underflow.
-_TINY = 1e-280
+if TYPE_CHECKING:
+    from bayeslog.data.dataset import Codes, Column, Dataset, Floats, Nominal, Selection
 
+Label: TypeAlias = Any
+Factors: TypeAlias = Mapping[Label, Factor]
 
-class Density(NamedTuple):
-    """The factor of a number: the logarithm of its height under a class's curve."""
-
-    log: float
-    bell: Bell
-
-
-Factor: TypeAlias = Ratio | Density
+# Log joints that are this close are a tie, whatever rounding did to them.
+TIE = 1e-10
+# The value of an attribute that a row lacks, where the estimator counts that as a value.
+ABSENT = None
 
 
 class Prediction(NamedTuple):
-    """`label` is None when no class won; the lab's estimator names its last class even then.
+    """`label` is None when no class won; the lab's model names its last class even then.
 
     `tied` holds the classes that share first place, if several do. With `all_zero`, every class
     has likelihood 0, and so do the `probabilities`.
@@ -35,169 +38,208 @@ class Prediction(NamedTuple):
     all_zero: bool
 
 
-def quotient(count: Weight, total: Weight) -> Weight:
-    """Prolog's division: an integer if it is exact."""
-    return count / total if count % total else count // total
+class Conditional(ABC):
+    """What a model can tell a reader about one attribute. The defaults suit a measurement."""
+
+    @abstractmethod
+    def factors(self, value: Any) -> Factors | None:
+        """P(value | class) for each class, or None if the value is skipped."""
+
+    @abstractmethod
+    def alternatives(self, most: int) -> list[Any]:
+        """Values to try in place of a row's own."""
+
+    def totals(self) -> Mapping[Any, Weight]:
+        """The values that can be listed, and how common each is."""
+        return {}
+
+    def normals(self) -> Mapping[Label, Normal] | None:
+        """Each class's curve; empty if the attribute never varies, and None if it is counted."""
+        return None
+
+    def has_seen(self, value: Any) -> bool:
+        """False for a value that no training row has, if values are counted."""
+        return True
+
+    def unseen_rows(self, column: Column) -> Codes:
+        """The rows whose value is not `has_seen`."""
+        return np.empty(0, np.intp)
+
+    def zero_count(self) -> int:
+        """How many times a value that some row has is absent from a class that has rows."""
+        return 0
 
 
-def log_of(factor: Factor) -> float:
-    if isinstance(factor, Density):
-        return factor.log
-    return math.log(value) if (value := factor.value) else -math.inf
+class Model(ABC):
+    """A classifier that rows can be added to and removed from. Get one from `catalog`.
 
+    A row is a sequence of `(attribute, value)`, and may lack or repeat an attribute. Classes,
+    attributes and values are any hashable things. A subclass gives the one-row forms, which import
+    no numpy. The many-row forms fall back on those, and it overrides them for speed.
 
-class Model:
-    """A live view of `counts` under an estimator: make it once, then add and remove rows freely.
-
-    `order` is a sort key for classes, which decides ties; without it they stay in the order of the
-    counts. Attributes in `bells` (see `normal.fit_bells`) are numeric, and the rest are symbols.
+    `sizes` has the weight of each class, `classes` lists them by the sort key `order`, and
+    `conditionals` describes each attribute. `cache` is emptied whenever the rows change.
     """
 
-    def __init__(
-        self,
-        counts: Counts,
-        estimator: Estimator = LAB,
-        order: Callable[[Any], Any] | None = None,
-        bells: Bells | None = None,
-    ) -> None:
-        if estimator.auto:
-            raise ValueError("alpha auto needs the rows: choose it with validation.tuned first")
-        self.counts = counts
+    conditionals: Mapping[Any, Conditional]
+
+    def __init__(self, schema: Schema, estimator: Estimator, order: Callable[[Any], Any]) -> None:
         self.estimator = estimator
         self.order = order
-        self.bells = bells or {}
-        self._unsorted: list[Label] = []
-        self._classes: list[Label] = []
+        self.cache: dict[Hashable, Any] = {}
+        self.sizes: dict[Label, Weight] = dict.fromkeys(schema.target.values, 0)
+        self.classes: list[Label] = sorted(self.sizes, key=order)
+        self._target = schema.target
+        self._declared_classes: dict[Label, int] = dict.fromkeys(self.sizes, 1)
 
     @property
-    def classes(self) -> list[Label]:
-        """The classes, in order."""
-        if (labels := list(self.counts.rows)) != self._unsorted:
-            self._unsorted = labels
-            self._classes = labels
-            if self.order and self.estimator.ties != "first declared":
-                self._classes = sorted(labels, key=self.order)
-        return self._classes
+    @abstractmethod
+    def schema(self) -> Schema:
+        """The attributes and classes that are known now, with the values that are declared."""
+
+    def blank(self) -> Self:
+        """A model of no rows, for the same file: it declares what this one knows."""
+        return type(self)(self.schema, self.estimator, self.order)
+
+    # Learning
+
+    @abstractmethod
+    def add(self, label: Label, row: Row, weight: Weight = 1) -> None:
+        """Learn from a row. A negative weight undoes that, exactly."""
+
+    def add_all(self, rows: Iterable[tuple[Label, Row]]) -> None:
+        for label, row in rows:
+            self.add(label, row)
+
+    def add_many(self, dataset: Dataset) -> None:
+        """Learn from rows that all have a class."""
+        for index in range(len(dataset)):
+            self.add(*example_of(dataset, index))
+
+    @abstractmethod
+    def merge(self, other: Self, sign: int = 1) -> None:
+        """Add the rows of another model, or with a sign of -1, remove them again."""
+
+    def declare(self, label: Label, row: Row, count: int = 1) -> None:
+        """Say that the file has a row that is not learnt from. A count of -1 takes that back."""
+        change(self._declared_classes, label, count)
+        self._resize(label, 0)
+
+    @contextmanager
+    def without(self, label: Label, row: Row, weight: Weight = 1) -> Iterator[None]:
+        """Hold a row out for a while."""
+        self.declare(label, row)
+        self.add(label, row, -weight)
+        try:
+            yield
+        finally:
+            self.add(label, row, weight)
+            self.declare(label, row, -1)
+
+    @abstractmethod
+    def state(self) -> dict[str, Any]:
+        """What was learnt, as plain data."""
+
+    @abstractmethod
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take in a `state`."""
+
+    def _resize(self, label: Label, weight: Weight) -> None:
+        sizes = self.sizes
+        sizes[label] = size = sizes.get(label, 0) + weight
+        if not size and label not in self._declared_classes:
+            del sizes[label]
+        if len(sizes) != len(self.classes):
+            self.classes = sorted(sizes, key=self.order)
+        self.cache.clear()
+
+    # One row
+
+    def prior(self, size: Any, total: Any) -> Ratio:
+        """P(class), for a class of this size. It takes arrays too."""
+        return Ratio(size, total, self.estimator.prior_alpha, values=len(self.classes))
 
     def priors(self) -> dict[Label, Ratio]:
         """The prior of each class that can be predicted, in order."""
-        rows, total = self.counts.rows, self.counts.total
-        priors = ((c, self.estimator.prior(rows[c], total, len(rows))) for c in self.classes)
+        total = sum(self.sizes.values())
+        priors = ((label, self.prior(self.sizes[label], total)) for label in self.classes)
         return {label: prior for label, prior in priors if prior.hits + prior.extra}
 
-    def factors(self, pair: Pair) -> dict[Label, Factor] | None:
-        """P(pair | class) for each class, or None if the estimator skips this pair."""
-        attribute, value = pair
-        if attribute in self.bells:
-            number: Any = value
-            bells = self.bells[attribute].items()
-            return {c: Density(bell.log_factor(float(number)), bell) for c, bell in bells} or None
-        rows, conditional = self.counts.rows, self.estimator.conditional
-        if self.estimator.values == "any":
-            pairs = self.counts.pairs
-            return {c: conditional(pairs[c].get(pair, 0), n, n, 1) for c, n in rows.items()}
-        column = self.counts.columns.get(attribute) or Column()
-        unseen = self._unseen_values(attribute, column)
-        if value not in column.cells and value not in unseen:
-            return None
-        values, known = len(column.cells) + len(unseen), column.known
-        hits = column.cells.get(value, {})
-        if value is ABSENT and self.estimator.missing == "value":
-            hits = {c: max(n - known.get(c, 0), 0) for c, n in rows.items()}
-        return {c: conditional(hits.get(c, 0), known.get(c, 0), n, values) for c, n in rows.items()}
+    @abstractmethod
+    def terms(self, row: Row) -> list[tuple[Pair, Factors | None]]:
+        """What the prior is multiplied by: each pair and its factors, or None if it is skipped."""
 
-    def completed(self, row: Row) -> Row:
-        """The row, and a pair for each attribute that it lacks if lacking it counts as a value."""
-        if self.estimator.missing != "value":
-            return row
-        given = {attribute for attribute, _ in row} | self.bells.keys()
-        attributes = dict.fromkeys([*self.counts.columns, *self.counts.declared_values])
-        lacking = [(attribute, ABSENT) for attribute in attributes if attribute not in given]
-        return [*row, *filter(self.factors, lacking)]
-
-    def likelihoods(self, row: Row) -> dict[Label, Weight]:
-        """Each class's product of factors, from the right, times its prior. It may underflow.
-
-        With the lab's estimator this is probs/2, integers included.
-        """
-        if not self.estimator.literal:
-            return {c: math.exp(min(log, 709)) for c, log in self.log_likelihoods(row).items()}
-        return {c: math.prod(self._lab_factors(c, row)) for c in self.priors()}
-
-    def log_likelihoods(self, row: Row) -> dict[Label, float]:
-        logs = {label: log_of(prior) for label, prior in self.priors().items()}
-        for factors in filter(None, map(self.factors, self.completed(row))):
-            for label in logs:
-                logs[label] += log_of(factors[label])
+    def log_joint(self, row: Row) -> dict[Label, float]:
+        """ln P(class, row) for each class that can be predicted."""
+        logs = {label: prior.log for label, prior in self.priors().items()}
+        for _, factors in self.terms(row):
+            if factors:
+                for label in logs:
+                    logs[label] += factors[label].log
         return logs
 
-    def predict(self, row: Row) -> Label | None:
-        """The winning class, as in `Prediction.label`. This is the quick way to get only that."""
-        if not self.estimator.literal:
-            return self.classify(row).label
-        rows, pairs = self.counts.rows, self.counts.pairs
-        total = sum(rows.values())
-        backwards = row[::-1]
-        winner, best = None, 0.0
-        for label in self.classes:
-            if size := rows[label]:
-                count = pairs[label].get
-                product = 1.0
-                for pair in backwards:
-                    product *= count(pair, 0) / size
-                product *= size / total
-                if product >= best:
-                    winner, best = label, product
-        if _TINY < best < math.inf:
-            return winner
-        return max(
-            reversed(self.priors()),
-            key=lambda label: _scaled_product(self._lab_factors(label, row)),
-            default=None,
-        )
+    def likelihoods(self, row: Row) -> dict[Label, Any]:
+        """P(class, row), which may underflow."""
+        return {label: math.exp(min(log, 709)) for label, log in self.log_joint(row).items()}
+
+    def tie_order(self) -> list[Label]:
+        """The classes, from the one that wins every tie."""
+        if self.estimator.ties == "first declared":
+            return list(self.sizes)
+        return self.classes[:: -1 if self.estimator.ties == "last" else 1]
 
     def classify(self, row: Row) -> Prediction:
-        logs = self.log_likelihoods(row)
+        logs = self.log_joint(row)
         top = max(logs.values(), default=-math.inf)
         probabilities = dict.fromkeys(self.classes, 0.0)
-        leaders: tuple[Label, ...] = ()
-        if top > -math.inf:
-            leaders = tuple(label for label, log in logs.items() if log >= top - TIE)
-            shares = {label: math.exp(log - top) for label, log in logs.items()}
-            total = sum(shares.values())
-            probabilities |= {label: share / total for label, share in shares.items()}
-        if self.estimator.literal:
-            label = self.predict(row)
-        else:
-            label = leaders[-1 if self.estimator.ties == "last" else 0] if leaders else None
-        return Prediction(label, probabilities, leaders if len(leaders) > 1 else (), not leaders)
+        if top == -math.inf:
+            return Prediction(None, probabilities, (), True)
+        leaders = tuple(label for label, log in logs.items() if log >= top - TIE)
+        shares = {label: math.exp(log - top) for label, log in logs.items()}
+        total = sum(shares.values())
+        probabilities |= {label: share / total for label, share in shares.items()}
+        winner = next(label for label in self.tie_order() if label in leaders)
+        return Prediction(winner, probabilities, leaders if len(leaders) > 1 else (), False)
 
-    def _lab_factors(self, label: Label, row: Row) -> list[Weight]:
-        """What the lab multiplies, in its order."""
-        size, count = self.counts.rows[label], self.counts.pairs[label].get
-        factors = [quotient(count(pair, 0), size) for pair in reversed(row)]
-        return [*factors, quotient(size, self.counts.total)]
+    def predict(self, row: Row) -> Label | None:
+        return self.classify(row).label
 
-    def _unseen_values(self, attribute: Hashable, column: Column) -> set[Hashable]:
-        """The values that take part although no row has them as a pair."""
-        if self.estimator.values == "seen":
-            return set()
-        declared = self.counts.declared_values.get(attribute, ())
-        unseen = {value for value in declared if value not in column.cells}
-        if self.estimator.missing == "value" and any(
-            column.known.get(label, 0) < rows * (1 - TIE)
-            for label, rows in self.counts.rows.items()
-        ):
-            unseen.add(ABSENT)
-        return unseen
+    # Many rows
+
+    def scorer(self, dataset: Dataset, left_out: bool) -> Callable[[Selection], Floats]:
+        """A function from some of the rows to their log joints, shaped (classes, rows).
+
+        If `left_out`, these are the rows that were learnt, and each is scored without itself.
+        """
+
+        def log_joints(rows: Selection) -> Floats:
+            found = self.ask_each(self.log_joint, dataset.take(rows), left_out)
+            return np.array([[logs.get(c, -math.inf) for c in self.classes] for logs in found]).T
+
+        return log_joints
+
+    def ask_each(self, ask: Callable[[Row], Any], dataset: Dataset, left_out: bool) -> list[Any]:
+        """The answers of a one-row method for every row."""
+        if not left_out:
+            return [ask(dataset.row(index)) for index in range(len(dataset))]
+        answers = []
+        for index in range(len(dataset)):
+            label, row, weight = example_of(dataset, index)
+            with self.without(label, row, weight):
+                answers.append(ask(row))
+        return answers
+
+    def class_codes(self, target: Nominal) -> Codes:
+        """Each row's place in `classes`."""
+        return recoded(target, self.classes)
 
 
-def _scaled_product(factors: Iterable[Weight]) -> tuple[float, float]:
-    """A product as (exponent, mantissa), rounded as floats are but without their limits."""
-    exponent, mantissa = 0, 1.0
-    for factor in factors:
-        if not factor:
-            return -math.inf, 0.0
-        mantissa, shift = math.frexp(mantissa * factor)
-        exponent += shift
-    return exponent, mantissa
+def example_of(dataset: Dataset, index: int) -> tuple[Label, Row, Weight]:
+    weight = 1 if dataset.weights is None else exact(float(dataset.weights[index]))
+    return dataset.target.cell(index), dataset.row(index), weight
+
+
+def recoded(column: Nominal, values: Sequence[Any]) -> Codes:
+    """Each row's place in `values`, or -1 if it has none."""
+    places = {value: place for place, value in enumerate(values)}
+    return np.array([*(places.get(value, -1) for value in column.values), -1]).take(column.codes)

@@ -1,6 +1,6 @@
-"""Ways to test an estimator on a table. Rows of unknown class take no part.
+"""Fitting a model to a data set, and the ways to test it. Rows of unknown class take no part.
 
-Each takes a `progress` function, which it calls with the share of the work that is done.
+Each test takes a `progress` function, which it calls with the share of the work that is done.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -9,15 +9,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from bayeslog.data.dataset import Dataset
+from bayeslog.data.dataset import MISSING, Codes, Dataset
 from bayeslog.files import InputError
-from bayeslog.models.categories import Categories
+from bayeslog.models.catalog import new_model
 from bayeslog.models.estimators import Estimator
-from bayeslog.models.fitted import Fitted, fit, is_training, training_rows
-from bayeslog.models.layout import Codes, Data, Floats, Layout
-from bayeslog.models.measures import Measures, pooled
 from bayeslog.models.metrics import Evaluation
-from bayeslog.models.scoring import Scores, placed, score, score_data
+from bayeslog.models.model import Model
+from bayeslog.models.scoring import Scores, placed, score
 
 Progress: TypeAlias = Callable[[float], None] | None
 
@@ -29,54 +27,97 @@ _TUNING_ROWS = 5000
 _NESTED_ROWS = 100
 
 
-def on_training(table: Dataset, estimator: Estimator, progress: Progress = None) -> Evaluation:
+def fit(dataset: Dataset, estimator: Estimator) -> Model:
+    """A model of the rows that have a class and a weight, with alpha auto settled."""
+    training, _ = training_rows(dataset)
+    return tune(_counted(training, estimator), training, estimator)
+
+
+def training_rows(dataset: Dataset) -> tuple[Dataset, Codes]:
+    """The rows that can be learnt from, and where they stand in the data set."""
+    usable = dataset.target.codes != MISSING
+    if dataset.weights is not None:
+        usable &= dataset.weights > 0
+    if not len(rows := np.flatnonzero(usable)):
+        raise InputError("there are no rows with a class to learn from")
+    return dataset if len(rows) == len(dataset) else dataset.take(rows), rows
+
+
+def tune(model: Model, training: Dataset, estimator: Estimator) -> Model:
+    """With alpha auto, give a model of these rows the alpha of least leave-one-out log loss."""
+    if not estimator.auto:
+        return model
+    rows = None
+    if len(training) > _TUNING_ROWS:
+        rows = np.random.default_rng(0).permutation(len(training))[:_TUNING_ROWS]
+
+    def loss(candidate: Estimator) -> float:
+        model.estimator = candidate
+        blocks = score(model, training, left_out=True, only=rows)
+        return round(Evaluation.of(blocks, training.target, model, "").log_loss, 9)
+
+    model.estimator = min((estimator._replace(alpha=a, auto=False) for a in ALPHAS), key=loss)
+    return model
+
+
+def on_training(dataset: Dataset, estimator: Estimator, progress: Progress = None) -> Evaluation:
     """Classify the very rows that were learnt from."""
-    return replace(on_test(table, table, estimator, progress), method="training rows")
+    return replace(on_test(dataset, dataset, estimator, progress), method="training rows")
 
 
 def on_test(
-    table: Dataset, test: Dataset, estimator: Estimator, progress: Progress = None
+    dataset: Dataset, test: Dataset, estimator: Estimator, progress: Progress = None
 ) -> Evaluation:
-    """Learn from `table` and classify `test`, whose columns and values match by name."""
-    fitted = fit(table, tuned(table, estimator))
-    classes = tuple(dict.fromkeys(fitted.classes + test.target.values))
-    actual = Layout(classes, (), {}).encode(test).classes
-    blocks = watched(score(fitted, test), len(test), progress)
-    majority = int(fitted.categories.rows.argmax())
-    return Evaluation.of(blocks, actual, classes, fitted.estimator, "test rows", majority)
+    """Learn from `dataset` and classify `test`, whose columns and values match by name."""
+    model = fit(dataset, estimator)
+    blocks = watched(score(model, test), len(test), progress)
+    return Evaluation.of(blocks, test.target, model, "test rows")
 
 
-def leave_one_out(table: Dataset, estimator: Estimator, progress: Progress = None) -> Evaluation:
+def leave_one_out(dataset: Dataset, estimator: Estimator, progress: Progress = None) -> Evaluation:
     """Classify each row by all the others."""
-    whole, data, rows = learnt(table, estimator)
-    if len(data) < 2:
+    training, rows = training_rows(dataset)
+    if len(training) < 2:
         raise InputError("leave-one-out needs at least 2 rows with a class")
-    blocks = watched(placed(_left_out(whole, data), rows), len(data), progress)
-    return Evaluation.of(blocks, table.target.codes, whole.classes, estimator, "leave-one-out")
+    model = _counted(training, estimator)
+    blocks = watched(placed(_left_out(model, training), rows), len(rows), progress)
+    return Evaluation.of(blocks, dataset.target, model, "leave-one-out")
 
 
-def score_left_out(
-    table: Dataset, estimator: Estimator, weights: Floats | None = None
-) -> Iterator[Scores]:
+def score_left_out(dataset: Dataset, estimator: Estimator) -> Iterator[Scores]:
     """Classify each row by all the others, exactly, in one pass. Blocks come in no set order."""
-    whole, data, rows = learnt(table, estimator, weights)
-    yield from placed(_left_out(whole, data), rows)
-    if len(others := np.delete(np.arange(len(table)), rows)):
-        unused = whole.layout.encode(table)[others]
-        yield from placed(score_data(with_alpha(whole, data), unused), others)
+    training, rows = training_rows(dataset)
+    model = _counted(training, estimator)
+    yield from placed(_left_out(model, training), rows)
+    if len(unused := np.delete(np.arange(len(dataset)), rows)):
+        yield from score(tune(model, training, estimator), dataset, only=unused)
 
 
 def cross_validate(
-    table: Dataset, estimator: Estimator, folds: int = 10, seed: int = 0, progress: Progress = None
+    dataset: Dataset, estimator: Estimator, folds: int = 10, seed: int = 0, progress: Progress = None
 ) -> Evaluation:
     """Deal each class's rows evenly into folds, and classify each fold by the others."""
+    training, rows = training_rows(dataset)
+    if not 2 <= folds <= len(training):
+        raise InputError(f"{folds} folds cannot be made: give from 2 to the {len(training)} rows")
+    dealt = stratified_folds(training.target.codes, folds, seed)
+    parts = [_counted(training.take(fold), estimator) for fold in dealt]
+    whole = parts[0].blank()
+    for part in parts:
+        whole.merge(part)
+    model = whole.blank()  # It goes on knowing the values of a fold that is held out.
+    model.merge(whole)
+
+    def blocks() -> Iterator[Scores]:
+        for fold, part in zip(dealt, parts, strict=True):
+            model.merge(part, -1)
+            if estimator.auto:
+                tune(model, _without(training, fold), estimator)
+            yield from placed(score(model, training.take(fold)), rows[fold])
+            model.merge(part)
+
     method = f"{folds}-fold cross-validation"
-    whole, data, rows = learnt(table, estimator)
-    if not 2 <= folds <= len(data):
-        raise InputError(f"{folds} folds cannot be made: give from 2 to the {len(data)} rows")
-    blocks = _folded(whole, data, stratified_folds(data.classes, folds, seed))
-    blocks = watched(placed(blocks, rows), len(data), progress)
-    return Evaluation.of(blocks, table.target.codes, whole.classes, estimator, method)
+    return Evaluation.of(watched(blocks(), len(rows), progress), dataset.target, whole, method)
 
 
 def stratified_folds(classes: Codes, folds: int, seed: int) -> list[Codes]:
@@ -86,81 +127,29 @@ def stratified_folds(classes: Codes, folds: int, seed: int) -> list[Codes]:
     return [np.sort(dealt[fold::folds]) for fold in range(folds)]
 
 
-def tuned(table: Dataset, estimator: Estimator, weights: Floats | None = None) -> Estimator:
-    """With alpha auto, the estimator whose alpha has the least leave-one-out log loss on `table`.
+def _counted(training: Dataset, estimator: Estimator) -> Model:
+    model = new_model(training.schema, estimator, training.class_order)
+    model.add_many(training)
+    return model
 
-    Any other estimator is returned as it is.
-    """
+
+def _left_out(model: Model, training: Dataset) -> Iterator[Scores]:
+    estimator = model.estimator
     if not estimator.auto:
-        return estimator
-    whole, data, _ = learnt(table, estimator, weights)
-    return with_alpha(whole, data).estimator
-
-
-def learnt(
-    table: Dataset, estimator: Estimator, weights: Floats | None = None
-) -> tuple[Fitted, Data, Codes]:
-    """A model of a table, the rows it learnt from, and where those stand in the table."""
-    layout = Layout.of(table, estimator)
-    data = layout.encode(table, weights)
-    training = training_rows(data)
-    return Fitted.of(layout, training, estimator), training, np.flatnonzero(is_training(data))
-
-
-def with_alpha(fitted: Fitted, data: Data) -> Fitted:
-    """A model of `data` with alpha auto settled."""
-    if not fitted.estimator.auto:
-        return fitted
-    if len(data) > _TUNING_ROWS:
-        data = data[np.random.default_rng(0).permutation(len(data))]
-    actual = data.classes[:_TUNING_ROWS]
-
-    def loss(model: Fitted) -> float:
-        blocks = score_data(model, data, left_out=True, limit=len(actual))
-        return round(Evaluation.of(blocks, actual, model.classes, model.estimator, "").log_loss, 9)
-
-    settings = (fitted.estimator._replace(alpha=alpha, auto=False) for alpha in ALPHAS)
-    return min((replace(fitted, estimator=estimator) for estimator in settings), key=loss)
-
-
-def _folded(whole: Fitted, data: Data, folds: list[Codes]) -> Iterator[Scores]:
-    layout, estimator = whole.layout, whole.estimator
-    numbers = Data([], data.numbers, data.classes)
-    moments = np.array([Measures.of(layout, numbers[rows], estimator).moments for rows in folds])
-    for index, rows in enumerate(folds):
-        held = data[rows]
-        if whole.measures.steps is None:
-            measures = Measures(layout, pooled(np.delete(moments, index, axis=0)))
-        else:
-            measures = Measures.of(layout, _without(numbers, rows), estimator)
-        categories = whole.categories.without(Categories.of(layout, held))
-        fitted = Fitted(estimator, categories, measures, whole.in_file)
-        if estimator.auto:
-            fitted = with_alpha(fitted, _without(data, rows))
-        yield from placed(score_data(fitted, held), rows)
-
-
-def _left_out(whole: Fitted, data: Data) -> Iterator[Scores]:
-    return _nested(whole, data) if whole.estimator.auto else score_data(whole, data, left_out=True)
-
-
-def _nested(whole: Fitted, data: Data) -> Iterator[Scores]:
-    """Leave-one-out in which no row has a say in the alpha that it is scored with."""
-    groups = len(data) if len(data) <= _NESTED_ROWS else 10
+        yield from score(model, training, left_out=True)
+        return
+    # No row has a say in the alpha that it is scored with.
+    groups = len(training) if len(training) <= _NESTED_ROWS else 10
     chosen: dict[Estimator, list[Codes]] = {}
-    for rows in stratified_folds(data.classes, groups, seed=0):
-        rest = _without(data, rows)
-        estimator = with_alpha(Fitted.of(whole.layout, rest, whole.estimator), rest).estimator
-        chosen.setdefault(estimator, []).append(rows)
-    for estimator, parts in chosen.items():
-        rows = np.concatenate(parts)
-        rows_first = data[np.concatenate([rows, np.delete(np.arange(len(data)), rows)])]
-        fitted = replace(whole, estimator=estimator)
-        yield from placed(score_data(fitted, rows_first, left_out=True, limit=len(rows)), rows)
+    for rows in stratified_folds(training.target.codes, groups, seed=0):
+        chosen.setdefault(fit(_without(training, rows), estimator).estimator, []).append(rows)
+    for model.estimator, parts in chosen.items():
+        yield from score(model, training, left_out=True, only=np.concatenate(parts))
+    model.estimator = estimator
 
 
-def _without(data: Data, rows: Codes) -> Data:
-    return data[np.delete(np.arange(len(data)), rows)]
+def _without(dataset: Dataset, rows: Codes) -> Dataset:
+    return dataset.take(np.delete(np.arange(len(dataset)), rows))
 
 
 def stage(progress: Progress, index: int, stages: int) -> Progress:

@@ -1,0 +1,155 @@
+"""What Naive Bayes asks of a kind of column."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeAlias
+
+from bayeslog.data.schema import Attribute
+from bayeslog.models.arithmetic import Weight, change, exact, np
+from bayeslog.models.model import Conditional, Label, Model
+
+if TYPE_CHECKING:
+    from bayeslog.data.dataset import Codes, Column, Dataset, Floats, Selection
+
+
+class Batch(NamedTuple):
+    """Rows to learn from or to score, with each one's place in the model's classes.
+
+    If `left_out`, each is to be scored without itself.
+    """
+
+    dataset: Dataset
+    classes: Codes
+    left_out: bool = False
+
+
+class Block:
+    """Some rows of a batch, and their log joints so far, shaped (classes, rows).
+
+    Leaving a row out changes its own class's factors, so that class's sum is kept apart, in `own`.
+    """
+
+    def __init__(self, batch: Batch, rows: Selection, width: int) -> None:
+        weights = batch.dataset.weights
+        self.rows = rows
+        self.classes = batch.classes[rows]
+        self.weights: Any = 1 if weights is None else weights[rows]
+        self.logs: Floats = by_class(np.zeros((width, len(self.classes))))
+        self.own: Floats = np.zeros(len(self.classes))
+
+
+# Adds a column's log factors to a block.
+Scorer: TypeAlias = Callable[[Block], None]
+
+
+class Distribution(Conditional):
+    """P(value | class) for one attribute of a `model`, whose classes and settings it reads."""
+
+    # Whether its values must be numbers, or things that `float` takes.
+    takes_numbers: ClassVar[bool] = False
+
+    def __init__(self, attribute: Attribute, model: Model) -> None:
+        self.name = attribute.name
+        self.kind = attribute.kind
+        self.model = model
+
+    @property
+    def attribute(self) -> Attribute:
+        return Attribute(self.name, self.kind)
+
+    @abstractmethod
+    def add(self, label: Label, value: Any, weight: Weight) -> None:
+        """Learn one value. A negative weight undoes that."""
+
+    @abstractmethod
+    def add_many(self, column: Column, batch: Batch) -> None: ...
+
+    def add_missing(self, label: Label, weight: Weight) -> None:
+        """Learn that rows lack the attribute."""
+
+    def declare(self, values: Iterable[Any], count: int = 1) -> None:
+        """Learn that the file has these values, whether or not a training row does."""
+
+    @abstractmethod
+    def merge(self, other: Self, sign: int) -> None: ...
+
+    @abstractmethod
+    def scorer(self, column: Column, batch: Batch) -> Scorer: ...
+
+    @abstractmethod
+    def state(self) -> dict[Label, Any]:
+        """What was learnt about each class, as plain data."""
+
+    @abstractmethod
+    def restore(self, state: Mapping[Label, Any]) -> None: ...
+
+
+class ValueCounts(Distribution):
+    """A base for distributions that keep `counts[label][value]`, which holds no zeros."""
+
+    def __init__(self, attribute: Attribute, model: Model) -> None:
+        super().__init__(attribute, model)
+        self.counts: defaultdict[Label, dict[Any, Weight]] = defaultdict(dict)
+
+    def add(self, label: Label, value: Any, weight: Weight) -> None:
+        self.add_counts(label, {value: weight})
+
+    def add_counts(self, label: Label, counts: Mapping[Any, Weight]) -> None:
+        add_weights(self.counts[label], counts)
+
+    def add_many(self, column: Column, batch: Batch) -> None:
+        values, codes = column.categories
+        classes, weights = self.model.classes, batch.dataset.weights
+        # Each class has a cell for a missing value, and then one for each value.
+        width = len(values) + 1
+        cells, totals = _tally(batch.classes * width + codes + 1, weights, len(classes) * width)
+        starts = np.searchsorted(cells, np.arange(len(classes) + 1) * width).tolist()
+        places = (cells % width - 1).tolist()
+        counts = totals.tolist() if weights is None else list(map(exact, totals.tolist()))
+        for label, (start, end) in zip(classes, pairwise(starts), strict=True):
+            if start < end and places[start] < 0:
+                self.add_missing(label, counts[start])
+                start += 1
+            found = map(values.__getitem__, places[start:end])
+            self.add_counts(label, dict(zip(found, counts[start:end], strict=True)))
+
+    def merge(self, other: Self, sign: int) -> None:
+        for label, counts in other.counts.items():
+            self.add_counts(label, counts if sign > 0 else {v: -n for v, n in counts.items()})
+
+    def state(self) -> dict[Label, Any]:
+        return {
+            label: {value: float(count) for value, count in counts.items()}
+            for label, counts in self.counts.items()
+        }
+
+    def restore(self, state: Mapping[Label, Any]) -> None:
+        for label, counts in state.items():
+            self.add_counts(label, {value: exact(count) for value, count in counts.items()})
+
+
+def add_weights(weights: dict[Any, Weight], more: Mapping[Any, Weight]) -> None:
+    if weights.keys().isdisjoint(more):
+        weights.update(more)
+    else:
+        for key, weight in more.items():
+            change(weights, key, weight)
+
+
+def by_class(grid: Floats) -> Floats:
+    """An array shaped (classes, n), laid out for speed: numpy wants the longer runs contiguous."""
+    return np.asfortranarray(grid) if len(grid) > 24 else np.ascontiguousarray(grid)
+
+
+def _tally(cells: Codes, weights: Floats | None, size: int) -> tuple[Codes, Any]:
+    """The distinct cells, all below `size`, in order, and the weight of each."""
+    if size <= 4 * len(cells) + 1000:
+        totals = np.bincount(cells, weights)
+        found = totals.nonzero()[0]
+        return found, totals[found]
+    found, inverse = np.unique(cells, return_inverse=True)
+    return found, np.bincount(inverse, weights)

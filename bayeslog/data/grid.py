@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bayeslog.data.columns import first_row, length
-from bayeslog.data.dataset import Column, Nominal
+from bayeslog.data.dataset import Column, Dataset, Nominal
 from bayeslog.data.schema import standard_order
 from bayeslog.data.words import name_key, shown, suggestion
 from bayeslog.files import InputError
@@ -37,6 +37,8 @@ class Grid:
     keys: dict[str, str] = field(default_factory=dict)
     # The sort key of the classes.
     class_order: Callable[[str], Any] = standard_order
+    # Gives the data set of these rows whatever else the file says about them.
+    as_written: Callable[[Dataset], Dataset] | None = None
 
     def __len__(self) -> int:
         return length(self.columns[0])

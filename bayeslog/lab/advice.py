@@ -1,16 +1,22 @@
 """Notes on likely mistakes in a Naive Bayes query, each given once per query."""
 
-from collections.abc import Callable, Container, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import partial
 
-from bayeslog.lab.symbols import is_open, item_of, row_of, term_of
-from bayeslog.models.counts import Counts, Label, Pair, Row
+from bayeslog.data.schema import Pair, Row
+from bayeslog.lab.symbols import is_open, pairs_of, row_of, term_of
+from bayeslog.models.model import Label, Model
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.messages import show
 from bayeslog.prolog.terms.types import Term, Var, deref, is_compound
 
 _MOST_NOTES = 4
+_MOST_KNOWN = 10_000
+_OWN_PRIORS = (
+    "the built-in predicates count their own priors and do not call your class_prob/2;"
+    " to set them, use the option priors([Class=P, ...])"
+)
 
 
 class Advice:
@@ -21,22 +27,23 @@ class Advice:
         # A row that is left out for the moment is no reason to call its values unknown.
         self.left_out: Clause | None = None
 
-    def on_row(
-        self, counts: Counts, items: list[Term], row: Row, numeric: Container[Hashable] = ()
-    ) -> None:
+    def on_row(self, model: Model, items: list[Term], row: Row) -> None:
         """Note variables, and words that no example has."""
-        tables = list(counts.pairs.values())
-        strange = [pair for pair in row if pair not in tables[0]]
-        for table in tables[1:]:
-            strange = [pair for pair in strange if pair not in table]
-        if not strange or len(self._given) >= _MOST_NOTES:
+        if len(self._given) >= _MOST_NOTES:
             return
         excused = row_of(self.left_out.head[3]) if self.left_out else []
-        for item, pair in zip(items, row, strict=True):
+        for item, pair, as_given in zip(items, row, pairs_of(items), strict=True):
             if is_open(pair):
                 self._on_variables(item)
-            elif pair in strange and pair not in excused and pair[0] not in numeric:
-                self._once(pair, partial(self._unknown, counts, pair))
+            elif as_given not in excused and not model.has_seen(pair):
+                self._once(pair, partial(self._unknown, model, pair, item))
+
+    def on_own_priors(self) -> None:
+        self._once("priors", lambda: _OWN_PRIORS)
+
+    @property
+    def minds_all_zero(self) -> bool:
+        return "all zero" not in self._given
 
     def on_all_zero(self, winner: Label | None) -> None:
         def text() -> str:
@@ -45,11 +52,11 @@ class Advice:
 
         self._once("all zero", text)
 
-    def on_unknown_class(self, counts: Counts, label: Label) -> None:
-        self._once((None, label), partial(self.no_such_class, counts, label))
+    def on_unknown_class(self, model: Model, label: Label) -> None:
+        self._once((None, label), partial(self.no_such_class, model, label))
 
-    def no_such_class(self, counts: Counts, label: Label) -> str:
-        return f"no example has the class {self._show(label)}{self._hint(label, counts.rows)}"
+    def no_such_class(self, model: Model, label: Label) -> str:
+        return f"no example has the class {self._show(label)}{self._hint(label, model.priors())}"
 
     def _on_variables(self, item: Term) -> None:
         parts = [deref(part) for part in (item[1:] if is_compound(item, "=", 2) else [item])]
@@ -57,16 +64,16 @@ class Advice:
             if name[0] != "_" and any(type(part) is Var and part is deref(var) for part in parts):
                 self._once(name, partial(_about_variable, name))
 
-    def _unknown(self, counts: Counts, pair: Pair) -> str:
+    def _unknown(self, model: Model, pair: Pair, item: Term) -> str:
         attribute, value = pair
-        if attribute not in counts.columns:
-            hint = self._hint(attribute, counts.columns)
+        if attribute not in model.conditionals:
+            hint = self._hint(attribute, model.conditionals)
             return f"no example has the attribute {self._show(attribute)}{hint}"
         if type(term_of(value)) in (int, float):
             hint = "; for measurements, the option [estimator(laplace)] fits a normal curve"
         else:
-            hint = self._hint(value, counts.columns[attribute].cells)
-        return f"no example has {show(self._engine, item_of(pair))}{hint}"
+            hint = self._hint(value, model.conditionals[attribute].alternatives(_MOST_KNOWN))
+        return f"no example has {show(self._engine, item)}{hint}"
 
     def _hint(self, word: Hashable, known: Iterable[Hashable]) -> str:
         names = sorted(map(self._show, known))

@@ -5,9 +5,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from bayeslog.data.schema import Pair
 from bayeslog.lab.advice import nearest
 from bayeslog.lab.symbols import WHOLE_ITEM, row_of, symbol_of, term_of
-from bayeslog.models.counts import Pair
 from bayeslog.prolog.terms.types import NIL, Compound, Term, split_list
 
 _MOST_SHOWN = 10

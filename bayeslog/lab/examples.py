@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from bayeslog.lab.advice import Advice
 from bayeslog.lab.hooks import EXAMPLE
-from bayeslog.lab.symbols import WHOLE_ITEM, standard_order, term_of
+from bayeslog.lab.symbols import WHOLE_ITEM, term_of
 from bayeslog.lab.tally import Tally
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Halt
+from bayeslog.prolog.terms.errors import PrologError, existence_error
 from bayeslog.prolog.terms.traverse import subterms
-from bayeslog.prolog.terms.types import Term, Var, is_compound
+from bayeslog.prolog.terms.types import Term, Var, indicator, is_compound
 
 _ASSERTS = ("assert", "asserta", "assertz")
 
@@ -45,13 +46,13 @@ class Examples:
         clauses = self._predicate.clauses
         if not clauses:
             return None
-        counts = self.tally.counts_at_hand()
+        model = self.tally.sample()
         values = {
-            attribute: [term_of(value) for value in column.cells]
-            for attribute, column in counts.columns.items()
+            attribute: [term_of(value) for value in column.totals()]
+            for attribute, column in model.conditionals.items()
             if attribute is not WHOLE_ITEM and type(attribute) in (str, int)
         }
-        classes = sorted(counts.rows, key=standard_order)
+        classes = model.classes
         return Summary(self._predicate.source, len(clauses), list(map(term_of, classes)), values)
 
     @contextmanager
@@ -104,6 +105,11 @@ class Examples:
 
     def lost_track(self) -> None:
         self._has_changed = True
+
+
+def no_examples() -> PrologError:
+    advice = "no examples are loaded, so load a data set first, for instance with [loandata]."
+    return existence_error("examples", indicator(*EXAMPLE), advice)
 
 
 def _rows(count: int) -> str:

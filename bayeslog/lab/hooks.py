@@ -2,23 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
 from pathlib import Path
 from typing import Final
 
 from bayeslog.data.formats.suffixes import SUFFIXES, is_table_file, is_table_text
 from bayeslog.files import InputError, bundled
+from bayeslog.lab.facts.declarations import MARK, Declarations
 from bayeslog.lab.mistakes import capitalised_value
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.loader.loading import shown_path
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.hooks import Hooks
+from bayeslog.prolog.syntax.reader import PrologSyntaxError
 from bayeslog.prolog.terms.errors import error
 from bayeslog.prolog.terms.types import Compound, Term, Var
 
 EXAMPLE: Final[Indicator] = ("example", 3)
 
-_DECLARATION = re.compile(r"%table: *attribute\(.*")
+_DECLARATION = re.compile(rf"{MARK} *((?:attribute|class)\(.*)")
 
 
 class LabHooks(Hooks):
@@ -41,16 +42,29 @@ class LabHooks(Hooks):
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         engine.database.data_predicates.add(EXAMPLE)
-        # By source, a function that tells whether each attribute is numeric, where the source says.
-        self.column_kinds: dict[str, Callable[[], dict[str, bool]]] = {}
+        # By source, what it says about its columns, or else the lines that will tell.
+        self._declared: dict[str | None, Declarations | list[str]] = {}
+        self._nothing_declared = Declarations()
+
+    def declarations(self, source: str | None) -> Declarations:
+        found = self._declared.get(source) or self._nothing_declared
+        if isinstance(found, Declarations):
+            return found
+        declared, place = Declarations(), f"{shown_path(str(source))}, a {MARK} line"
+        try:
+            for line in found:
+                declared.take(self._engine.reader.parse(line).term, place)
+        except PrologSyntaxError as failure:
+            raise InputError(f"{place}: {failure}") from failure
+        self._declared[source] = declared
+        return declared
 
     def facts_in(
         self, path: Path, text: Callable[[], str], options: Mapping[str, Term]
     ) -> Iterable[Compound] | None:
         if not (is_table_file(path) or is_table_text(path, text())):
             return None
-        from bayeslog.data.dataset import Numeric
-        from bayeslog.lab.facts import example_terms
+        from bayeslog.lab.facts.columns import example_terms
         from bayeslog.lab.load import load_dataset
 
         try:
@@ -61,19 +75,12 @@ class LabHooks(Hooks):
                 "unusable_data", advice if " --" in str(failure) else str(failure)
             ) from failure
         self._engine.note(f"{dataset.name}: {', '.join(dataset.notes)}")
-        kinds = {column.name: isinstance(column, Numeric) for column in dataset.table.attributes}
-        self.column_kinds[str(path)] = lambda: kinds
+        self._declared[str(path)] = Declarations.of(dataset.table.schema)
         return example_terms(dataset.table, dataset.row_labels)
 
     def before_consulting(self, source: str, text: str) -> None:
-        self.column_kinds[source] = partial(_declared_kinds, _DECLARATION.findall(text), source)
+        self._declared[source] = _DECLARATION.findall(text)
 
     def check_clause(self, term: Term, variables: Mapping[str, Var]) -> None:
         if mistake := capitalised_value(term, variables):
             raise error("unusable_data", mistake)
-
-
-def _declared_kinds(lines: list[str], source: str) -> dict[str, bool]:
-    from bayeslog.lab.facts_file import declared_numeric
-
-    return declared_numeric("\n".join(lines), f"{shown_path(source)}, %table: attribute line")

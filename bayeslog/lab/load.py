@@ -82,10 +82,11 @@ def load_dataset(source: str, options: ReadOptions | None = None) -> DataFile:
     examples, tests = _grids(source, options, None)
     if examples is None:
         raise InputError(f"{source}: there are test/3 facts, but no example/3 facts to learn from")
-    reading = assign_roles(examples, options)
-    return DataFile(
-        PurePath(source).name, reading, align(tests, reading, options) if tests else None
-    )
+    reading = _as_written(examples, assign_roles(examples, options))
+    # The test/3 facts of a file spell their values as exactly as its examples do.
+    exact = replace(options, case=options.case or "keep")
+    test_reading = _as_written(tests, align(tests, reading, exact)) if tests else None
+    return DataFile(PurePath(source).name, reading, test_reading)
 
 
 def load_like(source: str, dataset: DataFile, options: ReadOptions | None = None) -> DataFile:
@@ -106,7 +107,7 @@ def load_like(source: str, dataset: DataFile, options: ReadOptions | None = None
         examples, tests = _grids(source, options, hint)
     grid = tests or examples
     assert grid is not None
-    return DataFile(PurePath(source).name, align(grid, dataset.reading, options))
+    return DataFile(PurePath(source).name, _as_written(grid, align(grid, dataset.reading, options)))
 
 
 def locate(source: str) -> Path:
@@ -124,6 +125,10 @@ def locate(source: str) -> Path:
     raise InputError(f"{source}: there is no such file; the bundled data sets are {names}")
 
 
+def _as_written(grid: Grid, reading: Reading) -> Reading:
+    return replace(reading, table=grid.as_written(reading.table)) if grid.as_written else reading
+
+
 def _grids(
     source: str, options: ReadOptions, hint: HeaderHint | None
 ) -> tuple[Grid | None, Grid | None]:
@@ -131,7 +136,7 @@ def _grids(
     file, promised = contents(path, options.encoding), format_of(path)
     is_facts = promised == "facts" if promised else _FACT.search(file.data, 0, 1 << 16)
     if is_facts and file.is_text:
-        from bayeslog.lab.facts_file import read_facts
+        from bayeslog.lab.facts.reader import read_facts
 
         grids = read_facts(file.data.decode(), source, options)
     else:

@@ -18,7 +18,7 @@ def capitalised_value(term: Term, variables: Mapping[str, Var]) -> str | None:
     pairs, tail = split_list(term[3])
     if tail != NIL or not all(is_compound(pair, "=", 2) for pair in pairs):
         return None
-    if term[0] == "test" and not pairs:
+    if not pairs:
         return None
     names = {variable: name for name, variable in variables.items() if name[0] != "_"}
     for word in map(deref, (term[2], *(side for pair in pairs for side in pair[1:]))):

@@ -2,13 +2,11 @@
 
 from typing import NamedTuple
 
-from bayeslog.lab.examples import Examples
-from bayeslog.lab.hooks import EXAMPLE
-from bayeslog.lab.models import Models
-from bayeslog.lab.symbols import is_open, pairs_of, standard_order, symbol_of, term_of
-from bayeslog.models.counts import Counts, Label, Row
-from bayeslog.models.estimators import ESTIMATORS, LAB, Estimator, estimator_named
-from bayeslog.models.model import Model
+from bayeslog.data.schema import Row
+from bayeslog.lab.examples import Examples, no_examples
+from bayeslog.lab.symbols import is_open, number_of, pairs_of, standard_order, symbol_of, term_of
+from bayeslog.models.estimators import LAB, OPTIONS, Estimator, estimator_from
+from bayeslog.models.model import Label, Model
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.terms.errors import (
     domain_error,
@@ -22,13 +20,14 @@ from bayeslog.prolog.terms.types import (
     Term,
     Var,
     deref,
-    indicator,
     make_list,
     split_list,
 )
 
 _FORM = "the form is a list of Attribute=Value, such as [emp=yes, buy=comp]"
-_OPTIONS = f"the options are estimator({' | '.join(ESTIMATORS)}), alpha(A), alpha(auto) and m(M)"
+_OPTIONS = "the options are " + ", ".join(f"{name}({o.metavar})" for name, o in OPTIONS.items())
+# With no options: the lab's rules, but a Gaussian for what its file marks as a measurement.
+DEFAULT = LAB._replace(numbers="floored")
 
 
 class Question(NamedTuple):
@@ -48,7 +47,7 @@ def to_pairs(term: Term) -> list[Term]:
 
 
 def to_estimator(options: Term) -> Estimator:
-    """The lab's estimator, unless the options say otherwise. `alpha` and `m` imply laplace."""
+    """The estimator that a list of options chooses."""
     items, end = split_list(options)
     if end != NIL:
         raise expected("list", end if type(end) is Var else options, _OPTIONS)
@@ -58,40 +57,54 @@ def to_estimator(options: Term) -> Estimator:
         value = deref(option[1]) if name else option
         if type(value) is Var:
             raise instantiation_error(_OPTIONS)
-        if name not in ("estimator", "alpha", "m") or type(value) not in (str, int, float):
+        if name not in OPTIONS or type(value) not in (str, int, float):
             raise domain_error("bayes_option", option, _OPTIONS)
         settings[name] = value
     try:
-        return estimator_named(settings.pop("estimator", "laplace" if items else "lab"), **settings)
-    except (ValueError, OverflowError) as error:
+        return estimator_from(settings, DEFAULT)
+    except ValueError as error:
         raise domain_error("bayes_option", options, str(error)) from None
 
 
-def counts_of(engine: Engine) -> Counts:
-    counts = engine.part(Examples).tally.counts()
-    if not counts.rows:
-        advice = "no examples are loaded, so load a data set first, for instance with [loandata]."
-        raise existence_error("examples", indicator(*EXAMPLE), advice)
-    return counts
+def model_of(engine: Engine, estimator: Estimator = LAB, row: Row | None = None) -> Model:
+    model = engine.part(Examples).tally.model(estimator, row)
+    if not any(model.sizes.values()):
+        raise no_examples()
+    if estimator.auto:
+        if "tuned" not in model.cache:
+            from bayeslog.lab.snapshot import Snapshot
+            from bayeslog.models.validation import fit
+
+            rows = Snapshot(engine, estimator, settle=False).dataset.table
+            model.cache["tuned"] = fit(rows, estimator).estimator
+        model.estimator = model.cache["tuned"]
+    return model
 
 
-def ask(engine: Engine, items: list[Term], estimator: Estimator = LAB) -> Question:
-    counts, row, examples = counts_of(engine), pairs_of(items), engine.part(Examples)
-    if not estimator.literal:
-        model = engine.part(Models).model(counts, estimator)
-        examples.advice.on_row(counts, items, row, numeric=model.bells)
-        for attribute, value in row:
-            if attribute in model.bells and type(term_of(value)) not in (int, float, Var):
-                raise type_error("number", term_of(value), f"{attribute} is a measurement")
-        return Question(model, [pair for pair in row if not is_open(pair)])
-    examples.advice.on_row(counts, items, row)
-    return Question(Model(examples.tally.matched(counts, row), LAB, standard_order), row)
+def ask(engine: Engine, items: list[Term], estimator: Estimator, advise: bool = True) -> Question:
+    """With `advise`, likely mistakes in the items are noted."""
+    examples = engine.part(Examples)
+    row = examples.tally.row(pairs_of(items))
+    model = model_of(engine, estimator, row)
+    if model.measurements:
+        for pair in row:
+            if pair[0] in model.measurements and number_of(pair[1]) is None and not is_open(pair):
+                raise type_error("number", term_of(pair[1]), f"{pair[0]} is a measurement")
+    if advise:
+        examples.advice.on_row(model, items, row)
+    return Question(model, row)
 
 
-def known_class(engine: Engine, counts: Counts, term: Term) -> Label:
+def note_own_priors(engine: Engine) -> None:
+    """A program may define class_prob/2 in the hope of changing the priors."""
+    if (own := engine.database.user.local(("class_prob", 2))) and own.defined:
+        engine.part(Examples).advice.on_own_priors()
+
+
+def known_class(engine: Engine, model: Model, term: Term) -> Label:
     label = symbol_of(term)
-    if label not in counts.rows:
-        advice = engine.part(Examples).advice.no_such_class(counts, label)
+    if label not in model.priors():
+        advice = engine.part(Examples).advice.no_such_class(model, label)
         raise existence_error("class", term, advice)
     return label
 

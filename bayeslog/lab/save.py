@@ -8,6 +8,9 @@ from typing import Any, TextIO
 
 import numpy as np
 
+from bayeslog.lab.symbols import value_term, written
+from bayeslog.prolog.terms.types import String
+from bayeslog.data.schema import Pattern
 from bayeslog.data.columns import frequencies, respelled
 from bayeslog.data.dataset import Column, Dataset, Nominal, Numeric
 from bayeslog.data.formats.write import write_arff, write_csv
@@ -15,7 +18,7 @@ from bayeslog.data.infer.roles import Reading, distinct_names
 from bayeslog.data.options import Progress, ReadOptions
 from bayeslog.data.words import counted, listed
 from bayeslog.files import InputError, check_replaceable, replacing
-from bayeslog.lab.facts_writer import write_facts
+from bayeslog.lab.facts.writer import write_facts
 from bayeslog.lab.load import DataFile, load_dataset
 
 SUFFIXES = (".pl", ".csv", ".arff")
@@ -49,9 +52,10 @@ def save_dataset(
     lines = [f"Wrote {counted(len(dataset.table), 'row')} to {path}."]
     with replacing(path) as file:
         if suffix == ".pl":
-            write_facts(file, dataset, progress)
+            write_facts(file, dataset.reading, dataset.test_reading, progress)
             check(path, file)
             return lines
+        dataset = _as_text(dataset, path)
         _write_table(file, suffix, relation, dataset.reading, progress)
         check(path, file)
         if flags := _flags_to_read_back(file.name, dataset.reading, path):
@@ -66,6 +70,50 @@ def save_dataset(
     if suffix == ".csv" and (unused := _unused_values(dataset.table)):
         lines.append(f"CSV cannot declare values that no row has: {listed(unused)}.")
     return lines
+
+
+def _as_text(file: DataFile, path: Path) -> DataFile:
+    """The data with every value as plain text, if that keeps all the values apart."""
+    readings = [reading for reading in (file.reading, file.test_reading) if reading]
+    for reading in readings:
+        _refuse_repeats(reading.table, path)
+    # Weka wants one header for both files, and the test rows' has the values of both.
+    wanted = {c.name: c for c in readings[-1].table.columns} if path.suffix.lower() == ".arff" else {}
+
+    def plain(column: Any) -> Any:
+        if not isinstance(column, Nominal):
+            return column
+        other = wanted.get(column.name)
+        first: dict[str, str] = {}
+        for value in (*column.values, *(other.values if isinstance(other, Nominal) else ())):
+            if (earlier := first.setdefault(_text(value), value)) != value:
+                both = " and ".join(written(value_term(each)) for each in (earlier, value))
+                raise InputError(
+                    f"{path}: {both} in {column.name} would become one value; "
+                    "write a .pl file instead"
+                )
+        return respelled(column, list(map(_text, column.values)), list(first))
+
+    training, *tests = (
+        replace(r, table=Dataset(tuple(map(plain, r.table.attributes)), plain(r.table.target)))
+        for r in readings
+    )
+    return DataFile(file.name, training, *tests)
+
+
+def _text(value: str) -> str:
+    term = value_term(value)
+    return term if type(term) is str else term.text if type(term) is String else str(value)
+
+
+def _refuse_repeats(table: Dataset, path: Path) -> None:
+    for index in range(len(table)) if table.irregular else ():
+        names = [name for name, value in table.row(index) if not isinstance(value, Pattern)]
+        if len(set(names)) < len(names):
+            raise InputError(
+                f"{path}: row {index + 1} gives {max(names, key=names.count)} more than one value, "
+                "which a table cannot hold; write a .pl file instead"
+            )
 
 
 def _labels(reading: Reading) -> list[Column]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from bayeslog.data.formats.suffixes import is_table_file
 from bayeslog.files import InputError, check_replaceable, read_text, replacing
 from bayeslog.lab.hooks import EXAMPLE
-from bayeslog.lab.questions import counts_of
+from bayeslog.lab.questions import model_of
 from bayeslog.lab.tally import facts_of
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.syntax.operators import Operators
@@ -23,7 +23,7 @@ _SAVED_LINE = re.compile(
 
 def save(engine: Engine, path: Path, force: bool = False) -> None:
     """The examples and test rows: as facts, or as the table that the name asks for."""
-    counts_of(engine)
+    model_of(engine)
     if not path.name:
         raise InputError("give a file name, such as 'mine.pl'")
     if not path.suffix:
@@ -31,7 +31,7 @@ def save(engine: Engine, path: Path, force: bool = False) -> None:
     tests = _test_rows(engine)
     if is_table_file(path):
         from bayeslog.lab.save import save_dataset
-        from bayeslog.lab.tabular import Snapshot
+        from bayeslog.lab.snapshot import Snapshot
 
         dataset = Snapshot(engine, with_tests=bool(tests)).dataset
         for line in save_dataset(dataset, path, how_to_force=None if force else _HOW_TO_FORCE):

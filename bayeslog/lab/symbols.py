@@ -1,24 +1,29 @@
-"""Terms as the hashable classes, attributes and values that `Counts` takes."""
+"""Terms as the hashable classes, attributes and values that models take."""
 
-from collections.abc import Hashable
+import math
+from collections.abc import Callable, Hashable
+from typing import Any, Self
 
-from bayeslog.models.counts import Pair
+from bayeslog.data.schema import Pair, Pattern, TypedValue, exact_number
 from bayeslog.prolog.syntax.operators import Operators
 from bayeslog.prolog.syntax.writer import format_term
 from bayeslog.prolog.terms.order import Key, key, variant_key
 from bayeslog.prolog.terms.traverse import copy, is_ground
-from bayeslog.prolog.terms.types import Term, deref, is_compound, split_list
+from bayeslog.prolog.terms.types import String, Term, Var, deref, is_compound, split_list
+from bayeslog.prolog.terms.unify import can_unify
+
+LARGEST_EXACT_WHOLE = 2**53
+_OPERATORS = Operators()
 
 
 class Symbol:
     """A term other than an atom or integer. Those stand for themselves."""
 
-    __slots__ = ("_key", "is_open", "term")
+    __slots__ = ("_key", "term")
 
     def __init__(self, term: Term) -> None:
-        self.term = copy(term)
-        self.is_open = not is_ground(self.term)
-        self._key = variant_key(self.term)
+        self.term: Term = term if type(term) is float else copy(term)
+        self._key = term.hex() if type(term) is float else variant_key(self.term)
 
     def __eq__(self, other: object) -> bool:
         return type(other) is Symbol and self._key == other._key
@@ -30,7 +35,7 @@ class Symbol:
         return float(self.term)
 
     def __str__(self) -> str:
-        return format_term(self.term, Operators(), quoted=True)
+        return written(self.term)
 
 
 # The attribute of an item that is not `Attribute=Value` with a known attribute.
@@ -42,22 +47,51 @@ def symbol_of(term: Term) -> Hashable:
     return term if type(term) is str or type(term) is int else Symbol(term)
 
 
-def term_of(symbol: Hashable) -> Term:
-    return symbol.term if type(symbol) is Symbol else symbol
+def term_of(symbol: Any) -> Term:
+    return getattr(symbol, "term", symbol)
 
 
 def standard_order(symbol: Hashable) -> Key:
     return key(term_of(symbol))
 
 
+def written(term: Term) -> str:
+    return format_term(term, _OPERATORS, quoted=True)
+
+
+class OpenValue(Pattern):
+    """The value of an `item` that has a variable. `to_term` gives the terms of other values."""
+
+    item: Term
+    term: Term
+    to_term: Callable[[Any], Term]
+
+    @classmethod
+    def of(cls, item: Term, is_pair: bool, to_term: Callable[[Any], Term] = term_of) -> Self:
+        item = copy(item)
+        term = deref(item[2]) if is_pair else item
+        value = cls("_" if type(term) is Var else written(term))
+        value.item, value.term, value.to_term = item, term, to_term
+        value.identity = variant_key(item)
+        return value
+
+    def matches(self, pair: Pair) -> bool:
+        return can_unify(copy(self.item), item_of(pair, self.to_term))
+
+
 def pair_of(item: Term) -> Pair:
-    if is_compound(item, "=", 2) and is_ground(item[1]):
-        return symbol_of(item[1]), symbol_of(item[2])
-    return WHOLE_ITEM, Symbol(item)
+    is_pair = is_compound(item, "=", 2) and is_ground(item[1])
+    name, value = (symbol_of(item[1]), deref(item[2])) if is_pair else (WHOLE_ITEM, item)
+    if type(value) in (tuple, Var) and not is_ground(value):
+        return name, OpenValue.of(item, is_pair)
+    return name, symbol_of(value)
 
 
-def item_of(pair: Pair) -> Term:
-    return term_of(pair[1]) if pair[0] is WHOLE_ITEM else ("=", term_of(pair[0]), term_of(pair[1]))
+def item_of(pair: Pair, to_term: Callable[[Any], Term] = term_of) -> Term:
+    name, value = pair
+    if isinstance(value, OpenValue):
+        return value.item
+    return to_term(value) if name is WHOLE_ITEM else ("=", to_term(name), to_term(value))
 
 
 def pairs_of(items: list[Term]) -> list[Pair]:
@@ -80,4 +114,50 @@ def row_of(attributes: Term) -> list[Pair]:
 
 def is_open(pair: Pair) -> bool:
     """Whether the pair has a variable, so that it matches by unification and not by equality."""
-    return type(pair[1]) is Symbol and pair[1].is_open
+    return type(pair[1]) is OpenValue
+
+
+def number_of(symbol: Any) -> float | None:
+    """A value as a measurement, if it is a number that a float holds exactly."""
+    term = term_of(symbol)
+    if type(term) is int:
+        return float(term) if abs(term) <= LARGEST_EXACT_WHOLE else None
+    return term if type(term) is float and math.isfinite(term) else None
+
+
+def number_term(number: float) -> int | float:
+    """A measurement as people write it in a fact: `85`, so that `temperature=85` matches."""
+    return int(number) if number.is_integer() and abs(number) < LARGEST_EXACT_WHOLE else number
+
+
+class TermValue(TypedValue):
+    """A data set's value that stands for a term which its text would not give back."""
+
+    term: Term
+
+    @classmethod
+    def of(cls, symbol: Hashable, text: str) -> Self:
+        value = cls(text)
+        value.identity, value.term = symbol, term_of(symbol)
+        return value
+
+
+def value_of(symbol: Hashable) -> str:
+    """A symbol as a data set's value, from which `value_term` gives the very same term."""
+    term = term_of(symbol)
+    if type(term) is str:
+        return term if exact_number(term) is None else TermValue.of(symbol, term)
+    if number_of(term) is not None and exact_number(text := repr(term)) is not None:
+        return text
+    return TermValue.of(symbol, term.text if type(term) is String else written(term))
+
+
+def value_term(value: Any) -> Term:
+    """The term of a data set's value. Plain text is an atom, unless a number prints as just it."""
+    if type(value) is str:
+        return value if (number := exact_number(value)) is None else number
+    return number_term(value) if type(value) is float else term_of(value)
+
+
+def value_order(value: str) -> Key:
+    return key(value_term(value))

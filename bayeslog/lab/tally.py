@@ -1,91 +1,187 @@
-"""Counts of example/3 that follow assert and retract."""
+"""Models of example/3 that follow assert and retract, so that a question never scans the rows."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import chain, islice
+from typing import TypeAlias
 
-from bayeslog.lab.hooks import EXAMPLE
-from bayeslog.lab.symbols import is_open, item_of, row_of, symbol_of
-from bayeslog.models.counts import Counts, Label, Pair, Row
+from bayeslog.data.schema import Attribute, Pair, Row, Schema
+from bayeslog.lab.facts.declarations import Declarations, NumberCensus
+from bayeslog.lab.hooks import EXAMPLE, LabHooks
+from bayeslog.lab.symbols import is_open, number_of, row_of, standard_order, symbol_of
+from bayeslog.models.catalog import new_model
+from bayeslog.models.estimators import LAB, Estimator
+from bayeslog.models.model import Label, Model
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.queries import solutions
 from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import Compound, Term, Var, fresh
-from bayeslog.prolog.terms.unify import can_unify
+
+Example: TypeAlias = tuple[Label, list[Pair]]
 
 _ROWS_PER_BATCH = 2000
+_MOST_MODELS = 6
 
 
 class Tally:
-    """Built on first use. A row whose class is unbound is not counted."""
+    """Each model is built on first use. A row whose class is unbound is not counted.
+
+    The fact that was retracted last stays in the models until something else happens. To ask about
+    that very row is to leave it out: it is not learnt from, but its values and class are still the
+    file's, as they are for `loo`. If it is then asserted again, nothing has changed.
+    """
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._clauses = engine.database.user[EXAMPLE].clauses
-        self._clauses.followers.append(self)
-        self._counts: Counts | None = None
-        self._latest: tuple[Term, Row] = (None, [])
-        # Whether a row may hold a variable.
-        self.is_open = False
-        # Changes whenever the counts may have.
-        self.version = 0
+        self._hooks = engine.part(LabHooks)
+        self._predicate = engine.database.user[EXAMPLE]
+        self._predicate.clauses.followers.append(self)
+        self.declared = Declarations()
+        self._retracted: Compound | None = None
+        self._latest: tuple[Term, list[Pair]] = (None, [])
+        self._forget_models()
 
-    def counts(self) -> Counts:
-        if self._counts is not None:
-            return self._counts
-        heads = facts_of(self._engine, EXAMPLE[0])
-        counts = Counts()
-        while batch := list(islice(heads, _ROWS_PER_BATCH)):
-            counts.add_all(_labelled(batch))
-        self.is_open = any(is_open(pair) for pairs in counts.pairs.values() for pair in pairs)
-        # What a rule yields can change at any time, so those counts are not kept.
-        if _has_only_facts(self._clauses):
-            self._counts = counts
-        self.version += 1
-        return counts
+    def _forget_models(self) -> None:
+        # By their estimator without its smoothing, and their measurements.
+        self._models: dict[tuple[Estimator, frozenset[Hashable]], Model] = {}
+        self._chosen: dict[Estimator, Model] = {}
+        self._leaving_out: list[Model] = []
+        self._census: NumberCensus | None = None
 
-    def counts_at_hand(self) -> Counts:
-        """The counts if they are built, or else those of an even sample of the facts."""
-        if self._counts is not None:
-            return self._counts
-        sample = islice(self._clauses, 0, None, len(self._clauses) // _ROWS_PER_BATCH + 1)
-        counts = Counts()
-        counts.add_all(_labelled(clause.head for clause in sample if clause.body == "true"))
-        return counts
+    def row(self, pairs: list[Pair]) -> list[Pair]:
+        """The pairs as the models spell them."""
+        declared = self._hooks.declarations(self._predicate.source)
+        if declared is not self.declared:
+            self.declared, self._latest = declared, (None, [])
+            self._forget_models()
+        return declared.canonical(pairs)
 
-    def matched(self, counts: Counts, row: Row) -> Counts:
-        """The counts, with each pair of the row given all that unify with it, as in the lab."""
-        if not self.is_open and not any(map(is_open, row)):
-            return counts
-        matched = Counts()
-        for label, pairs in counts.pairs.items():
-            found = {wanted: _matches(wanted, pairs) for wanted in row}
-            matched.add_counted(label, counts.rows[label], {p: n for p, n in found.items() if n})
-        return matched
+    def model(self, estimator: Estimator, row: Row | None = None) -> Model:
+        """The model to ask about a `row`, or about the classes alone."""
+        try:
+            if row is None:
+                self.row([])
+            elif self._retracted and row != self._example(self._retracted)[1]:
+                self.settle()
+            model = self._chosen.get(estimator) or self._choose(estimator)
+            model.estimator = estimator
+            if self._retracted and model not in self._leaving_out:
+                self._leaving_out.append(model)
+                model.hold_out(*self._example(self._retracted))
+        except BaseException:  # Ctrl-C may have left a row half counted.
+            self._forget_models()
+            raise
+        return model
+
+    def sample(self) -> Model:
+        """The lab's model of an even sample of the facts. It runs no rules."""
+        clauses = self._predicate.clauses
+        sample = islice(clauses, 0, None, len(clauses) // _ROWS_PER_BATCH + 1)
+        model = new_model(Schema((), Attribute("class")), LAB, standard_order)
+        model.add_all(self._examples(clause.head for clause in sample if clause.body == "true"))
+        return model
+
+    def measurements(self, estimator: Estimator) -> frozenset[Hashable]:
+        """The lab's rule takes only a file's word for it; the others also judge the numbers."""
+        self.row([])
+        if estimator.is_lab and not self.declared.numeric:
+            return frozenset()
+        census = self._census
+        if census is None:
+            census = NumberCensus()
+            pairs = chain.from_iterable(row for _, row in self._every_example())
+            census.add_counted(Counter(pairs).items())
+            self._census = census if _has_only_facts(self._predicate.clauses) else None
+        return census.measurements(self.declared, guess=not estimator.is_lab)
+
+    def _choose(self, estimator: Estimator) -> Model:
+        measured = frozenset() if estimator.numbers == "symbols" else self.measurements(estimator)
+        key = estimator._replace(name="", alpha=0, m=0, auto=False), measured
+        if (model := self._models.get(key)) is None:
+            model = self._new_model(estimator, measured)
+            # What a rule yields can change at any time, so its model is not kept.
+            if not _has_only_facts(self._predicate.clauses):
+                self._forget_models()
+                return model
+            if len(self._models) >= _MOST_MODELS:
+                self._forget_models()
+            self._models[key] = model
+        self._chosen[estimator] = model
+        return model
+
+    def _new_model(self, estimator: Estimator, measured: frozenset[Hashable]) -> Model:
+        attributes = {
+            key: Attribute(key, values=a.values) for key, a in self.declared.attributes.items()
+        }
+        attributes |= {
+            key: Attribute(key, "numeric") for key in sorted(measured, key=standard_order)
+        }
+        schema = Schema(tuple(attributes.values()), self.declared.target)
+        model, examples = new_model(schema, estimator, standard_order), self._every_example()
+        while batch := list(islice(examples, _ROWS_PER_BATCH)):
+            model.add_all(batch)
+        return model
+
+    def _every_example(self) -> Iterator[Example]:
+        retracted = [self._retracted] if self._retracted else []
+        return self._examples(chain(retracted, facts_of(self._engine, EXAMPLE[0])))
+
+    def _examples(self, facts: Iterable[Compound]) -> Iterator[Example]:
+        canonical = self.declared.canonical
+        return ((symbol_of(f[2]), canonical(row_of(f[3]))) for f in facts if type(f[2]) is not Var)
+
+    def _example(self, fact: Compound) -> Example:
+        # The lab's loop asserts the very list that it has just retracted.
+        if fact[3] is not self._latest[0]:
+            self._latest = fact[3], self.declared.canonical(row_of(fact[3]))
+        return symbol_of(fact[2]), self._latest[1]
 
     def added(self, clause: Clause) -> None:
-        self._follow(clause, 1)
+        if clause.body != "true" or not (self._models or self._census):
+            self.lost_track()
+        elif type((fact := clause.head)[2]) is not Var:
+            if self._retracted and self._example(self._retracted) == self._example(fact):
+                self._put_back()
+            else:
+                self.settle()
+                self._change(fact, 1)
 
     def erased(self, clause: Clause) -> None:
-        self._follow(clause, -1)
+        if clause.body != "true":
+            self.lost_track()
+        elif type((fact := clause.head)[2]) is not Var:
+            self.settle()
+            self._retracted = fact
 
     def lost_track(self) -> None:
-        self.version += 1
-        self._counts = None
+        self._retracted = None
+        if self._models or self._census or self._leaving_out:
+            self._forget_models()
 
-    def _follow(self, clause: Clause, weight: int) -> None:
-        self.version += 1
-        if self._counts is None or clause.body != "true":
-            self._counts = None
-            return
-        _, _, label, pairs = clause.head
-        if type(label) is not Var:
-            # The lab's loop asserts the very list that it has just retracted.
-            if pairs is not self._latest[0]:
-                self._latest = pairs, row_of(pairs)
-            row = self._latest[1]
-            self._counts.add(symbol_of(label), row, weight)
-            self.is_open |= not clause.is_ground_fact and any(map(is_open, row))
+    def settle(self) -> None:
+        """Take the fact that was retracted last as gone for good."""
+        if fact := self._retracted:
+            self._put_back()
+            if self._models or self._census:
+                self._change(fact, -1)
+
+    def _put_back(self) -> None:
+        assert self._retracted is not None
+        while self._leaving_out:
+            self._leaving_out.pop().hold_out(*self._example(self._retracted), sign=-1)
+        self._retracted = None
+
+    def _change(self, fact: Compound, count: int) -> None:
+        label, row = self._example(fact)
+        if self._census:
+            self._census.add(row, count)
+        self._chosen.clear()
+        for key, model in list(self._models.items()):
+            if key[1] and any(_is_word(pair) for pair in row if pair[0] in key[1]):
+                del self._models[key]
+            else:
+                model.add(label, row, count)
 
 
 def facts_of(engine: Engine, name: str) -> Iterator[Compound]:
@@ -101,10 +197,5 @@ def _has_only_facts(clauses: Iterable[Clause]) -> bool:
     return all(clause.body == "true" for clause in clauses)
 
 
-def _labelled(heads: Iterable[Compound]) -> Iterator[tuple[Label, Row]]:
-    return ((symbol_of(head[2]), row_of(head[3])) for head in heads if type(head[2]) is not Var)
-
-
-def _matches(wanted: Pair, pairs: dict[Pair, int]) -> int:
-    item = copy(item_of(wanted))
-    return sum(count for pair, count in pairs.items() if can_unify(item, item_of(pair)))
+def _is_word(pair: Pair) -> bool:
+    return number_of(pair[1]) is None and not is_open(pair)

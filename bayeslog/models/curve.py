@@ -6,9 +6,8 @@ import numpy as np
 
 from bayeslog.data.dataset import Dataset
 from bayeslog.models.estimators import Estimator
-from bayeslog.models.fitted import Fitted
-from bayeslog.models.scoring import score_data
-from bayeslog.models.validation import Progress, learnt, with_alpha
+from bayeslog.models.scoring import score
+from bayeslog.models.validation import Progress, fit, training_rows, tune
 
 _SHARES = (0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1)
 # A big table has learnt all it can from a tenth of its rows, so the curve goes on down.
@@ -38,15 +37,16 @@ class CurvePoint(NamedTuple):
 
 
 def learning_curve(
-    table: Dataset, estimator: Estimator, seed: int = 0, progress: Progress = None
+    dataset: Dataset, estimator: Estimator, seed: int = 0, progress: Progress = None
 ) -> list[CurvePoint]:
     """From the most training rows to the fewest. It is empty for a table of one or two rows."""
-    whole, data, _ = learnt(table, estimator)
+    data, _ = training_rows(dataset)
+    whole = fit(data, estimator._replace(auto=False))
     rows = len(data)
     wanted = [int(rows * share + 0.5) for share in _SHARES]
     wanted += (size for size in _SMALL_SIZES if 2 * size <= wanted[len(_SHARES) - 1])
     sizes = sorted({size for size in wanted if 1 < size < rows}, reverse=True)
-    cells = max(rows, 100) * max(len(table.attributes), 1) * (8 if estimator.auto else 1)
+    cells = max(rows, 100) * max(len(data.attributes), 1) * (8 if estimator.auto else 1)
     draws = min(max(_CELLS_PER_POINT // cells, 1), _MOST_DRAWS)
     draws -= draws % rows if draws >= rows else 0
     totals = np.zeros((len(sizes), 3), int)
@@ -58,12 +58,14 @@ def learning_curve(
         order = np.roll(order, 1)
         ranks = np.argsort(order)
         for index, size in enumerate(sizes):
-            training = data[np.flatnonzero(ranks < size)]
+            training = data.take(np.flatnonzero(ranks < size))
             # Points share their test rows as far as they can, so that they differ by training only.
-            test = data[order[max(size, rows - _MOST_TESTED) :]]
-            fitted = Fitted.of(whole.layout, training, estimator, whole.in_file)
-            for block in score_data(with_alpha(fitted, training), test):
-                correct = block.predicted == test.classes[block.rows]
+            test = data.take(order[max(size, rows - _MOST_TESTED) :])
+            model = whole.blank()
+            model.add_many(training)
+            actual = model.class_codes(test.target)
+            for block in score(tune(model, training, estimator), test):
+                correct = block.predicted == actual[block.rows]
                 totals[index] += len(correct), correct.sum(), block.all_zero.sum()
             if progress:
                 progress((draw + (index + 1) / len(sizes)) / draws)

@@ -76,9 +76,9 @@ class Option(NamedTuple):
 
 
 def _named(_: Estimator, name: Any) -> Estimator:
-    if name not in ESTIMATORS:
+    if str(name).lower() not in ESTIMATORS:
         raise ValueError(f"there is no estimator {name}; choose from {', '.join(ESTIMATORS)}")
-    return ESTIMATORS[name]
+    return ESTIMATORS[name.lower()]
 
 
 def _with_alpha(estimator: Estimator, alpha: Any) -> Estimator:

@@ -3,14 +3,15 @@
 import math
 from collections.abc import Hashable
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from bayeslog.models.counts import ABSENT, Label, Pair, Row, Weight
-from bayeslog.models.estimators import Estimator, Ratio
-from bayeslog.models.model import Factor, Model, Prediction, log_of
+from bayeslog.data.schema import Pair, Row
+from bayeslog.models.estimators import Estimator
+from bayeslog.models.factors import Factor, Ratio
+from bayeslog.models.model import Label, Model, Prediction
 
 
-class Term(NamedTuple):
+class Contribution(NamedTuple):
     """One pair's part in the product.
 
     `pull` is log2 of the leader's factor over the runner-up's: positive towards the leader,
@@ -29,7 +30,7 @@ class Explanation(NamedTuple):
     prediction: Prediction
     # Of the classes that can be predicted, in order.
     priors: dict[Label, Ratio]
-    terms: list[Term]
+    terms: list[Contribution]
     # Prior times factors, exactly; empty if a normal density is among them.
     products: dict[Label, Fraction]
     log_products: dict[Label, float]
@@ -46,11 +47,9 @@ class Explanation(NamedTuple):
 
 def explain(model: Model, row: Row) -> Explanation:
     """The worked product for a row. The model must have at least one row."""
-    exact = _with_fractions(model)
-    priors = exact.priors()
-    scored = [(pair, exact.factors(pair)) for pair in model.completed(row)]
+    priors, scored = model.priors(), model.terms(row)
     used = [(pair, {c: factors[c] for c in priors}) for pair, factors in scored if factors]
-    logs = {c: [log_of(priors[c]), *(log_of(factors[c]) for _, factors in used)] for c in priors}
+    logs = {c: [priors[c].log, *(factors[c].log for _, factors in used)] for c in priors}
     prediction = model.classify(row)
 
     def standing(label: Label) -> tuple[bool, int, float]:
@@ -68,33 +67,21 @@ def explain(model: Model, row: Row) -> Explanation:
         row=row,
         prediction=prediction,
         priors=priors,
-        terms=[Term(*pair, f, pull) for (pair, f), pull in zip(used, pulls, strict=True)],
+        terms=[Contribution(*pair, f, pull) for (pair, f), pull in zip(used, pulls, strict=True)],
         products=_products(priors, [factors for _, factors in used]),
         log_products={label: sum(own) for label, own in logs.items()},
         standings=standings,
         prior_pull=prior_pull,
         zeroed={label: pairs for label, pairs in zeroed.items() if pairs},
-        unseen=[pair for pair in row if _is_unseen(model, pair)],
+        unseen=[pair for pair in row if not model.has_seen(pair)],
         skipped=[pair for pair, factors in scored if not factors],
     )
 
 
-def fraction(ratio: Ratio) -> Fraction:
-    """The exact value of a ratio."""
-    hits, among, extra, extras = map(_as_written, ratio)
-    return (hits + extra) / (among + extras)
-
-
-def _as_written(number: Weight) -> Fraction:
-    """The fraction that a number prints as: 0.1 is 1/10."""
-    return Fraction(str(number) if isinstance(number, float) else number)
-
-
-def _with_fractions(model: Model) -> Model:
-    settings = model.estimator
-    if settings.m or isinstance(settings.alpha, float):
-        settings = settings._replace(alpha=_as_written(settings.alpha), m=_as_written(settings.m))
-    return Model(model.counts, settings, model.order, model.bells)
+def _fraction(ratio: Ratio) -> Any:
+    """The exact value of a ratio, taking a float as it prints: 0.1 is 1/10."""
+    alpha, m = (Fraction(str(amount)) for amount in (ratio.alpha, ratio.m))
+    return ratio._replace(alpha=alpha, m=m).value
 
 
 def _products(
@@ -103,7 +90,7 @@ def _products(
     products = {}
     for label, prior in priors.items():
         own = [prior, *(by_class[label] for by_class in factors)]
-        parts = [fraction(factor) for factor in own if isinstance(factor, Ratio)]
+        parts = [_fraction(factor) for factor in own if isinstance(factor, Ratio)]
         if len(parts) < len(own):
             return {}
         products[label] = Fraction(
@@ -115,9 +102,3 @@ def _products(
 
 def _pull(leader: float, rival: float) -> float:
     return 0.0 if leader == rival else (leader - rival) / math.log(2)
-
-
-def _is_unseen(model: Model, pair: Pair) -> bool:
-    if pair[0] in model.bells or pair[1] is ABSENT:
-        return False
-    return not any(pair in pairs for pairs in model.counts.pairs.values())

@@ -11,9 +11,8 @@ from collections.abc import Hashable, Iterator
 from itertools import accumulate, chain, groupby, islice
 from typing import NamedTuple, TypeAlias
 
-from bayeslog.models.counts import Label, Row
-from bayeslog.models.estimators import TIE
-from bayeslog.models.model import Model, Prediction, log_of
+from bayeslog.data.schema import Row
+from bayeslog.models.model import ABSENT, TIE, Label, Model, Prediction
 
 # An attribute with more values than this is tried with its commonest ones.
 MOST_VALUES = 200
@@ -53,14 +52,15 @@ def smallest_flips(model: Model, row: Row, limit: int) -> list[Flip]:
 def _flips(model: Model, row: Row, limit: int) -> Iterator[Flip]:
     winner = model.predict(row)
     choices = [_choices(model, *pair) for pair in row]
-    fixed = {label: log_of(prior) for label, prior in model.priors().items()}
-    for factors in filter(None, map(model.factors, model.completed(row)[len(row) :])):
-        fixed = {label: log + log_of(factors[label]) for label, log in fixed.items()}
+    fixed = {label: prior.log for label, prior in model.priors().items()}
+    for (_, value), factors in model.terms(row):
+        if value is ABSENT and factors:
+            fixed = {label: log + factors[label].log for label, log in fixed.items()}
     races = [_Race(fixed, choices, rival, winner) for rival in fixed if rival != winner]
     found: list[frozenset[_Edit]] = []
     for size in range(1, len(row) + 1):
         candidates = heapq.merge(*(race.edits(size) for race in races), key=lambda c: -c[0])
-        last_resorts = _zeroing(choices, winner) if size == 1 and model.estimator.literal else ()
+        last_resorts = _zeroing(choices, winner) if size == 1 and model.estimator.is_lab else ()
         failures = 0
         for edits in chain((edits for _, edits in candidates), last_resorts):
             if any(smaller <= edits for smaller in found):
@@ -79,16 +79,11 @@ def _flips(model: Model, row: Row, limit: int) -> Iterator[Flip]:
 def _choices(
     model: Model, attribute: Hashable, own: Hashable
 ) -> dict[Hashable, dict[Label, float]]:
-    values: list[Hashable] = []
-    if attribute in model.bells:
-        values += (float(f"{bell.mean:.6g}") for bell in model.bells[attribute].values())
-    elif column := model.counts.columns.get(attribute):
-        cells = column.cells
-        values += heapq.nlargest(MOST_VALUES, cells, key=lambda value: sum(cells[value].values()))
+    conditional, classes = model.conditionals.get(attribute), model.priors()
     choices = {}
-    for value in [own, *values]:
+    for value in [own, *(conditional.alternatives(MOST_VALUES) if conditional else ())]:
         factors = model.factors((attribute, value))
-        choices[value] = {c: log_of(factors[c]) if factors else 0.0 for c in model.classes}
+        choices[value] = {c: factors[c].log if factors else 0.0 for c in classes}
     return choices
 
 

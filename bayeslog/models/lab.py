@@ -27,7 +27,6 @@ class LabModel(NaiveBayes):
     def __init__(self, schema: Schema, estimator: Estimator, order: Callable[[Any], Any]) -> None:
         # The `counts` of each attribute that is not a measurement.
         self._symbols: dict[Any, dict[Label, dict[Any, Weight]]] = {}
-        self._measured: set[Any] = set()
         # The weight of each class and pair that holds a variable.
         self._patterns: dict[tuple[Label, Pair], Weight] = {}
         super().__init__(schema, estimator, order)
@@ -36,8 +35,6 @@ class LabModel(NaiveBayes):
         distribution = super()._include(attribute)
         if isinstance(distribution, Frequencies):
             self._symbols[attribute.name] = distribution.counts
-        else:
-            self._measured.add(attribute.name)
         return distribution
 
     def add(self, label: Label, row: Row, weight: Weight = 1) -> None:
@@ -91,16 +88,20 @@ class LabModel(NaiveBayes):
         return factors
 
     def _has_measurement(self, row: Row) -> bool:
-        return bool(self._measured) and any(name in self._measured for name, _ in row)
+        return bool(self.measurements) and any(name in self.measurements for name, _ in row)
+
+    def has_every_pair(self, label: Label, row: Row) -> bool:
+        """Whether each pair, just as it is, occurs in the class."""
+        symbols = self._symbols
+        return all([name in symbols and value in symbols[name][label] for name, value in row])  # noqa: C419
+
+    def factors(self, pair: Pair) -> Factors | None:
+        if pair[0] in self.measurements:
+            return super().factors(pair)
+        return {c: Ratio(self._hits(c, [pair])[0], self.sizes[c]) for c in self.classes}
 
     def terms(self, row: Row) -> list[tuple[Pair, Factors | None]]:
-        hits = {label: self._hits(label, row) for label in self.classes}
-        return [
-            (pair, {label: Ratio(own[place], self.sizes[label]) for label, own in hits.items()})
-            if pair[0] not in self._measured
-            else (pair, None if isinstance(pair[1], Pattern) else self._factors(*pair))
-            for place, pair in enumerate(row)
-        ]
+        return [(pair, self.factors(pair)) for pair in row]
 
     def likelihoods(self, row: Row) -> dict[Label, Any]:
         if self._has_measurement(row):

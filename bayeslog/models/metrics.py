@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayeslog.data.dataset import MISSING
+from bayeslog.data.dataset import Codes, Flags, Floats, Nominal
 from bayeslog.files import InputError
 from bayeslog.models.estimators import Estimator
-from bayeslog.models.layout import Codes, Flags, Floats
+from bayeslog.models.model import Model, recoded
 from bayeslog.models.scoring import NO_CLASS, Scores
 
 # Log loss counts a smaller probability as this, so that one zero does not make it infinite.
@@ -52,36 +52,28 @@ class Evaluation:
 
     @classmethod
     def of(
-        cls,
-        blocks: Iterable[Scores],
-        actual: Codes,
-        classes: tuple[str, ...],
-        estimator: Estimator,
-        method: str,
-        majority: int | None = None,
+        cls, blocks: Iterable[Scores], target: Nominal, model: Model, method: str
     ) -> "Evaluation":
-        """Compare blocks of scores with the `actual` classes of their table's rows."""
+        """Compare a model's scores with the classes of those rows, where they have one."""
+        classes = tuple(dict.fromkeys([*model.classes, *target.values]))
+        actual = recoded(target, classes).astype(np.int32)
         size = len(actual)
         predicted, log_actual = np.empty(size, np.int32), np.empty(size)
-        tied, all_zero = np.zeros(size, bool), np.zeros(size, bool)
+        scored, tied, all_zero = np.zeros((3, size), bool)
         for block in blocks:
             rows, logs = block.rows, block.log_probabilities
-            predicted[rows], tied[rows], all_zero[rows] = (
-                block.predicted,
-                block.tied,
-                block.all_zero,
-            )
+            predicted[rows] = block.predicted
+            tied[rows], all_zero[rows] = block.tied, block.all_zero
             codes = actual[rows].astype(np.intp)
             own = logs[np.minimum(codes, len(logs) - 1), np.arange(len(rows))]
             log_actual[rows] = np.where(codes < len(logs), own, -np.inf)
-        positions = np.flatnonzero(actual != MISSING)
-        if not len(positions):
+            scored[rows] = codes >= 0
+        if not len(positions := np.flatnonzero(scored)):
             raise InputError("none of the rows to test has a class to compare with")
         kept = slice(None) if len(positions) == size else positions
-        if majority is None:
-            majority = int(np.bincount(actual[kept]).argmax())
+        majority = classes.index(max(model.sizes, key=model.sizes.__getitem__))
         results = actual[kept], predicted[kept], log_actual[kept], tied[kept], all_zero[kept]
-        return cls(estimator, method, classes, positions, *results, majority)
+        return cls(model.estimator, method, classes, positions, *results, majority)
 
     @property
     def rows(self) -> int:

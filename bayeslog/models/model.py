@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
 
 from bayeslog.data.schema import Pair, Row, Schema
@@ -78,7 +77,8 @@ class Model(ABC):
     no numpy. The many-row forms fall back on those, and it overrides them for speed.
 
     `sizes` has the weight of each class, `classes` lists them by the sort key `order`, and
-    `conditionals` describes each attribute. `cache` is emptied whenever the rows change.
+    `conditionals` describes each attribute. The values of the `measurements` must be things that
+    `float` takes. `cache` is emptied whenever the rows change.
     """
 
     conditionals: Mapping[Any, Conditional]
@@ -86,6 +86,7 @@ class Model(ABC):
     def __init__(self, schema: Schema, estimator: Estimator, order: Callable[[Any], Any]) -> None:
         self.estimator = estimator
         self.order = order
+        self.measurements: set[Any] = set()
         self.cache: dict[Hashable, Any] = {}
         self.sizes: dict[Label, Weight] = dict.fromkeys(schema.target.values, 0)
         self.classes: list[Label] = sorted(self.sizes, key=order)
@@ -125,15 +126,12 @@ class Model(ABC):
         change(self._declared_classes, label, count)
         self._resize(label, 0)
 
-    @contextmanager
-    def without(self, label: Label, row: Row, weight: Weight = 1) -> Iterator[None]:
-        """Hold a row out for a while."""
-        self.declare(label, row)
-        self.add(label, row, -weight)
-        try:
-            yield
-        finally:
-            self.add(label, row, weight)
+    def hold_out(self, label: Label, row: Row, weight: Weight = 1, sign: int = 1) -> None:
+        """Unlearn a row that stays in the file. A sign of -1 puts it back."""
+        if sign > 0:
+            self.declare(label, row)
+        self.add(label, row, -sign * weight)
+        if sign < 0:
             self.declare(label, row, -1)
 
     @abstractmethod
@@ -168,6 +166,15 @@ class Model(ABC):
     @abstractmethod
     def terms(self, row: Row) -> list[tuple[Pair, Factors | None]]:
         """What the prior is multiplied by: each pair and its factors, or None if it is skipped."""
+
+    def factors(self, pair: Pair) -> Factors | None:
+        """The factors of a pair that is all that is known."""
+        return dict(self.terms([pair])).get(pair)
+
+    def has_seen(self, pair: Pair) -> bool:
+        """Whether a training row has the pair, or any number if the attribute is a measurement."""
+        conditional = self.conditionals.get(pair[0])
+        return conditional is not None and conditional.has_seen(pair[1])
 
     def log_joint(self, row: Row) -> dict[Label, float]:
         """ln P(class, row) for each class that can be predicted."""
@@ -225,8 +232,9 @@ class Model(ABC):
         answers = []
         for index in range(len(dataset)):
             label, row, weight = example_of(dataset, index)
-            with self.without(label, row, weight):
-                answers.append(ask(row))
+            self.hold_out(label, row, weight)
+            answers.append(ask(row))
+            self.hold_out(label, row, weight, sign=-1)
         return answers
 
     def class_codes(self, target: Nominal) -> Codes:

@@ -51,9 +51,11 @@ class NaiveBayes(Model):
     def _include(self, attribute: Attribute) -> Distribution:
         """An attribute's distribution. If it is new, the rows so far all lack it."""
         if attribute.name not in self.conditionals:
-            self.conditionals[attribute.name] = self._new(attribute)
+            self.conditionals[attribute.name] = new = self._new(attribute)
+            if new.takes_numbers:
+                self.measurements.add(attribute.name)
             for label, size in self.sizes.items():
-                self.conditionals[attribute.name].add_missing(label, size)
+                new.add_missing(label, size)
         return self.conditionals[attribute.name]
 
     def _distribution(self, name: Any) -> Distribution:
@@ -135,11 +137,14 @@ class NaiveBayes(Model):
         known = [pair for pair in row if not isinstance(pair[1], Pattern)]
         return [*known, *((name, ABSENT) for name in self._lacking(row))]
 
-    def _factors(self, name: Any, value: Any) -> Factors | None:
-        return (self.conditionals.get(name) or self._new(Attribute(name))).factors(value)
+    def factors(self, pair: Pair) -> Factors | None:
+        name, value = pair
+        if isinstance(value, Pattern) or name not in self.conditionals:
+            return None
+        return self.conditionals[name].factors(value)
 
     def terms(self, row: Row) -> list[tuple[Pair, Factors | None]]:
-        terms = ((pair, self._factors(*pair)) for pair in self._completed(row))
+        terms = ((pair, self.factors(pair)) for pair in self._completed(row))
         return [(pair, factors) for pair, factors in terms if factors or pair[1] is not ABSENT]
 
     def scorer(self, dataset: Dataset, left_out: bool) -> Callable[[Selection], Floats]:

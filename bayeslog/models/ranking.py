@@ -4,8 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bayeslog.data.dataset import MISSING, Dataset, Nominal
-from bayeslog.models.layout import Codes, Floats
+from bayeslog.data.dataset import MISSING, Codes, Dataset, Floats, Nominal
 
 # The most thresholds that are tried for a numeric attribute, and the numbers they are drawn from.
 _THRESHOLDS = 64

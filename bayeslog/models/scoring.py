@@ -70,7 +70,9 @@ def _decide_as_the_lab(model: Model, dataset: Dataset, left_out: bool, block: Sc
     if left_out:
         weights = 1 if dataset.weights is None else dataset.weights[block.rows]
         is_last = model.class_codes(dataset.target.take(block.rows)) == last
-        doubtful = doubtful | (block.all_zero & is_last & (model.sizes[model.classes[last]] <= weights))
+        doubtful = doubtful | (
+            block.all_zero & is_last & (model.sizes[model.classes[last]] <= weights)
+        )
     if doubtful.any():
         labels = model.ask_each(model.predict, dataset.take(block.rows[doubtful]), left_out)
         block.predicted[doubtful] = [model.classes.index(label) for label in labels]

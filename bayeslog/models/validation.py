@@ -94,7 +94,11 @@ def score_left_out(dataset: Dataset, estimator: Estimator) -> Iterator[Scores]:
 
 
 def cross_validate(
-    dataset: Dataset, estimator: Estimator, folds: int = 10, seed: int = 0, progress: Progress = None
+    dataset: Dataset,
+    estimator: Estimator,
+    folds: int = 10,
+    seed: int = 0,
+    progress: Progress = None,
 ) -> Evaluation:
     """Deal each class's rows evenly into folds, and classify each fold by the others."""
     training, rows = training_rows(dataset)

@@ -10,9 +10,8 @@ from typing import Any
 import numpy as np
 
 from bayeslog.models.curve import CurvePoint
-from bayeslog.models.measures import ARRAYS
+from bayeslog.models.factors import Normal
 from bayeslog.models.metrics import Evaluation
-from bayeslog.models.normal import Bell
 from bayeslog.reports.evaluation import class_name, matrix_columns
 from bayeslog.reports.findings import Findings
 from bayeslog.reports.text import printable
@@ -42,18 +41,18 @@ def conditionals(findings: Findings, classes: Sequence[int]) -> str:
     attributes = [rank.attribute for rank in findings.ranks[:_MOST_PANELS]]
     columns = 2 if len(attributes) in (1, 2, 4) else 3
     rows = math.ceil(len(attributes) / columns)
-    names = [findings.fitted.classes[code] for code in classes]
-    bells = findings.fitted.bells()
+    names = [findings.model.classes[code] for code in classes]
+    normals = findings.normals
 
     def draw(figure: Any) -> None:
         from matplotlib.patches import Patch
 
         for place, attribute in enumerate(attributes, 1):
             axes = figure.add_subplot(rows, columns, place, title=_short(attribute, 30))
-            if attribute not in bells:
+            if attribute not in normals:
                 _bars(axes, findings, attribute, classes)
-            elif bells[attribute]:
-                _bells(axes, [bells[attribute][name] for name in names])
+            elif normals[attribute]:
+                _normals(axes, [normals[attribute][name] for name in names])
         patches = [Patch(color=colour) for colour in _COLOURS[: len(names)]]
         title = _short(findings.table.target.name)
         figure.legend(
@@ -115,7 +114,7 @@ def curve(points: Sequence[CurvePoint]) -> str:
 
 
 def _bars(axes: Any, findings: Findings, attribute: str, classes: Sequence[int]) -> None:
-    cells = list(findings.conditionals(attribute, findings.slots(attribute, _MOST_BARS)))
+    cells = list(findings.conditionals(attribute, _MOST_BARS))
     places, height = np.arange(len(cells)), 0.8 / len(classes)
     for rank, (code, colour) in enumerate(zip(classes, _COLOURS, strict=False)):
         shares = [ratios[code].value for _, ratios in cells]
@@ -125,12 +124,12 @@ def _bars(axes: Any, findings: Findings, attribute: str, classes: Sequence[int])
     axes.set_xlim(0, 1)
 
 
-def _bells(axes: Any, bells: Sequence[Bell]) -> None:
+def _normals(axes: Any, normals: Sequence[Normal]) -> None:
     """Each curve is drawn at its own points, so that a narrow one keeps its peak."""
     peaks = []
-    for (mean, variance, _), colour in zip(bells, _COLOURS, strict=False):
+    for (mean, variance, _), colour in zip(normals, _COLOURS, strict=False):
         x = mean + math.sqrt(variance) * np.linspace(-3.5, 3.5, 71)
-        heights = np.exp(Bell(mean, variance).log_factor(x, ARRAYS))
+        heights = np.exp(Normal(mean, variance).log_density(x))
         axes.plot(x, heights, color=colour)
         peaks.append(heights.max())
     axes.set(ylim=(0, 1.05 * min(max(peaks), 20 * min(peaks))), yticks=[], ylabel="density")

@@ -10,9 +10,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bayeslog.data.dataset import Dataset, Numeric
+from bayeslog.data.dataset import Codes, Dataset, Numeric
 from bayeslog.models.estimators import Estimator
-from bayeslog.models.layout import Codes
 from bayeslog.models.metrics import Evaluation
 from bayeslog.models.scoring import NO_CLASS
 from bayeslog.reports.document import Block, Grid, Heading, Lines, Paragraph
@@ -157,7 +156,7 @@ def remark(tied: bool, all_zero: bool) -> str:
 def _all_zero_rule(result: Evaluation) -> list[Block]:
     if not result.all_zero.any():
         return []
-    outcome = "the lab's rule names the last class" if result.estimator.literal else "it is a miss"
+    outcome = "the lab's rule names the last class" if result.estimator.is_lab else "it is a miss"
     return [Paragraph(f"In an all-zero row every likelihood is 0 and no class won; {outcome}.")]
 
 

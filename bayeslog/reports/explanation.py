@@ -7,11 +7,11 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from bayeslog.models.counts import ABSENT, Label, Pair
-from bayeslog.models.estimators import Ratio
-from bayeslog.models.explanation import Explanation, Term
+from bayeslog.data.schema import Pair
+from bayeslog.models.explanation import Contribution, Explanation
+from bayeslog.models.factors import Density, Factor, Ratio
 from bayeslog.models.flips import Flip
-from bayeslog.models.model import Density, Factor
+from bayeslog.models.model import ABSENT, Label
 from bayeslog.reports.document import Bar, Block, Cell, Grid, Lines, Paragraph
 from bayeslog.reports.text import as_text
 from bayeslog.reports.wording import (
@@ -131,7 +131,7 @@ def _shown_classes(explanation: Explanation) -> list[Label]:
     return [label for label in explanation.priors if label in shown]
 
 
-def _shown_terms(explanation: Explanation) -> list[Term]:
+def _shown_terms(explanation: Explanation) -> list[Contribution]:
     terms = explanation.terms
     if len(terms) <= _MOST_TERMS:
         return terms
@@ -139,7 +139,7 @@ def _shown_terms(explanation: Explanation) -> list[Term]:
 
 
 def _factor_grid(
-    explanation: Explanation, classes: list[Label], terms: list[Term], name: Naming
+    explanation: Explanation, classes: list[Label], terms: list[Contribution], name: Naming
 ) -> Grid:
     def cell(factor: Factor) -> str:
         if isinstance(factor, Ratio) and len(classes) <= 3:
@@ -153,7 +153,7 @@ def _factor_grid(
     return Grid(["", *map(name, classes)], rows, "<>")
 
 
-def _pull_grid(explanation: Explanation, terms: list[Term], name: Naming) -> list[Block]:
+def _pull_grid(explanation: Explanation, terms: list[Contribution], name: Naming) -> list[Block]:
     if len(explanation.standings) < 2:
         return []
     leader, rival = map(name, explanation.standings[:2])
@@ -191,7 +191,7 @@ def _normalised(explanation: Explanation, classes: list[Label], name: Naming) ->
 def _thin_support(explanation: Explanation, name: Naming) -> Iterator[str]:
     """Why an unsmoothed winner may lose when one row is left out."""
     label, settings = explanation.prediction.label, explanation.estimator
-    if explanation.prediction.all_zero or settings.alpha or settings.m:
+    if explanation.prediction.all_zero or settings.is_smoothed:
         return
     lone = [
         _pair((term.attribute, term.value), name)

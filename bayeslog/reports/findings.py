@@ -1,23 +1,21 @@
 """Everything that a report says about a table, before it is laid out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-
-import numpy as np
+from heapq import nlargest
+from typing import Any
 
 from bayeslog.data.dataset import Dataset
-from bayeslog.models.categories import Conditionals
-from bayeslog.models.counts import ABSENT, Row
+from bayeslog.data.schema import Row
 from bayeslog.models.curve import CurvePoint, learning_curve
-from bayeslog.models.estimators import Estimator, Ratio
+from bayeslog.models.estimators import Estimator
 from bayeslog.models.explanation import Explanation, explain
-from bayeslog.models.fitted import Fitted, fit, plain
-from bayeslog.models.layout import Codes
+from bayeslog.models.factors import Factor, Normal, Ratio
 from bayeslog.models.metrics import Evaluation
-from bayeslog.models.model import Model
+from bayeslog.models.model import ABSENT, Model
 from bayeslog.models.ranking import Rank, rank_attributes
-from bayeslog.models.validation import Progress, leave_one_out, on_training, stage, tuned
+from bayeslog.models.validation import Progress, fit, leave_one_out, on_training, stage
 from bayeslog.reports.wording import plain_name
 
 
@@ -26,7 +24,7 @@ class Findings:
     table: Dataset
     # What to call each row; None numbers them from 1.
     labels: Sequence[str] | None
-    fitted: Fitted
+    model: Model
     training: Evaluation
     # None for a table of one row.
     left_out: Evaluation | None
@@ -35,76 +33,63 @@ class Findings:
     instances: Sequence[Row]
 
     @cached_property
-    def model(self) -> Model:
-        return self.fitted.model()
-
-    @cached_property
     def explanations(self) -> list[Explanation]:
         return [explain(self.model, row) for row in self.instances]
 
     @cached_property
     def priors(self) -> dict[str, Ratio]:
-        rows = plain(self.fitted.categories.rows)
-        total, prior = sum(rows), self.fitted.estimator.prior
-        sizes = zip(self.fitted.classes, rows, strict=True)
-        return {label: prior(size, total, len(rows)) for label, size in sizes}
+        model, total = self.model, sum(self.model.sizes.values())
+        return {label: model.prior(model.sizes[label], total) for label in model.classes}
 
     @cached_property
     def classes(self) -> list[int]:
-        """The codes of the classes that can be predicted."""
+        """The places in the model's classes of those that can be predicted."""
         return [code for code, prior in enumerate(self.priors.values()) if prior.value]
 
-    def slots(self, attribute: str, most: int | None = None) -> Codes:
-        """The slots of a nominal attribute's values, or of its `most` commonest, in order."""
-        start, end = self._spans[attribute]
-        slots = start + np.flatnonzero(self._conditionals.scored[start : end - 1])
-        if most is not None and len(slots) > most:
-            support = self.fitted.categories.support[slots]
-            return np.sort(slots[np.argsort(-support, kind="stable")[:most]])
-        return slots
+    @cached_property
+    def normals(self) -> dict[str, Mapping[str, Normal]]:
+        """Each class's curve, for each measurement."""
+        found = ((name, each.normals()) for name, each in self.model.conditionals.items())
+        return {name: normals for name, normals in found if normals is not None}
 
-    def conditionals(self, attribute: str, slots: Codes) -> Iterator[tuple[str, list[Ratio]]]:
-        """Each slot's value, and its ratio for every class."""
-        start, values = self._spans[attribute][0], self.fitted.layout.nominal[attribute]
-        step = 100_000 // len(self.priors) + 1
-        for first in range(0, len(slots), step):
-            block = slots[first : first + step]
-            parts = np.array(np.broadcast_arrays(*self._conditionals.ratios(block))).T.tolist()
-            for slot, ratios in zip(block.tolist(), parts, strict=True):
-                value = ABSENT if slot == start else values[slot - start - 1]
-                yield plain_name(value), [Ratio(*ratio) for ratio in ratios]
+    @cached_property
+    def values(self) -> dict[str, list[Any]]:
+        """The values of each other attribute, in the file's order, or by size for numbers."""
+        values = {}
+        for name, _, in_file in self.table.schema.attributes:
+            if name not in self.normals:
+                totals = self.model.conditionals[name].totals()
+                order = (
+                    [ABSENT, *in_file] if in_file else sorted(totals.keys() - {ABSENT}, key=float)
+                )
+                values[name] = [v for v in dict.fromkeys([*order, *totals]) if v in totals]
+        return values
+
+    def conditionals(
+        self, attribute: str, most: int | None = None
+    ) -> Iterator[tuple[str, list[Factor]]]:
+        """An attribute's values, or its `most` commonest, each with its factor for every class."""
+        conditional, values = self.model.conditionals[attribute], self.values[attribute]
+        if most is not None and len(values) > most:
+            commonest = set(nlargest(most, values, key=conditional.totals().__getitem__))
+            values = [value for value in values if value in commonest]
+        for value in values:
+            if factors := conditional.factors(value):
+                yield plain_name(value), [factors[label] for label in self.model.classes]
 
     @cached_property
     def zero_count(self) -> int:
-        """How many values that some row has never occur with a class that some row has."""
-        return int(self._zeros_by_slot.sum())
+        return sum(each.zero_count() for each in self.model.conditionals.values())
 
-    def zeros(self) -> Iterator[tuple[str, str, str, Ratio]]:
-        """Those as (attribute, value, class, ratio), lazily."""
-        classes = np.flatnonzero(self.fitted.categories.rows).tolist()
-        for attribute, (start, end) in self._spans.items():
-            slots = start + np.flatnonzero(self._zeros_by_slot[start:end])
-            for value, ratios in self.conditionals(attribute, slots):
-                for code in classes:
-                    if not ratios[code].hits:
-                        yield attribute, value, self.fitted.classes[code], ratios[code]
-
-    @cached_property
-    def _zeros_by_slot(self) -> Codes:
-        counted = self.fitted.categories
-        filled = np.bincount(counted.keys // len(counted.rows), minlength=len(counted.support))
-        seen = self._conditionals.scored & (filled > 0)
-        return np.where(seen, np.count_nonzero(counted.rows) - filled, 0)
-
-    @cached_property
-    def _conditionals(self) -> Conditionals:
-        return self.fitted.conditionals()
-
-    @cached_property
-    def _spans(self) -> dict[str, tuple[int, int]]:
-        layout = self.fitted.layout
-        starts = layout.starts.tolist()
-        return {name: (starts[i], starts[i + 1]) for i, name in enumerate(layout.nominal)}
+    def zeros(self) -> Iterator[tuple[str, str, str, Factor]]:
+        """(attribute, value, class, factor) where a class that has rows lacks a value, lazily."""
+        for attribute in self.values:
+            if self.model.conditionals[attribute].zero_count():
+                for value, factors in self.conditionals(attribute):
+                    is_zero = [isinstance(factor, Ratio) and not factor.hits for factor in factors]
+                    for label, factor, zero in zip(self.priors, factors, is_zero, strict=True):
+                        if zero and self.model.sizes[label] and not all(is_zero):
+                            yield attribute, value, label, factor
 
 
 def study(
@@ -116,9 +101,9 @@ def study(
     progress: Progress = None,
 ) -> Findings:
     """Learn from a table and test the result. `instances` are rows to work out in full."""
-    settled = tuned(table, estimator)
-    training = on_training(table, settled, stage(progress, 0, 3))
+    model = fit(table, estimator)
+    training = on_training(table, model.estimator, stage(progress, 0, 3))
     left_out = leave_one_out(table, estimator, stage(progress, 1, 3)) if training.rows > 1 else None
     curve = learning_curve(table, estimator, seed, stage(progress, 2, 3))
     ranks = rank_attributes(table)
-    return Findings(table, labels, fit(table, settled), training, left_out, curve, ranks, instances)
+    return Findings(table, labels, model, training, left_out, curve, ranks, instances)

@@ -7,13 +7,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from bayeslog.models.counts import Pair
-from bayeslog.models.estimators import Estimator, Ratio
+from bayeslog.data.schema import Pair
+from bayeslog.models.estimators import Estimator
 from bayeslog.models.explanation import Explanation
+from bayeslog.models.factors import Factor, Ratio
 from bayeslog.models.flips import Flip
 from bayeslog.models.metrics import Evaluation
-from bayeslog.models.model import Factor
-from bayeslog.models.scoring import NO_CLASS, score_data
+from bayeslog.models.scoring import NO_CLASS, score
 from bayeslog.reports.evaluation import Labels, class_name, matrix_columns, row_label
 from bayeslog.reports.findings import Findings
 from bayeslog.reports.wording import counts
@@ -60,30 +60,29 @@ def evaluation_json(
 
 
 def report_json(findings: Findings, most: int | None = MOST_ITEMS) -> Json:
-    fitted, training, left_out = findings.fitted, findings.training, findings.left_out
-    classes = [(code, fitted.classes[code]) for code in findings.classes]
-    shown = fitted.layout.encode(findings.table)[training.positions[:most]]
+    model, training, left_out = findings.model, findings.training, findings.left_out
+    classes = [(code, model.classes[code]) for code in findings.classes]
     shares = (
-        dict(zip(fitted.classes, row, strict=True))
-        for block in score_data(fitted, shown)
+        dict(zip(model.classes, row, strict=True))
+        for block in score(model, findings.table, only=training.positions[:most])
         for row in np.exp(block.log_probabilities).T.tolist()
     )
     return {
-        **_estimator(fitted.estimator),
+        **_estimator(model.estimator),
         "class": findings.table.target.name,
         "rows": training.rows,
         "correct": training.correct,
-        "priors": {label: prior.value for label, prior in findings.priors.items()},
+        "priors": {label: float(prior.value) for label, prior in findings.priors.items()},
         "conditionals": {
             attribute: {
-                value: {label: ratios[code].value for code, label in classes}
-                for value, ratios in findings.conditionals(attribute, findings.slots(attribute))
+                value: {label: float(ratios[code].value) for code, label in classes}
+                for value, ratios in findings.conditionals(attribute)
             }
-            for attribute in fitted.layout.nominal
+            for attribute in findings.values
         },
         "normals": {
-            attribute: {c: {"mean": b.mean, "variance": b.variance} for c, b in bells.items()}
-            for attribute, bells in fitted.bells().items()
+            attribute: {c: {"mean": b.mean, "variance": b.variance} for c, b in normals.items()}
+            for attribute, normals in findings.normals.items()
         },
         "information_gain": dict(findings.ranks),
         "predictions": [

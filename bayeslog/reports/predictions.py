@@ -10,12 +10,10 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from bayeslog.data.dataset import MISSING, Column, Dataset, Nominal, Numeric
+from bayeslog.data.dataset import MISSING, Codes, Column, Dataset, Floats, Nominal, Numeric
 from bayeslog.data.formats.write import Spell, csv_cell, spelled_rows, write_csv_rows
-from bayeslog.models.fitted import Fitted
-from bayeslog.models.layout import Floats
 from bayeslog.models.model import Model
-from bayeslog.models.scoring import Scores, score, unseen_values
+from bayeslog.models.scoring import Scores, score
 from bayeslog.models.validation import Progress, watched
 from bayeslog.reports.evaluation import remark
 from bayeslog.reports.json_values import Json
@@ -35,16 +33,12 @@ def holds_predictions(path: Path) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    fitted: Fitted
+    model: Model
     table: Dataset
     labels: Sequence[str]
 
-    @cached_property
-    def model(self) -> Model:
-        return self.fitted.model()
-
     def text_lines(self, progress: Progress = None) -> Iterator[str]:
-        classes, actual = self.fitted.classes, self._actual
+        classes, actual = self.model.classes, self._actual
         every_class = len(classes) <= _MOST_COLUMNS
         heads = [printable(f"P_{name}") for name in (classes if every_class else ["predicted"])]
         widths = [max(width_of(head), 8) for head in heads]
@@ -69,14 +63,14 @@ class Predictions:
     def write_csv(self, file: TextIO, progress: Progress = None) -> None:
         """Each row's name and values, then its class, every probability, and any remark."""
         columns: list[Column] = [*self.table.attributes, *([self._actual] if self._actual else [])]
-        added = ["row", "predicted", *(f"P_{name}" for name in self.fitted.classes), "note"]
+        added = ["row", "predicted", *(f"P_{name}" for name in self.model.classes), "note"]
         taken = set(added)
         given = [f"{c.name} (given)" if c.name in taken else c.name for c in columns]
         write_csv_rows(file, [[added[0], *given, *added[1:]]])
         spells: list[Spell] = [plain_name if isinstance(c, Numeric) else csv_cell for c in columns]
         values = spelled_rows(columns, spells, "?") if columns else repeat(())
-        names = np.array([*map(csv_cell, self.fitted.classes), "?"], object)
-        numbers = ",".join(["%.10g"] * len(self.fitted.classes))
+        names = np.array([*map(csv_cell, self.model.classes), "?"], object)
+        numbers = ",".join(["%.10g"] * len(self.model.classes))
         for block, shares in self._blocks(progress):
             results = zip(
                 (csv_cell(self.labels[row]) for row in block.rows.tolist()),
@@ -90,14 +84,14 @@ class Predictions:
 
     def records(self, progress: Progress = None) -> Iterator[Json]:
         """One JSON object for each row."""
-        classes, actual = self.fitted.classes, self._actual
+        classes, actual = self.model.classes, self._actual
         names = [*classes, None]
         for block, shares in self._blocks(progress):
             unseen: dict[int, Json] = {}
             for column, rows in self._unseen:
                 first, end = np.searchsorted(rows, [block.rows[0], block.rows[-1] + 1])
                 for row in rows[first:end].tolist():
-                    unseen.setdefault(row, {})[column.name] = _value(column, row)
+                    unseen.setdefault(row, {})[column.name] = column.cell(row)
             parts = block.rows, block.predicted, shares.T, block.tied, block.all_zero
             for row, code, own, tie, all_zero in zip(*(p.tolist() for p in parts), strict=True):
                 record = {
@@ -109,17 +103,17 @@ class Predictions:
                     "unseen": unseen.get(row, {}),
                 }
                 if actual:
-                    record["actual"] = _value(actual, row)
+                    record["actual"] = actual.cell(row)
                 yield record
 
     def all_zero_rows(self) -> Iterator[int]:
-        settings = self.fitted.estimator
-        blocks = () if settings.alpha or settings.m else score(self.fitted, self.table)
+        settings = self.model.estimator
+        blocks = () if settings.is_smoothed else score(self.model, self.table)
         return chain.from_iterable(block.rows[block.all_zero].tolist() for block in blocks)
 
     @cached_property
     def _unseen(self) -> list[tuple[Column, Any]]:
-        return unseen_values(self.fitted, self.table)
+        return unseen_values(self.model, self.table)
 
     @cached_property
     def _actual(self) -> Nominal | None:
@@ -130,18 +124,18 @@ class Predictions:
         return [*range(min(len(self.table), 1000)), len(self.table) - 1]
 
     def _blocks(self, progress: Progress) -> Iterator[tuple[Scores, Floats]]:
-        for block in watched(score(self.fitted, self.table), len(self.table), progress):
+        for block in watched(score(self.model, self.table), len(self.table), progress):
             yield block, np.exp(block.log_probabilities)
 
 
-def unseen_notes(fitted: Fitted, table: Dataset) -> list[str]:
+def unseen_notes(model: Model, table: Dataset) -> list[str]:
     """A line for each attribute in which `table` has values that no training row has."""
-    unseen, notes = unseen_values(fitted, table), []
-    outcome = ", so it is skipped" if fitted.estimator.values in ("seen", "in file") else ""
+    unseen, notes = unseen_values(model, table), []
+    outcome = ", so it is skipped" if model.estimator.values in ("seen", "in file") else ""
     for column, rows in unseen[:10]:
         cells = column.numbers if isinstance(column, Numeric) else column.codes
         firsts = np.sort(rows[np.unique(cells[rows], return_index=True)[1]])
-        values = some((plain_name(_value(column, row)) for row in firsts), len(firsts), most=5)
+        values = some((plain_name(column.cell(row)) for row in firsts), len(firsts), most=5)
         where = f" ({len(rows)} of {len(table)} rows)" if len(table) > 1 else ""
         notes.append(f"{column.name} = {values} was never seen in training{outcome}{where}.")
     if len(unseen) > len(notes):
@@ -151,10 +145,11 @@ def unseen_notes(fitted: Fitted, table: Dataset) -> list[str]:
     return notes
 
 
-def _value(column: Column, row: int) -> str | float | None:
-    if isinstance(column, Numeric):
-        return float(column.numbers[row])
-    return None if column.codes[row] == MISSING else column.values[column.codes[row]]
+def unseen_values(model: Model, table: Dataset) -> list[tuple[Column, Codes]]:
+    """Each column with values that no training row has, and the rows that hold them."""
+    known = (column for column in table.attributes if column.name in model.conditionals)
+    found = ((column, model.conditionals[column.name].unseen_rows(column)) for column in known)
+    return [(column, rows) for column, rows in found if len(rows)]
 
 
 def _column(head: str, names: Sequence[str]) -> tuple[str, Any]:

@@ -9,10 +9,10 @@ from itertools import islice
 
 import numpy as np
 
-from bayeslog.models.estimators import Ratio
+from bayeslog.data.dataset import Codes
 from bayeslog.models.explanation import explain
-from bayeslog.models.layout import Codes, row_of
-from bayeslog.models.scoring import score_data
+from bayeslog.models.factors import Factor, Ratio
+from bayeslog.models.scoring import score
 from bayeslog.reports import charts
 from bayeslog.reports.document import Bar, Block, Cell, Chart, Grid, Heading, Lines, Paragraph
 from bayeslog.reports.evaluation import (
@@ -52,7 +52,7 @@ def report_html(findings: Findings, everything: bool = False) -> str:
 def report_blocks(findings: Findings, everything: bool = False) -> list[Block]:
     most = None if everything else MOST_LISTED
     return [
-        *estimator_blocks(findings.fitted.estimator, findings.table),
+        *estimator_blocks(findings.model.estimator, findings.table),
         *_priors(findings, most),
         *_conditionals(findings, everything),
         *_ranking(findings, most),
@@ -76,9 +76,10 @@ def _priors(findings: Findings, most: int | None) -> Iterator[Block]:
 
 
 def _conditionals(findings: Findings, everything: bool) -> Iterator[Block]:
-    layout, bells = findings.fitted.layout, findings.fitted.bells()
-    attributes, classes, most_values = list(layout.attributes), findings.classes, None
-    total = len(classes) * (len(bells) + sum(len(findings.slots(a)) for a in layout.nominal))
+    names, normals = findings.model.classes, findings.normals
+    attributes = [column.name for column in findings.table.attributes]
+    classes, most_values = findings.classes, None
+    total = len(classes) * (len(normals) + sum(map(len, findings.values.values())))
     cut = total > _WHOLE_CONDITIONALS and not everything
     if cut:
         attributes = [rank.attribute for rank in findings.ranks[:_FEW_ATTRIBUTES]]
@@ -86,16 +87,15 @@ def _conditionals(findings: Findings, everything: bool) -> Iterator[Block]:
     groups = []
     for attribute in attributes:
         lines: list[str] = []
-        if attribute in layout.nominal:
-            slots = findings.slots(attribute, most_values)
-            for value, ratios in findings.conditionals(attribute, slots):
-                named = ((layout.classes[code], ratios[code]) for code in classes)
+        if attribute in findings.values:
+            for value, ratios in findings.conditionals(attribute, most_values):
+                named = ((names[code], ratios[code]) for code in classes)
                 lines += (_conditional(findings, attribute, value, *item) for item in named)
-        elif not bells[attribute]:
+        elif not normals[attribute]:
             lines.append(f"{attribute} does not vary, so it is skipped.")
         else:
-            for label in (layout.classes[code] for code in classes):
-                mean, variance, _ = bells[attribute][label]
+            for label in (names[code] for code in classes):
+                mean, variance, _ = normals[attribute][label]
                 shape = f"normal, mean {mean:.6g}, deviation {math.sqrt(variance):.6g}"
                 lines.append(f"P[{attribute} | {findings.table.target.name} = {label}]: {shape}")
         groups.append(Lines(lines))
@@ -111,7 +111,7 @@ def _conditionals(findings: Findings, everything: bool) -> Iterator[Block]:
     yield from groups
 
 
-def _conditional(findings: Findings, attribute: str, value: str, label: str, ratio: Ratio) -> str:
+def _conditional(findings: Findings, attribute: str, value: str, label: str, ratio: Factor) -> str:
     return f"P[{attribute} = {value} | {findings.table.target.name} = {label}] = {worked(ratio)}"
 
 
@@ -137,8 +137,7 @@ def _rows(findings: Findings, everything: bool) -> Iterator[Block]:
         yield from _products(findings, shown)
     # With many classes, a row shows only the probability of the predicted one.
     classes = findings.classes if everything or len(findings.classes) <= _FEW_CLASSES else []
-    data = findings.fitted.layout.encode(table)[positions]
-    blocks = (np.exp(block.log_probabilities) for block in score_data(findings.fitted, data))
+    blocks = (np.exp(b.log_probabilities) for b in score(findings.model, table, only=positions))
     shares = (row for p in blocks for row in (p[classes] if classes else p.max(0)[None]).T.tolist())
     values = _values(findings, positions)
     rows, missed = [], set()
@@ -166,7 +165,7 @@ def _rows(findings: Findings, everything: bool) -> Iterator[Block]:
 def _products(findings: Findings, shown: Codes) -> Iterator[Block]:
     result, rows = findings.training, []
     for index in shown.tolist():
-        explanation = explain(findings.model, row_of(findings.table, result.positions[index]))
+        explanation = explain(findings.model, findings.table.row(result.positions[index]))
         for place, label in enumerate(result.classes[code] for code in findings.classes):
             row = "" if place else row_label(result, index, findings.labels)
             rows.append([row, label, product_line(explanation, label)])
@@ -176,9 +175,9 @@ def _products(findings: Findings, shown: Codes) -> Iterator[Block]:
 
 def _values(findings: Findings, positions: Codes) -> list[str]:
     """Each row's values, unless they would make the lines too long."""
-    names, texts = findings.fitted.layout.attributes, []
+    names, texts = [column.name for column in findings.table.attributes], []
     for position in positions.tolist():
-        row = dict(row_of(findings.table, position))
+        row = dict(findings.table.row(position))
         texts.append(", ".join(plain_name(row.get(name)) for name in names))
         if len(texts[-1]) > _WIDEST_VALUES:
             return []
@@ -214,12 +213,12 @@ def _left_out(findings: Findings, most: int | None) -> Iterator[Block]:
 
 def _zeros(findings: Findings, most: int | None) -> Iterator[Block]:
     yield Heading("Zero counts")
-    count, settings = findings.zero_count, findings.fitted.estimator
+    count, settings = findings.zero_count, findings.model.estimator
     if not count:
         yield Paragraph("None: every value occurs with every class.")
         return
     effect = "rules its class out for every row with that value"
-    if settings.alpha or settings.m:
+    if settings.is_smoothed:
         effect = "is kept above 0 by smoothing"
     cut = f" The first {most}:" if most is not None and count > most else ""
     yield Paragraph(f"{count} zero count{'s. Each' if count > 1 else '. It'} {effect}.{cut}")
@@ -247,5 +246,5 @@ def _curve(findings: Findings) -> Iterator[Block]:
 
 
 def _largest_classes(findings: Findings, most: int) -> list[int]:
-    rows = findings.fitted.categories.rows
+    rows = [prior.hits for prior in findings.priors.values()]
     return sorted(sorted(findings.classes, key=lambda code: -rows[code])[:most])

@@ -4,8 +4,10 @@ import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeAlias
 
-from bayeslog.models.counts import ABSENT, Weight
-from bayeslog.models.estimators import Estimator, Ratio
+from bayeslog.models.arithmetic import Weight
+from bayeslog.models.estimators import Estimator
+from bayeslog.models.factors import Factor, Ratio
+from bayeslog.models.model import ABSENT
 from bayeslog.reports.document import Lines
 from bayeslog.reports.text import WIDTH
 
@@ -17,7 +19,7 @@ NO_WINNER = "(none)"
 _RULES = {
     "plain": "count / known, unsmoothed; missing and unseen values are skipped",
     "laplace": "{formula}; priors are unsmoothed; missing and unseen values are skipped",
-    "lab": "count / rows of the class, as probs/2 computes; numbers are symbols",
+    "lab": "count / rows of the class, as probs/2 computes",
     "weka": "(count + 1) / (known + declared values); priors are smoothed too",
     "sklearn": "(count + 1) / (rows of the class + values); missing is a value",
 }
@@ -34,7 +36,7 @@ _NUMBER_RULES = {
 
 def plain_name(thing: Hashable) -> str:
     if isinstance(thing, float):
-        return repr(thing).removesuffix(".0")
+        return repr(float(thing)).removesuffix(".0")
     return "?" if thing is ABSENT else str(thing)
 
 
@@ -54,7 +56,8 @@ def rule(estimator: Estimator) -> str:
     formula = f"(count + {alpha}) / (known + {f'{alpha} * ' * (alpha != '1')}values)"
     if estimator.m:
         formula = f"(count + {m} / values) / (known + {m})"
-    return _RULES[estimator.name].format(formula=formula)
+    symbols = "; numbers are symbols" if estimator.numbers == "symbols" else ""
+    return _RULES[estimator.name].format(formula=formula) + symbols
 
 
 def number_rule(estimator: Estimator) -> str:
@@ -77,7 +80,7 @@ def amount(number: Weight) -> str:
 
 def counts(ratio: Ratio) -> str:
     """The data's own counts, and apart from them what smoothing adds: `(2+1)/(2+2)`."""
-    hits, among, extra, extras = map(amount, ratio)
+    hits, among, extra, extras = map(amount, (*ratio[:2], ratio.extra, ratio.extras))
     return f"({hits}+{extra})/({among}+{extras})" if ratio.extra else f"{hits}/{among}"
 
 
@@ -86,7 +89,9 @@ def decimal(number: float, places: int = 3) -> str:
     return f"{number:.{places}f}" if not 0 < number < 10**-places else f"{number:.1e}"
 
 
-def worked(ratio: Ratio) -> str:
+def worked(ratio: Factor) -> str:
+    if not isinstance(ratio, Ratio):
+        return from_log(ratio.log, 4)
     return f"{counts(ratio)} = {decimal(float(ratio.value))}"
 
 

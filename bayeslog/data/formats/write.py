@@ -6,7 +6,7 @@ from typing import Any, TextIO, TypeAlias
 
 import numpy as np
 
-from bayeslog.data.columns import length, number_text
+from bayeslog.data.columns import cells, length, number_text
 from bayeslog.data.dataset import Column, Nominal, Numeric
 from bayeslog.data.formats.arff_words import arff_word
 from bayeslog.data.infer.codes import could_be_codes
@@ -56,18 +56,19 @@ def write_arff(
     columns: Sequence[Column],
     progress: Progress | None = None,
 ) -> None:
-    """Write columns as ARFF. The `labels`, which only name rows, are declared as strings."""
+    """Write columns as ARFF. The `labels` only name rows, so Weka gets them as comments."""
+    for label in labels:
+        names = ",".join("?" if cell is None else arff_word(cell) for cell in cells(label))
+        file.write(f"% row names: {arff_word(label.name)} {names}\n")
     file.write(f"@relation {arff_word(relation)}\n\n")
-    file.writelines(f"@attribute {arff_word(label.name)} string\n" for label in labels)
     for column in columns:
         kind = "numeric"
         if isinstance(column, Nominal):
             kind = "{" + ",".join(map(arff_word, column.values)) + "}"
         file.write(f"@attribute {arff_word(column.name)} {kind}\n")
     file.write("\n@data\n")
-    every = [*labels, *columns]
-    spells: list[Spell] = [arff_word if isinstance(c, Nominal) else number_text for c in every]
-    _write_body(file, every, spells, progress)
+    spells: list[Spell] = [arff_word if isinstance(c, Nominal) else number_text for c in columns]
+    _write_body(file, columns, spells, progress)
 
 
 def _write_body(
@@ -96,6 +97,6 @@ def spelled_rows(
     spellers = list(map(speller, columns, spells))
     step = max(BLOCK_CELLS // len(columns), 100)
     for start in range(0, length(columns[0]), step):
-        yield from zip(*(cells(slice(start, start + step)) for cells in spellers), strict=True)
+        yield from zip(*(spell(slice(start, start + step)) for spell in spellers), strict=True)
         if progress:
             progress(min((start + step) / length(columns[0]), 1))

@@ -11,8 +11,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
-from bayeslog.data.dataset import MISSING, Column, Dataset, Nominal
+from bayeslog.data.dataset import MISSING, Column, Dataset, Floats, Nominal, Numeric
+from bayeslog.data.schema import Attribute, Schema, standard_order
 from bayeslog.files import InputError
+from bayeslog.frontends.classifier import pickles
 from bayeslog.frontends.classifier.columns import (
     as_grid,
     cells_by_column,
@@ -24,12 +26,12 @@ from bayeslog.frontends.classifier.columns import (
 )
 from bayeslog.frontends.classifier.explained import Explained
 from bayeslog.frontends.classifier.results import Method, collected
-from bayeslog.models.estimators import Estimator, estimator_named
+from bayeslog.models.catalog import new_model
+from bayeslog.models.estimators import Estimator, estimator_from
 from bayeslog.models.explanation import explain
-from bayeslog.models.fitted import Fitted, fit
-from bayeslog.models.layout import Floats, row_of
+from bayeslog.models.model import Model
 from bayeslog.models.scoring import score
-from bayeslog.models.validation import score_left_out, tuned
+from bayeslog.models.validation import fit, score_left_out
 
 
 class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -55,10 +57,14 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         The weight of the training rows of each class.
     alpha_ : float
         The alpha in use.
+    means_, variances_ : dict
+        For each numeric column by name, an array of each class's mean or variance, as used.
     n_features_in_ : int
     feature_names_in_ : ndarray
         Only if the training columns had names.
     """
+
+    __module__ = "bayeslog"  # Pickles name the class where users import it from.
 
     def __init__(
         self,
@@ -76,8 +82,8 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from these rows alone."""
         with self._all_or_nothing():
-            table, classes, weights = self._training_table(X, y, sample_weight, reset=True)
-            self._keep(fit(table, tuned(table, self._settings(), weights), weights), classes)
+            table, classes = self._training_table(X, y, sample_weight, reset=True)
+            self._keep(fit(table, self._settings()), classes)
         return self
 
     @available_if(lambda self: self.alpha != "auto")  # type: ignore[untyped-decorator]
@@ -88,12 +94,12 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         """
         is_first = not self.__sklearn_is_fitted__()
         with self._all_or_nothing():
-            table, labels, weights = self._training_table(X, y, sample_weight, is_first, classes)
-            fitted = fit(table, self._settings(), weights)
+            table, labels = self._training_table(X, y, sample_weight, is_first, classes)
+            model = fit(table, self._settings())
             if is_first:
-                self._keep(fitted, labels)
+                self._keep(model, labels)
             else:
-                self._take_in(fitted, labels)
+                self._take_in(model, labels)
         return self
 
     def merge(self, other: "NaiveBayesClassifier") -> Self:
@@ -102,9 +108,11 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         check_is_fitted(other)
         if "auto" in (self.alpha, other.alpha):
             raise ValueError('alpha="auto" needs all the rows at once; use fit, or give a number')
+        if differing := sorted({*self._names()} ^ {*other._names()}):
+            raise ValueError(f"the two models differ in these attributes: {', '.join(differing)}")
         merged = copy(self)
         with merged._all_or_nothing():
-            merged._take_in(other._fitted, other.classes_)
+            merged._take_in(other._model, other.classes_)
         return merged
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -131,37 +139,63 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             raise ValueError(f"method must be one of {', '.join(get_args(Method))}, not {method!r}")
         scratch = clone(self)
         with scratch._all_or_nothing():
-            table, classes, weights = scratch._training_table(X, y, sample_weight, reset=True)
+            table, classes = scratch._training_table(X, y, sample_weight, reset=True)
             codes = table.target.codes
-            own = np.ones(len(table)) if weights is None else weights
+            own = np.ones(len(table)) if table.weights is None else table.weights
             if np.count_nonzero(own) < 2:
                 raise ValueError("leave-one-out needs at least 2 rows, but there is only 1 sample")
             sizes = np.bincount(codes, own, len(classes))[:, None]
             order = np.arange(len(classes))[:, None]
             return collected(
-                score_left_out(table, self._settings(), weights),
+                score_left_out(table, self._settings()),
                 len(table),
                 method,
                 classes,
+                sorted(table.target.values, key=standard_order),
                 lambda rows: sizes - own[rows] * (order == codes[rows]),
             )
 
     def explain(self, X: Any) -> list[Explained]:
         """Why each row gets its class."""
-        table, model = self._new_rows(X), self._fitted.model()
+        table, model = self._new_rows(X), self._model
         labels = dict(zip(words_for(self.classes_), self.classes_.tolist(), strict=True))
-        return [Explained(explain(model, row_of(table, row)), labels) for row in range(len(table))]
+        return [Explained(explain(model, table.row(row)), labels) for row in range(len(table))]
+
+    @property
+    def means_(self) -> dict[str, Floats]:
+        return self._of_normals("mean")
+
+    @property
+    def variances_(self) -> dict[str, Floats]:
+        return self._of_normals("variance")
+
+    def _of_normals(self, part: str) -> dict[str, Floats]:
+        check_is_fitted(self)
+        words = words_for(self.classes_)
+        return {
+            name: np.array([getattr(normals[word], part) for word in words])
+            for name, conditional in self._model.conditionals.items()
+            if (normals := conditional.normals())
+        }
+
+    def __getstate__(self) -> dict[str, Any]:
+        return pickles.packed(vars(self))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__init__()  # type: ignore[misc]  # Gives any parameter that is newer than the pickle.
+        vars(self).update(pickles.unpacked(state))
 
     def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_fitted")
+        return hasattr(self, "_model")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
+        tags.input_tags.string = tags.input_tags.categorical = tags.input_tags.dict = True
         return tags
 
     def _settings(self) -> Estimator:
-        return estimator_named(self.estimator, self.alpha, self.m)
+        return estimator_from(self.get_params())
 
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:
@@ -175,26 +209,34 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
                 raise ValueError(str(error)) from None
             raise
 
-    def _keep(self, fitted: Fitted, classes: NDArray[Any]) -> None:
-        self._fitted: Fitted = fitted
+    def _keep(self, model: Model, classes: NDArray[Any]) -> None:
+        self._model: Model = model
         self.classes_: NDArray[Any] = classes
-        self.class_count_ = fitted.categories.rows.copy()
-        self.alpha_ = fitted.estimator.alpha
+        self.class_count_ = np.array([model.sizes[word] for word in words_for(classes)], float)
+        self.alpha_ = model.estimator.alpha
 
-    def _take_in(self, fitted: Fitted, classes: NDArray[Any]) -> None:
-        if fitted.estimator != self._fitted.estimator:
+    def _take_in(self, model: Model, classes: NDArray[Any]) -> None:
+        if model.estimator != self._model.estimator:
             raise ValueError("the two sets of rows were fitted with different parameters")
         classes = united(self.classes_, classes)
-        self._keep(self._fitted.merged(fitted, words_for(classes)), classes)
+        attributes: dict[str, Attribute] = {}
+        for new in (*self._model.schema.attributes, *model.schema.attributes):
+            if attributes.setdefault(new.name, new).kind != new.kind:
+                raise ValueError(f"the two models differ in these attributes: {new.name}")
+        target = Attribute("", values=words_for(classes))
+        merged = new_model(Schema(tuple(attributes.values()), target), model.estimator)
+        merged.merge(self._model)
+        merged.merge(model)
+        self._keep(merged, classes)
 
     def _training_table(
         self, X: Any, y: Any, sample_weight: Any, reset: bool, declared: Any = None
-    ) -> tuple[Dataset, NDArray[Any], Floats | None]:
+    ) -> tuple[Dataset, NDArray[Any]]:
         if y is None:
             raise ValueError(
                 f"{type(self).__name__} requires y to be passed, but the target y is None"
             )
-        grid = as_grid(X, self)
+        grid = as_grid(X, self, is_new=not reset)
         validate_data(self, grid, reset=reset, skip_check_array=True)
         classes, codes = labels_of(y)
         check_consistent_length(grid, codes)
@@ -202,16 +244,20 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             labels, classes = classes, united(classes, labels_of(declared)[0])
             codes = np.searchsorted(classes, labels).take(codes)
         kinds = dict.fromkeys(self._nominal_names(), True) if reset else self._known_kinds()
-        table = Dataset(self._columns(grid, kinds), Nominal("", words_for(classes), codes))
-        return table, classes, weights_of(sample_weight, len(codes))
+        # A column without a value has no kind yet, so it is left out until rows give it one.
+        columns = tuple(
+            c for c in self._columns(grid, kinds) if c.name in kinds or not _is_blank(c)
+        )
+        target = Nominal("", words_for(classes), codes)
+        return Dataset(columns, target, weights_of(sample_weight, len(codes))), classes
 
     def _new_rows(self, X: Any) -> Dataset:
         check_is_fitted(self)
-        grid = as_grid(X, self)
+        grid = as_grid(X, self, is_new=True)
         validate_data(self, grid, reset=False, skip_check_array=True)
         kinds = self._known_kinds()
         columns = self._columns(grid, kinds)
-        unknown = Nominal("", self._fitted.classes, np.full(len(grid), MISSING, np.int8))
+        unknown = Nominal("", (), np.full(len(grid), MISSING, np.int8))
         return Dataset(tuple(column for column in columns if column.name in kinds), unknown)
 
     def _columns(self, grid: Any, kinds: dict[str, bool]) -> tuple[Column, ...]:
@@ -224,12 +270,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def _known_kinds(self) -> dict[str, bool]:
         """Whether each column is nominal, for those that have had a value."""
-        layout, blank = self._fitted.layout, self._fitted.blank_numbers
-        return {
-            name: isinstance(layout.nominal.get(name), tuple)
-            for name in layout.attributes
-            if name not in blank
-        }
+        return {each.name: each.kind == "nominal" for each in self._model.schema.attributes}
 
     def _nominal_names(self) -> list[str]:
         names = self._names()
@@ -247,5 +288,11 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     def _predictions(self, X: Any, method: Method) -> NDArray[Any]:
         table = self._new_rows(X)
         sizes = self.class_count_[:, None]
-        blocks = score(self._fitted, table)
-        return collected(blocks, len(table), method, self.classes_, lambda _: sizes)
+        blocks = score(self._model, table)
+        return collected(
+            blocks, len(table), method, self.classes_, self._model.classes, lambda _: sizes
+        )
+
+
+def _is_blank(column: Column) -> bool:
+    return isinstance(column, Numeric) and bool(np.isnan(column.numbers).all())

@@ -1,9 +1,10 @@
 """DataFrames, arrays and labels as the coded columns that the model takes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any
 
+import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -11,15 +12,26 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, column_or_1d
 
 from bayeslog.data.columns import code_type, number_text, respelled
-from bayeslog.data.dataset import Column, Nominal, Numeric
-from bayeslog.models.layout import Floats
+from bayeslog.data.dataset import Column, Floats, Nominal, Numeric
 
 _NUMBER_KINDS = ("integer", "floating", "mixed-integer-float", "decimal")
 _CELLS_IN_CACHE = 32_000
 
 
-def as_grid(X: Any, estimator: Any) -> Any:
-    """A DataFrame as it is, or else a two-dimensional array. Neither is empty."""
+def as_grid(X: Any, estimator: Any, is_new: bool = False) -> Any:
+    """A pandas DataFrame for rows with named columns, or else a two-dimensional array.
+
+    Neither is empty. Dicts that are `is_new` rows for the fitted estimator may leave columns out.
+    """
+    if isinstance(X, list | tuple) and X and all(isinstance(row, Mapping) for row in X):
+        known = list(getattr(estimator, "feature_names_in_", ())) if is_new else []
+        names = dict.fromkeys([*known, *(name for row in X for name in row)])
+        X = pd.DataFrame(
+            {str(n): pd.Series([row.get(n) for row in X], dtype=object) for n in names}
+        )
+    elif not isinstance(X, pd.DataFrame) and nw.dependencies.is_into_dataframe(X):
+        frame = nw.from_native(X, eager_only=True)
+        X = pd.DataFrame({name: _as_pandas(frame[name]) for name in frame.columns}, copy=False)
     if isinstance(X, pd.DataFrame) and X.size:
         if X.columns.has_duplicates and isinstance(X.columns[0], str):
             raise ValueError(f"two columns are called {X.columns[X.columns.duplicated()][0]!r}")
@@ -27,6 +39,19 @@ def as_grid(X: Any, estimator: Any) -> Any:
     return check_array(
         _untyped(X), dtype=None, ensure_all_finite=False, estimator=estimator, input_name="X"
     )
+
+
+def _as_pandas(cells: Any) -> Any:
+    """A column of any library that narwhals knows, as pandas would hold the same values."""
+    if cells.dtype == nw.Enum or cells.dtype == nw.Categorical:
+        is_declared = cells.dtype == nw.Enum
+        values = cells.dtype.categories if is_declared else None
+        return pd.Categorical(cells.cast(nw.String).to_numpy(), values)
+    if cells.dtype.is_numeric() or cells.dtype == nw.String:
+        return pd.Series(
+            array := cells.to_numpy(), dtype=array.dtype if array.dtype.kind != "U" else object
+        )
+    return pd.Series(cells.to_list())
 
 
 def cells_by_column(grid: Any) -> Sequence[Any]:
@@ -46,7 +71,7 @@ def cells_by_column(grid: Any) -> Sequence[Any]:
 def column_of(name: str, cells: Any, is_nominal: bool | None) -> Column:
     """Categories or measurements. If `is_nominal` does not say which, the cells' type does.
 
-    A column with no values at all counts as measurements, which a merge can still change.
+    A column with no values at all counts as measurements.
     """
     if cells.dtype.kind == "c":
         raise ValueError(f"Complex data not supported, in the column {name}")

@@ -1,13 +1,14 @@
 """The model's scores as the arrays that scikit-learn expects."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bayeslog.models.layout import Codes, Floats
+from bayeslog.data.dataset import Codes, Floats
+from bayeslog.frontends.classifier.columns import words_for
 from bayeslog.models.scoring import NO_CLASS, Scores
 
 Method: TypeAlias = Literal["predict", "predict_proba", "predict_log_proba"]
@@ -18,16 +19,20 @@ def collected(
     rows: int,
     method: Method,
     classes: NDArray[Any],
+    scored: Sequence[str],
     class_sizes: Callable[[Codes], Floats],
 ) -> NDArray[Any]:
-    """What `method` returns.
+    """What `method` returns, by `classes`. The blocks have the same ones in the order `scored`.
 
     scikit-learn has no way to say that no class won, so such rows get the `class_sizes` as shares.
     """
     result: Any = np.empty(rows, np.intp) if method == "predict" else np.empty((rows, len(classes)))
+    places = {word: place for place, word in enumerate(words_for(classes))}
+    recoding = np.array([*(places[word] for word in scored), NO_CLASS])
+    order = np.argsort(recoding[:-1])
     undecided = 0
     for block in blocks:
-        predicted, logs = block.predicted, block.log_probabilities
+        predicted, logs = recoding[block.predicted], block.log_probabilities[order]
         if (lost := block.all_zero).any():
             undecided += int(lost.sum())
             sizes = class_sizes(block.rows[lost])

@@ -18,11 +18,11 @@ from bayeslog.frontends.cli.model_options import (
 from bayeslog.frontends.cli.printing import print_json, progress_bar, say, what_was_read
 from bayeslog.lab.load import DataFile
 from bayeslog.models.estimators import ESTIMATORS, Estimator
-from bayeslog.models.fitted import fit
 from bayeslog.models.metrics import Evaluation
 from bayeslog.models.validation import (
     Progress,
     cross_validate,
+    fit,
     leave_one_out,
     on_test,
     on_training,

@@ -26,10 +26,8 @@ from bayeslog.frontends.cli.printing import (
 )
 from bayeslog.frontends.cli.typed_row import typed_row
 from bayeslog.models.explanation import explain
-from bayeslog.models.fitted import fit
 from bayeslog.models.flips import smallest_flips
-from bayeslog.models.layout import row_of
-from bayeslog.models.validation import tuned
+from bayeslog.models.validation import fit
 from bayeslog.reports.document import Block, Heading, Lines
 from bayeslog.reports.evaluation import estimator_blocks
 from bayeslog.reports.explanation import explanation_blocks, flip_blocks, verdict, zeroings
@@ -69,12 +67,12 @@ def run(args: argparse.Namespace) -> int:
     dataset = read_data(args)
     new = read_more(source, dataset, args) if source else None
     table = new.table if new else typed_row(dataset.table, args.new)
-    fitted = fit(dataset.table, tuned(dataset.table, estimator))
-    predictions = Predictions(fitted, table, new.row_labels if new else ["1"])
+    model = fit(dataset.table, estimator)
+    predictions = Predictions(model, table, new.row_labels if new else ["1"])
     say([what_was_read(dataset, new)], aside=args.json)
-    opening = estimator_blocks(fitted.estimator, dataset.table)
+    opening = estimator_blocks(model.estimator, dataset.table)
     if not args.explain:
-        opening += Lines(unseen_notes(fitted, table)), *_all_zero_notes(predictions)
+        opening += Lines(unseen_notes(model, table)), *_all_zero_notes(predictions)
     say(opening, aside=args.json)
     if args.output:
         with progress_bar("Writing") as progress, replacing(args.output) as file:
@@ -103,14 +101,14 @@ def _file_of_rows(words: list[str]) -> str | None:
 
 def _all_zero_notes(predictions: Predictions) -> Iterator[Block]:
     for row in islice(predictions.all_zero_rows(), _MOST_ALL_ZERO):
-        explanation = explain(predictions.model, row_of(predictions.table, row))
+        explanation = explain(predictions.model, predictions.table.row(row))
         causes = (f"  {line}" for line in zeroings(explanation))
         yield Lines([f"Row {predictions.labels[row]}: {verdict(explanation)}", *causes])
 
 
 def _explanations(predictions: Predictions) -> Iterator[list[Block]]:
     for index, label in enumerate(predictions.labels):
-        row = row_of(predictions.table, index)
+        row = predictions.table.row(index)
         yield [
             *([Heading(f"Row {label}")] if len(predictions.table) > 1 else []),
             *explanation_blocks(explain(predictions.model, row), with_rule=False),
@@ -120,6 +118,6 @@ def _explanations(predictions: Predictions) -> Iterator[list[Block]]:
 
 def _explained(predictions: Predictions, records: Iterable[Json]) -> Iterator[Json]:
     for index, record in enumerate(records):
-        row = row_of(predictions.table, index)
+        row = predictions.table.row(index)
         flips = flips_json(smallest_flips(predictions.model, row, _MOST_FLIPS))
         yield {**explanation_json(explain(predictions.model, row)), **record, "flips": flips}

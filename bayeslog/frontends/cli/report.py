@@ -24,7 +24,6 @@ from bayeslog.frontends.cli.printing import (
     what_was_read,
 )
 from bayeslog.frontends.cli.typed_row import typed_row
-from bayeslog.models.layout import row_of
 from bayeslog.reports.charts import can_draw
 from bayeslog.reports.document import Paragraph
 from bayeslog.reports.findings import study
@@ -57,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
     if args.html and not can_draw():
         raise InputError('--html needs matplotlib: run pip install ".[html]" in the bayeslog clone')
     dataset = read_data(args)
-    instances = [row_of(typed_row(dataset.table, [text]), 0) for text in args.instance]
+    instances = [typed_row(dataset.table, [text]).row(0) for text in args.instance]
     source = what_was_read(dataset)
     say([source], aside=args.json)
     with progress_bar("Testing") as progress:

@@ -7,10 +7,9 @@ from bayeslog.files import InputError
 from bayeslog.lab.display import Display
 from bayeslog.lab.hooks import EXAMPLE
 from bayeslog.lab.naive_bayes.naive_bayes import Options, Pairs
-from bayeslog.lab.questions import ask, counts_of
+from bayeslog.lab.questions import DEFAULT, ask, model_of
 from bayeslog.lab.symbols import is_open, term_of
 from bayeslog.lab.tally import facts_of
-from bayeslog.models.estimators import LAB
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library import options
 from bayeslog.prolog.library.stream_arguments import FileName
@@ -23,7 +22,7 @@ from bayeslog.prolog.terms.types import NIL, Term, make_list
 
 @builtin("explain(+Pairs) is det")
 @builtin("explain(+Pairs, +Options) is det")
-def explain(m: Machine, pairs: Pairs, estimator: Options = LAB) -> None:
+def explain(m: Machine, pairs: Pairs, estimator: Options = DEFAULT) -> None:
     """Prints the worked product for each class in exact fractions, the normalised result, the pull
     of each attribute, and which pair zeroed which class. The options are those of probs/3.
 
@@ -43,7 +42,13 @@ def explain(m: Machine, pairs: Pairs, estimator: Options = LAB) -> None:
 @builtin("flip(+Pairs, -Changes, ?Class) is nondet")
 @builtin("flip(+Pairs, -Changes, ?Class, +Options) is nondet")
 def flip(
-    m: Machine, pairs: Pairs, changes: Term, label: Term, estimator: Options = LAB, *, then: Step
+    m: Machine,
+    pairs: Pairs,
+    changes: Term,
+    label: Term,
+    estimator: Options = DEFAULT,
+    *,
+    then: Step,
 ) -> Step | None:
     """Changes are new values that turn the prediction into Class, and none of them can be spared.
     Backtracking gives up to 100 such lists, shortest first.
@@ -77,12 +82,14 @@ def rank_attributes(m: Machine, ranking: Term) -> bool:
     ?- [playtennis], rank_attributes([Best|_]).
     Best = outlook/0.24675
     """
-    from bayeslog.lab.tabular import Snapshot
+    from bayeslog.lab.snapshot import Snapshot
     from bayeslog.models.ranking import rank_attributes
 
-    ranks = rank_attributes(Snapshot(m.engine).dataset.table)
-    terms = {str(attribute): term_of(attribute) for attribute in counts_of(m.engine).columns}
-    return m.unify(ranking, make_list(("/", terms.get(name, name), gain) for name, gain in ranks))
+    rows = Snapshot(m.engine)
+    ranks = rank_attributes(rows.dataset.table)
+    return m.unify(
+        ranking, make_list(("/", term_of(rows.keys[name]), gain) for name, gain in ranks)
+    )
 
 
 @builtin("check_examples is det")
@@ -94,7 +101,7 @@ def check_examples(m: Machine) -> None:
     """
     from bayeslog.lab.checks import Checker
 
-    counts_of(m.engine)
+    model_of(m.engine)
     for line in Checker(facts_of(m.engine, EXAMPLE[0]), partial(show, m.engine)).lines():
         m.engine.streams.write(f"{line}\n")
 

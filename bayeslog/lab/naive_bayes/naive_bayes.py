@@ -4,10 +4,20 @@ from collections.abc import Iterator
 from typing import Annotated, TypeAlias
 
 from bayeslog.lab.examples import Examples
-from bayeslog.lab.questions import ask, counts_of, known_class, scored, to_estimator, to_pairs
-from bayeslog.lab.symbols import standard_order, symbol_of, term_of
-from bayeslog.models.estimators import LAB, Estimator
-from bayeslog.models.model import quotient
+from bayeslog.lab.questions import (
+    DEFAULT,
+    ask,
+    known_class,
+    model_of,
+    note_own_priors,
+    scored,
+    to_estimator,
+    to_pairs,
+)
+from bayeslog.lab.symbols import symbol_of, term_of
+from bayeslog.models.estimators import Estimator
+from bayeslog.models.factors import Factor, Ratio, quotient
+from bayeslog.models.lab import LabModel
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.errors import error
@@ -24,37 +34,45 @@ def class_prob(m: Machine, label: Term, prior: Term) -> Iterator[Compound]:
     ?- [loandata], class_prob(approve, P).
     P = 0.666667
     """
-    counts = counts_of(m.engine)
-    if type(label) is Var:
-        labels = sorted(counts.rows, key=standard_order)
-    else:
+    model = model_of(m.engine)
+    sizes, labels = model.sizes, list(model.priors())
+    if type(label) is not Var:
         labels = [symbol_of(label)]
-        if labels[0] not in counts.rows:
-            m.engine.part(Examples).advice.on_unknown_class(counts, labels[0])
-    return iter([(term_of(c), quotient(counts.rows.get(c, 0), counts.total)) for c in labels])
+        if not sizes.get(labels[0]):
+            m.engine.part(Examples).advice.on_unknown_class(model, labels[0])
+    return iter([(term_of(c), quotient(sizes.get(c, 0), sum(sizes.values()))) for c in labels])
 
 
 @builtin("cond_prob(+Pairs, ?Class, -Scored) is nondet")
-def cond_prob(m: Machine, pairs: Pairs, label: Term, result: Term) -> Iterator[Compound]:
-    """Scored has `Pair/P` for each pair, where P is the share of Class's examples that have it.
+@builtin("cond_prob(+Pairs, ?Class, -Scored, +Options) is nondet")
+def cond_prob(
+    m: Machine, pairs: Pairs, label: Term, result: Term, estimator: Options = DEFAULT
+) -> Iterator[Compound]:
+    """Scored has `Pair/P` for each pair, where P is the share of Class's examples that have it, or
+    a density for a measurement. The options are those of probs/3; a pair that they skip gets 1.
 
     ?- [loandata], cond_prob([emp=yes, sex=f], reject, Scored).
     Scored = [ (emp=yes)/0.25, (sex=f)/0.75]
     """
-    model, row = ask(m.engine, pairs)
-    labels = model.classes if type(label) is Var else [known_class(m.engine, model.counts, label)]
+    model, row = ask(m.engine, pairs, estimator)
+    labels = model.priors() if type(label) is Var else [known_class(m.engine, model, label)]
+    factors = list(map(model.factors, row))
     solutions = []
     for each in labels:
-        counts, size = model.counts.pairs[each], model.counts.rows[each]
-        shares = [quotient(counts.get(pair, 0), size) for pair in row]
+        shares = [_as_number(own[each]) if own else 1 for own in factors]
         items = make_list([("/", *item) for item in zip(pairs, shares, strict=True)])
         solutions.append((make_list(pairs), term_of(each), items))
     return iter(solutions)
 
 
+def _as_number(factor: Factor) -> float:
+    is_count = isinstance(factor, Ratio) and not factor.extra
+    return quotient(*factor[:2]) if is_count else float(factor.value)  # type: ignore[no-any-return]
+
+
 @builtin("probs(+Pairs, -Likelihoods) is det")
 @builtin("probs(+Pairs, -Likelihoods, +Options) is det")
-def probs(m: Machine, pairs: Pairs, result: Term, estimator: Options = LAB) -> bool:
+def probs(m: Machine, pairs: Pairs, result: Term, estimator: Options = DEFAULT) -> bool:
     """Likelihoods has `Class/L` for each class, where L is the product of the pairs' conditional
     probabilities and the prior. Nothing is smoothed unless the options say so: `estimator(Name)`
     with `lab`, `plain`, `laplace`, `weka` or `sklearn`; `alpha(A)`; `alpha(auto)`; or `m(M)`.
@@ -64,18 +82,20 @@ def probs(m: Machine, pairs: Pairs, result: Term, estimator: Options = LAB) -> b
     Smooth = [approve/0.0666667, reject/0.222222]
     """
     model, row = ask(m.engine, pairs, estimator)
+    note_own_priors(m.engine)
     return m.unify(result, scored(model.likelihoods(row)))
 
 
 @builtin("posterior(+Pairs, -Probabilities) is det")
 @builtin("posterior(+Pairs, -Probabilities, +Options) is det")
-def posterior(m: Machine, pairs: Pairs, result: Term, estimator: Options = LAB) -> bool:
+def posterior(m: Machine, pairs: Pairs, result: Term, estimator: Options = DEFAULT) -> bool:
     """Like probs/2,3, scaled so that the classes add up to 1. It is an error if all are at 0.
 
     ?- [playtennis], posterior([outlook=rain, temperature=cool, humidity=high, wind=weak], P).
     P = [no/0.365482, yes/0.634518]
     """
     model, row = ask(m.engine, pairs, estimator)
+    note_own_priors(m.engine)
     prediction = model.classify(row)
     if prediction.all_zero:
         raise error(
@@ -83,21 +103,27 @@ def posterior(m: Machine, pairs: Pairs, result: Term, estimator: Options = LAB) 
             "every class has likelihood 0, so there is nothing to scale; explain/1 shows why, and"
             " the option [estimator(laplace)] avoids it",
         )
-    return m.unify(result, scored(prediction.probabilities))
+    return m.unify(result, scored({c: prediction.probabilities[c] for c in model.priors()}))
 
 
 @builtin("bayes(+Pairs, ?Class) is semidet")
 @builtin("bayes(+Pairs, ?Class, +Options) is semidet")
-def bayes(m: Machine, pairs: Pairs, result: Term, estimator: Options = LAB) -> bool:
+def bayes(m: Machine, pairs: Pairs, result: Term, estimator: Options = DEFAULT) -> bool:
     """Class is the one that probs/2,3 rates highest. As in the lab, the last class wins a tie.
 
     ?- [loandata], bayes([emp=yes, buy=comp], Class).
     Class = approve
     """
-    model, row = ask(m.engine, pairs, estimator)
-    winner, advice = model.predict(row), m.engine.part(Examples).advice
-    if winner is None or (estimator.literal and not model.counts.pairs[winner].keys() >= {*row}):
-        advice.on_all_zero(winner)
+    model, row = ask(m.engine, pairs, estimator, advise=False)
+    note_own_priors(m.engine)
+    winner = model.predict(row)
+    # If the winner has every pair, there is nothing to remark on.
+    if not (isinstance(model, LabModel) and model.has_every_pair(winner, row)):
+        advice = m.engine.part(Examples).advice
+        advice.on_row(model, pairs, row)
+        is_doubtful = winner is None or estimator.is_lab
+        if is_doubtful and advice.minds_all_zero and model.classify(row).all_zero:
+            advice.on_all_zero(winner)
     return winner is not None and m.unify(result, term_of(winner))
 
 

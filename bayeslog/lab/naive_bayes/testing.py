@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 from bayeslog.lab.display import Display
 from bayeslog.lab.naive_bayes.naive_bayes import Options
-from bayeslog.lab.questions import to_estimator
-from bayeslog.models.estimators import LAB, Estimator
-from bayeslog.models.model import quotient
+from bayeslog.lab.questions import DEFAULT, to_estimator
+from bayeslog.models.estimators import Estimator
+from bayeslog.models.factors import quotient
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import to_integer
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.types import CONS, Term, Var, deref, is_compound, make_list
 
 if TYPE_CHECKING:
-    from bayeslog.lab.tabular import Snapshot
+    from bayeslog.lab.snapshot import Snapshot
     from bayeslog.models.metrics import Evaluation
 
 _FOLDS = 10
@@ -24,7 +24,7 @@ _FOLDS = 10
 @builtin("loo(-Error) is det")
 @builtin("loo(-Error, -Results) is det")
 @builtin("loo(-Error, -Results, +Options) is det")
-def loo(m: Machine, error: Term = None, results: Term = None, estimator: Options = LAB) -> bool:
+def loo(m: Machine, error: Term = None, results: Term = None, estimator: Options = DEFAULT) -> bool:
     """Leave-one-out: classifies each example by all the others. Error is the share that is wrong,
     and Results has `N-Actual-Predicted` for each. loo/0 prints them, with a confusion matrix.
     The options of probs/3 may come last at any arity, as in `loo([estimator(laplace)])`.
@@ -36,15 +36,17 @@ def loo(m: Machine, error: Term = None, results: Term = None, estimator: Options
     from bayeslog.models.validation import leave_one_out
 
     error, results, estimator = _with_early_options(error, results, estimator)
-    rows = _snapshot(m)
-    return _give(m, rows, leave_one_out(rows.dataset.table, estimator), error, results)
+    rows = _snapshot(m, estimator)
+    return _give(m, rows, leave_one_out(rows.dataset.table, rows.estimator), error, results)
 
 
 @builtin("holdout is det")
 @builtin("holdout(-Error) is det")
 @builtin("holdout(-Error, -Results) is det")
 @builtin("holdout(-Error, -Results, +Options) is det")
-def holdout(m: Machine, error: Term = None, results: Term = None, estimator: Options = LAB) -> bool:
+def holdout(
+    m: Machine, error: Term = None, results: Term = None, estimator: Options = DEFAULT
+) -> bool:
     """Like loo, but learns from all the examples and classifies the test/3 facts.
 
     ?- [loandat2], holdout(Error, [First|_]).
@@ -54,9 +56,11 @@ def holdout(m: Machine, error: Term = None, results: Term = None, estimator: Opt
     from bayeslog.models.validation import on_test
 
     error, results, estimator = _with_early_options(error, results, estimator)
-    rows = _snapshot(m, with_tests=True)
+    rows = _snapshot(m, estimator, with_tests=True)
     assert rows.dataset.test is not None
-    return _give(m, rows, on_test(rows.dataset.table, rows.dataset.test, estimator), error, results)
+    return _give(
+        m, rows, on_test(rows.dataset.table, rows.dataset.test, rows.estimator), error, results
+    )
 
 
 @builtin("cross_validate is det")
@@ -69,7 +73,7 @@ def cross_validate(
     folds: Term = _FOLDS,
     error: Term = None,
     results: Term = None,
-    estimator: Options = LAB,
+    estimator: Options = DEFAULT,
 ) -> bool:
     """Like loo, but deals each class evenly into Folds parts, 10 by default, and classifies each
     part by the others. The deal is the same every time.
@@ -82,13 +86,13 @@ def cross_validate(
     if error is None and is_compound(folds, CONS, 2):
         folds, error = _FOLDS, folds
     error, results, estimator = _with_early_options(error, results, estimator)
-    parts, rows = to_integer(folds), _snapshot(m)
-    return _give(m, rows, cross_validate(rows.dataset.table, estimator, parts), error, results)
+    parts, rows = to_integer(folds), _snapshot(m, estimator)
+    return _give(m, rows, cross_validate(rows.dataset.table, rows.estimator, parts), error, results)
 
 
 @builtin("report is det")
 @builtin("report(+Options) is det")
-def report(m: Machine, estimator: Options = LAB) -> None:
+def report(m: Machine, estimator: Options = DEFAULT) -> None:
     """Prints for the examples what `bayeslog report` prints for a table.
 
     ?- [playtennis], with_output_to(string(_Text), report), sub_string(_Text, _, _, _, "13 of 14").
@@ -97,8 +101,8 @@ def report(m: Machine, estimator: Options = LAB) -> None:
     from bayeslog.reports.findings import study
     from bayeslog.reports.report import report_html, report_text
 
-    dataset = _snapshot(m).dataset
-    findings = study(dataset.table, estimator, dataset.row_labels)
+    rows = _snapshot(m, estimator)
+    findings = study(rows.dataset.table, rows.estimator, rows.dataset.row_labels)
     m.engine.part(Display).show(report_text(findings), partial(report_html, findings))
 
 
@@ -115,10 +119,10 @@ def _with_early_options(
     return error, results, given
 
 
-def _snapshot(m: Machine, with_tests: bool = False) -> "Snapshot":
-    from bayeslog.lab.tabular import Snapshot
+def _snapshot(m: Machine, estimator: Estimator, with_tests: bool = False) -> "Snapshot":
+    from bayeslog.lab.snapshot import Snapshot
 
-    return Snapshot(m.engine, with_tests)
+    return Snapshot(m.engine, estimator, with_tests)
 
 
 def _give(m: Machine, rows: "Snapshot", result: "Evaluation", error: Term, results: Term) -> bool:

@@ -51,7 +51,9 @@ class Curves(Distribution):
         if value is ABSENT:
             return None
         normals = self.normals().items()
-        return {c: Density(normal.log_density(float(value)), normal) for c, normal in normals} or None
+        return {
+            c: Density(normal.log_density(float(value)), normal) for c, normal in normals
+        } or None
 
     def scorer(self, column: Column, batch: Batch) -> Scorer:
         if not (normals := list(self.normals().values())):

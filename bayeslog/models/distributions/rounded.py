@@ -75,7 +75,9 @@ class RoundedGaussian(ValueCounts, Curves):
             sums = defaultdict[Label, Sums](Sums)
             for label, counts in self.counts.items():
                 x, weights = np.fromiter(counts, float), np.fromiter(counts.values(), float)
-                sums[label] = Sums.of(sum(counts.values()), *moments_of(rounded(x, step), weights)[1:])
+                sums[label] = Sums.of(
+                    sum(counts.values()), *moments_of(rounded(x, step), weights)[1:]
+                )
             self._sums_by_step[step] = sums
         return [self._sums_by_step[step][label].moments() for label in self.model.classes]
 

@@ -4,28 +4,32 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TextIO
 
 from bayeslog.data.columns import as_nominal, cells
-from bayeslog.data.dataset import Column, Nominal
+from bayeslog.data.dataset import Column, Dataset, Nominal
 from bayeslog.data.formats.write import Spell, spelled_rows
 from bayeslog.data.infer.roles import Reading
 from bayeslog.data.options import Progress
-from bayeslog.lab.facts import number_term, value_term
-from bayeslog.lab.facts_file import MARK
-from bayeslog.lab.load import DataFile
+from bayeslog.data.schema import Row
+from bayeslog.lab.facts.columns import SpelledNumeric
+from bayeslog.lab.facts.declarations import MARK
+from bayeslog.lab.symbols import number_term, value_term
 from bayeslog.prolog.syntax.numbers import format_number
 from bayeslog.prolog.syntax.operators import ARGUMENT_PRIORITY, Operators
 from bayeslog.prolog.syntax.quoting import quote_atom
 from bayeslog.prolog.syntax.writer import format_term
-from bayeslog.prolog.terms.types import Term
+from bayeslog.prolog.terms.traverse import subterms
+from bayeslog.prolog.terms.types import Term, Var
 
 
-def write_facts(file: TextIO, dataset: DataFile, progress: Progress | None = None) -> None:
+def write_facts(
+    file: TextIO, reading: Reading, tests: Reading | None, progress: Progress | None = None
+) -> None:
     """Write the declarations, the example/3 facts and any test/3 facts."""
-    writer = _FactsWriter(dataset.reading.keys)
-    file.writelines(f"{MARK} {line}.\n" for line in writer.declarations(dataset.reading))
+    writer = _FactsWriter(reading.keys)
+    file.writelines(f"{MARK} {line}.\n" for line in writer.declarations(reading))
     file.write(":- dynamic(example/3).\n")
-    file.writelines(writer.facts("example", dataset.reading, progress))
-    if dataset.test_reading:
-        file.writelines(writer.facts("test", dataset.test_reading))
+    file.writelines(writer.facts("example", reading, progress))
+    if tests:
+        file.writelines(writer.facts("test", tests))
 
 
 class _FactsWriter:
@@ -36,7 +40,7 @@ class _FactsWriter:
     def declarations(self, reading: Reading) -> Iterator[str]:
         for column in reading.table.attributes:
             kind = self._list(column.values) if isinstance(column, Nominal) else "numeric"
-            yield f"attribute({quote_atom(self._key(column))}, {quote_atom(column.name)}, {kind})"
+            yield f"attribute({self._text(self._key(column.name))}, {quote_atom(column.name)}, {kind})"
         target = reading.table.target
         yield f"class({quote_atom(target.name)}, {self._list(target.values)})"
         if reading.labels and reading.labels[0].name:
@@ -46,20 +50,37 @@ class _FactsWriter:
 
     def facts(self, name: str, reading: Reading, progress: Progress | None = None) -> Iterator[str]:
         table, ids = reading.table, [as_nominal(label) for label in reading.labels[:1]]
-        columns = [*ids, table.target, *table.attributes]
-        spells = [*[self._value] * (len(ids) + 1), *map(self._pair_spell, table.attributes)]
+        attributes = [c.spelled if isinstance(c, SpelledNumeric) else c for c in table.attributes]
+        columns = [*ids, table.target, *attributes]
+        spells = [*[self._value] * (len(ids) + 1), *map(self._pair_spell, attributes)]
         for number, row in enumerate(spelled_rows(columns, spells, "", progress), 1):
             label, target, *pairs = row if ids else (str(number), *row)
+            if table.written is not None:
+                pairs = self._as_written(table, table.row(number - 1), pairs)
             # To Prolog, a row with `_` for its class would count for every class.
             start = "" if target else f"{MARK} "
             listed = ", ".join(filter(None, pairs))
             yield f"{start}{name}({label or '_'}, {target or '_'}, [{listed}]).\n"
 
-    def _key(self, column: Column) -> str:
-        return self._keys.get(column.name, column.name)
+    def _as_written(self, table: Dataset, row: Row, cells: list[str]) -> list[str]:
+        """A row's own pairs, in its order. The `cells` spell each attribute's first number."""
+        spelled = {column.name: cell for column, cell in zip(table.attributes, cells, strict=True)}
+        pairs = []
+        for name, value in row:
+            cell = spelled.pop(name, "")
+            term = ("=", self._key(name), value_term(value))
+            pairs.append(cell if cell and type(value) is float else self._text(term))
+        return pairs
+
+    def _key(self, name: str) -> Term:
+        return value_term(self._keys[name]) if name in self._keys else name
 
     def _text(self, term: Term) -> str:
-        return format_term(term, self._operators, quoted=True, priority=ARGUMENT_PRIORITY)
+        found = [part for part in subterms(term) if type(part) is Var]
+        names = {var: "_" if found.count(var) == 1 else f"_V{found.index(var)}" for var in found}
+        return format_term(
+            term, self._operators, quoted=True, priority=ARGUMENT_PRIORITY, variable_names=names
+        )
 
     def _value(self, value: str | None) -> str:
         return "_" if value is None else self._text(value_term(value))
@@ -68,7 +89,7 @@ class _FactsWriter:
         return f"[{', '.join(map(self._value, values))}]"
 
     def _pair_spell(self, column: Column) -> Spell:
-        key = self._key(column)
+        key = self._key(column.name)
         if isinstance(column, Nominal):
             return lambda value: self._text(("=", key, value_term(value)))
         start = self._text(("=", key, 0)).removesuffix("0")

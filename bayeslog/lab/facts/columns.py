@@ -1,0 +1,235 @@
+"""Between example/3 terms and a Dataset."""
+
+from array import array
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from bayeslog.data.columns import code_type, coded, is_known, respelled
+from bayeslog.data.dataset import MISSING, Column, Dataset, Nominal, Numeric
+from bayeslog.data.schema import Attribute, Pair, Row
+from bayeslog.lab.facts.declarations import Declarations, NumberCensus
+from bayeslog.lab.symbols import (
+    WHOLE_ITEM,
+    OpenValue,
+    TermValue,
+    number_of,
+    number_term,
+    row_of,
+    symbol_of,
+    term_of,
+    value_of,
+    value_order,
+    value_term,
+    written,
+)
+from bayeslog.prolog.terms.types import Compound, Term, Var, deref, make_list
+
+
+@dataclass(frozen=True, eq=False)
+class SpelledNumeric(Numeric):
+    """Measurements, with the terms that facts `spelled` them as: 1 is not 1.0."""
+
+    spelled: Nominal
+
+
+class _Cells:
+    """One attribute's symbols so far: a code for each, and the code of each row."""
+
+    def __init__(self, place: int) -> None:
+        self.place = place
+        self.symbols: dict[Any, int] = {}
+        self.codes = array("i")
+
+    def pad(self, rows: int) -> None:
+        self.codes.extend([MISSING] * (rows - len(self.codes)))
+
+
+class FactColumns:
+    """Collects facts of the form `name(N, Class, [attribute=value, ...])`, losing nothing."""
+
+    def __init__(self, declared: Declarations) -> None:
+        self.declared = declared
+        self.ids: list[Term] = []
+        self._classes: list[Hashable] = []
+        self._cells: dict[Hashable, _Cells] = {}
+        # The rows that the columns would not give back, and whether more than their order is why.
+        self._odd_rows: dict[int, Row] = {}
+        self._irregular = False
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def add(self, fact: Compound, row: Row | None = None) -> None:
+        """Add a fact, whose pairs are `row` if that is given."""
+        number, label = len(self), deref(fact[2])
+        row = row_of(fact[3]) if row is None else row
+        columns, place = self._cells, -1
+        for key, value in row:
+            cells = columns.get(key) or columns.setdefault(key, _Cells(len(columns)))
+            if cells.place <= place:
+                self._odd_rows[number] = row
+            place, codes = cells.place, cells.codes
+            if len(codes) < number:
+                cells.pad(number)
+            if len(codes) > number or type(value) is OpenValue:
+                self._odd_rows[number], self._irregular = row, True
+            else:
+                codes.append(cells.symbols.setdefault(value, len(cells.symbols)))
+        self.ids.append(deref(fact[1]))
+        self._classes.append(None if type(label) is Var else symbol_of(label))
+
+    @property
+    def keys(self) -> dict[str, Hashable]:
+        """What the facts call each column, by its name."""
+        declared = self.declared.attributes
+        others = {value_of(key): key for key in self._cells if key not in declared}
+        return {attribute.name: key for key, attribute in declared.items()} | others
+
+    def measurements(self, missing: Collection[str] = ()) -> frozenset[Hashable]:
+        """The attributes that are declared numeric or that look it, apart from `missing` words."""
+        census = NumberCensus()
+        for key, cells in self._cells.items():
+            counts, symbols = Counter(cells.codes), cells.symbols.items()
+            known = ((s, code) for s, code in symbols if not missing or str(s) not in missing)
+            census.add_counted(((key, symbol), counts[code]) for symbol, code in known)
+        for row in self._odd_rows.values():
+            firsts = dict(reversed(row))
+            census.add([pair for pair in row if pair[1] is not firsts[pair[0]]])
+        return census.measurements(self.declared, guess=True)
+
+    def dataset(
+        self,
+        measured: Collection[Hashable],
+        keys: Mapping[str, Hashable] | None = None,
+        missing: Collection[str] = (),
+    ) -> Dataset:
+        """The rows, with these attributes as measurements, and with at least the columns `keys`."""
+        keys = {**(keys or {}), **self.keys}
+        columns: list[Column] = []
+        for name, key in keys.items():
+            column = self._nominal(name, key)
+            if missing:
+                column = respelled(column, [None if v in missing else v for v in column.values])
+            columns.append(_numeric(column) if key in measured else column)
+        name = self.declared.target.name
+        while name in keys:
+            name += "_"
+        labels = dict.fromkeys([*self.declared.target.values, *self._classes])
+        labels.pop(None, None)
+        values = dict(zip(labels, _values(labels), strict=True))
+        target = coded(name, map(values.get, self._classes), list(values.values()))
+        return self.as_written(Dataset(tuple(columns), target, class_order=value_order), keys)
+
+    def id_column(self) -> Nominal | None:
+        """The rows' names, unless they just count from 1."""
+        if not self.declared.id_name and self.ids == list(range(1, len(self) + 1)):
+            return None
+        names = (None if type(term) is Var else value_of(symbol_of(term)) for term in self.ids)
+        return coded(self.declared.id_name, names)
+
+    def as_written(self, dataset: Dataset, keys: Mapping[str, Hashable]) -> Dataset:
+        """A data set of these rows, given what its columns cannot hold. See `Dataset.written`."""
+        columns = {keys.get(column.name, column.name): column for column in dataset.attributes}
+        twins: dict[Pair, str] = {}
+        for key, column in columns.items():
+            if isinstance(column, Numeric) and key in self._cells:
+                spelled = self._nominal(column.name, key)
+                columns[key] = SpelledNumeric(column.name, column.numbers, spelled)
+                if key not in self.declared.numeric:
+                    twins |= {(key, s): TermValue.of(s, str(s)) for s in self._twins(key)}
+        dataset = replace(dataset, attributes=tuple(columns.values()))
+        places = [self._cells[key].place for key in columns if key in self._cells]
+        if not (self._odd_rows or twins) and places == sorted(places):
+            return dataset
+
+        def value(key: Hashable, symbol: Any) -> Any:
+            if type(symbol) is OpenValue:
+                is_pair = key is not WHOLE_ITEM
+                item = ("=", value_term(columns[key].name), symbol.term) if is_pair else symbol.item
+                return OpenValue.of(item, is_pair, value_term)
+            if isinstance(columns[key], Numeric):
+                return twins.get((key, symbol)) or number_of(symbol)
+            return value_of(symbol)
+
+        known: dict[Pair, Pair] = {}
+        rows = np.empty(len(self), object)
+        for number, row in enumerate(self._rows()):
+            for pair in row:
+                if pair not in known and pair[0] in columns:
+                    known[pair] = columns[pair[0]].name, value(*pair)
+            rows[number] = [p for p in map(known.get, row) if p and p[1] is not None]
+        return replace(dataset, written=rows, irregular=self._irregular or bool(twins))
+
+    def _twins(self, key: Hashable) -> list[Any]:
+        """The symbols that spell a number which an earlier one spells too."""
+        first: dict[float | None, Any] = {}
+        numbers = ((symbol, number_of(symbol)) for symbol in self._cells[key].symbols)
+        return [s for s, x in numbers if x is not None and first.setdefault(x, s) is not s]
+
+    def _rows(self) -> Iterator[Row]:
+        columns = [(key, list(cells.symbols), cells.codes) for key, cells in self._cells.items()]
+        for n in range(len(self)):
+            yield self._odd_rows.get(n) or [
+                (key, symbols[codes[n]])
+                for key, symbols, codes in columns
+                if n < len(codes) and codes[n] != MISSING
+            ]
+
+    def _nominal(self, name: str, key: Hashable) -> Nominal:
+        cells = self._cells.get(key) or _Cells(0)
+        cells.pad(len(self))
+        declared = self.declared.attributes.get(key, Attribute(name)).values
+        own = (
+            [self.declared.canonical([(key, s)])[0][1] for s in cells.symbols]
+            if declared
+            else cells.symbols
+        )
+        repeats = (v for row in self._odd_rows.values() for k, v in row if k == key)
+        symbols = dict.fromkeys(
+            [*declared, *own, *(v for v in repeats if type(v) is not OpenValue)]
+        )
+        places = {symbol: place for place, symbol in enumerate(symbols)}
+        codes = np.array([*map(places.get, own), MISSING], code_type(len(places)))
+        return Nominal(name, _values(symbols), codes[np.array(cells.codes)])
+
+
+def _values(symbols: Collection[Hashable]) -> tuple[str, ...]:
+    """The symbols as values. Two that would look alike, as 1 and '1' do, are shown quoted."""
+    values = list(map(value_of, symbols))
+    uses = Counter(map(str, values))
+    return tuple(
+        TermValue.of(symbol, written(term_of(symbol)))
+        if type(value) is TermValue and uses[str(value)] > 1
+        else value
+        for symbol, value in zip(symbols, values, strict=True)
+    )
+
+
+def _numeric(column: Nominal) -> Numeric:
+    numbers = [number_of(value_term(value)) for value in column.values]
+    return Numeric(column.name, np.array([*numbers, None], float)[column.codes])
+
+
+def example_terms(
+    table: Dataset, labels: Sequence[str] | None = None, name: str = "example"
+) -> Iterator[Compound]:
+    """A fact for each row that has a class, numbered from 1 unless `labels` name the rows."""
+    classes = [value_term(value) for value in table.target.values]
+    columns = [_pairs(column) for column in table.attributes]
+    labelled = is_known(table.target).tolist()
+    for row, (code, *pairs) in enumerate(zip(table.target.codes.tolist(), *columns, strict=True)):
+        if labelled[row]:
+            label = row + 1 if labels is None else value_term(labels[row])
+            yield (name, label, classes[code], make_list([pair for pair in pairs if pair]))
+
+
+def _pairs(column: Column) -> Iterator[Compound | None]:
+    if isinstance(column, Numeric):
+        numbers = column.numbers.tolist()
+        return (("=", column.name, number_term(n)) if n == n else None for n in numbers)
+    pairs = [*(("=", column.name, value_term(value)) for value in column.values), None]
+    return map(pairs.__getitem__, column.codes.tolist())

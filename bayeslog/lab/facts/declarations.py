@@ -1,0 +1,116 @@
+"""What a file says about its columns, and which attributes of plain facts are measurements.
+
+A line that starts with `%table:` is a comment to Prolog. Such lines say what facts cannot: the
+columns' names and kinds, and values that no row has. Nothing here imports numpy.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Self
+
+from bayeslog.data.infer.codes import are_codes
+from bayeslog.data.schema import Attribute, Pair, Row, Schema
+from bayeslog.files import InputError
+from bayeslog.lab.symbols import WHOLE_ITEM, is_open, number_of, symbol_of, value_term
+from bayeslog.models.arithmetic import change
+from bayeslog.prolog.terms.traverse import is_ground
+from bayeslog.prolog.terms.types import NIL, Term, split_list
+
+MARK = "%table:"
+_FORMS = (
+    "attribute(Key, Name, Values or numeric), class(Name, Values), id(Name) or aside(Name, Cells)"
+)
+
+
+@dataclass(eq=False)
+class Declarations:
+    """`attributes` are by the key that the facts use. Values and classes are symbols."""
+
+    attributes: dict[Hashable, Attribute] = field(default_factory=dict)
+    target: Attribute = field(default=Attribute("class"))
+    id_name: str = ""
+
+    @classmethod
+    def of(cls, schema: Schema) -> Self:
+        """What a table declares about the facts that it is loaded as."""
+        *attributes, target = (
+            each._replace(values=tuple(symbol_of(value_term(value)) for value in each.values))
+            for each in (*schema.attributes, schema.target)
+        )
+        return cls({attribute.name: attribute for attribute in attributes}, target)
+
+    def take(self, term: Term, place: str) -> None:
+        """Take in the term of a `%table:` line."""
+
+        def symbols(values: Term) -> tuple[Hashable, ...]:
+            items, tail = split_list(values)
+            if tail != NIL or not is_ground(values):
+                raise InputError(f"{place}: after {MARK} values are a list such as [low, 'High']")
+            return tuple(dict.fromkeys(map(symbol_of, items)))
+
+        match term:
+            case ("attribute", str(key) | int(key), str(name), "numeric"):
+                self.attributes[key] = Attribute(name, "numeric")
+            case ("attribute", str(key) | int(key), str(name), values):
+                self.attributes[key] = Attribute(name, "nominal", symbols(values))
+            case ("class", str(name), values):
+                self.target = Attribute(name, "nominal", symbols(values))
+            case ("id", str(name)):
+                self.id_name = name
+            case _:
+                raise InputError(f"{place}: after {MARK} comes {_FORMS}")
+
+    @cached_property
+    def numeric(self) -> frozenset[Hashable]:
+        return frozenset(key for key, each in self.attributes.items() if each.kind == "numeric")
+
+    def canonical(self, row: list[Pair]) -> list[Pair]:
+        """The row with one spelling for each number: in a table's column, 5 and 5.0 are one."""
+        if self.numeric:
+            row = [
+                (key, value if key not in self.numeric or (x := number_of(value)) is None else x)
+                for key, value in row
+            ]
+        return [self._spellings.get(pair, pair) for pair in row] if self._spellings else row
+
+    @cached_property
+    def _spellings(self) -> dict[Pair, Pair]:
+        spellings = {}
+        for key, attribute in self.attributes.items():
+            declared = set(attribute.values)
+            for value in attribute.values:
+                if (number := number_of(value)) is not None and number.is_integer():
+                    for other in {int(number), symbol_of(number)} - declared:
+                        spellings[key, other] = key, value
+        return spellings
+
+
+class NumberCensus:
+    """Follows which attributes hold only numbers, so as to tell measurements from codes."""
+
+    def __init__(self) -> None:
+        self._numbers: defaultdict[Hashable, dict[float, int]] = defaultdict(dict)
+        self._rows: dict[Hashable, int] = {}
+        self._words: dict[Hashable, int] = {}
+
+    def add(self, row: Row, count: int = 1) -> None:
+        self.add_counted((pair, count) for pair in row)
+
+    def add_counted(self, pairs: Iterable[tuple[Pair, int]]) -> None:
+        for pair, count in pairs:
+            if (number := number_of(pair[1])) is not None and pair[0] is not WHOLE_ITEM:
+                change(self._numbers[pair[0]], number, count)
+                change(self._rows, pair[0], count)
+            elif not is_open(pair):
+                change(self._words, pair[0], count)
+
+    def measurements(self, declared: Declarations, guess: bool) -> frozenset[Any]:
+        """The attributes without a word that are declared numeric, or that look it."""
+        guessed = (
+            key
+            for key, rows in self._rows.items()
+            if guess and key not in declared.attributes and not are_codes(self._numbers[key], rows)
+        )
+        return declared.numeric.union(guessed).difference(self._words)

@@ -58,7 +58,7 @@ _MODULES = {
     "NaiveBayesClassifier": "frontends.classifier.classifier",
     "load_ipython_extension": "frontends.notebook",
 }
-_EXTRAS = {"sklearn": "sklearn", "pandas": "sklearn", "IPython": "notebook"}
+_EXTRAS = {"sklearn": "sklearn", "pandas": "sklearn", "narwhals": "sklearn", "IPython": "notebook"}
 
 
 def _export(name: str) -> Any:

@@ -8,18 +8,18 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from bayeslog.lab.symbols import value_term, written
-from bayeslog.prolog.terms.types import String
-from bayeslog.data.schema import Pattern
 from bayeslog.data.columns import frequencies, respelled
 from bayeslog.data.dataset import Column, Dataset, Nominal, Numeric
 from bayeslog.data.formats.write import write_arff, write_csv
 from bayeslog.data.infer.roles import Reading, distinct_names
 from bayeslog.data.options import Progress, ReadOptions
+from bayeslog.data.schema import Pattern
 from bayeslog.data.words import counted, listed
 from bayeslog.files import InputError, check_replaceable, replacing
 from bayeslog.lab.facts.writer import write_facts
 from bayeslog.lab.load import DataFile, load_dataset
+from bayeslog.lab.symbols import value_term, written
+from bayeslog.prolog.terms.types import String
 
 SUFFIXES = (".pl", ".csv", ".arff")
 
@@ -78,7 +78,9 @@ def _as_text(file: DataFile, path: Path) -> DataFile:
     for reading in readings:
         _refuse_repeats(reading.table, path)
     # Weka wants one header for both files, and the test rows' has the values of both.
-    wanted = {c.name: c for c in readings[-1].table.columns} if path.suffix.lower() == ".arff" else {}
+    wanted = (
+        {c.name: c for c in readings[-1].table.columns} if path.suffix.lower() == ".arff" else {}
+    )
 
     def plain(column: Any) -> Any:
         if not isinstance(column, Nominal):

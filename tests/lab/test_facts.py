@@ -7,7 +7,7 @@ from bayeslog.data.columns import cells
 from bayeslog.data.dataset import Numeric
 from bayeslog.data.formats.suffixes import is_table_file
 from bayeslog.files import InputError
-from bayeslog.lab.facts import example_terms
+from bayeslog.lab.facts.columns import example_terms
 from bayeslog.lab.load import load_dataset
 from bayeslog.lab.mistakes import capitalised_value
 from bayeslog.prolog.syntax.operators import Operators
@@ -101,7 +101,8 @@ def test_nothing_is_run_but_operators_are_honoured(load, tmp_path):
         ("example(N, C, E) :- row(N, C, E).", "example/3 has a rule"),
         ("example(2, go, [sky-clear]).", "not of the form attribute=value"),
         ("example(2, go, sky=clear).", "not a list"),
-        ("example(2, go, [sky=a, sky=b]).", "a second value"),
+        (":- assertz(example(2, go, [sky=a])).", "changes the rows"),
+        (":- if(true).", "chooses which clauses"),
         ("example(go, [sky=clear]).", "a row is written"),
         ("example(2, go, []), example(3, go, []).", "comma instead of a full stop"),
         ("example(2, go, [sky=clear]", "syntax error"),
@@ -115,7 +116,13 @@ def test_mistakes_name_their_line(load, line, message):
 
 @pytest.mark.parametrize(
     "clause",
-    ["example(1, _, [a=_, b=_B])", "example(append, X, X)", "example(X, Y)", "p(X, Y, [])"],
+    [
+        "example(1, _, [a=_, b=_B])",
+        "example(append, X, X)",
+        "example(X, X, [])",
+        "example(X, Y)",
+        "p(X, Y, [])",
+    ],
 )
 def test_other_uses_of_variables_are_no_mistake(clause):
     parsed = Reader(Operators(), {}).parse(clause)

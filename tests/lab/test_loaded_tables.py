@@ -36,8 +36,7 @@ def test_small_numbers_are_codes_unless_they_are_declared(prolog, name, text, ex
     assert prolog(name, text, ASK).out.strip() == expected
 
 
-def test_an_error_names_the_row_and_no_option(prolog):
+def test_a_word_among_a_test_rows_measurements_names_the_row(prolog):
     facts = "".join(f"example({n}, a, [x={n}.5]).\n" for n in range(6))
-    message = prolog("a.pl", facts + "example(7, b, [x=oops]).", "loo").err
-    assert "example/3, row 7: 'oops' in column x is not a number" in message
-    assert "--" not in message
+    message = prolog("a.pl", facts + "test(7, b, [x=oops]).", "holdout([m(1)])").err
+    assert "test/3, row 1: x is a measurement, but oops is not a number" in message

@@ -1,31 +1,29 @@
 """Whole tables in numpy give what the scalar model gives, one row at a time."""
 
-import pickle
 import random
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pytest
 
 from bayeslog.data.dataset import MISSING, Dataset, Nominal, Numeric
-from bayeslog.models import categories, scoring
-from bayeslog.models.counts import ABSENT, Counts
-from bayeslog.models.estimators import ESTIMATORS, estimator_named
-from bayeslog.models.fitted import fit
+from bayeslog.models import scoring
+from bayeslog.models.arithmetic import exact
+from bayeslog.models.catalog import new_model
+from bayeslog.models.distributions import categorical
+from bayeslog.models.estimators import ESTIMATORS, estimator_from
 from bayeslog.models.flips import flips
-from bayeslog.models.layout import row_of, standard_order
-from bayeslog.models.model import Model
-from bayeslog.models.normal import fit_bells
 from bayeslog.models.scoring import NO_CLASS, joined, score
 from bayeslog.models.validation import (
     cross_validate,
+    fit,
     leave_one_out,
     score_left_out,
     stratified_folds,
-    tuned,
 )
 
-VARIANTS = [*ESTIMATORS.values(), estimator_named("laplace", 0.3), estimator_named("laplace", m=3)]
+VARIANTS = [*ESTIMATORS.values(), estimator_from({"alpha": 0.3}), estimator_from({"m": 3})]
 each_estimator = pytest.mark.parametrize("estimator", VARIANTS, ids=lambda e: e.name)
 
 
@@ -54,15 +52,6 @@ def random_table(seed, rows=None):
     return Dataset(tuple(columns), nominal("class", ["b", "10", "a", "9"][: rng.randint(1, 4)], 0))
 
 
-def selected(table, rows):
-    def part(column):
-        if isinstance(column, Numeric):
-            return Numeric(column.name, column.numbers[rows])
-        return Nominal(column.name, column.values, column.codes[rows])
-
-    return Dataset(tuple(map(part, table.attributes)), part(table.target))
-
-
 def recoded(table):
     """The same rows as another file would hold them: columns and values in another order."""
 
@@ -77,27 +66,17 @@ def recoded(table):
 
 def loop(table, estimator, groups, weights):
     """Remove each group of rows, classify it, and add it again."""
-    declared = {}
-    for column in table.attributes:
-        if isinstance(column, Nominal):
-            in_file = [ABSENT if code == MISSING else column.values[code] for code in column.codes]
-            declared[column.name] = in_file if estimator.name == "sklearn" else column.values
-    counts = Counts(table.target.values, declared)
-    rows = [
-        (table.target.values[code], row_of(table, i), weights[i])
-        for i, code in enumerate(table.target.codes)
-    ]
+    model = new_model(table.schema, estimator)
+    rows = [(table.target.cell(i), table.row(i), exact(w)) for i, w in enumerate(weights)]
     for row in rows:
-        counts.add(*row)
-    numeric = [column.name for column in table.attributes if isinstance(column, Numeric)]
+        model.add(*row)
     results = {}
     for group in groups:
         for i in group:
-            counts.remove(*rows[i])
-        model = Model(counts, estimator, standard_order, fit_bells(counts, estimator, numeric))
+            model.hold_out(*rows[i])
         results |= {i: model.classify(rows[i][1]) for i in group}
         for i in group:
-            counts.add(*rows[i])
+            model.hold_out(*rows[i], sign=-1)
     return [results[i] for i in range(len(table))]
 
 
@@ -115,7 +94,7 @@ def assert_same(scores, predictions, classes):
 def test_leave_one_out(estimator, form, monkeypatch):
     sparse = form.startswith("sparse")
     if sparse:
-        monkeypatch.setattr(categories, "_GRID_CELLS", 0)
+        monkeypatch.setattr(categorical, "_TABLE_CELLS", 0)
         monkeypatch.setattr(scoring, "_BLOCK_CELLS", 0)
     for seed in range(6 if sparse else 50):
         table = random_table(seed, rows=70 if sparse else None)
@@ -125,7 +104,9 @@ def test_leave_one_out(estimator, form, monkeypatch):
         each = [1] * len(table) if weights is None else weights.tolist()
         expected = loop(table, estimator, [[i] for i in range(len(table))], each)
         assert_same(
-            joined(score_left_out(table, estimator, weights)), expected, table.target.values
+            joined(score_left_out(replace(table, weights=weights), estimator)),
+            expected,
+            list(expected[0].probabilities),
         )
 
 
@@ -142,24 +123,22 @@ def test_folds(estimator):
 
 
 @each_estimator
-def test_the_scalar_model_of_a_fitted_table_agrees_on_new_rows(estimator):
+def test_one_row_and_many_rows_agree_on_new_rows(estimator):
     for seed in range(40):
         table = random_table(seed, rows=12)
-        fitted = fit(selected(table, slice(6)), estimator)
-        model = fitted.model()
-        expected = [model.classify(row_of(table, i)) for i in range(len(table))]
-        assert_same(joined(score(fitted, recoded(table))), expected, fitted.classes)
+        model = fit(table.take(slice(6)), estimator)
+        expected = [model.classify(table.row(i)) for i in range(len(table))]
+        assert_same(joined(score(model, recoded(table))), expected, model.classes)
 
 
 @each_estimator
 def test_merging_equals_fitting_on_all_rows(estimator):
     for seed in range(30):
         table = random_table(seed, rows=12)
-        first = fit(selected(table, slice(5)), estimator)
-        second = pickle.loads(pickle.dumps(fit(recoded(selected(table, slice(5, 12))), estimator)))
-        merged, whole = (
-            joined(score(m, table)) for m in (first.merged(second), fit(table, estimator))
-        )
+        first = fit(table.take(slice(5)), estimator)
+        second = fit(recoded(table.take(slice(5, 12))), estimator)
+        first.merge(second)
+        merged, whole = (joined(score(m, table)) for m in (first, fit(table, estimator)))
         assert np.exp(merged.log_probabilities) == pytest.approx(
             np.exp(whole.log_probabilities), abs=1e-5
         )
@@ -170,8 +149,8 @@ def test_a_weight_is_that_many_copies(estimator):
     for seed in range(20):
         table = random_table(seed, rows=10)
         copies = np.random.default_rng(seed).integers(0, 4, 10)
-        weighted = fit(table, estimator, copies.astype(float))
-        repeated = fit(selected(table, np.repeat(np.arange(10), copies)), estimator)
+        weighted = fit(replace(table, weights=copies.astype(float)), estimator)
+        repeated = fit(table.take(np.repeat(np.arange(10), copies)), estimator)
         one, other = (
             np.exp(joined(score(m, table)).log_probabilities) for m in (weighted, repeated)
         )
@@ -179,14 +158,14 @@ def test_a_weight_is_that_many_copies(estimator):
 
 
 def test_alpha_auto_is_chosen_without_the_row_that_it_scores():
-    auto = estimator_named("laplace", "auto")
+    auto = estimator_from({"alpha": "auto"})
     for seed in range(5):
         table = random_table(seed, rows=9)
         result = leave_one_out(table, auto)
         for i in range(9):
-            rest = selected(table, np.arange(9) != i)
-            scores = joined(score(fit(rest, tuned(rest, auto)), selected(table, [i])))
-            expected = scores.log_probabilities[table.target.codes[i], 0]
+            rest = table.take(np.arange(9) != i)
+            scores = joined(score(fit(rest, auto), table.take([i])))
+            expected = scores.log_probabilities[result.actual[i], 0]
             assert np.exp(result.log_actual[i]) == pytest.approx(np.exp(expected), abs=1e-6)
 
 
@@ -195,13 +174,10 @@ def test_flips_are_all_the_minimal_ones_that_trying_everything_finds(estimator):
     for seed in range(60):
         table = random_table(seed, rows=12)
         table = Dataset(tuple(c for c in table.attributes if isinstance(c, Nominal)), table.target)
-        model = fit(selected(table, slice(11)), estimator).model()
-        row = row_of(table, 11)
+        model = fit(table.take(slice(11)), estimator)
+        row = table.row(11)
         winner = model.predict(row)
-        columns = model.counts.columns
-        options = [
-            {(a, v), *((a, w) for w in (columns[a].cells if a in columns else ()))} for a, v in row
-        ]
+        options = [{(a, w) for w in [v, *model.conditionals[a].alternatives(9)]} for a, v in row]
         flipping = {
             frozenset(changed) - set(row)
             for changed in product(*options)

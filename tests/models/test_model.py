@@ -6,20 +6,20 @@ from fractions import Fraction
 
 import pytest
 
-from bayeslog.models.counts import Counts
-from bayeslog.models.estimators import ESTIMATORS, estimator_named
+from bayeslog.data.schema import Attribute, Schema
+from bayeslog.models.catalog import new_model
+from bayeslog.models.estimators import ESTIMATORS, estimator_from
 from bayeslog.models.explanation import explain
 from bayeslog.models.flips import flips, smallest_flips
-from bayeslog.models.model import Model
-from bayeslog.models.normal import fit_bells
 
 CLEAR, WET, LOW, HIGH = ("sky", "clear"), ("sky", "wet"), ("wind", "low"), ("wind", "high")
 
 
-def model_of(rows, name="lab", **settings):
-    counts = Counts()
-    counts.add_all(rows)
-    return Model(counts, estimator_named(name, **settings), order=str)
+def model_of(rows, name="lab", attributes=(), classes=(), **settings):
+    schema = Schema(attributes, Attribute("class", values=classes))
+    model = new_model(schema, estimator_from({"estimator": name, **settings}), order=str)
+    model.add_all(rows)
+    return model
 
 
 def random_rows(rng, count):
@@ -31,11 +31,6 @@ def random_rows(rng, count):
         )
         for _ in range(count)
     ]
-
-
-def state(counts):
-    columns = {name: (column.cells, column.known) for name, column in counts.columns.items()}
-    return counts.rows, counts.pairs, columns
 
 
 def scanned(rows, row):
@@ -63,25 +58,24 @@ def test_the_lab_estimator_is_the_lab_program_to_the_last_bit():
         assert model.predict(row) == max(reversed(expected), key=expected.get)
 
 
-def test_adding_and_removing_agree_with_counting_afresh():
+@pytest.mark.parametrize("name", ESTIMATORS)
+def test_adding_and_removing_agree_with_counting_afresh(name):
     rng = random.Random(1)
     for _ in range(50):
-        kept, more, dropped = (random_rows(rng, rng.randint(0, 6)) for _ in range(3))
-        counts = model_of(kept).counts
-        counts.add_all(more)
-        assert counts.columns.keys() <= set("pqr")
-        for change in counts.add, counts.remove:
+        kept, dropped = (random_rows(rng, rng.randint(1, 6)) for _ in range(2))
+        model, fresh = model_of(kept, name), model_of(kept, name)
+        for sign in 1, -1:
             for weight, (label, row) in enumerate(dropped, 1):
-                change(label, row, weight / 10)
-        assert state(counts) == state(model_of(kept + more).counts)
+                model.add(label, row, sign * Fraction(weight, 10))
+        for _, row in kept + dropped:
+            assert model.log_joint(row) == pytest.approx(fresh.log_joint(row))
 
 
 def test_a_class_without_rows_disappears_unless_declared():
-    counts = Counts(["go"])
-    model = Model(counts, order=str)
-    for change in counts.add, counts.remove:
-        change("stay", [WET])
-        change("go", [CLEAR])
+    model = model_of([], classes=("go",))
+    for sign in 1, -1:
+        model.add("stay", [WET], sign)
+        model.add("go", [CLEAR], sign)
     assert model.classes == ["go"]
     assert model.predict([CLEAR]) is None
 
@@ -122,11 +116,10 @@ def test_an_explanation_names_the_pair_that_zeroed_each_class():
 
 
 def test_a_removed_outlier_leaves_no_trace():
-    counts = model_of([(c, [("x", x)]) for c, x in zip("aabb", (1, 3, 5, 7), strict=True)]).counts
-    counts.add("a", [("x", 1e18)])
-    counts.remove("a", [("x", 1e18)])
-    plain = ESTIMATORS["plain"]
-    model = Model(counts, plain, bells=fit_bells(counts, plain, ["x"]))
+    rows = [(c, [("x", x)]) for c, x in zip("aabb", (1, 3, 5, 7), strict=True)]
+    model = model_of(rows, "plain", (Attribute("x", "numeric"),))
+    model.add("a", [("x", 1e18)])
+    model.add("a", [("x", 1e18)], -1)
     assert model.classify([("x", 3)]).probabilities["a"] == pytest.approx(0.982014, abs=1e-6)
 
 
@@ -151,7 +144,7 @@ def test_flips_on_many_attributes(attributes, changes):
 )
 def test_bad_settings(arguments, message):
     with pytest.raises(ValueError, match=message):
-        estimator_named(*arguments)
+        estimator_from(dict(zip(("estimator", "alpha", "m"), arguments, strict=False)))
 
 
 def test_explaining_one_row_does_not_import_numpy():

@@ -10,9 +10,8 @@ from bayeslog.data.dataset import Dataset, Nominal, Numeric
 from bayeslog.data.options import ReadOptions
 from bayeslog.lab.load import load_dataset
 from bayeslog.models.estimators import ESTIMATORS
-from bayeslog.models.fitted import fit
 from bayeslog.models.scoring import joined, score
-from bayeslog.models.validation import leave_one_out, on_training
+from bayeslog.models.validation import fit, leave_one_out, on_training
 
 WEKA = Path("/usr/share/doc/weka/examples")
 SHARED = Path(__file__).parents[3] / "shared" / "data"
@@ -54,9 +53,9 @@ def test_rows_classified_correctly(path):
 )
 def test_probability_of_tennis_on_a_cool_rainy_day(name, expected, places):
     dataset = load_dataset("playtennis")
-    fitted = fit(dataset.table, ESTIMATORS[name])
-    scores = joined(score(fitted, one_row(dataset.table, ["rain", "cool", "high", "weak"])))
-    yes = np.exp(scores.log_probabilities[fitted.classes.index("yes"), 0])
+    model = fit(dataset.table, ESTIMATORS[name])
+    scores = joined(score(model, one_row(dataset.table, ["rain", "cool", "high", "weak"])))
+    yes = np.exp(scores.log_probabilities[model.classes.index("yes"), 0])
     assert round(yes, places) == expected
 
 
@@ -66,8 +65,8 @@ def test_weighted_numbers_match_scikit_learn():
     classes = random.integers(0, 3, 200)
     x = random.normal(classes[:, None], [1, 5, 1e-4], (200, 3))
     columns = tuple(Numeric(f"x{i}", x[:, i]) for i in range(3))
-    table = Dataset(columns, Nominal("class", ("a", "b", "c"), classes))
     weights = random.integers(1, 4, 200)
+    table = Dataset(columns, Nominal("class", ("a", "b", "c"), classes), weights.astype(float))
     peer = naive_bayes.GaussianNB().fit(x.repeat(weights, axis=0), classes.repeat(weights))
-    ours = joined(score(fit(table, ESTIMATORS["sklearn"], weights.astype(float)), table))
+    ours = joined(score(fit(table, ESTIMATORS["sklearn"]), table))
     assert pytest.approx(peer.predict_log_proba(x), rel=1e-6, abs=1e-9) == ours.log_probabilities.T

@@ -2,20 +2,19 @@ import numpy as np
 import pytest
 
 from bayeslog.data.dataset import MISSING, Dataset, Nominal, Numeric
+from bayeslog.data.schema import standard_order
 from bayeslog.files import InputError
-from bayeslog.lab.facts import value_term
 from bayeslog.lab.load import load_dataset
+from bayeslog.lab.symbols import value_term
 from bayeslog.models.curve import learning_curve
-from bayeslog.models.estimators import ESTIMATORS, LAB, estimator_named
-from bayeslog.models.fitted import fit
-from bayeslog.models.layout import standard_order
+from bayeslog.models.estimators import ESTIMATORS, LAB, estimator_from
 from bayeslog.models.ranking import rank_attributes
 from bayeslog.models.validation import (
     cross_validate,
+    fit,
     leave_one_out,
     on_training,
     stratified_folds,
-    tuned,
 )
 from bayeslog.prolog.terms.order import key
 
@@ -76,8 +75,12 @@ def test_rows_of_unknown_class_take_no_part():
 
 
 def test_alpha_auto_smooths_noise_more_than_signal():
-    auto = estimator_named("laplace", "auto")
-    assert tuned(noisy_table(150, 0, 20), auto).alpha > 1 > tuned(noisy_table(150, 1), auto).alpha
+    auto = estimator_from({"alpha": "auto"})
+    assert (
+        fit(noisy_table(150, 0, 20), auto).estimator.alpha
+        > 1
+        > fit(noisy_table(150, 1), auto).estimator.alpha
+    )
     for test in leave_one_out, cross_validate:
         assert test(noisy_table(150, 1), auto).correct == 150
 

@@ -5,11 +5,10 @@ import numpy as np
 import pytest
 
 from bayeslog.data.dataset import MISSING, Dataset, Nominal, Numeric
-from bayeslog.models.counts import Counts
+from bayeslog.data.schema import Attribute, Schema
+from bayeslog.models.catalog import new_model
 from bayeslog.models.estimators import ESTIMATORS, LAB
 from bayeslog.models.explanation import explain
-from bayeslog.models.layout import row_of
-from bayeslog.models.model import Model
 from bayeslog.reports import charts
 from bayeslog.reports.document import Grid
 from bayeslog.reports.evaluation import evaluation_html
@@ -34,9 +33,9 @@ def table_of(rows, attributes, values, classes, words=str):
 
 
 def explained(rows, row):
-    counts = Counts()
-    counts.add_all(rows)
-    return explain(Model(counts, LAB, order=str), row)
+    model = new_model(Schema((), Attribute("class")), LAB, str)
+    model.add_all(rows)
+    return explain(model, row)
 
 
 def tags_of(html):
@@ -84,7 +83,7 @@ def test_a_big_table_gives_a_short_report_unless_everything_is_wanted():
 def test_users_text_stays_text_in_html():
     pytest.importorskip("matplotlib")
     table = table_of(12, 2, 3, 2, words=lambda word: f"<b>$\\x{word}$晴")
-    findings = study(table, LAB._replace(numbers="floored"), ["<b>"] * 12, [row_of(table, 0)])
+    findings = study(table, LAB._replace(numbers="floored"), ["<b>"] * 12, [table.row(0)])
     pieces = [
         report_html(findings),
         evaluation_html(findings.left_out, findings.labels),
@@ -115,7 +114,7 @@ def test_tables_with_next_to_nothing_in_them(name, rows):
     )
     for attributes in columns, ():
         table = Dataset(attributes, Nominal("class", ("a", "b"), np.zeros(rows, int)))
-        findings = study(table, ESTIMATORS[name], instances=[row_of(table, 0)])
+        findings = study(table, ESTIMATORS[name], instances=[table.row(0)])
         assert f"Correct  {rows} of {rows}" in report_text(findings)
         assert "nan" not in report_text(findings).lower()
         assert json.loads(json.dumps(report_json(findings), allow_nan=False))["correct"] == rows

@@ -227,3 +227,26 @@ def test_mistakes_are_named_and_leave_the_model_as_it_was(mistake, message):
         mistake(model, X, y)
     with warnings.catch_warnings(action="error"):
         assert_same(model, NaiveBayesClassifier().fit(X, y), X)
+
+
+def test_polars_frames_and_dicts_are_taken_as_pandas_frames_are():
+    import polars as pl
+
+    X, y = mixed_rows()
+    X = X.drop(columns="kind")
+    expected = NaiveBayesClassifier().fit(X, y).predict_proba(X)
+    dicts = X.astype(object).where(X.notna(), None).to_dict("records")
+    frame = pl.DataFrame(dicts)
+    model = NaiveBayesClassifier().fit(frame, pl.Series(y))
+    assert model.predict_proba(frame) == pytest.approx(expected)
+    with pytest.raises(ValueError, match="same order"):
+        model.predict(frame.select(frame.columns[::-1]))
+    sparse = [{k: v for k, v in reversed(row.items()) if v is not None} for row in dicts]
+    assert NaiveBayesClassifier().fit(dicts, y).predict_proba(sparse) == pytest.approx(expected)
+
+
+def test_fitted_means_and_variances():
+    X, y = load_iris(return_X_y=True)
+    ours, peer = NaiveBayesClassifier("sklearn").fit(X, y), GaussianNB().fit(X, y)
+    assert ours.means_["x2"] == pytest.approx(peer.theta_[:, 2])
+    assert ours.variances_["x2"] == pytest.approx(peer.var_[:, 2])

@@ -1,0 +1,111 @@
+"""The same rows get the same answer at the prompt, from the commands and from the classifier."""
+
+import json
+import random
+
+import pandas as pd
+import pytest
+
+from bayeslog import NaiveBayesClassifier, Prolog
+from bayeslog.frontends.cli import main
+from bayeslog.models.estimators import ESTIMATORS, OPTIONS
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*likelihood 0 in every class")
+
+SETTINGS = [*(("estimator", name) for name in ESTIMATORS), ("m", 3), ("alpha", "auto")]
+each_setting = pytest.mark.parametrize(("option", "value"), SETTINGS)
+WORDS, CLASSES = ["u", "v", "w", "unused"], ["a", "b", "c"]
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        capsys.readouterr()
+        assert main([*map(str, arguments), "--json"]) == 0, capsys.readouterr().err
+        return json.loads(capsys.readouterr().out)
+
+    return run
+
+
+def left_out_at_the_prompt(path, options):
+    """The predictions of loo/3, which the retract-and-assert loop must give too."""
+    prolog = Prolog()
+    prolog.consult(str(path))
+    loop = (
+        "findall(_P, (retract(example(_N, _A, _E)),"
+        f" (bayes(_E, _P, {options}) -> true ; _P = none), assertz(example(_N, _A, _E))), Loop),"
+        f" loo(_, _Rs, {options}), findall(_Q, member(_-_Q, _Rs), Loo)"
+    )
+    found = prolog.query_once(loop)
+    assert found["Loop"] == found["Loo"]
+    return prolog, found["Loo"]
+
+
+def left_out_by_evaluate(command, path, option, value, actual):
+    missed = command("evaluate", path, f"--{option}", value)["missed"]
+    wrong = {int(each["row"]): each["predicted"] or "none" for each in missed}
+    return [wrong.get(number, label) for number, label in enumerate(actual, 1)]
+
+
+@each_setting
+@pytest.mark.parametrize("seed", range(4))
+def test_a_table_with_gaps_and_declared_values(command, tmp_path, option, value, seed):
+    rng = random.Random(seed)
+
+    def cell(*values):
+        return None if rng.random() < 0.2 else rng.choice(values)
+
+    rows = [(cell(*WORDS[:3]), cell(1, 1.0, 2.5, 4, 9.75), rng.choice(CLASSES)) for _ in range(12)]
+    rows += [(word, 3, label) for word, label in zip(WORDS, CLASSES, strict=False)]
+    lines = [",".join("?" if c is None else str(c) for c in row) for row in rows]
+    path = tmp_path / "rows.arff"
+    path.write_text(
+        f"@relation r\n@attribute word {{{','.join(WORDS)}}}\n@attribute size real\n"
+        "@attribute class {a,b,c}\n@data\n" + "\n".join(lines) + "\n"
+    )
+    words, sizes, actual = zip(*rows, strict=True)
+    X = pd.DataFrame({"word": pd.Categorical(words, WORDS), "size": pd.Series(sizes, dtype=float)})
+    classifier = NaiveBayesClassifier(**{option: value}).fit(X, actual)
+    options = f"[{option}({value})]"
+
+    prolog, left_out = left_out_at_the_prompt(path, options)
+    assert left_out == left_out_by_evaluate(command, path, option, value, actual)
+    by_classifier = classifier.leave_one_out(X, actual)
+    assert all(
+        ours in (theirs, "none") for ours, theirs in zip(left_out, by_classifier, strict=True)
+    )
+
+    goal = f"example(_, _, _E), posterior(_E, _P, {options}), findall(_S, member(_/_S, _P), L)"
+    at_the_prompt = [share for answer in prolog.query(goal) for share in answer["L"]]
+    predicted = command("predict", path, path, f"--{option}", value)
+    by_command = [share for row in predicted for share in row["probabilities"].values()]
+    assert at_the_prompt == pytest.approx(by_command, abs=1e-9)
+    assert at_the_prompt == pytest.approx(classifier.predict_proba(X).ravel().tolist(), abs=1e-9)
+
+
+@each_setting
+@pytest.mark.parametrize("seed", range(6))
+def test_facts_of_mixed_types(command, tmp_path, option, value, seed):
+    rng = random.Random(seed)
+    pools = {
+        "p": ["u", "v", "1", "1.0", "'1'", "f(x)", '"u"'],
+        "q": ["1", "2.5", "7", "0.25", *["1.0"] * (seed % 2)],
+        "r": ["1", "2", "3", *["_"] * (seed % 3 == 1)],
+    }
+    actual = [rng.choice(CLASSES) for _ in range(14)]
+    path = tmp_path / "rows.pl"
+    with path.open("w") as file:
+        for number, label in enumerate(actual, 1):
+            names = (
+                rng.choices("pqr", k=3) if seed > 3 else [n for n in "pqr" if rng.random() < 0.8]
+            )
+            pairs = ", ".join(f"{name}={rng.choice(pools[name])}" for name in names)
+            print(f"example({number}, {label}, [{pairs}]).", file=file)
+    _, left_out = left_out_at_the_prompt(path, f"[{option}({value})]")
+    assert left_out == left_out_by_evaluate(command, path, option, value, actual)
+
+
+def test_the_classifier_takes_every_option():
+    assert OPTIONS.keys() <= NaiveBayesClassifier().get_params().keys()

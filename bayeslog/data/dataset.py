@@ -48,10 +48,14 @@ class Nominal:
 
 @dataclass(frozen=True, eq=False)
 class Numeric:
-    """A column of measurements, with NaN where one is missing."""
+    """A column of measurements, with NaN where one is missing.
+
+    If they come from facts, in which 1 is not 1.0, `spelled` keeps the terms.
+    """
 
     name: str
     numbers: Floats
+    spelled: Nominal | None = None
 
     @property
     def attribute(self) -> Attribute:

@@ -13,8 +13,8 @@ from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.terms import errors
 from bayeslog.prolog.terms.traverse import subterms
 from bayeslog.prolog.terms.types import Compound, String, Term, fresh, indicator, is_callable, parts
+from bayeslog.session.conversion import Converter
 from bayeslog.session.errors import PrologError
-from bayeslog.session.values import Converter
 
 _SOURCE = "Python"
 # How many exceptions are remembered, in case Prolog lets one pass or throws it again.

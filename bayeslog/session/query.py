@@ -9,8 +9,8 @@ from bayeslog.lab.advice import Advice
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.queries import solutions
 from bayeslog.prolog.terms.types import Term, Var, deref
+from bayeslog.session.conversion import Converter
 from bayeslog.session.stretches import Stretches
-from bayeslog.session.values import Converter
 
 Answer: TypeAlias = dict[str, Any]
 

@@ -17,10 +17,10 @@ from bayeslog.prolog.machine.running import running, running_engine
 from bayeslog.prolog.syntax.errors import PrologSyntaxError
 from bayeslog.prolog.terms.errors import PrologError
 from bayeslog.prolog.terms.types import Term
+from bayeslog.session.conversion import Converter
+from bayeslog.session.conversion import Term as Value
 from bayeslog.session.errors import HaltError, error_for
 from bayeslog.session.functions import Functions
-from bayeslog.session.values import Converter
-from bayeslog.session.values import Term as Value
 
 Result = TypeVar("Result")
 

@@ -10,6 +10,7 @@ from bayeslog.files import InputError
 from bayeslog.lab.facts.columns import example_terms
 from bayeslog.lab.load import load_dataset
 from bayeslog.lab.mistakes import capitalised_value
+from bayeslog.lab.symbols import symbol_of, value_of, value_term
 from bayeslog.prolog.syntax.operators import Operators
 from bayeslog.prolog.syntax.reader import Reader
 from bayeslog.prolog.syntax.writer import format_term
@@ -67,7 +68,7 @@ def test_rows_may_be_ragged_and_values_are_exact(load, name):
     assert columns(table) == {
         "sky": ["clear", None, "Clear", None],
         "n": ["1.5", None, "7", "-2"],
-        "class": [None, None, "f(x)", None],
+        "class": [None, None, value_of(symbol_of(("f", "x"))), None],
         "class_": ["go", "go", "Go", None],
     }
     assert isinstance(table.attributes[1], Numeric)
@@ -89,7 +90,7 @@ def test_nothing_is_run_but_operators_are_honoured(load, tmp_path):
     )
     assert not (tmp_path / "made.txt").exists()
     assert "2 directives not run" in dataset.notes
-    assert cells(dataset.table.attributes[0]) == ["to(20,30)"]
+    assert list(map(value_term, cells(dataset.table.attributes[0]))) == [("to", 20, 30)]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -27,13 +27,6 @@ from bayeslog.lab.symbols import (
     written,
 )
 from bayeslog.prolog.terms.types import Compound, Term, Var, deref, make_list
-
-
-@dataclass(frozen=True, eq=False)
-class SpelledNumeric(Numeric):
-    """Measurements, with the terms that facts `spelled` them as: 1 is not 1.0."""
-
-    spelled: Nominal
 
 
 class _Cells:
@@ -138,7 +131,7 @@ class FactColumns:
         for key, column in columns.items():
             if isinstance(column, Numeric) and key in self._cells:
                 spelled = self._nominal(column.name, key)
-                columns[key] = SpelledNumeric(column.name, column.numbers, spelled)
+                columns[key] = replace(column, spelled=spelled)
                 if key not in self.declared.numeric:
                     twins |= {(key, s): TermValue.of(s, str(s)) for s in self._twins(key)}
         dataset = replace(dataset, attributes=tuple(columns.values()))

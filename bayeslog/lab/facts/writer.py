@@ -4,12 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TextIO
 
 from bayeslog.data.columns import as_nominal, cells
-from bayeslog.data.dataset import Column, Dataset, Nominal
+from bayeslog.data.dataset import Column, Dataset, Nominal, Numeric
 from bayeslog.data.formats.write import Spell, spelled_rows
 from bayeslog.data.infer.roles import Reading
 from bayeslog.data.options import Progress
 from bayeslog.data.schema import Row
-from bayeslog.lab.facts.columns import SpelledNumeric
 from bayeslog.lab.facts.declarations import MARK
 from bayeslog.lab.symbols import number_term, value_term
 from bayeslog.prolog.syntax.numbers import format_number
@@ -40,7 +39,8 @@ class _FactsWriter:
     def declarations(self, reading: Reading) -> Iterator[str]:
         for column in reading.table.attributes:
             kind = self._list(column.values) if isinstance(column, Nominal) else "numeric"
-            yield f"attribute({self._text(self._key(column.name))}, {quote_atom(column.name)}, {kind})"
+            key = self._text(self._key(column.name))
+            yield f"attribute({key}, {quote_atom(column.name)}, {kind})"
         target = reading.table.target
         yield f"class({quote_atom(target.name)}, {self._list(target.values)})"
         if reading.labels and reading.labels[0].name:
@@ -50,7 +50,7 @@ class _FactsWriter:
 
     def facts(self, name: str, reading: Reading, progress: Progress | None = None) -> Iterator[str]:
         table, ids = reading.table, [as_nominal(label) for label in reading.labels[:1]]
-        attributes = [c.spelled if isinstance(c, SpelledNumeric) else c for c in table.attributes]
+        attributes = [(c.spelled or c) if isinstance(c, Numeric) else c for c in table.attributes]
         columns = [*ids, table.target, *attributes]
         spells = [*[self._value] * (len(ids) + 1), *map(self._pair_spell, attributes)]
         for number, row in enumerate(spelled_rows(columns, spells, "", progress), 1):

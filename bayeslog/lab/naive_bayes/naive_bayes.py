@@ -1,6 +1,7 @@
 """Naive Bayes: probabilities and predictions from the example/3 facts."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, TypeAlias
 
 from bayeslog.lab.examples import Examples
@@ -19,7 +20,8 @@ from bayeslog.models.estimators import Estimator
 from bayeslog.models.factors import Factor, Ratio, quotient
 from bayeslog.models.lab import LabModel
 from bayeslog.prolog.database.declarations import builtin
-from bayeslog.prolog.machine.machine import Machine
+from bayeslog.prolog.machine.machine import Machine, Step
+from bayeslog.prolog.machine.wrappers import try_each
 from bayeslog.prolog.terms.errors import error
 from bayeslog.prolog.terms.types import Compound, Term, Var, make_list
 
@@ -46,8 +48,8 @@ def class_prob(m: Machine, label: Term, prior: Term) -> Iterator[Compound]:
 @builtin("cond_prob(+Pairs, ?Class, -Scored) is nondet")
 @builtin("cond_prob(+Pairs, ?Class, -Scored, +Options) is nondet")
 def cond_prob(
-    m: Machine, pairs: Pairs, label: Term, result: Term, estimator: Options = DEFAULT
-) -> Iterator[Compound]:
+    m: Machine, pairs: Pairs, label: Term, result: Term, estimator: Options = DEFAULT, *, then: Step
+) -> Step | None:
     """Scored has `Pair/P` for each pair, where P is the share of Class's examples that have it, or
     a density for a measurement. The options are those of probs/3; a pair that they skip gets 1.
 
@@ -61,8 +63,8 @@ def cond_prob(
     for each in labels:
         shares = [_as_number(own[each]) if own else 1 for own in factors]
         items = make_list([("/", *item) for item in zip(pairs, shares, strict=True)])
-        solutions.append((make_list(pairs), term_of(each), items))
-    return iter(solutions)
+        solutions.append(("", term_of(each), items))
+    return try_each(m, iter(solutions), partial(m.unify, ("", label, result)), then)
 
 
 def _as_number(factor: Factor) -> float:

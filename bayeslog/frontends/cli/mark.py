@@ -20,11 +20,11 @@ from typing import TextIO
 from bayeslog.files import InputError, check_replaceable, read_text, replacing
 from bayeslog.frontends.cli.console import MARKING_TIMEOUT, add_marking_options, console
 from bayeslog.frontends.marking import gradebook
+from bayeslog.frontends.marking.assignment import Assignment, Rules
 from bayeslog.frontends.marking.exports import Submission, find_submissions
 from bayeslog.frontends.marking.handouts import Handout, TranscriptHandout
 from bayeslog.frontends.marking.rehearsal import rehearse
 from bayeslog.frontends.marking.results import Result, results_of
-from bayeslog.frontends.marking.sitting import Assignment, Rules
 from bayeslog.frontends.marking.unit_tests import UnitTestHandout, is_unit_tests
 from bayeslog.frontends.marking.unpacking import Unpacker, is_zip, write_files
 from bayeslog.frontends.transcript.marking import NO_QUERIES
@@ -115,6 +115,11 @@ def _assignment(args: argparse.Namespace) -> Assignment:
     assignment = rehearse(handout, rules, solutions, args.extras)
     if not assignment.questions:
         raise InputError(f"{name}: {NO_QUERIES}, or a plunit test")
+    if file := assignment.answering_file:
+        raise InputError(
+            f"{name} loads {file}, whose rules answer most of it; if that is your solution, add"
+            f" --solution {file}, and if not, give those queries the remark % 0 points"
+        )
     if not any(each.points and not each.is_set_up for each in assignment.questions):
         raise InputError(
             f"{name} needs no program to pass, so there is nothing to mark;"

@@ -97,11 +97,11 @@ def _runner(source: _Source, args: argparse.Namespace) -> Iterator[Runner]:
 
 def _sitting(source: _Source, args: argparse.Namespace) -> "Result":
     """How the loaded program answers, in a process and a folder of its own."""
+    from bayeslog.frontends.marking.assignment import Rules
     from bayeslog.frontends.marking.exports import Submission
     from bayeslog.frontends.marking.handouts import TranscriptHandout
     from bayeslog.frontends.marking.rehearsal import rehearse
     from bayeslog.frontends.marking.results import results_of
-    from bayeslog.frontends.marking.sitting import Rules
 
     given = args.given if args.check or args.json else None
     rules = Rules(args.timeout or MARKING_TIMEOUT, given, args.digits)

@@ -5,7 +5,9 @@ from functools import cache
 from typing import Any, Final, NoReturn
 
 from bayeslog.lab.mistakes import ROW_NAMES
+from bayeslog.prolog.database.database import Database
 from bayeslog.prolog.database.declarations import Builtin, Indicator
+from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.errors import permission_error
@@ -68,7 +70,7 @@ class Program:
         Beside a call to the program or an assert, a built-in such as msort/2 is the handout's tool.
         """
         rows = [(name, 3) for name in ROW_NAMES]
-        keys = [key for key in dict.fromkeys(self._called(query)) if key not in rows]
+        keys = [key for key in dict.fromkeys(_called(self._database, query)) if key not in rows]
         others = [key for key in keys if not self._is_its_own(key)]
         has_tools = len(others) < len(keys) or any(name in _CHANGES for name, _ in others)
         stand_ins = [
@@ -90,21 +92,29 @@ class Program:
             and key[0] in _names_in(self._database.source, _EXERCISES)
         )
 
-    def _called(self, query: Term) -> Iterator[Indicator]:
-        """The query's goals, with those that it hands to findall/3, maplist/3 and their kin."""
-        pending = [(query, 0)]
-        while pending:
-            goal, most_missing = pending.pop()
-            if not is_callable(goal):
-                continue
-            name, *args = parts(goal)
-            keys = ((name, len(args) + missing) for missing in range(most_missing + 1))
-            if key := next((key for key in keys if self._database.user.find(key).defined), None):
-                yield key
-                signature = self._database.source.signature(key)
-                places = signature.goal_positions if signature else ()
-                inner = (args[place - 1] for place in places if place <= len(args))
-                pending += [(each, _MOST_CLOSURE_ARGUMENTS) for each in inner]
+
+def called_rules(database: Database, query: Term) -> list[Predicate]:
+    """Of the user's predicates that a query names, those that are more than facts."""
+    called = (database.user.find(key) for key in _called(database, query))
+    own = (each for each in called if each.scope is not database.library)
+    return [each for each in own if any(clause.body != "true" for clause in each.clauses)]
+
+
+def _called(database: Database, query: Term) -> Iterator[Indicator]:
+    """The query's goals, with those that it hands to findall/3, maplist/3 and their kin."""
+    pending = [(query, 0)]
+    while pending:
+        goal, most_missing = pending.pop()
+        if not is_callable(goal):
+            continue
+        name, *args = parts(goal)
+        keys = ((name, len(args) + missing) for missing in range(most_missing + 1))
+        if key := next((key for key in keys if database.user.find(key).defined), None):
+            yield key
+            signature = database.source.signature(key)
+            places = signature.goal_positions if signature else ()
+            inner = (args[place - 1] for place in places if place <= len(args))
+            pending += [(each, _MOST_CLOSURE_ARGUMENTS) for each in inner]
 
 
 @cache

@@ -50,7 +50,7 @@ class Confinement:
 
     def enter(self, folder: Path) -> None:
         """Make a folder the working and home one, and start guarding. There is no way back."""
-        _installed()
+        installed_folders()
         # A relative entry would let a file in the folder be imported.
         sys.path[:] = [str(Path(entry).absolute()) for entry in sys.path]
         os.chdir(folder)
@@ -68,7 +68,9 @@ class Confinement:
             return path.is_relative_to(self.root) and not any(
                 _folded(kept).is_relative_to(_folded(path)) for kept in self.read_only
             )
-        return path in self.read_only or any(map(path.is_relative_to, (self.root, *_installed())))
+        return path in self.read_only or any(
+            map(path.is_relative_to, (self.root, *installed_folders()))
+        )
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
@@ -128,7 +130,7 @@ def _audit_looking() -> None:
 
 
 @cache
-def _installed() -> list[Path]:
+def installed_folders() -> list[Path]:
     libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
     folders = [*bayeslog.__path__, bundled("facts"), *libraries, site.getusersitepackages()]
     return [Path(folder).resolve() for folder in folders]

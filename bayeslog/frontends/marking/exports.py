@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Final, NamedTuple
 
 from bayeslog.frontends.marking.unpacking import is_clutter, is_program, is_zip
@@ -30,13 +30,17 @@ class Submission(NamedTuple):
     student: str
     # Each file, folder or zip, with the name that the student gave it.
     parts: list[tuple[Path, str]]
+    # The places of the files that are to be loaded first, whatever their suffixes.
+    named: Sequence[PurePosixPath] = ()
 
     @classmethod
     def of_files(cls, paths: Sequence[Path]) -> "Submission":
-        """Some files that the instructor names. They keep their places relative to each other."""
+        """What the instructor names. The files keep their places relative to each other."""
         places = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100 (links stay)
         top = len(os.path.commonprefix([place.parent.parts for place in places]))  # noqa: RUF071
-        return cls("", [(place.resolve(), "/".join(place.parts[top:])) for place in places])
+        parts = [(place.resolve(), "/".join(place.parts[top:])) for place in places]
+        named = [PurePosixPath(name) for path, name in parts if path.is_file() and not is_zip(name)]
+        return cls("", parts, named)
 
 
 class _Upload(NamedTuple):
@@ -45,6 +49,7 @@ class _Upload(NamedTuple):
     # What tells apart two students of one name.
     id: str
     attempt: str
+    # Empty if it is nothing that the student sent.
     name: str
 
 
@@ -66,7 +71,7 @@ def find_submissions(folder: Path, ours: Collection[Path]) -> tuple[list[Submiss
     submissions = []
     for (student, number), uploads in by_student.items():
         latest = max(upload.attempt for upload in uploads)
-        parts = [(each.path, each.name) for each in uploads if each.attempt == latest]
+        parts = [(each.path, each.name) for each in uploads if each.attempt == latest and each.name]
         name = f"{student} ({number})" if namesakes[student.casefold()] > 1 else student
         submissions.append(Submission("".join(c if c.isprintable() else "?" for c in name), parts))
     return sorted(submissions, key=lambda each: each.student.casefold()), strays
@@ -77,7 +82,8 @@ def _exported(path: Path) -> _Upload | None:
         if match := pattern.fullmatch(path.name):
             found = match.groupdict("")
             student, attempt = found["student"].strip(), _sortable(found.get("attempt", ""))
-            name = found["file"] + found.get("suffix", "") or path.name
+            name = found["file"] + found.get("suffix", "")
+            name = name or (path.name if path.is_dir() or is_zip(path.name) else "")
             return _Upload(path, student, found.get("id", student), attempt, name)
     return None
 

@@ -7,10 +7,11 @@ from contextlib import closing
 from functools import partial
 from typing import Any, NamedTuple
 
+from bayeslog.frontends.marking.assignment import Assignment
 from bayeslog.frontends.marking.exports import Submission
 from bayeslog.frontends.marking.handouts import Question
 from bayeslog.frontends.marking.processes import Lost, run_apart
-from bayeslog.frontends.marking.sitting import Assignment, Loaded, Reply, sit
+from bayeslog.frontends.marking.sitting import Loaded, Reply, sit
 from bayeslog.frontends.transcript.marking import Mark
 from bayeslog.frontends.transcript.runner import Outcome
 from bayeslog.session.rendering import ERROR_PREFIX
@@ -69,7 +70,7 @@ def results_of(
     assignment: Assignment, submissions: Sequence[Submission], jobs: int | None = None
 ) -> Iterator[Result]:
     """In the order in which they end. By default, one runs on each processor."""
-    works = [partial(sit, assignment, submission.parts) for submission in submissions]
+    works = [partial(sit, assignment, submission) for submission in submissions]
     # A forked process would otherwise copy every page that its collector looks at.
     gc.freeze()
     try:

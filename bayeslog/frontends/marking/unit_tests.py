@@ -30,11 +30,11 @@ class UnitTestHandout(NamedTuple):
     text: str
 
     def mentions(self) -> list[str]:
-        return [self.path.name, *quoted_texts(self.text)]
+        return quoted_texts(self.text)
 
     def open(self, runner: Runner) -> tuple[list[Question], Asking]:
         engine, file = runner.engine, str(Path(self.path.name).absolute())
-        runner.perform(lambda: engine.part(Loader).consult(file))
+        runner.perform(lambda: engine.part(Loader).consult_text(self.text, file))
         tests = {
             (test.line, f"run_tests({quote_atom(unit.name)}:{show(engine, test.name)})."): (
                 unit,
@@ -44,6 +44,8 @@ class UnitTestHandout(NamedTuple):
             for test in unit.tests
             if test.file == file and not {"blocked", "fixme"} & {*unit.options, *test.options}
         }
+        # The program must not be able to look the answers up.
+        engine.part(Units).by_name.clear()
         lines = self.text.split("\n")
         questions = [
             Question(line, query, points_in([lines[line - 1], *remarks_above(lines, line - 1)]))

@@ -34,7 +34,7 @@ def is_clutter(name: str) -> bool:
 
 
 def files_of(parts: Iterable[tuple[Path, str]]) -> Files:
-    """The contents of some named files, folders and zips, less any folder that holds them all."""
+    """The contents of some named files, folders and zips."""
     reader = Unpacker(MOST_BYTES, MOST_FILES)
     files: Files = {}
     for path, name in parts:
@@ -42,9 +42,13 @@ def files_of(parts: Iterable[tuple[Path, str]]) -> Files:
             while files.get(place, data) != data:
                 place = place.with_name(f"other_{place.name}")
             files[place] = data
+    return files
+
+
+def seen_from_programs(files: Files) -> Files:
+    """With places relative to the folder that holds the programs, so perhaps as ../data/x.csv."""
     programs = [place for place in files if is_program(place.name)]
     top = os.path.commonprefix([place.parent.parts for place in programs])  # noqa: RUF071
-    # A data folder beside the programs' one stays there, as ../data.
     return {
         PurePosixPath(os.path.relpath(place, PurePosixPath(*top)).replace(os.sep, "/")): data
         for place, data in files.items()

@@ -51,6 +51,8 @@ class Loader:
         self.loaded: dict[Path, int] = {}
         # The sources that halt has kept from being read to their end.
         self.unfinished: list[str] = []
+        # Files that are not loaded again, whoever asks.
+        self.pinned: set[Path] = set()
         # The goal of `:- initialization(Goal, main)`.
         self.main_goal: Term = None
         # The module that last asked for each file, and what it imported.
@@ -104,7 +106,7 @@ class Loader:
             reason = hooks.built_in_programs[PureWindowsPath(name).stem]
             self._engine.note(f"{name}: {reason}, so nothing to load")
             return
-        if (only_if_new and path in self.loaded) or self._is_loading(path):
+        if (only_if_new and path in self.loaded) or path in self.pinned or self._is_loading(path):
             self._share(path, request)
         else:
             if is_stand_in:

@@ -6,7 +6,7 @@ from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.modules import Import, Module
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.library.arguments import to_items
-from bayeslog.prolog.loader.consult import Loader
+from bayeslog.prolog.loader.consult import Loader, Request
 from bayeslog.prolog.loader.loading import Loading, shown_path
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.terms.errors import domain_error, error, instantiation_error
@@ -99,7 +99,7 @@ class Units:
         for path in list(loader.loaded):
             tests = path.with_suffix(".plt")
             if tests not in loader.loaded and tests.is_file():
-                loader.consult(str(tests), homes.get(str(path)))
+                loader.consult(str(tests), Request(homes.get(str(path), database.user)))
 
     def _innermost(self) -> Unit | None:
         active = self._engine.part(Loader).active[-1:]

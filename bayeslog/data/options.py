@@ -8,6 +8,21 @@ from bayeslog.data.doubt import Ask
 
 Progress: TypeAlias = Callable[[float], None]
 
+SEPARATOR_NAMES = {
+    "comma": ",",
+    "semicolon": ";",
+    "tab": "\t",
+    "\\t": "\t",
+    "bar": "|",
+    "space": " ",
+    "aligned": "  ",
+}
+DECIMAL_NAMES = {"point": ".", "comma": ",", ".": ".", ",": ","}
+
+
+def is_separator(text: str) -> bool:
+    return len(text) == 1 and text not in "\"'\r\n"
+
 
 @dataclass(frozen=True)
 class ReadOptions:

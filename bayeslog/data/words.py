@@ -26,8 +26,9 @@ def missing_words(options: ReadOptions) -> frozenset[str]:
 
 
 def trimmed(cell: str) -> str:
-    """A cell without the blanks around it."""
-    return cell.strip().strip(_INVISIBLE)
+    """A cell without the blanks around it, and with its accents composed, as typed ones are."""
+    word = cell.strip().strip(_INVISIBLE)
+    return word if word.isascii() else unicodedata.normalize("NFC", word)
 
 
 def guarded(text: str) -> str:

@@ -14,7 +14,8 @@ from bayeslog.data.options import ReadOptions
 from bayeslog.files import InputError
 
 _START = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
-_BLANKS = re.compile(r"\s*")
+# Between values there may also be comment lines, and the fences of Markdown.
+_BLANKS = re.compile(r"(?:\s|(?://|#|```).*)*+")
 # Numbers stay as they are written, so that they are judged as in any other table.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 

@@ -11,6 +11,7 @@ from bayeslog.data.options import ReadOptions
 from bayeslog.data.records import Record
 from bayeslog.files import InputError
 
+_HEADER_LINES = 12
 _TYPE = re.compile(r"[cdnst]|continuous|numeric|discrete|categorical|string|text|time")
 _FLAG = re.compile(r"[cimw]|class|ignore|meta|weight|.+=.*")
 _GAP = re.compile(r"(?<!\\) +")
@@ -27,8 +28,12 @@ class Declaration(NamedTuple):
 
 
 def header_rows(head: list[Record], is_tab_file: bool) -> tuple[list[Declaration], int] | None:
-    """What the rows under the names declare, and how many rows the whole header has."""
-    names, *rows = ([cell.strip() for cell in record.cells] for record in head[:3])
+    """What the rows under the names declare, and how many rows stand above the data."""
+    lines = [[cell.strip() for cell in record.cells] for record in head[:_HEADER_LINES]]
+    # Under a title, the header is known by its row of flags.
+    thirds = (n for n in range(2, len(lines)) if "class" in lines[n] and _is_flags(lines[n]))
+    titles = next((n - 2 for n in thirds if _is_types(lines[n - 1])), 0)
+    names, *rows = lines[titles : titles + 3]
     types = rows.pop(0) if rows and _is_types(rows[0]) else []
     flags = rows[0] if rows and _is_flags(rows[0]) else []
     if flags:
@@ -43,7 +48,7 @@ def header_rows(head: list[Record], is_tab_file: bool) -> tuple[list[Declaration
     declared = [Declaration(name, _kind(kind), _roles(flag)) for name, kind, flag in columns]
     while not declared[-1].name and len(declared) > 1:
         declared.pop()
-    return declared, 1 + bool(types) + bool(flags)
+    return declared, titles + 1 + bool(types) + bool(flags)
 
 
 def flagged_names(names: list[str]) -> list[Declaration] | None:

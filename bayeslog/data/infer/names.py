@@ -33,7 +33,7 @@ CONDITION = Names("disease diabetes cancer stroke risk party lette?r digit edibl
 KIND = Names("""type category kind group status grade rating stars level range stage severity
     variety cultivar segment cluster method health index num choice""")
 ATTRIBUTE = Names("""age year month day date time season region country city state job occupation
-    education race size count number freq(uency)? fold split partition train(ing)? set""")
+    education race embarked size count number freq(uency)? fold split partition train(ing)? set""")
 REMARKS = Names("remarks? comments? notes")
 
 

@@ -6,20 +6,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from bayeslog.data.doubt import Ask, Questioner, as_flag
-from bayeslog.data.options import Progress, ReadOptions
+from bayeslog.data.options import (
+    DECIMAL_NAMES,
+    SEPARATOR_NAMES,
+    Progress,
+    ReadOptions,
+    is_separator,
+)
 from bayeslog.frontends.cli.printing import progress_bar
 from bayeslog.lab.load import DataFile, load_dataset, load_like
-
-SEPARATOR_NAMES = {
-    "comma": ",",
-    "semicolon": ";",
-    "tab": "\t",
-    "\\t": "\t",
-    "bar": "|",
-    "space": " ",
-    "aligned": "  ",
-}
-DECIMAL_NAMES = {"point": ".", "comma": ",", ".": ".", ",": ","}
 
 
 def add_data_options(parser: argparse.ArgumentParser) -> None:
@@ -121,6 +116,6 @@ def _encoding(name: str) -> str:
 def _separator(text: str) -> str:
     if text in SEPARATOR_NAMES:
         return SEPARATOR_NAMES[text]
-    if len(text) != 1 or text in "\"'\r\n":
+    if not is_separator(text):
         raise argparse.ArgumentTypeError("give one character other than a quote, or a name")
     return text

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from bayeslog.files import encoding_of, read_text
+from bayeslog.files import LEGACY, encoding_of, read_text
 from bayeslog.prolog.library.options import Options
 from bayeslog.prolog.library.stream_arguments import file_errors
 from bayeslog.prolog.machine.machine import Machine
@@ -22,6 +22,12 @@ CODECS = {
     "unicode_le": "utf-16-le",
     "utf16be": "utf-16-be",
     "utf16le": "utf-16-le",
+    "UTF-8": "utf-8",
+    "ISO-8859-1": "latin-1",
+    # Every name that a Read line can give, and others in common use.
+    **{name.replace("-", "_"): name for name in LEGACY},
+    **{name: name for name in ("mac-roman", "cp874", "cp1255", "cp1256", "cp1257", "cp1258")},
+    **{name: name for name in ("gbk", "big5", "shift_jis", "euc_jp", "euc_kr", "koi8_r")},
 }
 EOF_ACTIONS = ("eof_code", "error", "reset")
 NO_OPTIONS = Options(NIL, "stream_option")

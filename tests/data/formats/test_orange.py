@@ -13,6 +13,7 @@ EXPECTED = {
     [
         "name\tlegs\tzone\tsort\twings\nstring\tc\td\td\td\nmeta\t\t\tclass\tignore\n",
         "name\tlegs\tzone\tsort\twings\ns\tcontinuous\t1 2 3 40\tbug pet\t0 1\nm\t\tx=1\tc\ti\n",
+        "Animals\nname\tlegs\tzone\tsort\twings\ns\tc\td\td\td\nm\t\t\tclass\ti\n",
         "mS#name\tC#legs\tD#zone\tcD#sort\ti#wings\n",
     ],
 )

@@ -31,6 +31,13 @@ def trimmed(cell: str) -> str:
     return word if word.isascii() else unicodedata.normalize("NFC", word)
 
 
+def are_plain(cells: tuple[str, ...]) -> bool:
+    """A quick check of many cells. If it holds, `trimmed` and `unguarded` change none of them."""
+    text = "".join(cells)
+    is_simple = text.isascii() and "'" not in text and "\0" not in text
+    return is_simple and tuple(map(str.strip, cells)) == cells
+
+
 def guarded(text: str) -> str:
     """Text as a CSV cell that is taken neither for a formula nor for a missing value.
 

@@ -22,7 +22,7 @@ from bayeslog.data.limits import check_shape
 from bayeslog.data.numbers import evident_mark
 from bayeslog.data.options import ReadOptions
 from bayeslog.data.records import SPACES, Record, cut_like, line_at, records
-from bayeslog.data.words import counted, listed, missing_words, shown, trimmed, unguarded
+from bayeslog.data.words import are_plain, counted, listed, missing_words, shown, trimmed, unguarded
 from bayeslog.files import InputError
 
 MAX_CAPTION_LINES = 5
@@ -227,7 +227,10 @@ def cleaned(column: Column, options: ReadOptions, is_new: bool) -> Column:
     """The column without the blanks around its values, and with the missing ones missing."""
     if not isinstance(column, Nominal):
         return column
-    words, missing = list(map(trimmed, column.values)), missing_words(options)
+    missing = missing_words(options)
+    if missing.isdisjoint(column.values) and are_plain(column.values):
+        return column
+    words = list(map(trimmed, column.values))
     if options.missing is None and is_na_a_code(words, is_new):
         missing -= {"NA"}
     return respelled(column, [None if word in missing else unguarded(word) for word in words])

@@ -56,15 +56,15 @@ class _Line:
         cell = self.cells[place]
         if cell in MISSING_WORDS:
             return "value" if cell == "?" else None
-        column = [word for row in self.below if (word := trimmed(row[place])) not in MISSING_WORDS]
-        distinct = list(dict.fromkeys(column))
+        counts = Counter(row[place].strip() for row in self.below)
+        distinct = [word for word in counts if word not in MISSING_WORDS]
         if all(map(is_number, distinct[:30])):
             if is_number(cell):  # A short line's number, such as a title's year, shows nothing.
                 return "value" if len(self.cells) == self.width else None
             return "word over numbers" if distinct else None
         if folded(cell) in map(folded, distinct):
             return "value"
-        return "new word" if len(distinct) < len(column) else None
+        return "new word" if any(counts[word] > 1 for word in distinct) else None
 
     def is_header(self) -> bool | None:
         """Whether the row names the columns, or None if it is in doubt."""

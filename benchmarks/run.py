@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import lab
+import marking
 import programs
 import startup
 import tables
@@ -40,6 +41,7 @@ PARTS = {
     "coursework": programs.coursework,
     "tabling": programs.tabling,
     "constraints": programs.constraints,
+    "marking": marking.marking,
     "startup": startup.startup,
     "classifier": classifier,
 }

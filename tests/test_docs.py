@@ -47,6 +47,7 @@ class Reader:
         if block.title and Path(block.title).exists():
             assert_fits(block.text, Path(block.title).read_text(encoding="utf-8"))
         elif block.title:
+            Path(block.title).parent.mkdir(exist_ok=True)
             Path(block.title).write_text(block.text, encoding="utf-8")
         else:
             getattr(self, block.language)(block.text)

@@ -4,10 +4,12 @@ examples:
   bayeslog loandata                     the prompt, with the lab's loan data loaded
   bayeslog family.pl -g main            run one goal
   bayeslog script.pl -g main -- a b     give the list [a, b] to your main/1
+  bayeslog a.pl a.plt -g run_tests      run unit tests
   bayeslog loandata < queries.txt       print the first answer to each query
 
 other commands (each has its own --help):
   bayeslog replay SCRIPT...             run, check or update a transcript, such as lab8
+  bayeslog mark HANDOUT FOLDER          mark a whole class
   bayeslog report DATA                  show the model of a table
   bayeslog evaluate DATA                measure its error
   bayeslog predict DATA NEW             classify new rows

@@ -61,7 +61,7 @@ class Numeric:
     def attribute(self) -> Attribute:
         return Attribute(self.name, "numeric")
 
-    @property
+    @cached_property
     def categories(self) -> tuple[Sequence[Any], Codes]:
         distinct, codes = np.unique(self.numbers, return_inverse=True)
         codes[np.isnan(self.numbers)] = MISSING

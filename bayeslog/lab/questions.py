@@ -97,7 +97,7 @@ def ask(engine: Engine, items: list[Term], estimator: Estimator, advise: bool = 
 
 def note_own_priors(engine: Engine) -> None:
     """A program may define class_prob/2 in the hope of changing the priors."""
-    if (own := engine.database.user.local(("class_prob", 2))) and own.defined:
+    if (own := engine.database.user.owned.get(("class_prob", 2))) and own.defined:
         engine.part(Examples).advice.on_own_priors()
 
 

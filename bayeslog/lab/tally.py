@@ -55,20 +55,22 @@ class Tally:
         if declared is not self.declared:
             self.declared, self._latest = declared, (None, [])
             self._forget_models()
-        return declared.canonical(pairs)
+        return declared.canonical(pairs) if declared.attributes else pairs
 
     def model(self, estimator: Estimator, row: Row | None = None) -> Model:
         """The model to ask about a `row`, or about the classes alone."""
+        if row is None:
+            self.row([])
         try:
-            if row is None:
-                self.row([])
-            elif self._retracted and row != self._example(self._retracted)[1]:
+            left_out = self._retracted and self._example(self._retracted)
+            if left_out and row is not None and row != left_out[1]:
                 self.settle()
+                left_out = None
             model = self._chosen.get(estimator) or self._choose(estimator)
             model.estimator = estimator
-            if self._retracted and model not in self._leaving_out:
+            if left_out and model not in self._leaving_out:
                 self._leaving_out.append(model)
-                model.hold_out(*self._example(self._retracted))
+                model.hold_out(*left_out)
         except BaseException:  # Ctrl-C may have left a row half counted.
             self._forget_models()
             raise
@@ -141,8 +143,9 @@ class Tally:
         if clause.body != "true" or not (self._models or self._census):
             self.lost_track()
         elif type((fact := clause.head)[2]) is not Var:
-            if self._retracted and self._example(self._retracted) == self._example(fact):
-                self._put_back()
+            retracted = self._retracted and self._example(self._retracted)
+            if retracted and retracted == self._example(fact):
+                self._put_back(retracted)
             else:
                 self.settle()
                 self._change(fact, 1)
@@ -151,7 +154,8 @@ class Tally:
         if clause.body != "true":
             self.lost_track()
         elif type((fact := clause.head)[2]) is not Var:
-            self.settle()
+            if self._retracted:
+                self.settle()
             self._retracted = fact
 
     def lost_track(self) -> None:
@@ -161,15 +165,15 @@ class Tally:
 
     def settle(self) -> None:
         """Take the fact that was retracted last as gone for good."""
-        if fact := self._retracted:
-            self._put_back()
-            if self._models or self._census:
-                self._change(fact, -1)
+        if self._retracted and (self._models or self._census):
+            fact = self._retracted
+            self._put_back(self._example(fact))
+            self._change(fact, -1)
+        self._retracted = None
 
-    def _put_back(self) -> None:
-        assert self._retracted is not None
+    def _put_back(self, example: Example) -> None:
         while self._leaving_out:
-            self._leaving_out.pop().hold_out(*self._example(self._retracted), sign=-1)
+            self._leaving_out.pop().hold_out(*example, sign=-1)
         self._retracted = None
 
     def _change(self, fact: Compound, count: int) -> None:

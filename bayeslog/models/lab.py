@@ -1,8 +1,7 @@
 """Naive Bayes as the lab's Prolog program computes it, to the last bit."""
 
 import math
-import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, Self
 
 from bayeslog.data.schema import Attribute, Pair, Pattern, Row, Schema
@@ -10,12 +9,13 @@ from bayeslog.models.arithmetic import Weight, change
 from bayeslog.models.distributions.base import Distribution
 from bayeslog.models.distributions.categorical import Frequencies
 from bayeslog.models.estimators import Estimator
-from bayeslog.models.factors import Ratio, quotient
+from bayeslog.models.factors import Ratio
 from bayeslog.models.model import Factors, Label, Prediction
 from bayeslog.models.naive import NaiveBayes
 
-# A product below this may have lost digits to underflow.
-_TINY = 1e-280
+# A product below this is scaled up, well before it could lose digits to underflow.
+_TINY = 1e-200
+_ZERO = (-math.inf, 0.0)
 
 
 class LabModel(NaiveBayes):
@@ -51,6 +51,10 @@ class LabModel(NaiveBayes):
                 self._add_pair(label, (name, value), weight)
         self._resize(label, weight)
 
+    def hold_out(self, label: Label, row: Row, weight: Weight = 1, sign: int = 1) -> None:
+        # What the rest of the file holds means nothing to the lab.
+        self.add(label, row, -sign * weight)
+
     def _add_pair(self, label: Label, pair: Pair, weight: Weight) -> None:
         if isinstance(pair[1], Pattern):
             change(self._patterns, (label, pair), weight)
@@ -61,16 +65,6 @@ class LabModel(NaiveBayes):
         for key, weight in other._patterns.items():
             change(self._patterns, key, sign * weight)
 
-    def _hits(self, label: Label, row: Row) -> list[Weight]:
-        """How many of the class's pairs unify with each pair of a row."""
-        symbols = self._symbols
-        hits = [symbols[name][label].get(value, 0) if name in symbols else 0 for name, value in row]
-        if self._patterns or 0 in hits:
-            for place, pair in enumerate(row):
-                if self._patterns or isinstance(pair[1], Pattern):
-                    hits[place] += self._unifying(label, pair)
-        return hits
-
     def _unifying(self, label: Label, pair: Pair) -> Weight:
         """The matches of a pair that are not plain equality."""
         stored = self._patterns.items()
@@ -80,25 +74,56 @@ class LabModel(NaiveBayes):
                 hits += sum(n for v, n in counts[label].items() if pattern.matches((name, v)))
         return hits
 
-    def _multiplied(self, label: Label, row: Row, divide: Callable[..., Any]) -> list[Any]:
-        """The lab's product, as its factors in order: the pairs from the right, then the prior."""
-        size = self.sizes[label]
-        factors = [divide(hits, size) for hits in reversed(self._hits(label, row))]
-        factors.append(divide(size, sum(self.sizes.values())))
-        return factors
+    def _hits(self, label: Label, pair: Pair) -> Weight:
+        """How many of the class's pairs unify with this one."""
+        name, value = pair
+        hits = self._symbols[name][label].get(value, 0) if name in self._symbols else 0
+        is_open = self._patterns or isinstance(value, Pattern)
+        return hits + self._unifying(label, pair) if is_open else hits
+
+    def _products(self, row: Row) -> dict[Label, Any]:
+        """Each class's product as the lab forms it: the pairs from the right, then the prior.
+
+        A product is (exponent, mantissa). Scaling by a power of two changes no digit, so it is
+        rounded as the lab's float is, but never underflows.
+        """
+        symbols, total, backwards = self._symbols, sum(self.sizes.values()), row[::-1]
+        is_open, products = bool(self._patterns), {}
+        for label in reversed(self.classes):
+            if size := self.sizes[label]:
+                product, exponent = 1.0, 0
+                for name, value in backwards:
+                    try:
+                        hits = symbols[name][label][value]
+                    except KeyError:
+                        if not (hits := self._hits(label, (name, value))):
+                            product = 0.0
+                            break
+                    if is_open:
+                        hits = self._hits(label, (name, value))
+                    product *= hits / size
+                    if product < _TINY:
+                        product, shift = math.frexp(product)
+                        exponent += shift
+                product, shift = math.frexp(product * (size / total))
+                products[label] = (exponent + shift, product) if product else _ZERO
+        return products
 
     def _has_measurement(self, row: Row) -> bool:
-        return bool(self.measurements) and any(name in self.measurements for name, _ in row)
+        return any(name in self.measurements for name, _ in row)
 
     def has_every_pair(self, label: Label, row: Row) -> bool:
         """Whether each pair, just as it is, occurs in the class."""
         symbols = self._symbols
-        return all([name in symbols and value in symbols[name][label] for name, value in row])  # noqa: C419
+        for name, value in row:
+            if name not in symbols or value not in symbols[name][label]:
+                return False
+        return True
 
     def factors(self, pair: Pair) -> Factors | None:
         if pair[0] in self.measurements:
             return super().factors(pair)
-        return {c: Ratio(self._hits(c, [pair])[0], self.sizes[c]) for c in self.classes}
+        return {c: Ratio(self._hits(c, pair), self.sizes[c]) for c in self.classes}
 
     def terms(self, row: Row) -> list[tuple[Pair, Factors | None]]:
         return [(pair, self.factors(pair)) for pair in row]
@@ -106,29 +131,20 @@ class LabModel(NaiveBayes):
     def likelihoods(self, row: Row) -> dict[Label, Any]:
         if self._has_measurement(row):
             return super().likelihoods(row)
-        return {c: math.prod(self._multiplied(c, row, quotient)) for c in self.priors()}
+        likelihoods, total = {}, sum(self.sizes.values())
+        for label, (exponent, mantissa) in reversed(self._products(row).items()):
+            value, size = math.ldexp(mantissa, exponent) if mantissa else 0.0, self.sizes[label]
+            # In Prolog a division that is exact gives an integer, and so does a product of those.
+            is_whole = size == total and not any(self._hits(label, pair) % size for pair in row)
+            likelihoods[label] = int(value) if is_whole else value
+        return likelihoods
 
     def predict(self, row: Row) -> Label | None:
-        classes = [label for label in reversed(self.classes) if self.sizes[label]]
-        if self._has_measurement(row) or not classes:
+        if self.measurements and self._has_measurement(row):
             label = super().classify(row).label
-            return next(iter(classes), None) if label is None else label
-        factors = [self._multiplied(label, row, operator.truediv) for label in classes]
-        products: list[Any] = list(map(math.prod, factors))
-        if not _TINY < max(products) < math.inf:
-            products = list(map(_scaled_product, factors))
-        return classes[products.index(max(products))]
+            return next(reversed(self.priors()), None) if label is None else label
+        products = self._products(row)
+        return max(products, key=products.__getitem__, default=None)
 
     def classify(self, row: Row) -> Prediction:
         return super().classify(row)._replace(label=self.predict(row))
-
-
-def _scaled_product(factors: Iterable[float]) -> tuple[float, float]:
-    """A product as (exponent, mantissa), rounded as floats are but without their limits."""
-    exponent, mantissa = 0, 1.0
-    for factor in factors:
-        if not factor:
-            return -math.inf, 0.0
-        mantissa, shift = math.frexp(mantissa * factor)
-        exponent += shift
-    return exponent, mantissa

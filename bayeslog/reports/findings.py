@@ -59,9 +59,8 @@ class Findings:
         for name, _, in_file in self.table.schema.attributes:
             if name not in self.normals:
                 totals = self.model.conditionals[name].totals()
-                order = (
-                    [ABSENT, *in_file] if in_file else sorted(totals.keys() - {ABSENT}, key=float)
-                )
+                numbers = (value for value in totals if value is not ABSENT)
+                order = [ABSENT, *(in_file or sorted(numbers, key=float))]
                 values[name] = [v for v in dict.fromkeys([*order, *totals]) if v in totals]
         return values
 

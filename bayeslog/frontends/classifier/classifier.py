@@ -183,7 +183,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__init__()  # type: ignore[misc]  # Gives any parameter that is newer than the pickle.
-        vars(self).update(pickles.unpacked(state))
+        self.__dict__.update(pickles.unpacked(state))
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")

@@ -69,7 +69,7 @@ def cond_prob(
 
 def _as_number(factor: Factor) -> float:
     is_count = isinstance(factor, Ratio) and not factor.extra
-    return quotient(*factor[:2]) if is_count else float(factor.value)  # type: ignore[no-any-return]
+    return quotient(*factor[:2]) if is_count else float(factor.value)
 
 
 @builtin("probs(+Pairs, -Likelihoods) is det")

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterable, Mapping, Sequence
+import operator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, Self
 
@@ -36,11 +37,11 @@ class Frequencies(ValueCounts):
     def among(self, label: Label) -> Weight:
         return self.model.sizes[label]
 
-    def takes_part(self, value: Any) -> bool:
-        return value is not ABSENT
+    def taking_part(self, values: Iterable[Any]) -> Iterator[bool]:
+        return map(operator.is_not, values, repeat(ABSENT))
 
     def factors(self, value: Any) -> Factors | None:
-        if not self.takes_part(value):
+        if not next(self.taking_part([value])):
             return None
         counts, classes = self.counts, self.model.classes
         return {c: self.ratio(counts[c].get(value, 0), self.among(c)) for c in classes}
@@ -88,7 +89,7 @@ class Frequencies(ValueCounts):
                 places = places or {value: place for place, value in enumerate(values)}
                 for value in counts.keys() & places.keys():
                     row[places[value]] = counts[value]
-        return hits, np.fromiter(map(self.takes_part, values), bool, len(values))
+        return hits, np.fromiter(self.taking_part(values), bool, len(values))
 
     def _logs(self, hits: Floats, is_used: Any, less: Any) -> tuple[Floats, Floats]:
         """The log factors once a row of weight `less` is gone: for other classes, and its own."""
@@ -173,8 +174,8 @@ class Categorical(Frequencies):
     def among(self, label: Label) -> Weight:
         return self._known.get(label, 0)
 
-    def takes_part(self, value: Any) -> bool:
-        return value in self._totals
+    def taking_part(self, values: Iterable[Any]) -> Iterator[bool]:
+        return map(self._totals.__contains__, values)
 
     def totals(self) -> Mapping[Any, Weight]:
         return self._totals

@@ -64,17 +64,10 @@ class LabHooks(Hooks):
     ) -> Iterable[Compound] | None:
         if not (is_table_file(path) or is_table_text(path, text())):
             return None
+        from bayeslog.lab.consulted_table import read_table
         from bayeslog.lab.facts.columns import example_terms
-        from bayeslog.lab.load import load_dataset
 
-        try:
-            dataset = load_dataset(shown_path(str(path)))
-        except InputError as failure:
-            advice = f"{failure} (options are for `bayeslog convert`, which makes a file of facts)"
-            raise error(
-                "unusable_data", advice if " --" in str(failure) else str(failure)
-            ) from failure
-        self._engine.note(f"{dataset.name}: {', '.join(dataset.notes)}")
+        dataset = read_table(self._engine, shown_path(str(path)), options)
         self._declared[str(path)] = Declarations.of(dataset.table.schema)
         return example_terms(dataset.table, dataset.row_labels)
 

@@ -3,23 +3,30 @@
 import sys
 from collections.abc import Generator, Iterator, Mapping
 from functools import partial
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 from bayeslog.lab.advice import Advice
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.queries import solutions
 from bayeslog.prolog.terms.types import Term, Var, deref
+from bayeslog.session.bindings import residual_goals
 from bayeslog.session.conversion import Converter
 from bayeslog.session.stretches import Stretches
 
-Answer: TypeAlias = dict[str, Any]
 
+class Answer(dict[str, Any]):
+    """The values of a query's variables, by name."""
 
-class _Yes(dict[str, Any]):
-    """An answer with no variables, which must not read as false in `if p.query_once(...)`."""
+    # The constraints and delayed goals that still wait on them, such as `dif(X, a)`.
+    pending: tuple[Any, ...] = ()
 
     def __bool__(self) -> bool:
+        """Even with no variables it must not read as false in `if p.query_once(...)`."""
         return True
+
+    def __repr__(self) -> str:
+        goals = ", ".join(map(repr, self.pending))
+        return f"{super().__repr__()}{f' pending {goals}' if goals else ''}"
 
 
 class Query(Iterator[Answer]):
@@ -71,11 +78,13 @@ def _bind(variables: Mapping[str, Var], inputs: Mapping[str, object]) -> None:
 def _answers(engine: Engine, goal: Term, shown: Mapping[str, Var]) -> Generator[Answer, None, None]:
     solved = solutions(engine, goal)
     try:
-        for _ in solved:
+        for m in solved:
             names = {deref(var): name for name, var in shown.items() if type(deref(var)) is Var}
-            yield (
-                dict(zip(shown, Converter(names).to_values(shown.values()), strict=True)) or _Yes()
-            )
+            converter = Converter(names)
+            answer = Answer(zip(shown, converter.to_values(shown.values()), strict=True))
+            if goals := residual_goals(m, ("", *shown.values())):
+                answer.pending = tuple(converter.to_values(goals))
+            yield answer
     finally:
         solved.close()
 

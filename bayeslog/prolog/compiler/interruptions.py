@@ -25,7 +25,7 @@ class _Interpreter(NamedTuple):
 
     def entry(self, step: Step, m: Machine) -> Step | None:
         _, goal, then = step
-        return solve((solve, goal, self.scope, len(m.choices), then), m)
+        return solve((solve, goal, self.scope, len(m.choices), None, then), m)
 
 
 def interpreted(goals: Goals, everything: bool) -> Goals:

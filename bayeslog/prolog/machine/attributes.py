@@ -126,6 +126,13 @@ class Attributes(Table):
             serial(var)
             self.replace(var, by_module, trail)
 
+    def duplicate(self, term: Term, trail: Trail) -> Term:
+        """A copy of a term, with its attributes in force at once."""
+        held: Table = {}
+        duplicate = self.copy_term(term, held)
+        self.attach(held, trail)
+        return duplicate
+
     def reached_from(self, term: Term) -> list[Var]:
         """The attributed variables in a term, and in their attributes, and so on."""
         if not self:

@@ -5,6 +5,7 @@ from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.database.predicate import Scope
 from bayeslog.prolog.machine.machine import Machine, Step, cut
 from bayeslog.prolog.terms.errors import instantiation_error
+from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import Compound, Term, Var, deref
 
 _CONTROL = CONNECTIVES | {":"}
@@ -16,7 +17,7 @@ def call(m: Machine, goal: Term, then: Step, scope: Scope | None = None) -> Step
         raise instantiation_error()
     if scope is None:
         scope = m.engine.database.user
-    return (solve, as_body(goal), scope, len(m.choices), then)
+    return (solve, as_body(goal), scope, len(m.choices), None, then)
 
 
 def call_closure(
@@ -46,14 +47,20 @@ def call_later(step: Step, m: Machine) -> Step:
 
 
 def solve(step: Step, m: Machine) -> Step | None:
-    """The step `(solve, body, scope, height, then)`. A cut keeps `height` choice points."""
-    _, goal, scope, height, then = step
+    """The step `(solve, body, scope, height, renamed, then)`. A cut keeps `height` choice points.
+
+    For the body of a stored clause, `renamed` holds this call's variables, and each goal is copied
+    when it is reached. As in compiled code, its terms are then new each time that it runs.
+    """
+    _, goal, scope, height, renamed, then = step
     while type(goal) is tuple and goal[0] in _CONTROL and len(goal) == 3:
         connective, goal, right = goal
         if connective == ",":
-            then = (solve, right, scope, height, then)
+            then = (solve, right, scope, height, renamed, then)
             continue
         if connective == ":":
+            if renamed is not None:
+                goal, right, renamed = copy(goal, renamed), copy(right, renamed), None
             scope = m.engine.database.module(goal)
             if type(right) is Var:
                 return call(m, right, then, scope)
@@ -64,10 +71,10 @@ def solve(step: Step, m: Machine) -> Step | None:
             otherwise = right
             if type(goal) is tuple and goal[0] in ("->", "*->") and len(goal) == 3:
                 connective, goal, right = goal
-        m.push(_solve_otherwise, otherwise, scope, height, then)
+        m.push(_solve_otherwise, otherwise, scope, height, renamed, then)
         if connective != ";":
             commit = cut if connective == "->" else _soft_cut
-            then = (commit, len(m.choices) - 1, (solve, right, scope, height, then))
+            then = (commit, len(m.choices) - 1, (solve, right, scope, height, renamed, then))
             height = len(m.choices)
 
     if type(goal) is str:
@@ -75,6 +82,8 @@ def solve(step: Step, m: Machine) -> Step | None:
             m.cut(height)
             return then  # type: ignore[no-any-return]
         goal = (goal,)
+    elif renamed is not None:
+        goal = copy(goal, renamed)
     predicate = scope[goal[0], len(goal) - 1]
     if m.engine.debugger and scope is not m.engine.database.library:
         return m.engine.debugger(m, predicate, goal[1:], then)

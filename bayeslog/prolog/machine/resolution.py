@@ -12,7 +12,7 @@ from bayeslog.prolog.terms.errors import existence_error
 from bayeslog.prolog.terms.sharing import instance, share
 from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import Compound, Term, Var
-from bayeslog.prolog.terms.unify import undo, unify_compounds
+from bayeslog.prolog.terms.unify import Trail, undo, unify_compounds
 
 # Compiling costs about as much as interpreting this many calls.
 USES_WORTH_COMPILING: Final = 200
@@ -77,13 +77,30 @@ def _try_clauses(choice: Step, m: Machine) -> Step | None:
             if clause.is_ground_fact:
                 for var in trail[mark:]:
                     if type(var.ref) is tuple:
-                        var.ref = share(var.ref) if predicate.holds_data else instance(var.ref)
+                        _hand_out(trail[mark:], predicate.holds_data)
+                        break
                 return then  # type: ignore[no-any-return]
             return (clause.code or _warm_up(m, predicate, clause, goal), *goal[1:], height, then)
         if len(trail) > mark:
             undo(trail, mark)
         clause = following
     return None
+
+
+def unify_with_fact(fact: Clause, goal: Compound, trail: Trail, is_data: bool) -> bool:
+    """Unify a goal with a ground fact, as a call to it does."""
+    mark = len(trail)
+    if not unify_compounds(fact.head, goal, trail):
+        return False
+    _hand_out(trail[mark:], is_data)
+    return True
+
+
+def _hand_out(bound: list[Var], is_data: bool) -> None:
+    """For variables just bound to parts of a fact, which setarg/3 must not be able to change."""
+    for var in bound:
+        if type(var.ref) is tuple:
+            var.ref = share(var.ref) if is_data else instance(var.ref)
 
 
 def _warm_up(m: Machine, predicate: Predicate, clause: Clause, goal: Compound) -> StepFunction:
@@ -100,5 +117,5 @@ def interpret_clause(predicate: Predicate, clause: Clause, step: Step, m: Machin
     if not unify_compounds(copy(clause.head, renamed), (predicate.name, *call[1:]), m.trail):
         return None
     if clause.body != "true":
-        then = (solve, copy(clause.body, renamed), predicate.scope, height, then)
+        then = (solve, clause.body, predicate.scope, height, renamed, then)
     return then  # type: ignore[no-any-return]

@@ -2,18 +2,22 @@
 
 import operator
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
 
 from bayeslog.prolog.arithmetic.evaluation import evaluate
 from bayeslog.prolog.arithmetic.functions import BINARY
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.lists.sorting import sorted_terms
 from bayeslog.prolog.library.solutions.solutions import without_prefixes
+from bayeslog.prolog.machine.attributes import Table
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.queries import for_all_solutions
 from bayeslog.prolog.terms.errors import domain_error, instantiation_error
-from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import Term, Var, deref, make_list
+
+# Gives a copy of a term that outlives the solution.
+_Keep: TypeAlias = Callable[[Term], Term]
 
 
 class _Tally(NamedTuple):
@@ -31,16 +35,19 @@ def aggregate_all(m: Machine, template: Term, goal: Term, result: Term, *, then:
     ?- aggregate_all(r(count, sum(P), max(P, C)), member(C/P, [no/1, yes/3]), Result).
     Result = r(2, 4, max(3, yes))
     """
-    tally = _tally(template) or _several(template)
+    held: Table = {}
+    keep = partial(m.attributes.copy_term, held=held)
+    tally = _tally(template, keep) or _several(template, keep)
 
     def finish() -> Step | None:
+        m.attributes.attach(held, m.trail)
         outcome = tally.result()
         return then if outcome is not None and m.unify(result, outcome) else None
 
     return for_all_solutions(m, without_prefixes(goal)[1], tally.visit, finish)
 
 
-def _tally(template: Term) -> _Tally | None:
+def _tally(template: Term, keep: _Keep) -> _Tally | None:
     match template:
         case Var():
             raise instantiation_error()
@@ -51,11 +58,11 @@ def _tally(template: Term) -> _Tally | None:
         case ("max" | "min" as name, expression):
             return _fold(expression, BINARY[name], None)
         case ("max" | "min" as name, expression, witness):
-            return _best(name, expression, witness)
+            return _best(name, expression, witness, keep)
         case ("bag", item):
-            return _gather(item, list)
+            return _gather(item, keep, list)
         case ("set", item):
-            return _gather(item, lambda items: sorted_terms(items, unique=True))
+            return _gather(item, keep, lambda items: sorted_terms(items, unique=True))
     return None
 
 
@@ -68,7 +75,7 @@ def _fold(expression: Term, combine: Callable[[Any, Any], Term], total: Term) ->
     return _Tally(visit, lambda: total)
 
 
-def _best(name: str, expression: Term, witness: Term) -> _Tally:
+def _best(name: str, expression: Term, witness: Term, keep: _Keep) -> _Tally:
     is_better = operator.gt if name == "max" else operator.lt
     best: Term = None
 
@@ -76,20 +83,20 @@ def _best(name: str, expression: Term, witness: Term) -> _Tally:
         nonlocal best
         value = evaluate(expression)
         if best is None or is_better(value, best[1]):
-            best = (name, value, copy(witness))
+            best = (name, value, keep(witness))
 
     return _Tally(visit, lambda: best)
 
 
-def _gather(item: Term, arrange: Callable[[list[Term]], list[Term]]) -> _Tally:
+def _gather(item: Term, keep: _Keep, arrange: Callable[[list[Term]], list[Term]]) -> _Tally:
     items: list[Term] = []
-    return _Tally(lambda: items.append(copy(item)), lambda: make_list(arrange(items)))
+    return _Tally(lambda: items.append(keep(item)), lambda: make_list(arrange(items)))
 
 
-def _several(template: Term) -> _Tally:
+def _several(template: Term, keep: _Keep) -> _Tally:
     tallies = []
     for part in map(deref, template[1:]) if type(template) is tuple else [template]:
-        if not (tally := _tally(part)):
+        if not (tally := _tally(part, keep)):
             raise domain_error("aggregate_template", part)
         tallies.append(tally)
 

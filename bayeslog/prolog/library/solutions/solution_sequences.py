@@ -6,11 +6,12 @@ from itertools import count
 from bayeslog.prolog.arithmetic.evaluation import evaluate
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Integer, to_integer
+from bayeslog.prolog.machine.attributes import Table
 from bayeslog.prolog.machine.interpreter import call
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.terms.errors import domain_error
 from bayeslog.prolog.terms.order import Key, variant_key
-from bayeslog.prolog.terms.traverse import copy, variables
+from bayeslog.prolog.terms.traverse import variables
 from bayeslog.prolog.terms.types import NIL, Term, Var, make_list
 
 
@@ -117,14 +118,17 @@ def findnsols(
     if size < 0:
         raise domain_error("not_less_than_zero", size)
     batch: list[Term] = []
+    held: Table = {}
 
     def deliver() -> bool:
         items = make_list(batch, tail)
+        m.attributes.attach(held, m.trail)
         batch.clear()
+        held.clear()
         return m.unify(found, items)
 
     def accept(_: int) -> bool:
-        batch.append(copy(template))
+        batch.append(m.attributes.copy_term(template, held))
         if len(batch) < size:
             return False
         if len(m.choices) == height + 1:
@@ -134,7 +138,7 @@ def findnsols(
     if size == 0:
         return then if deliver() else None
     # Goal's bindings must last from one batch to the next, unseen by the caller.
-    _, template, goal = copy(("-", template, goal))
+    _, template, goal = m.attributes.duplicate(("-", template, goal), m.trail)
     height = len(m.choices)
     m.push(lambda choice, m: then if deliver() else None)
     return _sift(m, goal, accept, then)

@@ -1,9 +1,8 @@
 """Copying terms, with or without the attributes of their variables."""
 
 from bayeslog.prolog.database.declarations import builtin
-from bayeslog.prolog.machine.attributes import Table
 from bayeslog.prolog.machine.machine import Machine
-from bayeslog.prolog.terms.traverse import copy
+from bayeslog.prolog.terms.traverse import copy, variables
 from bayeslog.prolog.terms.types import Term, Var, make_list
 
 
@@ -15,7 +14,7 @@ def copy_term(m: Machine, term: Term, result: Term) -> bool:
     Copy = f(1, 2, 1)
     Z = 1
     """
-    if m.attributes:
+    if m.attributes and not m.attributes.keys().isdisjoint(variables(term)):
         return duplicate_term(m, term, result)
     return copy_term_nat(m, term, result)
 
@@ -28,10 +27,7 @@ def duplicate_term(m: Machine, term: Term, result: Term) -> bool:
     T = count(0)
     Copy = count(1)
     """
-    held: Table = {}
-    duplicate = m.attributes.copy_term(term, held)
-    m.attributes.attach(held, m.trail)
-    return m.unify(result, duplicate)
+    return m.unify(result, m.attributes.duplicate(term, m.trail))
 
 
 @builtin("copy_term_nat(?Term, -Copy) is det")

@@ -17,9 +17,9 @@ from bayeslog.prolog.terms.sharing import MOST_COMPOUNDS_BUILT, is_shared
 from bayeslog.prolog.terms.types import Compound, Term, Var, deref, fresh
 from bayeslog.prolog.terms.unify import Undo
 
-_FIRST_ITEM: Final = tuple.__basicsize__
-_ITEM_SIZE: Final = tuple.__itemsize__
-_pointer_at: Final = ctypes.c_void_p.from_address
+_WORD: Final = tuple.__itemsize__
+# The first item of the tuple at address A is `_ITEMS[A // _WORD]`.
+_ITEMS: Final = ctypes.cast(tuple.__basicsize__, ctypes.POINTER(ctypes.c_ssize_t))
 
 
 @builtin("setarg(+N, +Term, ?Value) is semidet")
@@ -103,9 +103,8 @@ def _store(term: Compound, position: int, value: Term) -> None:
     counts stay right, and the old item is let go together with the new tuple.
     """
     holder = (value,)
-    slot = _pointer_at(id(term) + _FIRST_ITEM + position * _ITEM_SIZE)
-    spare = _pointer_at(id(holder) + _FIRST_ITEM)
-    slot.value, spare.value = spare.value, slot.value
+    slot, spare = id(term) // _WORD + position, id(holder) // _WORD
+    _ITEMS[slot], _ITEMS[spare] = _ITEMS[spare], _ITEMS[slot]
 
 
 def _refusal(term: Compound) -> PrologError:

@@ -59,8 +59,8 @@ class Selection(ABC):
     ) -> None:
         """Write what follows the head and its early comparisons. It must not fall through."""
 
-    def _may_skip(self, pending: list[tuple[str, Term]]) -> bool:
-        """Whether nothing could tell if these parts of a head were left out of a failing clause."""
+    def _may_reorder(self, pending: list[tuple[str, Term]]) -> bool:
+        """Whether nothing could tell if these parts of a head were unified late, or left out."""
         return True
 
     def _check_mode(self, code: Function, position: int, otherwise: str) -> None:
@@ -94,9 +94,13 @@ class Selection(ABC):
     def _write_clause(self, frame: Frame, number: int, compares_early: bool) -> None:
         head, goals, _ = self._rules[number]
         pending = self._match_functors(frame, head)
-        compares_early = compares_early and self._may_skip(pending)
+        if self._may_reorder(pending):
+            # What may fail comes before what only binds.
+            pending.sort(key=lambda item: frame.kinds.get(item[0]) in FREE)
+        else:
+            compares_early = False
         passed = self._compare_early(frame, number) if compares_early else ()
-        for name, pattern in sorted(pending, key=lambda item: frame.kinds.get(item[0]) in FREE):
+        for name, pattern in pending:
             unify(frame, name, pattern)
         self._write_rest(frame, number, goals[len(passed) :], self._other(frame, number, passed))
 

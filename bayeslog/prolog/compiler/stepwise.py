@@ -110,7 +110,7 @@ class Stepwise(Selection):
     def _keep_to_order(self, number: int) -> str:
         return f"return {self._choice(number, 'None', compares_early=False)}"
 
-    def _may_skip(self, pending: list[tuple[str, Term]]) -> bool:
+    def _may_reorder(self, pending: list[tuple[str, Term]]) -> bool:
         return not (self._is_watched and pending)  # A binding may wake a goal that has effects.
 
     def _write_rest(

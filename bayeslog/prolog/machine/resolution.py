@@ -87,12 +87,12 @@ def _try_clauses(choice: Step, m: Machine) -> Step | None:
     return None
 
 
-def unify_with_fact(fact: Clause, goal: Compound, trail: Trail, is_data: bool) -> bool:
+def unify_with_fact(fact: Clause, goal: Compound, trail: Trail) -> bool:
     """Unify a goal with a ground fact, as a call to it does."""
     mark = len(trail)
     if not unify_compounds(fact.head, goal, trail):
         return False
-    _hand_out(trail[mark:], is_data)
+    _hand_out(trail[mark:], is_data=False)
     return True
 
 

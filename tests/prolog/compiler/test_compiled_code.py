@@ -146,3 +146,20 @@ def test_a_function_that_gives_way_leaves_no_binding_however_the_trail_is_swept(
 )
 def test_goals_wake_in_a_rule_that_does_not_spell_them_out(prolog, program):
     assert not prolog.consult(program, "waiting").succeeds("clash")
+
+
+@pytest.mark.parametrize("first", ["X > 5", "X >= 5", "X < 10", "X =:= 7", "X =\\= 5"])
+@pytest.mark.parametrize("second", ["X < 10", "X > 5", "X =< 8", "X >= 6", "6 < X", "X =:= 7"])
+def test_clauses_whose_comparisons_overlap_both_apply(prolog, first, second):
+    prolog.consult(f"side(X, a) :- {first}.\nside(X, b) :- {second}.", "sides")
+    assert prolog.all("Side", "side(7, Side)") == "[a,b]"
+
+
+def test_an_overflow_in_a_clause_that_does_not_match_is_no_error(prolog):
+    prolog.consult("big(X, Y, Y) :- X + X > 0.\nbig(_, _, _).", "big")
+    assert prolog.succeeds("big(1.0e308, a, b)")
+
+
+def test_a_running_rule_is_traced_from_the_moment_the_tracer_starts(prolog):
+    prolog.consult("go :- atom_concat(tr, ace, T), T, X is 1 + 1, X > 1, notrace.", "go")
+    assert "Call: (1) 2>1" in prolog.output("go")

@@ -1,6 +1,7 @@
 """Compiled clauses, interpreted clauses and a plain meta-interpreter agree on random programs."""
 
 import random
+import re
 
 import pytest
 
@@ -27,11 +28,37 @@ INSPECTIONS = [
     "(nonvar({0}) -> {0} =.. [{1}, {2}] ; {0} =.. [f, {1}])",
     "call(=({}), {})",
 ]
+# Goals that wait, change a term, nest the machine's own meta-predicates or meet odd floats.
+EXOTIC = [
+    "dif({0}, {1})",
+    "dif({0}, 1)",
+    "dif(f({0}, {1}), f(1, {2}))",
+    "freeze({0}, {0} \\== 1)",
+    "freeze({0}, {1} = 2)",
+    "freeze({0}, {1} = a), {0} = 0, {1} == a",
+    "when(?=({0}, {1}), {2} = 0)",
+    "when(ground({0} - {1}), {0} @=< {1})",
+    "findall({0}, dif({0}, 0), Ds), Ds = [{1}|_]",
+    "copy_term({0}, {1})",
+    "C = c(0), arg(1, C, N), M is N + 1, nb_setarg(1, C, M), {0} = M",
+    "(nonvar({0}), {0} = f(A), atomic(A) -> setarg(1, {0}, b) ; true)",
+    "{0} is random(3)",
+    "E = random(3), {0} is E",
+    "{0} is nan",
+    "{0} is -0.0",
+    "{0} = 0.0",
+    "(var({0}) -> {0} = 1.0e308 ; true), {0} + {0} > 0",
+    "with_output_to(atom(_), {0} = 1)",
+    "call_with_time_limit(60, member({0}, [1, 2]))",
+    "last([0, 1], {0})",
+    "G =.. [assertz, last(_, mine)], (last([], mine) -> true ; G)",
+]
 ARITIES = {"p": 3, "q": 2, "r": 2, "s": 1}
 
 
 class Generator:
-    def __init__(self, seed):
+    def __init__(self, seed, is_exotic=False):
+        self.is_exotic = is_exotic
         self.random = random.Random(seed)
         self.pick = self.random.choice
         # Half the programs lean to what runs as plain functions: cuts, results and no disjunction.
@@ -61,7 +88,15 @@ class Generator:
     def comparison(self):
         return f"{self.formula()} {self.pick(['<', '=<', '>', '>=', '=:='])} {self.formula()}"
 
+    def exotic_goal(self):
+        # Its other variables are its own, so that it can stand twice in a clause.
+        own = f"\\g<0>{self.random.randrange(10**6)}"
+        shape = re.sub(r"\b(Ds|[ACEGMN])\b", own, self.pick(EXOTIC))
+        return shape.format(*(self.variable() for _ in range(3)))
+
     def goal(self, names, depth):
+        if self.is_exotic and self.random.random() < 0.3:
+            return self.exotic_goal()
         roll = self.random.random()
         if roll < 0.3 and depth < 2:
             shapes = [
@@ -152,28 +187,56 @@ class Generator:
         return f"{name}({', '.join(self.pick(values) for _ in range(ARITIES[name]))})"
 
 
+REPORT = r"""
+report(Runner, Query) :-
+    set_random(seed(1)),
+    catch(forall(call(Runner, Query), show(Query)), Ball, complain(Ball)).
+show(G) :- acyclic_term(G), !, copy_term_nat(G, Plain), numbervars(Plain, 0, _), print(Plain).
+show(_) :- write(representation).
+complain(error(E, _)) :- functor(E, Kind, _), write(Kind).
+% A goal that waits for ever makes the machine run the watched twins.
+watched(G) :- freeze(_, true), G.
+constrained(G) :- term_variables(G, Vs), append(Vs, _, [X, Y, Z]), dif(X, 0), freeze(Y, Z = 1), G.
+"""
+
+
 def outcome(prolog, query, runner):
     """Each answer, and then any error. None if a cyclic term arose."""
-    show = f"\\+ \\+ (G = {query}, (acyclic_term(G) -> numbervars(G, 0, _), print(G) ; throw(x)))"
-    report = "(Ball = error(E, _), functor(E, Kind, _) -> write(Kind) ; write(representation))"
-    text = prolog.output(f"catch(forall({runner}({query}), {show}), Ball, {report})")
+    text = prolog.output(f"report({runner}, {query})")
     return None if "representation" in text else text
 
 
-@pytest.mark.parametrize("seed", range(80))
-def test_all_ways_of_running_agree(new_prolog, seed):
-    generator = Generator(seed)
+def program_and_queries(generator):
     program = generator.program()
     queries = [generator.query() for _ in range(12)]
     # A rule's new variables are what lets its calls run as plain functions.
     program += "".join(f"\nt{n}([X, Y, Z]) :- {query}." for n, query in enumerate(queries[:8]))
     queries[:8] = [f"t{n}(X)" for n in range(8)]
-    compiled = new_prolog().consult(program)
-    watched = new_prolog().consult(f"{program}\nunused :- dif(_, _).")
-    boxed = new_prolog().consult(f"{program}\nunused :- setarg(1, f(a), b).")
-    interpreted = new_prolog().consult(f":- dynamic p/3, q/2, r/2, s/1.\n{program}")
-    interpreted.consult(META_INTERPRETER, "meta")
+    return program + REPORT, queries
+
+
+def interpreting(new_prolog, program):
+    prolog = new_prolog().consult(f":- dynamic p/3, q/2, r/2, s/1.\n{program}")
+    return prolog.consult(META_INTERPRETER, "meta")
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_all_ways_of_running_agree(new_prolog, seed):
+    program, queries = program_and_queries(Generator(seed))
+    compiled, interpreted = new_prolog().consult(program), interpreting(new_prolog, program)
     for query in queries:
         if (expected := outcome(interpreted, query, "opaque")) is not None:
-            for prolog in (compiled, watched, boxed, interpreted):
-                assert outcome(prolog, query, "call") == expected, f"{program}\n?- {query}."
+            assert outcome(interpreted, query, "call") == expected, f"{program}\n?- {query}."
+            for runner in ("call", "watched"):
+                assert outcome(compiled, query, runner) == expected, f"{program}\n?- {query}."
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_they_agree_on_coroutines_mutation_odd_floats_and_redefinition(new_prolog, seed):
+    program, queries = program_and_queries(Generator(seed, is_exotic=True))
+    compiled, interpreted = new_prolog().consult(program), interpreting(new_prolog, program)
+    for query in queries:
+        for runner in ("call", "constrained"):
+            # Both run every query, as one may redefine last/2.
+            expected, found = (outcome(each, query, runner) for each in (interpreted, compiled))
+            assert found == expected or None in (found, expected), f"{program}\n?- {query}."

@@ -95,3 +95,21 @@ def test_shared_terms_take_linear_time(prolog):
 )
 def test_cyclic_terms(prolog, goal, outcome):
     assert prolog.all("ok", goal) == outcome
+
+
+@pytest.mark.parametrize(
+    ("change", "check"),
+    [
+        ("b_setval(k, new)", "b_getval(k, old)"),
+        ("setarg(1, T, new)", "T == f(old)"),
+        ("dif(X, a)", "X = a"),
+    ],
+)
+def test_backtracking_undoes_changes_from_before_a_sweep_of_the_trail(prolog, change, check):
+    prolog.consult(
+        ":- dynamic bind/1.\nbind(x).\n"
+        "churn(0) :- !.\nchurn(N) :- bind(_), flag(laps, _, N), M is N - 1, churn(M).\n",
+        "churn",
+    )
+    goal = f"b_setval(k, old), T = f(old), ( {change}, churn(25000), fail ; {check} )"
+    assert prolog.succeeds(goal)

@@ -61,13 +61,13 @@ def put_attr(m: Machine, var: Term, module: Atom, value: Term, *, then: Step) ->
 
 
 @builtin("get_attr(?Var, +Module, -Value) is semidet", pure=True)
-def get_attr(m: Machine, var: Term, module: Atom, value: Term) -> bool:
+def get_attr(m: Machine, var: Term, module: Term, value: Term) -> bool:
     """True if Var is a variable on which Value is kept under the name Module.
 
     ?- put_attr(_X, colour, red), get_attr(_X, colour, Colour).
     Colour = red
     """
-    attribute = m.attributes.value(var, module) if type(var) is Var else None
+    attribute = m.attributes.value(var, to_atom(module)) if attvar(m, var) else None
     return attribute is not None and m.unify(value, _as_term(m, var, attribute))
 
 

@@ -9,7 +9,7 @@ from bayeslog.prolog.machine.interpreter import call
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.terms.errors import domain_error, instantiation_error
 from bayeslog.prolog.terms.traverse import variables
-from bayeslog.prolog.terms.types import CONS, NIL, Term, Var, deref, fresh, make_list
+from bayeslog.prolog.terms.types import CONS, NIL, Term, Var, deref, fresh, is_compound, make_list
 from bayeslog.prolog.terms.unify import unifier
 
 _ALL_GROUND: Final = "$all_ground"
@@ -22,6 +22,8 @@ def dif(m: Machine, left: Term, right: Term, *, then: Step) -> Step | None:
     ?- dif(X, a), member(X, [a, b]).
     X = b
     """
+    if type(left) is not Var and type(right) is Var:
+        left, right = right, left
     return then if _Difference(left, right).expect(m, left, right) else None
 
 
@@ -48,7 +50,7 @@ def when(m: Machine, condition: Term, goal: Term, *, then: Step) -> Step:
     Y = 2
     Z = 3
     """
-    return _When((_checked(condition), goal)).resume(m, then)
+    return _When((_checked(condition, condition), goal)).resume(m, then)
 
 
 class _Suspension(ABC):
@@ -164,7 +166,8 @@ class _Freeze(_Suspension):
         return freeze(m, deref(var), goal, then=then)
 
     def goals(self, shown: set[object]) -> list[Term]:
-        return [("freeze", *self.terms)]
+        var, goal = self.terms
+        return [("freeze", var, _qualified(goal))]
 
 
 class _When(_Suspension):
@@ -184,10 +187,14 @@ class _When(_Suspension):
             return []
         shown.add(self)
         condition, goal = self.terms
-        return [("when", _as_written(condition), goal)]
+        return [("when", _as_written(condition), _qualified(goal))]
 
 
-def _checked(condition: Term) -> Term:
+def _qualified(goal: Term) -> Term:
+    return goal if is_compound(deref(goal), ":", 2) else (":", "user", goal)
+
+
+def _checked(condition: Term, whole: Term) -> Term:
     """The condition, with a list of what is left to look at beside each term of ground/1."""
     match condition := deref(condition):
         case ("nonvar", _) | ("?=", _, _):
@@ -195,10 +202,10 @@ def _checked(condition: Term) -> Term:
         case ("ground", term):
             return (_ALL_GROUND, term, make_list([term]))
         case ("," | ";" as connective, left, right):
-            return (connective, _checked(left), _checked(right))
+            return (connective, _checked(left, whole), _checked(right, whole))
         case Var():
             raise instantiation_error()
-    raise domain_error("when_condition", condition)
+    raise domain_error("when_condition", whole)
 
 
 def _as_written(condition: Term) -> Term:
@@ -283,6 +290,7 @@ class _Equation(_Suspension):
         left, right = deref(difference.left), deref(difference.right)
         if not (pairs := unifier(left, right)):
             return []
+        pairs = [pair[::-1] if type(pair[1]) is Var else pair for pair in pairs]
         if len(pairs) > 1:
             left, right = (("f", *side) for side in zip(*pairs, strict=True))
         elif type(left) is not Var and type(right) is not Var:

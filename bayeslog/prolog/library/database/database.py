@@ -10,7 +10,7 @@ from bayeslog.prolog.library.arguments import to_head, to_indicator
 from bayeslog.prolog.library.database.library_clauses import shown_clauses
 from bayeslog.prolog.machine.flags import MAX_ARITY
 from bayeslog.prolog.machine.machine import Machine, Step
-from bayeslog.prolog.machine.resolution import USES_WORTH_COMPILING
+from bayeslog.prolog.machine.resolution import USES_WORTH_COMPILING, unify_with_fact
 from bayeslog.prolog.machine.wrappers import try_each
 from bayeslog.prolog.terms.errors import permission_error, representation_error, type_error
 from bayeslog.prolog.terms.traverse import copy
@@ -115,7 +115,7 @@ def clause(m: Machine, pattern: Term, body: Term, *, then: Step) -> Step | None:
     _, head, clauses = readable(m, pattern)
     if type(body) is not Var and not is_callable(body):
         raise type_error("callable", body)
-    return try_each(m, clauses, lambda each: matches(m, each, head, body), then)
+    return try_each(m, clauses, lambda each: copy_matches(m, each, head, body), then)
 
 
 def readable(m: Machine, pattern: Term) -> tuple[Predicate, Compound, Iterator[Clause]]:
@@ -129,6 +129,13 @@ def readable(m: Machine, pattern: Term) -> tuple[Predicate, Compound, Iterator[C
     if (clauses := shown_clauses(m.engine, module, predicate)) is None:
         raise permission_error("access", "private_procedure", predicate.indicator)
     return predicate, head, iter(clauses)
+
+
+def copy_matches(m: Machine, clause: Clause, head: Compound, body: Term) -> bool:
+    """As `matches`, for a clause that stays, and that setarg/3 on the result must not change."""
+    if clause.is_ground_fact:
+        return unify_with_fact(clause, head, m.trail) and m.unify(body, "true")
+    return matches(m, clause, head, body)
 
 
 def matches(m: Machine, clause: Clause, head: Compound, body: Term) -> bool:

@@ -1,4 +1,9 @@
+import sys
+
 import pytest
+
+from bayeslog.prolog.machine.queries import succeeds
+from bayeslog.prolog.terms.types import String
 
 
 @pytest.mark.parametrize(
@@ -27,3 +32,26 @@ def test_a_global_set_before_setarg_is_first_used_can_be_changed(prolog):
 def test_setarg_works_however_its_name_is_made(prolog):
     goal = "X = f(a), atom_concat(set, arg, Name), call(Name, 1, X, b)"
     assert prolog.all("X", goal) == "[f(b)]"
+
+
+@pytest.mark.parametrize("declaration", ["", ":- dynamic table_of/1.\n"])
+def test_a_large_term_of_the_program_is_refused_and_its_copy_is_not(prolog, declaration):
+    prolog.consult(f"{declaration}table_of({list(range(50))}).")
+    refused = "table_of([_|Tail]), catch(setarg(1, Tail, x), error(E, context(_, Why)), true)"
+    assert "duplicate_term/2" in prolog.all("Why", refused)
+    assert prolog.all("X", "table_of(L), duplicate_term(L, D), setarg(1, D, x), D = [X|_]") == "[x]"
+    assert prolog.all("X-Y", "table_of([X, Y|_])") == "[0-1]"
+
+
+def test_a_row_of_data_is_refused(prolog):
+    prolog.consult("example(1, yes, [a=1]).")
+    outcome = prolog.all("L", "example(1, _, L), setarg(1, L, a=2)")
+    assert outcome == "permission_error(modify,term,[a=1])"
+
+
+@pytest.mark.parametrize("name", ["setarg", "nb_linkarg"])
+def test_changing_a_term_neither_leaks_nor_loses_a_reference(prolog, name):
+    old, new = String("old"), String("new")
+    before = sys.getrefcount(old), sys.getrefcount(new)
+    assert succeeds(prolog.engine, (name, 1, ("f", old), new))
+    assert (sys.getrefcount(old), sys.getrefcount(new)) == before

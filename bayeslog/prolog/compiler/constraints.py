@@ -36,6 +36,12 @@ class KnownCase(NamedTuple):
     left: Term
     right: Term
 
+    @property
+    def name_as_guard(self) -> str:
+        """`N #= 0` tells clauses apart as `N =:= 0` does, although it may also bind N."""
+        is_test = self.name == "is" and int in (type(self.left), type(self.right))
+        return "=:=" if is_test else self.name
+
     def write(self, frame: Frame, leave_if: Callable[[str], object]) -> None:
         """`leave_if` writes the way out for when the constraint must be called after all."""
         known, tests = ("", self.left, self.right), []

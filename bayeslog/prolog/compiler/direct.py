@@ -225,7 +225,7 @@ class _Writer(Selection):
 
 def _as_arithmetic(goal: Goal) -> Goal:
     if isinstance(goal, Call) and goal.known:
-        return Inline(goal.known.write_or_give_up, goal.args, goal.known.name)
+        return Inline(goal.known.write_or_give_up, goal.args, goal.known.name_as_guard)
     return goal
 
 

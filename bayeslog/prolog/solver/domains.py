@@ -126,6 +126,10 @@ def negated(domain: Domain) -> Domain:
     return tuple([1 - edge for edge in reversed(domain)])
 
 
+def absolute(domain: Domain) -> Domain:
+    return clipped(union(domain, negated(domain)), 0, SUP)
+
+
 def multiplied(domain: Domain, factor: int) -> Domain:
     """Each run stretched by a factor other than 0. It keeps the holes, and makes no new ones."""
     if factor < 0:

@@ -1,4 +1,4 @@
-"""Linear constraints, such as 2*X + 3*Y #=< Z + 4, and membership of a domain."""
+"""Linear constraints, such as 2*X + 3*Y #=< Z + 4."""
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
@@ -6,36 +6,20 @@ from math import gcd
 from typing import Literal, TypeAlias
 
 from bayeslog.prolog.solver import domains
-from bayeslog.prolog.solver.domains import EVERYTHING, INF, SUP, Domain
+from bayeslog.prolog.solver.domains import EVERYTHING, INF, SUP
 from bayeslog.prolog.solver.propagation import (
-    Event,
     Inconsistent,
     Naming,
-    Propagator,
     Store,
     Variable,
     constant,
 )
+from bayeslog.prolog.solver.reification import Member, Reifiable
 from bayeslog.prolog.terms.types import Term
 
 Relation: TypeAlias = Literal["#=", "#\\=", "#=<"]
 # Coefficients with their variables.
 Terms: TypeAlias = Sequence[tuple[int, Variable]]
-
-
-class Reifiable(Propagator):
-    """A constraint whose truth can itself be a variable."""
-
-    # What `truth` depends on.
-    truth_event: Event = "on_bounds"
-    # Whether it is X #= Y.
-    is_plain_equality = False
-
-    def negated(self) -> "Reifiable":
-        raise NotImplementedError
-
-    def simplified(self) -> "Reifiable":
-        return self
 
 
 def linear(terms: Iterable[tuple[int, Variable]], relation: Relation, total: int) -> Reifiable:
@@ -72,36 +56,6 @@ def equality(x: Variable, y: Variable) -> Reifiable:
 
 def _decided(truth: bool) -> Reifiable:
     return Member(constant(0), EVERYTHING if truth else ())
-
-
-class Member(Reifiable):
-    truth_event = "on_domain"
-
-    def __init__(self, x: Variable, domain: Domain) -> None:
-        self.variables = (x,)
-        self.domain = domain
-
-    def watch(self) -> list[dict[Propagator, None]]:
-        return []
-
-    def run(self, store: Store) -> None:
-        store.restrict(self.variables[0], self.domain)
-
-    def truth(self) -> bool | None:
-        present = self.variables[0].domain
-        common = domains.intersection(present, self.domain)
-        return True if common == present else None if common else False
-
-    def negated(self) -> Reifiable:
-        return Member(self.variables[0], domains.complement(self.domain))
-
-    def goal(self, name: Naming) -> Term:
-        x, edges = name(self.variables[0]), [e for e in self.domain if type(e) is int]
-        if len(edges) == 1:
-            return ("#=<", x, edges[0] - 1) if self.domain[0] is INF else ("#>=", x, edges[0])
-        if len(edges) == 2 and edges[0] + 1 == edges[1]:
-            return ("#\\=" if self.domain[0] is INF else "#=", x, edges[0])
-        return ("in", x, domains.as_term(self.domain))
 
 
 class Linear(Reifiable):
@@ -199,7 +153,21 @@ class Equal(Linear):
             self.is_plain_equality = not total and terms[0][0] == -terms[1][0]
 
     def run(self, store: Store) -> None:
-        terms, total = self._still_open()
+        # `_still_open` and `_range` in one pass, as most of a search is spent here.
+        terms, total, low, high = [], self.total, 0, 0
+        for term in self.terms:
+            a, x = term
+            lo, hi = x.lo, x.hi
+            if lo == hi:
+                total -= a * lo
+            else:
+                terms.append(term)
+                low += a * (lo if a > 0 else hi)
+                high += a * (hi if a > 0 else lo)
+        # How far the sum may rise from its least value, and fall from its greatest.
+        rise, fall = total - low, high - total
+        if rise < 0 or fall < 0:
+            raise Inconsistent
         if len(terms) == 2:
             (a, x), (b, y) = terms if abs(terms[0][0]) == 1 else terms[::-1]
             if abs(a) == 1 and (abs(b) == 1 or not total):
@@ -207,33 +175,23 @@ class Equal(Linear):
                 return
             if total % gcd(a, b):
                 raise Inconsistent
-        # How far the sum may rise from its least value, and fall from its greatest.
-        rise, fall = total, -total
-        for a, x in terms:
-            if a > 0:
-                rise -= a * x.lo
-                fall += a * x.hi
-            else:
-                rise -= a * x.hi
-                fall += a * x.lo
-        if rise < 0 or fall < 0:
-            raise Inconsistent
         if rise is SUP or fall is SUP:
             _cap(store, terms, total)
             _cap(store, [(-a, x) for a, x in terms], -total)
             return
-        tightest = min(rise, fall)
         for a, x in terms:
             lo, hi = x.lo, x.hi
             if a > 0:
-                if a * (hi - lo) > tightest:
+                if (span := a * (hi - lo)) > rise or span > fall:
                     store.bound(x, hi - fall // a, lo + rise // a)
                     rise -= a * (x.lo - lo)
                     fall -= a * (hi - x.hi)
-            elif a * (lo - hi) > tightest:
+            elif (span := a * (lo - hi)) > rise or span > fall:
                 store.bound(x, hi - rise // -a, lo + fall // -a)
                 rise += a * (hi - x.hi)
                 fall += a * (x.lo - lo)
+        if not (rise or fall):
+            store.queue.pop(self, None)
 
     def _map_domains(
         self, store: Store, x: Variable, factor: int, y: Variable, offset: int

@@ -1,10 +1,20 @@
-"""Truth values as variables: 1 for true and 0 for false."""
+"""Constraints whose truth is itself open, and truth values as variables: 1 or 0."""
 
+from collections.abc import Iterable
+from functools import reduce
 from itertools import product
 from typing import Final
 
-from bayeslog.prolog.solver.linear import Reifiable
-from bayeslog.prolog.solver.propagation import Inconsistent, Naming, Propagator, Store, Variable
+from bayeslog.prolog.solver import domains
+from bayeslog.prolog.solver.domains import INF, Domain
+from bayeslog.prolog.solver.propagation import (
+    Event,
+    Inconsistent,
+    Naming,
+    Propagator,
+    Store,
+    Variable,
+)
 from bayeslog.prolog.terms.types import Term
 
 # Each connective's value for the operands 0 0, 0 1, 1 0 and 1 1.
@@ -20,6 +30,82 @@ _TRUTH_TABLES: Final = {
     name: [(p, q, results[2 * p + q]) for p, q in product((0, 1), repeat=2)]
     for name, results in CONNECTIVES.items()
 }
+
+
+class Reifiable(Propagator):
+    """A constraint whose truth can itself be a variable."""
+
+    # What `truth` depends on.
+    truth_event: Event = "on_bounds"
+    # Whether it is X #= Y.
+    is_plain_equality = False
+
+    def negated(self) -> "Reifiable":
+        raise NotImplementedError
+
+    def simplified(self) -> "Reifiable":
+        return self
+
+
+class Member(Reifiable):
+    truth_event = "on_domain"
+
+    def __init__(self, x: Variable, domain: Domain) -> None:
+        self.variables = (x,)
+        self.domain = domain
+
+    def watch(self) -> list[dict[Propagator, None]]:
+        return []
+
+    def run(self, store: Store) -> None:
+        store.restrict(self.variables[0], self.domain)
+
+    def truth(self) -> bool | None:
+        present = self.variables[0].domain
+        common = domains.intersection(present, self.domain)
+        return True if common == present else None if common else False
+
+    def negated(self) -> Reifiable:
+        return Member(self.variables[0], domains.complement(self.domain))
+
+    def goal(self, name: Naming) -> Term:
+        x, edges = name(self.variables[0]), [e for e in self.domain if type(e) is int]
+        if len(edges) == 1:
+            return ("#=<", x, edges[0] - 1) if self.domain[0] is INF else ("#>=", x, edges[0])
+        if len(edges) == 2 and edges[0] + 1 == edges[1]:
+            return ("#\\=" if self.domain[0] is INF else "#=", x, edges[0])
+        return ("in", x, domains.as_term(self.domain))
+
+
+class AnyOf(Propagator):
+    """At least one of the constraints holds. It waits until only one still can."""
+
+    def __init__(self, constraints: Iterable[Reifiable]) -> None:
+        self.constraints = tuple(constraints)
+        self.variables = tuple([x for each in self.constraints for x in each.variables])
+        if any(each.truth_event == "on_domain" for each in self.constraints):
+            self.event = "on_domain"
+
+    def simplified(self) -> Propagator:
+        return AnyOf(each.simplified() for each in self.constraints)
+
+    def run(self, store: Store) -> None:
+        possible = []
+        for constraint in self.constraints:
+            if (truth := constraint.truth()) is None:
+                possible.append(constraint)
+            elif truth:
+                store.retire(self)
+                return
+        if not possible:
+            raise Inconsistent
+        if len(possible) == 1:
+            store.retire(self)
+            store.post(possible[0])
+
+    def goal(self, name: Naming) -> Term:
+        goals = [each.goal(name) for each in self.constraints if each.truth() is None]
+        return reduce(lambda left, right: ("#\\/", left, right), goals)
 
 
 class Reified(Propagator):
@@ -41,7 +127,7 @@ class Reified(Propagator):
             store.fix(flag, 1 if truth else 0)
         elif flag.lo == flag.hi:
             store.retire(self)
-            store.post(constraint.simplified() if flag.lo else constraint.negated())
+            store.post(constraint if flag.lo else constraint.negated())
 
     def goal(self, name: Naming) -> Term:
         return ("#<==>", self.constraint.goal(name), name(self.flag))

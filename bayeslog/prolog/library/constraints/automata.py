@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Items, to_integer, to_items
-from bayeslog.prolog.library.constraints.expressions import Model
+from bayeslog.prolog.library.constraints.formulas import LogicalModel
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.propagation import Variable
@@ -75,7 +75,7 @@ def counting_automaton(
     if len(sequence) != len(symbols):
         return None
 
-    model, values = Model(m), starts
+    model, values = LogicalModel(m), starts
     state = model.confine(Variable(), marked("source"))
     for symbol, item in zip(symbols, sequence, strict=True):
         taken, previous, state = fresh(), state, Variable()

@@ -8,6 +8,7 @@ from typing import Final
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Items, to_integer, to_integer_or_variable
 from bayeslog.prolog.library.constraints.expressions import COMPARISONS, Model, known_value
+from bayeslog.prolog.library.constraints.formulas import LogicalModel
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.terms.errors import domain_error, instantiation_error
 from bayeslog.prolog.terms.types import Term, Var
@@ -36,7 +37,7 @@ def _compare(m: Machine, name: str, left: Term, right: Term, then: Step) -> Step
 
 
 def _require(m: Machine, formula: Term, then: Step) -> Step | None:
-    model = Model(m)
+    model = LogicalModel(m)
     model.require(formula)
     return model.finish(then)
 

@@ -1,25 +1,24 @@
-"""Turns expressions, comparisons and the formulas made of them into propagators."""
+"""Turns comparisons of integer expressions into propagators."""
 
 import operator
 from collections.abc import Callable
 from typing import Final, TypeAlias
 
-from bayeslog.prolog.library.constraints.domain_terms import to_domain
 from bayeslog.prolog.library.constraints.posting import Posting
 from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.domains import BOOLEAN, SUP
-from bayeslog.prolog.solver.linear import Member, Reifiable, Relation, equality, linear
-from bayeslog.prolog.solver.nonlinear import (
-    DIVISIONS,
-    FUNCTIONS,
-    UNITS,
-    DistanceNotEqual,
-    operation,
-)
+from bayeslog.prolog.solver.linear import Relation, linear
+from bayeslog.prolog.solver.nonlinear import DistanceNotEqual, operation
+from bayeslog.prolog.solver.operations import DIVISIONS, FUNCTIONS, UNITS
 from bayeslog.prolog.solver.propagation import Variable, constant
-from bayeslog.prolog.solver.reification import CONNECTIVES, Connective, Reified
+from bayeslog.prolog.solver.reification import (
+    Connective,
+    Member,
+    Reifiable,
+    Reified,
+)
 from bayeslog.prolog.terms.errors import PrologError, cyclic_term_error, domain_error, type_error
-from bayeslog.prolog.terms.traverse import LONG_WALK, is_cyclic, operands
+from bayeslog.prolog.terms.traverse import LONG_WALK, is_cyclic
 from bayeslog.prolog.terms.types import Compound, Term, Var, deref, is_compound
 
 Terms: TypeAlias = list[tuple[int, Variable]]
@@ -33,8 +32,6 @@ COMPARISONS: Final[dict[str, tuple[int, Relation, int]]] = {
     "#>=": (-1, "#=<", 0),
     "#>": (-1, "#=<", -1),
 }
-# As library(bounds) spells them.
-OLD_SPELLINGS: Final = {"#<=>": "#<==>", "#=>": "#==>", "#<=": "#<=="}
 
 _ALL_FUNCTIONS: Final[dict[tuple[str, int], Callable[..., int | None]]] = {
     ("+", 2): operator.add,
@@ -63,15 +60,19 @@ def known_value(term: Term, depth: int = _DEEPEST_KNOWN) -> int | None:
 
 
 class Model(Posting):
-    """A posting that reads terms."""
+    """A posting that reads comparisons."""
 
     __slots__ = ("_conditions", "_operations")
+
+    # For the comparison being read: each nonlinear part, by the variable for its value.
+    _operations: dict[Variable, tuple[str, list[Variable]]]
+    # If it is reified, a flag for each part that might have no value, which says that it has one.
+    _conditions: list[Variable] | None
 
     def compare(self, name: str, left: Term, right: Term) -> None:
         if name == "#\\=" and self._keep_apart(deref(left), deref(right)):
             return
-        self._operations: dict[Variable, tuple[str, list[Variable]]] = {}
-        self._conditions: list[Variable] | None = None
+        self._operations, self._conditions = {}, None
         constraint = self._comparison(name, left, right)
         # In Z #= X*Y the product needs no variable of its own.
         if name == "#=" and self._operations and len(constraint.variables) == 2:
@@ -84,77 +85,17 @@ class Model(Posting):
         self.post(constraint)
         self._post_operations()
 
-    def value_of(self, expression: Term) -> Variable:
-        self._operations, self._conditions = {}, None
-        result = self._variable_for(*self._sum(expression))
+    def reifiable(self, name: str, left: Term, right: Term) -> Reifiable:
+        """A constraint, not yet posted, that holds just when the comparison does."""
+        self._operations, self._conditions = {}, []
+        constraint = self._comparison(name, left, right)
         self._post_operations()
-        return result
-
-    def require(self, formula: Term, truth: int = 1) -> None:
-        """State that a formula of comparisons and connectives is true, or false."""
-        formula = deref(formula)
-        name = formula[0] if type(formula) is tuple and len(formula) == 3 else None
-        name = OLD_SPELLINGS.get(name, name)  # type: ignore[arg-type]
-        if name in COMPARISONS and truth:
-            self.compare(*formula)
-        elif name == ("#/\\" if truth else "#\\/"):
-            self.require(formula[1], truth)
-            self.require(formula[2], truth)
-        elif name == "#\\/" and (member := self._alternatives(formula)):
-            self.post(member)
-        elif name == "#<==>" and truth:
-            one, other = deref(formula[1]), deref(formula[2])
-            one, other = (other, one) if type(one) is tuple else (one, other)
-            self._reify(other, self._truth_of(one))
-        elif is_compound(formula, "#\\", 1):
-            self.require(formula[1], 1 - truth)
-        else:
-            self._reify(formula, constant(truth))
-
-    def _truth_of(self, formula: Term) -> Variable:
-        formula = _unmarked(deref(formula))
-        if type(formula) is Var or (type(formula) is int and 0 <= formula <= 1):
-            return self.confine(self.variable(formula), BOOLEAN)
-        if type(formula) is not tuple:
-            raise domain_error("clpfd_reifiable_expression", formula)
-        self._reify(formula, flag := Variable(BOOLEAN))
-        return flag
-
-    def _reify(self, formula: Term, flag: Variable) -> None:
-        match formula := _unmarked(deref(formula)):
-            case (name, left, right) if name in COMPARISONS:
-                self._operations, self._conditions = {}, []
-                constraint = self._comparison(name, left, right)
-                self._post_operations()
-                # A comparison with a part that has no value, such as X // 0, is false.
-                for condition in self._conditions:
-                    flag, whole = Variable(BOOLEAN), flag
-                    self.post(Connective("#/\\", condition, flag, whole))
-                self.post(Reified(constraint, flag))
-            case (name, left, right) if (name := OLD_SPELLINGS.get(name, name)) in CONNECTIVES:
-                self.post(Connective(name, self._truth_of(left), self._truth_of(right), flag))
-            case ("#\\", negated):
-                self.post(Connective("#\\", self._truth_of(negated), constant(1), flag))
-            case ("in" | "in_set", x, domain):
-                self.post(Reified(Member(self.variable(deref(x)), to_domain(domain)), flag))
-            case tuple():
-                raise domain_error("clpfd_reifiable_expression", formula)
-            case _:
-                self.post(equality(self._truth_of(formula), flag))
-
-    def _alternatives(self, formula: Compound) -> Member | None:
-        """`X #= 1 #\\/ X #= 3` as `X in 1 \\/ 3`."""
-        subjects, values = set(), []
-        for alternative in operands(formula, "#\\/"):
-            match alternative:
-                case ("#=", x, value) if type(deref(x)) is Var and type(deref(value)) is int:
-                    subjects.add(deref(x))
-                    values.append(deref(value))
-                case _:
-                    return None
-        if len(subjects) > 1:
-            return None
-        return Member(self.variable(subjects.pop()), domains.of_values(values))
+        # A comparison with a part that has no value, such as X // 0, is false.
+        for condition in self._conditions:
+            both = Variable(BOOLEAN)
+            self.post(Connective("#/\\", condition, self._flag(constraint), both))
+            constraint = Member(both, domains.between(1, 1))
+        return constraint
 
     def _keep_apart(self, left: Term, right: Term) -> bool:
         """Post `abs(X-Y) #\\= D` as one propagator, if that is what this is."""
@@ -194,7 +135,7 @@ class Model(Posting):
             elif len(term) == 3 and term[0] == "*" and type(term[1]) is int:
                 unread.append((factor * term[1], term[2]))
             elif len(term) == 2 and term[0] in ("-", "#", "?"):
-                unread.append((-factor, term[1]) if term[0] == "-" else (factor, _unmarked(term)))
+                unread.append((-factor, term[1]) if term[0] == "-" else (factor, unmarked(term)))
             else:
                 inner, value = self._application(term)
                 terms += [(factor * a, x) for a, x in inner]
@@ -251,7 +192,7 @@ class Model(Posting):
             self.post(operation(name, *inputs, result))
 
 
-def _unmarked(term: Term) -> Term:
+def unmarked(term: Term) -> Term:
     """`#(X)` and `?(X)` say that X is an integer or a variable."""
     if type(term) is not tuple or len(term) != 2 or term[0] not in ("#", "?"):
         return term

@@ -7,8 +7,8 @@ from bayeslog.prolog.machine.attributes import Attribute, Copier
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.domains import EVERYTHING, Domain
-from bayeslog.prolog.solver.linear import Member
 from bayeslog.prolog.solver.propagation import Inconsistent, Store, Variable, constant
+from bayeslog.prolog.solver.reification import Member
 from bayeslog.prolog.terms.errors import type_error
 from bayeslog.prolog.terms.types import Term, Var, fresh
 
@@ -44,6 +44,7 @@ class Round(Store):
             return False
         for x in self.old_domains:
             if x.lo == x.hi and (var := x.var) and var.ref is None:
+                # Without this attribute, the binding wakes only the others.
                 m.attributes.remove(var, MODULE, m.trail)
                 var.ref = x.lo
                 m.trail.append(var)

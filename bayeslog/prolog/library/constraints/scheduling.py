@@ -4,7 +4,7 @@ from itertools import combinations
 
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Items, to_integer, to_integer_or_variable, to_items
-from bayeslog.prolog.library.constraints.expressions import Model
+from bayeslog.prolog.library.constraints.formulas import LogicalModel
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.solver.domains import SUP
 from bayeslog.prolog.solver.linear import linear
@@ -30,7 +30,7 @@ def serialized(m: Machine, starts: Items, durations: Items, *, then: Step) -> St
     if len(starts) != len(durations):
         return None
     tasks = zip(*(map(to_integer_or_variable, each) for each in (starts, durations)), strict=True)
-    model = Model(m)
+    model = LogicalModel(m)
     for one, other in combinations(tasks, 2):
         model.require(_apart(*one, *other))
     return model.finish(then)
@@ -48,7 +48,7 @@ def disjoint2(m: Machine, rectangles: Items, *, then: Step) -> Step | None:
     for rectangle in rectangles:
         if type(rectangle) is not tuple or len(rectangle) != 5:
             raise expected("rectangle", rectangle, "write r(X, Width, Y, Height)")
-    model = Model(m)
+    model = LogicalModel(m)
     for one, other in combinations(rectangles, 2):
         model.require(("#\\/", _apart(*one[1:3], *other[1:3]), _apart(*one[3:], *other[3:])))
     return model.finish(then)
@@ -73,7 +73,7 @@ def cumulative(m: Machine, tasks: Items, options: Term = NIL, *, then: Step) -> 
             limit = to_integer(deref(given))
         case _:
             raise domain_error("cumulative_options_empty_or_limit", options)
-    model, posted = Model(m), []
+    model, posted = LogicalModel(m), []
     for task in tasks:
         if not is_compound(task, "task", 5):
             raise expected("task", task, "write task(Start, Duration, End, Need, Name)")

@@ -57,13 +57,7 @@ class PythonCompiler:
         except (TooComplex, RecursionError):
             return None
         plain_rules = [_interpreting(predicate, clause) for clause in clauses]
-        database = self._engine.database
-        context = Context(
-            predicate,
-            DirectFunctions(translator),
-            database.epoch,
-            predicate.scope is database.library,
-        )
+        context = Context(predicate, DirectFunctions(translator), self._engine.database.epoch)
         versions = _Versions(Procedure(context, rules, plain_rules, extent))
         return versions[tuple(type(deref(args[position])) is Var for position in versions.tested)]
 

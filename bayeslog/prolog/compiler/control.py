@@ -52,11 +52,9 @@ class Context(NamedTuple):
     direct: DirectFunctions
     # The database's epoch at which the names in its clauses were looked up.
     epoch: int
-    is_library: bool
 
     def goals_for(self, variant: Variant, goals: Goals) -> Goals:
-        is_traced = variant == "traced" and not self.is_library
-        return interpreted(goals, everything=True) if is_traced else goals
+        return interpreted(goals, everything=True) if variant == "traced" else goals
 
 
 class BodyWriter:

@@ -14,6 +14,7 @@ from bayeslog.prolog.database.modules import Relay
 from bayeslog.prolog.database.predicate import Predicate, Scope
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import StepFunction
+from bayeslog.prolog.machine.occurs_check import check_after, checked_body
 from bayeslog.prolog.terms.errors import PrologError
 from bayeslog.prolog.terms.traverse import operands, variables
 from bayeslog.prolog.terms.types import Compound, Term, Var, fresh, parts
@@ -150,11 +151,13 @@ def _terms_in(goals: Iterable[Goal]) -> Iterator[Term]:
 class Translator:
     def __init__(self, engine: Engine) -> None:
         self._database = engine.database
+        self._checks_occurs = engine.checks_occurs
 
     def rules(self, predicate: Predicate, clauses: Iterable[Clause]) -> list[Rule]:
         rules = []
         for clause in clauses:
-            goals = self.goals(clause.body, predicate.scope, height := fresh())
+            body = checked_body(clause) if self._checks_occurs else clause.body
+            goals = self.goals(body, predicate.scope, height := fresh())
             if len(goals) > _MOST_GOALS:
                 raise TooComplex
             rules.append(Rule(clause.head, goals, height))
@@ -176,7 +179,9 @@ class Translator:
         *setup, main = goals
         assert isinstance(main, Inline | Call | If)
         origin = Origin(goal if len(goal) > 1 else goal[0], scope, not is_fixed)
-        return (*setup, main._replace(origin=origin))
+        check = self._checks_occurs and predicate.builtin and check_after(predicate, goal)
+        checks = self.goals(check, scope, height) if check and not isinstance(main, Call) else ()
+        return (*setup, main._replace(origin=origin), *checks)
 
     def _translated(self, goal: Compound, predicate: Predicate, scope: Scope, height: Var) -> Goals:
         key, args = (goal[0], len(goal) - 1), goal[1:]

@@ -72,6 +72,8 @@ class Module(Scope):
         # Predicates that hold rows of data. They can be changed without being declared dynamic,
         # and a file that has some of their rows replaces all the earlier ones.
         self.data_predicates: set[Indicator] = set()
+        # The arithmetic functions that its clauses may use, beside the built-in ones.
+        self.functions: set[Indicator] = set()
         self._placeholders: dict[Indicator, Predicate] = {}
 
     def __missing__(self, key: Indicator) -> Predicate:

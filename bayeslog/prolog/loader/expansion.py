@@ -6,6 +6,7 @@ from bayeslog.prolog.database.bodies import CONNECTIVES
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.loader.grammar_rules import translate_rule
+from bayeslog.prolog.loader.own_functions import functions_of, with_calls
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.queries import solutions
 from bayeslog.prolog.terms.errors import resource_error
@@ -65,9 +66,10 @@ def expand_goal(
 ) -> Term:
     """`earlier` holds the goals that this one came from, which are not expanded again."""
     goal = deref(goal)
-    owners = _defining(module, _GOAL_EXPANSION)
-    if not owners or not is_callable(goal):
+    owners, functions = _defining(module, _GOAL_EXPANSION), functions_of(module)
+    if not (owners or functions) or not is_callable(goal):
         return goal
+    goal = with_calls(goal, functions)
     name, *args = parts(goal)
     if name not in CONNECTIVES and (shape := variant_key(goal)) not in earlier:
         if len(earlier) == _MOST_REWRITES:

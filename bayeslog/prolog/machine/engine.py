@@ -22,6 +22,10 @@ Severity: TypeAlias = Literal["note", "warning", "error"]
 # and gives the next step. To just run the call, that is `(predicate.entry, *args, then)`.
 Debugger: TypeAlias = Callable[[Any, Predicate, Compound, Compound], Compound | None]
 
+# Gets the machine, each predicate that is about to be called, and the call's continuation. Gives
+# the continuation to use, or None to fail the call.
+MeterHook: TypeAlias = Callable[[Any, Predicate, Compound], Compound | None]
+
 PREFIXES: Final = {"note": "% ", "warning": "Warning: ", "error": "Error: "}
 
 
@@ -59,6 +63,10 @@ class Engine:
         self.plain_steps: list[None] = []
         self.attributes = Attributes(self.plain_steps)
         self.debugger: Debugger | None = None
+        self.meter: MeterHook | None = None
+        # Whether every goal must go through the interpreter, for one of those two to see it.
+        self.is_traced = False
+        self.checks_occurs = False
         # Front ends replace this to collect or colour messages.
         self.report: Callable[[Severity, str], None] = self._print_message
         self._parts: dict[object, Any] = {}
@@ -83,8 +91,13 @@ class Engine:
         """Takes effect from the next step, even in rules that are already running."""
         if debugger != self.debugger:
             self.debugger = debugger
-            self.plain_steps.clear()
+            self.set_meter(self.meter)
             self.database.unlink_all()
+
+    def set_meter(self, meter: MeterHook | None) -> None:
+        """Takes effect from the next step. All compiled code stays, so it is quick to do often."""
+        self.meter, self.is_traced = meter, bool(meter or self.debugger)
+        self.plain_steps.clear()
 
     def may_compile(self, predicate: Predicate) -> bool:
         """The debugger needs the user's clauses interpreted."""

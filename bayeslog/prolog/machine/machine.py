@@ -127,7 +127,7 @@ class Machine:
             self.laps = self._housekeeper.laps()
             try:
                 while True:
-                    if attributes or engine.debugger:
+                    if attributes or engine.is_traced:
                         step = self._run_watched(step)
                     else:
                         plain_steps[:] = _STEPS_BETWEEN_CHECKS
@@ -162,7 +162,7 @@ class Machine:
         """The function as it must run now, for code that calls a step function itself."""
         if self.engine.plain_steps or (twins := getattr(function, "twins", None)) is None:
             return function
-        return twins["traced" if self.engine.debugger else "watched"]  # type: ignore[no-any-return]
+        return twins["traced" if self.engine.is_traced else "watched"]  # type: ignore[no-any-return]
 
     def _run_watched(self, step: Step | None) -> Step | None:
         trail, choices, engine, attributes = self.trail, self.choices, self.engine, self.attributes
@@ -175,7 +175,7 @@ class Machine:
                     trail.pop().ref = None
             function, mark = step[0], len(trail)
             if (twins := getattr(function, "twins", None)) is not None:
-                function = twins["traced" if engine.debugger else "watched"]
+                function = twins["traced" if engine.is_traced else "watched"]
             step = function(step, self)
             if len(trail) > mark and step and not are_plain(bound := trail[mark:]):
                 step = attributes.wake(bound, trail, step)

@@ -191,6 +191,11 @@ def _problem(engine: Engine, formal: Term) -> tuple[str, str]:
             return _text(message), ""
         case ("format_argument_type", _, found):
             return f"cannot print {show(engine, found)}", ""
+        case ("occurs_check", _, term):
+            return (
+                f"occurs check: a variable would be bound to {show(engine, term)}, which holds it",
+                "",
+            )
         case ("assertion_error", _, goal):
             return f"the assertion {show(engine, unqualified(goal))} is false", ""
         case "system_error" | ("system_error", _):

@@ -20,12 +20,26 @@ _KNOWN_CAUSES: Final = {
     ("domain", 3): "that is SICStus Prolog's; with library(clpfd), write Xs ins Low..High",
     ("fd_labeling", 1): "that is GNU Prolog's; library(clpfd) has label/1",
     ("fd_all_different", 1): "that is GNU Prolog's; library(clpfd) has all_different/1",
+    ("protocol", 1): "to keep a log of a session, start bayeslog with --record FILE",
+    ("reset", 3): "it needs delimited continuations, which bayeslog does not have",
     ("exit", 0): "to leave, type halt.",
     ("quit", 0): "to leave, type halt.",
 }
-_MISSING_LIBRARIES: Final = {
-    "clpr": "{} maximize minimize",
-    "chr": "chr_constraint",
+# The best-known names of each part of SWI-Prolog that is left out.
+_NOT_INCLUDED: Final = {
+    "library(clpr)": "{} maximize minimize",
+    "library(clpb)": "sat taut",
+    "library(chr)": "chr_constraint chr_type chr_option",
+    "threads": "thread_create thread_join thread_send_message thread_get_message"
+    " message_queue_create alarm engine_create engine_next",
+    "dicts": "get_dict put_dict del_dict dict_pairs dict_create",
+    "delimited continuations": "call_continuation shift_for_copy",
+    "well-founded negation": "undefined call_delays call_residual_program",
+    "transactions": "transaction snapshot",
+    "tries": "trie_new trie_insert trie_lookup",
+    "a way to run other programs": "shell process_create unix",
+    "XPCE's windows": "pce_begin_class pce_global gtrace guitracer",
+    "a web server": "http_server http_handler",
 }
 
 
@@ -43,9 +57,9 @@ def advice_on_unknown(engine: Engine, key: Indicator) -> str:
         if key in hidden:
             wanted = system.missing_import(key)
             return f"define it, or import it with :- use_module(library({wanted}))."
-        for library, names in _MISSING_LIBRARIES.items():
+        for feature, names in _NOT_INCLUDED.items():
             if name in names.split():
-                return f"it belongs to library({library}), which bayeslog does not have"
+                return f"it needs {feature}, which bayeslog does not have"
     if namesakes := [other for other in visible if other[0] == name]:
         return f"check the number of arguments: there is {_listed(namesakes, 'and')}"
     by_spelling = {other.lower(): other for other, _ in visible}

@@ -21,12 +21,14 @@ class StandardInput(InputStream):
         super().__init__(file, standard="stdin")
         self.eof_action = "reset"
         self.prompt = "|: "
+        self.next_prompt: str | None = None
         self._output = output
 
     def _next_line(self) -> str:
         is_terminal = self.is_terminal
         if is_terminal and self._output.column == 0:
-            self._output.write(self.prompt)
+            self._output.write(self.prompt if self.next_prompt is None else self.next_prompt)
+        self.next_prompt = None
         self._output.flush()
         line = super()._next_line()
         if is_terminal and line.endswith("\n"):

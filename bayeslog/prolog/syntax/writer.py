@@ -49,6 +49,7 @@ def format_term(
     max_depth: int = 0,
     variable_names: Mapping[Var, str] | None = None,
     float_digits: int | None = None,
+    list_functor: str | None = None,
 ) -> str:
     """A term as write_term/2 prints it with these options."""
     while type(term) is Var and term.ref is not None:
@@ -61,6 +62,7 @@ def format_term(
     writer = Writer(
         operators, quoted, ignore_ops, numbervars, spacing, max_depth, name, float_digits
     )
+    writer.list_functor = list_functor
     return writer.format(term, priority)
 
 
@@ -91,7 +93,10 @@ def numbered_name(number: int) -> str:
 
 @dataclass(slots=True)
 class Writer:
-    """A set of writing options. `pad_lists` puts a space between `[` and `(`."""
+    """A set of writing options. `pad_lists` puts a space between `[` and `(`.
+
+    With a `list_functor`, a list is written as the compounds that it is made of, under that name.
+    """
 
     operators: Operators
     quoted: bool = False
@@ -102,6 +107,7 @@ class Writer:
     variable_name: Callable[[Var], str | None] | None = None
     float_digits: int | None = None
     pad_lists: bool = False
+    list_functor: str | None = None
 
     def format(self, root: Term, priority: int = MAX_PRIORITY) -> str:
         """The text of a term, in brackets if its priority is above the given one."""
@@ -169,7 +175,9 @@ class Writer:
     def _expand(self, term: Compound, priority: int, depth: int) -> list[Step]:
         name, arity = term[0], len(term) - 1
         if arity == 2 and name == CONS:
-            return self._list(term, depth)
+            if self.list_functor is None:
+                return self._list(term, depth)
+            name = self.list_functor
         if arity == 1 and name == "$VAR" and self.numbervars:
             label = deref(term[1])
             if type(label) is int and label >= 0:

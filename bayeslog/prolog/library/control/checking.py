@@ -7,6 +7,7 @@ from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import is_character_code, to_items, to_number
 from bayeslog.prolog.library.terms import type_tests
 from bayeslog.prolog.machine.machine import Machine
+from bayeslog.prolog.machine.queries import once
 from bayeslog.prolog.terms.errors import (
     existence_error,
     instantiation_error,
@@ -14,7 +15,7 @@ from bayeslog.prolog.terms.errors import (
     uninstantiation_error,
 )
 from bayeslog.prolog.terms.order import compare
-from bayeslog.prolog.terms.types import NIL, Term, Var, deref, is_compound, split_list
+from bayeslog.prolog.terms.types import NIL, Term, Var, deref, fresh, is_compound, split_list
 
 _TESTS: Final[dict[str, Callable[[Machine, Term], bool]]] = {
     "any": lambda m, term: True,
@@ -22,6 +23,8 @@ _TESTS: Final[dict[str, Callable[[Machine, Term], bool]]] = {
     "nonvar": type_tests.is_nonvar,
     "atom": type_tests.is_atom,
     "atomic": type_tests.is_atomic,
+    "symbol": type_tests.is_atom,
+    "constant": type_tests.is_atomic,
     "number": type_tests.is_number,
     "integer": type_tests.is_integer,
     "rational": type_tests.is_integer,
@@ -35,6 +38,7 @@ _TESTS: Final[dict[str, Callable[[Machine, Term], bool]]] = {
     "list": type_tests.is_list,
     "proper_list": type_tests.is_list,
     "list_or_partial_list": lambda m, term: (end := split_list(term)[1]) == NIL or type(end) is Var,
+    "bool": lambda m, term: term in ("true", "false"),
     "boolean": lambda m, term: term in ("true", "false"),
     "nonneg": lambda m, term: type(term) is int and term >= 0,
     "positive_integer": lambda m, term: type(term) is int and term > 0,
@@ -91,7 +95,13 @@ def is_of_type(m: Machine, kind: Term, term: Term) -> bool:
             return any(compare(term, option) == 0 for option in to_items(options))
         case ("between", low, high):
             return _is_between(deref(low), deref(high), term)
-    raise existence_error("type", kind)
+    if not _could_succeed(m, ("clause", (":", "error", ("has_type", kind, fresh())), fresh())):
+        raise existence_error("type", kind, "a clause of error:has_type/2 defines a new one")
+    return _could_succeed(m, (":", "error", ("has_type", kind, term)))
+
+
+def _could_succeed(m: Machine, goal: Term) -> bool:
+    return not once(m, ("\\+", goal))
 
 
 def _is_list_of(m: Machine, kind: Term, term: Term) -> bool:

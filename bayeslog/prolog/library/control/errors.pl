@@ -33,12 +33,15 @@ domain_error(Domain, Culprit) :-
     throw(error(domain_error(Domain, Culprit), _)).
 
 %! existence_error(+Kind, +Culprit) is det.
+%! existence_error(+Kind, +Culprit, +Where) is det.
 %  Throws the error for something that does not exist.
 %
 %  ?- catch(existence_error(class, maybe), error(E, _), true).
 %  E = existence_error(class, maybe)
 existence_error(Kind, Culprit) :-
     throw(error(existence_error(Kind, Culprit), _)).
+existence_error(Kind, Culprit, Where) :-
+    throw(error(existence_error(Kind, Culprit, Where), _)).
 
 %! permission_error(+Action, +Kind, +Culprit) is det.
 %  Throws the error for an action that is not allowed.

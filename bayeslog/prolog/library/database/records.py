@@ -81,12 +81,25 @@ def recorded(
 
     def attempt(record: Clause) -> bool:
         _, its_key, its_reference, its_term = record.head
-        if type(its_key) is tuple:
-            its_key = (its_key[1], *(fresh() for _ in range(its_key[2])))
-        found = ("", its_key, its_reference, copy(its_term))
+        found = ("", _as_term(its_key), its_reference, copy(its_term))
         return not record.erased and m.unify(("", key, reference, term), found)
 
     return try_each(m, m.engine.part(Records).clauses.matching(pattern), attempt, then)
+
+
+@builtin("current_key(?Key) is nondet")
+def current_key(m: Machine, key: Term) -> list[tuple[Term]]:
+    """True for each Key that has a record.
+
+    ?- recordz(queue, a), recordz(queue, b), findall(Key, current_key(Key), Keys).
+    Keys = [queue]
+    """
+    keys = dict.fromkeys(record.head[1] for record in m.engine.part(Records).clauses)
+    return [(_as_term(each),) for each in keys]
+
+
+def _as_term(key: Term) -> Term:
+    return (key[1], *(fresh() for _ in range(key[2]))) if type(key) is tuple else key
 
 
 def record_of(m: Machine, reference: Term) -> Clause:

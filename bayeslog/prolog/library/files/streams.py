@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 
 from bayeslog.prolog.database.declarations import builtin
-from bayeslog.prolog.library.arguments import to_atom, to_text
+from bayeslog.prolog.library.arguments import Text, to_atom, to_text
 from bayeslog.prolog.library.opening import open_input, open_output
 from bayeslog.prolog.library.options import standard_options
 from bayeslog.prolog.library.stream_arguments import (
@@ -173,6 +173,16 @@ def at_end_of_stream(m: Machine, stream: Input) -> bool:
     C = a
     """
     return stream.is_at_end()
+
+
+@builtin("prompt1(+Text) is det")
+def prompt_once(m: Machine, text: Text) -> None:
+    """Shows Text the next time that a program waits for a line from the keyboard, and only then.
+
+    ?- prompt1('Your name: ').
+    Yes
+    """
+    m.engine.streams.user_input.next_prompt = text
 
 
 @builtin("prompt(-Old, +New) is det")

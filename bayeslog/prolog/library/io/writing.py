@@ -4,6 +4,7 @@ from collections import Counter
 from contextlib import ExitStack
 from itertools import count
 
+from bayeslog.prolog.database.bodies import as_body
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import to_items
 from bayeslog.prolog.library.options import Options, standard_options
@@ -14,7 +15,7 @@ from bayeslog.prolog.library.stream_arguments import (
     to_text_output,
 )
 from bayeslog.prolog.library.text.sinks import fill_sink, is_sink
-from bayeslog.prolog.machine.interpreter import call_later
+from bayeslog.prolog.machine.interpreter import call
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.queries import once
 from bayeslog.prolog.syntax.operators import MAX_PRIORITY
@@ -28,7 +29,7 @@ from bayeslog.prolog.terms.types import CONS, NIL, Term, Var, deref, fresh, is_c
 _RIGHT_MARGIN = 72
 _WRITE_OPTIONS = (
     *("quoted", "ignore_ops", "numbervars", "variable_names", "max_depth", "priority"),
-    *("spacing", "portray", "fullstop", "nl"),
+    *("spacing", "portray", "fullstop", "nl", "dotlists", "no_lists"),
 )
 
 
@@ -77,6 +78,11 @@ def text_with_options(m: Machine, term: Term, options: Options, quoted: bool = F
         priority=priority,
         max_depth=options.natural("max_depth", 0),
         variable_names=names,
+        list_functor="."
+        if options.flag("dotlists")
+        else CONS
+        if options.flag("no_lists")
+        else None,
     )
     if not options.flag("fullstop"):
         return text + "\n" * options.flag("nl")
@@ -184,12 +190,13 @@ def write_canonical(m: Machine, stream: TextOutput, term: Term) -> None:
 
 @stream_builtin("display(+Stream, ?Term) is det")
 def display(m: Machine, stream: TextOutput, term: Term) -> None:
-    """Writes Term without operators, which shows how it is built.
+    """Writes Term without operators or list notation, which shows how it is built.
 
     ?- display(1 + 2 * 3), nl.
     +(1,*(2,3))
     """
-    stream.write(format_term(term, m.engine.operators, quoted=True, ignore_ops=True))
+    operators = m.engine.operators
+    stream.write(format_term(term, operators, quoted=True, ignore_ops=True, list_functor=CONS))
 
 
 @stream_builtin("write_term(+Stream, ?Term, +Options) is det", iso=True)
@@ -230,18 +237,11 @@ def with_output_to(m: Machine, sink: Term, goal: Term, *, then: Step) -> Step:
         raise instantiation_error()
     if not is_sink(sink):
         raise domain_error("output_sink", sink, "use atom(A), string(S), codes(Cs) or chars(Cs)")
-    height, capture = len(m.choices), ExitStack()
-    m.push(_end_capture_and_fail)
-    m.cleanups.append((height + 1, capture.close))
+    once_only, capture = ("->", as_body(goal), "true"), ExitStack()
     captured = capture.enter_context(m.engine.streams.capturing())
-    return (call_later, goal, (_deliver_capture, height, sink, captured, then))
-
-
-def _end_capture_and_fail(choice: Step, m: Machine) -> None:
-    m.cut(len(m.choices))
+    return call(m, once_only, m.protecting(capture.close, (_deliver_capture, sink, captured, then)))
 
 
 def _deliver_capture(step: Step, m: Machine) -> Step | None:
-    _, height, sink, captured, then = step
-    m.cut(height)
+    _, sink, captured, then = step
     return then if fill_sink(m, sink, captured.getvalue()) else None

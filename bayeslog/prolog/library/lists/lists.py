@@ -64,9 +64,10 @@ def memberchk(m: Machine, item: Term, items: Term) -> bool:
             if has_name and len(other) > 1 and type(other[1]) is type(name) and other[1] != name:
                 continue
         if unify(item, other, trail):
-            if not (m.attributes and m.attributes.any_bound(trail, mark)):
+            may_wake = m.attributes and m.attributes.any_bound(trail, mark)
+            if not (may_wake or m.engine.checks_occurs):
                 return True
-            # A goal that the match wakes may still reject it.
+            # A goal that the match wakes, or the occurs check, may still reject it.
             undo(trail, mark)
             return once(m, (":", "system", ("member", item, (CONS, other, items))))
         if len(trail) > mark:

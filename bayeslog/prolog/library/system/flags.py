@@ -5,10 +5,11 @@ from typing import Final, NamedTuple
 
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Atom, to_atom
+from bayeslog.prolog.library.control.meter import Meter
 from bayeslog.prolog.library.options import Options
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.flags import FLAGS, is_strict
-from bayeslog.prolog.machine.machine import Machine
+from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.terms.errors import (
     domain_error,
     instantiation_error,
@@ -34,15 +35,21 @@ def _own_flags(engine: Engine) -> dict[str, _OwnFlag]:
 
 
 @builtin("set_prolog_flag(+Flag, +Value) is det", iso=True)
-def set_prolog_flag(m: Machine, name: Atom, value: Term) -> None:
+def set_prolog_flag(m: Machine, name: Atom, value: Term, *, then: Step) -> Step:
     """Changes a setting: `double_quotes` (string, codes, chars or atom), `unknown` (error, fail or
-    warning), `iso` (true or false), `stack_limit` (the bytes that a query may use) or
+    warning), `iso` (true or false), `occurs_check` (true, false or error),
+    `stack_limit` (the bytes that a query may use) or
     `answer_digits` (the significant digits of floats in answers, or 0 for all). A new name makes a
     flag of your own.
 
     ?- set_prolog_flag(answer_digits, 3), X is 2/3.
     X = 0.667
     """
+    _set(m, name, value)
+    return then
+
+
+def _set(m: Machine, name: str, value: Term) -> None:
     if type(value) is Var:
         raise instantiation_error()
     if flag := FLAGS.get(name):
@@ -51,6 +58,8 @@ def set_prolog_flag(m: Machine, name: Atom, value: Term) -> None:
         if not flag.allows(value):
             raise domain_error("flag_value", ("+", name, value), f"it must be {flag.values}")
         m.engine.flags[name] = copy(value)
+        if name == "occurs_check":
+            _switch_occurs_check(m, value != "false")
     elif own := m.engine.part(_own_flags).get(name):
         if own.is_read_only:
             raise permission_error("modify", "flag", name)
@@ -59,6 +68,14 @@ def set_prolog_flag(m: Machine, name: Atom, value: Term) -> None:
         raise domain_error("prolog_flag", name, "create_prolog_flag/3 makes a flag of your own")
     else:
         create_prolog_flag(m, name, value, NIL)
+
+
+def _switch_occurs_check(m: Machine, is_on: bool) -> None:
+    if is_on != m.engine.checks_occurs:
+        m.engine.checks_occurs = is_on
+        m.engine.database.unlink_all()
+        # The rules that are running were compiled for the other setting.
+        m.engine.part(Meter).interpret_from_here(m)
 
 
 @builtin("create_prolog_flag(+Flag, +Value, +Options) is det")
@@ -74,7 +91,7 @@ def create_prolog_flag(m: Machine, name: Atom, value: Term, option_list: Term) -
     if name in m.engine.flags and options.flag("keep"):
         return
     if name in FLAGS:
-        set_prolog_flag(m, name, value)
+        _set(m, name, value)
         return
     if type(value) is Var:
         raise instantiation_error()

@@ -139,15 +139,6 @@ raise_exception(Ball) :- throw(Ball).
 %  use
 setup_and_call_cleanup(Setup, Goal, Cleanup) :- setup_call_cleanup(Setup, Goal, Cleanup).
 
-%! feature(?Flag, ?Value) is nondet.
-%! set_feature(+Flag, +Value) is det.
-%  The old names of current_prolog_flag/2 and set_prolog_flag/2.
-%
-%  ?- feature(bounded, Value).
-%  Value = false
-feature(Flag, Value) :- current_prolog_flag(Flag, Value).
-set_feature(Flag, Value) :- set_prolog_flag(Flag, Value).
-
 %! no_style_check(+Check) is det.
 %  The Quintus way to switch off `single_var`, `discontiguous` or `all` warnings.
 %
@@ -203,3 +194,34 @@ set_prolog_stack(_, _).
 set_prolog_gc_thread(_).
 garbage_collect_clauses.
 index(_).
+
+%! blob(?Term, ?Type) is semidet.
+%  True if Term is an atom, whose Type is `text`.
+%
+%  ?- blob(sunny, Type).
+%  Type = text
+blob(Term, text) :- atom(Term).
+
+%! is_dict(?Term) is semidet.
+%  Always fails, as dicts are not included.
+%
+%  ?- is_dict(point(1, 2)).
+%  No
+is_dict(_) :- fail.
+
+%! locale_sort(+Texts, -Sorted) is det.
+%  Sorts atoms or strings without regard to case.
+%
+%  ?- locale_sort([b, 'C', a], Sorted).
+%  Sorted = [a, b, 'C']
+locale_sort(Texts, Sorted) :-
+    map_list_to_pairs(downcase_atom, Texts, Pairs),
+    keysort(Pairs, InOrder),
+    pairs_values(InOrder, Sorted).
+
+%! profile(:Goal) is semidet.
+%  Runs Goal once, as time/1 does. There is no report for each predicate.
+%
+%  ?- profile(numlist(1, 1000, _)).
+%  Yes
+profile(Goal) :- time(once(Goal)).

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from bayeslog.prolog.machine.machine import Machine, Step
+from bayeslog.prolog.terms.errors import PrologError, type_error
 from bayeslog.prolog.terms.order import variant_key
 from bayeslog.prolog.terms.traverse import copy, variables
-from bayeslog.prolog.terms.types import Compound, Term, Var, fresh
+from bayeslog.prolog.terms.types import Compound, Term, Var, fresh, make_list
 
 Key: TypeAlias = tuple[Any, ...]
 
@@ -66,10 +67,16 @@ def answer_key(values: Sequence[Term]) -> Key:
     return tuple(flat)
 
 
-def stored_answer(values: Sequence[Term]) -> Answer:
+def stored_answer(m: Machine, values: Sequence[Term]) -> Answer:
+    if m.attributes and m.attributes.reached_from(("", *values)):
+        raise constraints_error(make_list(values))
     copied = copy(("", *values))
     is_flat = tuple not in map(type, copied) and Var not in map(type, copied)
     return copied[1:] if is_flat else Structured(copied)
+
+
+def constraints_error(culprit: Term) -> PrologError:
+    return type_error("free_of_attvar", culprit, "a table cannot keep constraints or waiting goals")
 
 
 def values_of(answer: Answer) -> Compound:

@@ -13,6 +13,7 @@ from bayeslog.prolog.library.tabling.answers import (
     Key,
     answer_key,
     bind,
+    constraints_error,
     give_answers,
     stored_answer,
 )
@@ -25,6 +26,7 @@ from bayeslog.prolog.terms.types import Term, Var
 # The tables of one predicate. A complete one is just its answers.
 Tables: TypeAlias = dict[Key, "list[Answer] | Table"]
 
+_NO_VARIABLES: Final[frozenset[Var]] = frozenset()
 _NOT_STRATIFIED: Final = (
     "it depends on itself through negation, or through a predicate such as findall/3 that needs"
     " all its answers; well-founded negation is not included"
@@ -41,7 +43,7 @@ class Table:
     __slots__ = (
         *("answers", "places", "waiting", "is_closed", "is_abandoned", "home", "key", "indicator"),
         *("evaluator", "machine", "caller", "position", "leader", "mark", "height"),
-        *("first_work", "next_work", "running", "base", "suspensions"),
+        *("first_work", "next_work", "running", "base", "suspensions", "outer_attributed"),
     )  # fmt: skip
 
     def __init__(
@@ -65,6 +67,7 @@ class Table:
         self.running: Table | None = self
         self.base = self.height + 1
         self.suspensions = 0
+        self.outer_attributed = set(m.attributes) if m.attributes else _NO_VARIABLES
 
     def add(self, key: Key, answer: Answer) -> None:
         self.places[key] = len(self.answers)
@@ -138,6 +141,8 @@ class Evaluator:
         active = self.active
         if active is None or table.machine is not m:
             raise incomplete_table_error(table.indicator)
+        if m.attributes and (lost := m.attributes.keys() - active.outer_attributed):
+            raise constraints_error(lost.pop())
         active.leader = min(active.leader, table.leader)
         active.suspensions += 1
         consumer = Consumer(m, active, table, unbound, then)
@@ -151,7 +156,7 @@ def add_answer(step: Step, m: Machine) -> None:
     key = answer_key(values)
     if key in table.places:
         return
-    table.add(key, stored_answer(values) if key and type(key[0]) is tuple else key)
+    table.add(key, stored_answer(m, values) if key and type(key[0]) is tuple else key)
     if not key:
         # A call without variables can have no other answer.
         table.is_closed = True

@@ -72,7 +72,7 @@ def merge_answer(step: Step, m: Machine) -> None:
     _, table, modes, variables, outputs = step
     key = answer_key(variables)
     if (place := table.places.get(key)) is None:
-        table.add(key, stored_answer(variables + outputs))
+        table.add(key, stored_answer(m, variables + outputs))
         return
     kept = values_of(table.answers[place])
     merged = None
@@ -83,4 +83,4 @@ def merge_answer(step: Step, m: Machine) -> None:
             merged[position] = value
     if merged:
         table.answers[place] = None
-        table.add(key, stored_answer(merged))
+        table.add(key, stored_answer(m, merged))

@@ -3,6 +3,7 @@
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.machine.interpreter import call
 from bayeslog.prolog.machine.machine import Machine, Step
+from bayeslog.prolog.machine.occurs_check import is_allowed
 from bayeslog.prolog.machine.queries import once
 from bayeslog.prolog.terms.order import compare, variant_key
 from bayeslog.prolog.terms.traverse import is_cyclic, variables
@@ -30,7 +31,11 @@ def not_unifiable(m: Machine, left: Term, right: Term, *, then: Step) -> Step | 
     """
     if not can_unify(left, right):
         return then
-    return call(m, ("\\+", ("=", left, right)), then) if m.attributes else None
+    return (
+        call(m, ("\\+", ("=", left, right)), then)
+        if m.attributes or m.engine.checks_occurs
+        else None
+    )
 
 
 @builtin("unify_with_occurs_check(?X, ?Y) is semidet", iso=True, pure=True)
@@ -42,6 +47,12 @@ def unify_with_occurs_check(m: Machine, left: Term, right: Term) -> bool:
     """
     mark = len(m.trail)
     return unify(left, right, m.trail) and not is_cyclic(("", *m.trail[mark:]))
+
+
+@builtin("$occurs_check(?Term) is semidet", pure=True)
+def passes_occurs_check(m: Machine, term: Term) -> bool:
+    """The goal that the flag `occurs_check` adds to clauses."""
+    return is_allowed(m, term)
 
 
 @builtin("unifiable(?X, ?Y, -Bindings) is semidet", pure=True)

@@ -76,7 +76,7 @@ _CLASSES: Final[dict[str, Callable[[str], bool]]] = {
     "punct": _is_punctuation,
     "space": _is_space,
     "end_of_file": lambda char: False,
-    "end_of_line": "\n\r".__contains__,
+    "end_of_line": "\n\v\f\r".__contains__,
     "newline": "\n".__eq__,
     "period": ".!?".__contains__,
     "quote": "'\"`".__contains__,

@@ -13,6 +13,7 @@ from bayeslog.prolog.library.arguments import (
     to_items,
     to_text,
 )
+from bayeslog.prolog.library.stream_arguments import is_stream_term, to_text_output
 from bayeslog.prolog.library.text.atoms import as_chars, as_codes, has_text
 from bayeslog.prolog.library.text.sinks import fill_sink, is_sink
 from bayeslog.prolog.machine.limits import BYTES_PER_CELL
@@ -180,14 +181,17 @@ def string_lines(m: Machine, string: Term, lines: Term) -> bool:
     return m.unify(lines, make_list(map(String, [*ended, last] if last else ended)))
 
 
-@builtin("normalize_space(-Output, +Text) is det", pure=True)
+@builtin("normalize_space(-Output, +Text) is det")
 def normalize_space(m: Machine, output: Term, text: Text) -> bool:
     """Trims Text and leaves one space between its words. Output is `atom(A)`, `string(S)`,
-    `chars(Cs)` or `codes(Cs)`.
+    `chars(Cs)`, `codes(Cs)` or a stream.
 
     ?- normalize_space(atom(A), "  too   many gaps ").
     A = 'too many gaps'
     """
-    if not is_sink(output):
+    if is_sink(output):
+        return fill_sink(m, output, " ".join(text.split()))
+    if type(output) is not str and not is_stream_term(output):
         raise expected("output", output)
-    return fill_sink(m, output, " ".join(text.split()))
+    to_text_output(m, output).write(" ".join(text.split()))
+    return True

@@ -33,6 +33,7 @@ def answers(prolog, goal):
         (":- table p(_, sum). p(a, 1). p(a, 1). p(a, 3).", "p(a, X)", "[5]"),
         (":- table p(min, max). p(N, N) :- member(N, [2, 1, 3]).", "p(A, B), X = A-B", "[1-3]"),
         (":- table p(po((<)/2)). p(2). p(1). p(3).", "p(X)", "[1]"),
+        (":- table p/1. p(X) :- edge(X, _).", "dif(X, b), p(X) ; p(X)", "[a,a,b,c,c]"),
         (":- table p(min). p(2). p(1).", "member(X, [1, 2]), p(X)", "[1]"),
         (":- table p/1. p(N) :- between(1, inf, N).", "p(3), X = ends", "[ends]"),
         (
@@ -73,6 +74,8 @@ def test_answers(prolog, program, goal, expected):
         (":- table p/0. p :- findall(x, p, []).", NOT_STRATIFIED.format("p/0")),
         (":- table p/0 as dynamic. p :- findall(x, p, []).", NOT_STRATIFIED.format("p/0")),
         (':- table p/0. p :- format("~@", [p]).', NOT_STRATIFIED.format("p/0")),
+        (":- table q/1. q(X) :- dif(X, a). p :- q(_).", "type_error(free_of_attvar,[A])"),
+        (":- table p/0. p :- dif(X, a), p, X = a.", "type_error(free_of_attvar,A)"),
         ("p :- tnot(q). q.", "permission_error(tnot,non_tabled_procedure,q/0)"),
         ("p :- table(q(_, least)).", "domain_error(tabled_mode,least)"),
         ("p :- table(q/1 as max_answers(1)).", "domain_error(table_option,max_answers(1))"),

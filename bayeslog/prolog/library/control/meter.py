@@ -1,0 +1,112 @@
+"""Counts inferences and the depth of calls. Goals run slowly while it does, so it does so only
+inside a limit, or once the program has asked for the count.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+from typing import Final, NamedTuple
+
+from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.machine.engine import Engine
+from bayeslog.prolog.machine.machine import Machine, Step
+from bayeslog.prolog.terms.errors import PrologError
+
+INFERENCE_LIMIT_EXCEEDED: Final = "inference_limit_exceeded"
+
+# SWI-Prolog compiles these into the clause, so they are neither inferences nor levels.
+_FREE: Final = frozenset(
+    {"true", "fail", "false", "=", "==", "\\+", "call", ":", "var", "nonvar", "$occurs_check"}
+)
+
+
+@dataclass
+class DepthLimit:
+    limit: int
+    deepest: int = 0
+
+
+@dataclass
+class InferenceLimit:
+    # The count past which to stop.
+    last: float = math.inf
+
+
+class Bounds(NamedTuple):
+    """The limits that hold for the goal that is running, and how deep it is."""
+
+    inferences: InferenceLimit | None = None
+    levels: DepthLimit | None = None
+    depth: int = 0
+
+
+_NO_LIMITS: Final = Bounds()
+
+
+class Meter:
+    """Get a session's with `engine.part(Meter)`."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.inferences = 0
+        self.limits = _NO_LIMITS
+        self._engine = engine
+        self._always_counts = False
+
+    def keep_counting(self) -> None:
+        self._always_counts = True
+        self._switch(self.limits)
+
+    def interpret_from_here(self, m: Machine) -> None:
+        """Have the interpreter look up each goal, as it does while counting, until backtracking."""
+        self._change(m, self.limits._replace())
+
+    def within(self, m: Machine, limits: Bounds, then: Step) -> Step:
+        """Apply these limits until the returned step, and again on backtracking into the goal."""
+        outer = self.limits
+        self._change(m, limits)
+        return (self._leave, outer, then)
+
+    def _leave(self, step: Step, m: Machine) -> Step:
+        _, outer, then = step
+        self._change(m, outer)
+        return then  # type: ignore[no-any-return]
+
+    def _change(self, m: Machine, limits: Bounds) -> None:
+        m.on_backtracking(partial(self._switch, self.limits))
+        self._switch(limits)
+
+    def _switch(self, limits: Bounds) -> None:
+        self.limits = limits
+        is_needed = self._always_counts or limits is not _NO_LIMITS
+        self._engine.set_meter(self._meet if is_needed else None)
+
+    def _meet(self, m: Machine, predicate: Predicate, then: Step) -> Step | None:
+        builtin = predicate.builtin
+        if builtin and predicate.name in _FREE:
+            return then
+        self._count()
+        if builtin and builtin.signature.is_nondeterministic and not builtin.is_control:
+            # Each further solution counts too, or `repeat, fail` would go on for ever.
+            then = (self._count_redo, [], then)
+        inferences, levels, depth = self.limits
+        if levels is None:
+            return then
+        levels.deepest = max(levels.deepest, depth + 1)
+        if depth >= levels.limit:
+            return None
+        if builtin and not builtin.is_control:
+            return then
+        return self.within(m, Bounds(inferences, levels, depth + 1), then)
+
+    def _count(self) -> None:
+        self.inferences += 1
+        if (limit := self.limits.inferences) and self.inferences > limit.last:
+            limit.last = math.inf
+            raise PrologError(INFERENCE_LIMIT_EXCEEDED)
+
+    def _count_redo(self, step: Step, m: Machine) -> Step:
+        _, earlier_exits, then = step
+        if earlier_exits:
+            self._count()
+        earlier_exits[:] = [True]
+        return then  # type: ignore[no-any-return]

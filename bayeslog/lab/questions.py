@@ -35,15 +35,21 @@ class Question(NamedTuple):
     row: Row
 
 
-def to_pairs(term: Term) -> list[Term]:
-    """The dereferenced items of a list of `Attribute=Value`."""
+class Items(NamedTuple):
+    """A list of `Attribute=Value`, and its dereferenced items."""
+
+    term: Term
+    items: list[Term]
+
+
+def to_pairs(term: Term) -> Items:
     items, end = split_list(term)
     if end != NIL:
         raise instantiation_error(_FORM) if type(end) is Var else type_error("list", term, _FORM)
     for item in items:
         if type(item) is not Var and (type(item) is not tuple or item[0] != "=" or len(item) != 3):
             raise type_error("attribute_value_pair", item, _FORM)
-    return items
+    return Items(deref(term), items)
 
 
 def to_estimator(options: Term) -> Estimator:
@@ -81,17 +87,17 @@ def model_of(engine: Engine, estimator: Estimator = LAB, row: Row | None = None)
     return model
 
 
-def ask(engine: Engine, items: list[Term], estimator: Estimator, advise: bool = True) -> Question:
+def ask(engine: Engine, pairs: Items, estimator: Estimator, advise: bool = True) -> Question:
     """With `advise`, likely mistakes in the items are noted."""
     examples = engine.part(Examples)
-    row = examples.tally.row(pairs_of(items))
+    row = examples.tally.row(pairs_of(pairs.items), pairs.term)
     model = model_of(engine, estimator, row)
     if model.measurements:
         for pair in row:
             if pair[0] in model.measurements and number_of(pair[1]) is None and not is_open(pair):
                 raise type_error("number", term_of(pair[1]), f"{pair[0]} is a measurement")
     if advise:
-        examples.advice.on_row(model, items, row)
+        examples.advice.on_row(model, pairs.items, row)
     return Question(model, row)
 
 

@@ -49,18 +49,24 @@ class Tally:
         self._leaving_out: list[Model] = []
         self._census: NumberCensus | None = None
 
-    def row(self, pairs: list[Pair]) -> list[Pair]:
-        """The pairs as the models spell them."""
+    def row(self, pairs: list[Pair], term: Term) -> list[Pair]:
+        """The pairs of the list `term`, as the models spell them."""
+        self._follow_source()
+        row = self.declared.canonical(pairs) if self.declared.attributes else pairs
+        if self._retracted and term is self._retracted[3]:  # So that it is walked only once.
+            self._latest = term, row
+        return row
+
+    def _follow_source(self) -> None:
         declared = self._hooks.declarations(self._predicate.source)
         if declared is not self.declared:
             self.declared, self._latest = declared, (None, [])
             self._forget_models()
-        return declared.canonical(pairs) if declared.attributes else pairs
 
     def model(self, estimator: Estimator, row: Row | None = None) -> Model:
         """The model to ask about a `row`, or about the classes alone."""
         if row is None:
-            self.row([])
+            self._follow_source()
         try:
             left_out = self._retracted and self._example(self._retracted)
             if left_out and row is not None and row != left_out[1]:
@@ -86,7 +92,7 @@ class Tally:
 
     def measurements(self, estimator: Estimator) -> frozenset[Hashable]:
         """The lab's rule takes only a file's word for it; the others also judge the numbers."""
-        self.row([])
+        self._follow_source()
         if estimator.is_lab and not self.declared.numeric:
             return frozenset()
         census = self._census
@@ -134,7 +140,6 @@ class Tally:
         return ((symbol_of(f[2]), canonical(row_of(f[3]))) for f in facts if type(f[2]) is not Var)
 
     def _example(self, fact: Compound) -> Example:
-        # The lab's loop asserts the very list that it has just retracted.
         if fact[3] is not self._latest[0]:
             self._latest = fact[3], self.declared.canonical(row_of(fact[3]))
         return symbol_of(fact[2]), self._latest[1]

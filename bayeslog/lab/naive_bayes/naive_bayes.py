@@ -7,6 +7,7 @@ from typing import Annotated, TypeAlias
 from bayeslog.lab.examples import Examples
 from bayeslog.lab.questions import (
     DEFAULT,
+    Items,
     ask,
     known_class,
     model_of,
@@ -25,7 +26,7 @@ from bayeslog.prolog.machine.wrappers import try_each
 from bayeslog.prolog.terms.errors import error
 from bayeslog.prolog.terms.types import Compound, Term, Var, make_list
 
-Pairs: TypeAlias = Annotated[list[Term], to_pairs]
+Pairs: TypeAlias = Annotated[Items, to_pairs]
 Options: TypeAlias = Annotated[Estimator, to_estimator]
 
 
@@ -62,7 +63,7 @@ def cond_prob(
     solutions = []
     for each in labels:
         shares = [_as_number(own[each]) if own else 1 for own in factors]
-        items = make_list([("/", *item) for item in zip(pairs, shares, strict=True)])
+        items = make_list([("/", *item) for item in zip(pairs.items, shares, strict=True)])
         solutions.append(("", term_of(each), items))
     return try_each(m, iter(solutions), partial(m.unify, ("", label, result)), then)
 
@@ -122,7 +123,7 @@ def bayes(m: Machine, pairs: Pairs, result: Term, estimator: Options = DEFAULT) 
     # If the winner has every pair, there is nothing to remark on.
     if not (isinstance(model, LabModel) and model.has_every_pair(winner, row)):
         advice = m.engine.part(Examples).advice
-        advice.on_row(model, pairs, row)
+        advice.on_row(model, pairs.items, row)
         is_doubtful = winner is None or estimator.is_lab
         if is_doubtful and advice.minds_all_zero and model.classify(row).all_zero:
             advice.on_all_zero(winner)

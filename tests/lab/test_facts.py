@@ -148,3 +148,9 @@ def test_tables_are_known_by_their_suffix():
 def test_what_the_prolog_loader_asks_imports_no_numpy():
     code = "import sys, bayeslog.lab.mistakes, bayeslog.data.formats.suffixes\n"
     subprocess.run([sys.executable, "-c", code + "sys.exit('numpy' in sys.modules)"], check=True)
+
+
+def test_a_slip_among_many_measurements_is_refused(load):
+    rows = "".join(f"example({n}, go, [x={n}.5]).\n" for n in range(20))
+    with pytest.raises(InputError, match=r"data.pl:21: 'oops' in column x is not a number"):
+        load(rows + "example(20, stay, [x=oops]).")

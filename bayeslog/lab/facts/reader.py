@@ -2,11 +2,13 @@
 
 import io
 from array import array
+from functools import partial
 
 from bayeslog.data.columns import coded
 from bayeslog.data.dataset import Nominal
-from bayeslog.data.grid import Grid
-from bayeslog.data.infer.kinds import to_numeric
+from bayeslog.data.grid import Grid, find_columns
+from bayeslog.data.infer.codes import MAX_CODES
+from bayeslog.data.infer.kinds import guess_kind, to_numeric
 from bayeslog.data.limits import check_shape
 from bayeslog.data.options import ReadOptions
 from bayeslog.data.words import counted, shown
@@ -85,7 +87,17 @@ class _DataLoading(Loading):
         for place, key in enumerate(keys.values()):
             if key in self._declarations.numeric:  # This names a word among them.
                 grid.columns[place] = to_numeric(grid, grid.columns[place], options)
+            elif name == "example" and key not in self._declarations.attributes:
+                self._refuse_stray_word(grid, place)
         return grid
+
+    def _refuse_stray_word(self, grid: Grid, place: int) -> None:
+        """A slip among many measurements would turn them all into symbols."""
+        column, options = grid.columns[place], self._options
+        if isinstance(column, Nominal) and len(column.values) > MAX_CODES:
+            find = partial(find_columns, self.source, options.names or grid.names)
+            if place not in find(options.nominal, "--nominal") | find(options.ignore, "--ignore"):
+                guess_kind(grid, column, options)
 
     def _take(self, parsed: Parsed) -> None:
         if parsed.ground and is_compound(parsed.term, "example", 3):

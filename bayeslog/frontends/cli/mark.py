@@ -144,8 +144,9 @@ def _submissions(
     folder: Path, assignment: Assignment, args: argparse.Namespace
 ) -> list[Submission]:
     provided = (args.handout.parent / place for place, _ in assignment.files)
-    named = filter(None, (args.handout, args.solution, args.output, args.feedback, *args.extras))
-    ours = {path.resolve() for path in (*named, *provided)}
+    named = filter(None, (args.solution, args.output, args.feedback, *args.extras))
+    needed = [path.resolve() for path in (args.handout, *provided)]
+    ours = {*(path.resolve() for path in named), *needed, *(path.parent for path in needed)}
     submissions, strays = find_submissions(folder.absolute(), ours)
     if strays:
         names = [path.name for path in strays[:_MOST_STRAYS_SHOWN]]

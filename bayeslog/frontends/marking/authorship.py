@@ -1,7 +1,6 @@
 """Sees to it that an answer is the work of the program that is being marked."""
 
 from collections.abc import Collection, Iterator
-from functools import cache
 from typing import Any, Final, NoReturn
 
 from bayeslog.lab.mistakes import ROW_NAMES
@@ -28,7 +27,8 @@ class WithoutNaiveBayes:
     """
 
     def __init__(self, engine: Engine, given: Collection[str]) -> None:
-        self._library, self._given = engine.database.source, given
+        self._library = engine.database.source
+        self._given = given
         self._names = _names_in(self._library, ("naive_bayes",)).difference(_HOUSEKEEPING)
         # The withheld predicates that have been called.
         self.called: list[str] = []
@@ -117,7 +117,6 @@ def _called(database: Database, query: Term) -> Iterator[Indicator]:
             pending += [(each, _MOST_CLOSURE_ARGUMENTS) for each in inner]
 
 
-@cache
 def _names_in(library: Any, topics: tuple[str, ...]) -> frozenset[str]:
     files = (file for file in library.files if file.package.rpartition(".")[2] in topics)
     return frozenset(name for file in files for name in file.declared_names)

@@ -132,7 +132,7 @@ def _audit_looking() -> None:
 @cache
 def installed_folders() -> list[Path]:
     libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
-    folders = [*bayeslog.__path__, bundled("facts"), *libraries, site.getusersitepackages()]
+    folders = [*bayeslog.__path__, str(bundled("facts")), *libraries, site.getusersitepackages()]
     return [Path(folder).resolve() for folder in folders]
 
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from datetime import datetime
 from pathlib import Path, PurePosixPath
 from typing import Final, NamedTuple
 
@@ -23,6 +24,7 @@ _EXPORTED_NAMES: Final = tuple(
         r"(?:_(?P<file>.+?)(?:-\d{1,2})?(?P<suffix>\.\w+)?|\.html)",
     )
 )
+_MOST_FILES_OF_A_LONE_STUDENT: Final = 3
 _BRIGHTSPACE_TIMES: Final = ("%b %d, %Y %I%M %p", "%d %B %Y %I%M %p", "%d %B %Y %H%M")
 
 
@@ -58,22 +60,27 @@ def find_submissions(folder: Path, ours: Collection[Path]) -> tuple[list[Submiss
 
     Of several attempts, the latest counts.
     """
+    paths = [
+        path
+        for path in sorted(folder.iterdir())
+        if not is_clutter(path.name) and (path.is_symlink() or path.resolve() not in ours)
+    ]
+    uploads = list(filter(None, (_exported(path) or _plain(path) for path in paths)))
+    # Names such as cs_101_5550123_hw.pl only look exported, if they all seem to be one student's.
+    if len({each.id for each in uploads}) == 1 and len(uploads) > _MOST_FILES_OF_A_LONE_STUDENT:
+        uploads = list(filter(None, map(_plain, paths)))
     by_student: dict[tuple[str, str], list[_Upload]] = {}
-    strays = []
-    for path in sorted(folder.iterdir()):
-        if is_clutter(path.name) or (path.resolve() in ours and not path.is_symlink()):
-            continue
-        if upload := _exported(path) or _plain(path):
-            by_student.setdefault((upload.student, upload.id), []).append(upload)
-        else:
-            strays.append(path)
+    for upload in uploads:
+        printable = "".join(each if each.isprintable() else "?" for each in upload.student)
+        by_student.setdefault((printable, upload.id), []).append(upload)
     namesakes = Counter(student.casefold() for student, _ in by_student)
     submissions = []
-    for (student, number), uploads in by_student.items():
-        latest = max(upload.attempt for upload in uploads)
-        parts = [(each.path, each.name) for each in uploads if each.attempt == latest and each.name]
-        name = f"{student} ({number})" if namesakes[student.casefold()] > 1 else student
-        submissions.append(Submission("".join(c if c.isprintable() else "?" for c in name), parts))
+    for (student, number), own in by_student.items():
+        latest = max(upload.attempt for upload in own)
+        parts = [(each.path, each.name) for each in own if each.attempt == latest and each.name]
+        name = f"{student} ({repr(number)[1:-1]})" if namesakes[student.casefold()] > 1 else student
+        submissions.append(Submission(name, parts))
+    strays = sorted({*paths} - {upload.path for upload in uploads})
     return sorted(submissions, key=lambda each: each.student.casefold()), strays
 
 
@@ -97,8 +104,6 @@ def _plain(path: Path) -> _Upload | None:
 
 
 def _sortable(time: str) -> str:
-    from datetime import datetime
-
     for form in _BRIGHTSPACE_TIMES if " " in time else ():
         try:
             return datetime.strptime(time, form).isoformat()

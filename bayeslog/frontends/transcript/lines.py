@@ -16,7 +16,7 @@ PROMPT = re.compile(r"([\s>]*+)((?:[-*|]|\d++[.)]?)\s*+)?`?\?[-\u2013]")
 FENCE = re.compile(r"[\s>]*+(?:`{3,}+[^`]*|~{3,}+.*)")
 BINDING = re.compile(r"\s*+([^\W\d]\w*+)\s*+=(?![=<:\\])")
 WAITING_GOAL = re.compile(
-    r"\s*+(?:(?:dif|freeze|when|all_different|all_distinct|put_attr)\(|clpfd:"
+    r"\s*+(?:(?:dif|freeze|when|all_different|all_distinct|tuples_in|put_attr)\(|clpfd:"
     r"|[A-Z_]\w*+ in (?:-?\d|inf)|[^%'#]*+#(?:\\?=|[<>]))"
 )
 CLOSINGS = {

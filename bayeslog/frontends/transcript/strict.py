@@ -62,6 +62,10 @@ def _is_result(text: str, variables: Collection[str]) -> bool:
     return bool((binding and binding[1] in variables) or WAITING_GOAL.match(text))
 
 
+def _is_constraint(statement: Tokens) -> bool:
+    return any(WAITING_GOAL.match(gap.join(statement)) for gap in ("", " "))
+
+
 def _results(statements: list[Tokens], variables: Collection[str]) -> list[object]:
     """What a reader takes for the prompt's part: each solution's bindings, and the ending."""
     results: list[object] = []
@@ -73,7 +77,7 @@ def _results(statements: list[Tokens], variables: Collection[str]) -> list[objec
             bindings = {}
         elif statement[1:2] == ("=",) and statement[0] in variables:
             bindings[statement[0]] = statement
-        elif statement[1:2] == ("(",) and WAITING_GOAL.match("".join(statement)):
+        elif _is_constraint(statement) and any(each in variables for each in statement):
             bindings[statement] = statement
         previous = statement
     if previous == _NO or previous[:2] == ("Error", ":"):

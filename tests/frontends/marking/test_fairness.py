@@ -27,6 +27,12 @@ EARNED = {
         "p :- throw(no).",
         printing("Error: nothing caught the exception no~n"),
     ),
+    "a printed domain": (
+        "?- use_module(library(clpfd)).\n?- p(X).\nX in 1..3\nYes",
+        ":- use_module(library(clpfd)). p(X) :- X in 1..3.",
+        printing("X in 1..3~n"),
+    ),
+    "a name for a variable": ("?- p(X).\nX = c", "p(c).", "p('$VAR'(c))."),
     "text for a term": ("?- p(X).\nX = [1]", "p([1]).", "p('[1]')."),
     "fewer digits": (
         "?- p(X).\nX = 0.5",

@@ -42,6 +42,11 @@ def test_exports_are_read_as_they_come(course):
     assert "'index.html'" in course.messages and "DS_Store" not in course.messages
 
 
+def test_names_that_only_look_exported_are_not_merged(course):
+    submissions = {f"cs_101_555012{number}_hw.pl": P for number in range(4)}
+    assert list(course.points(HANDOUT, submissions).values()) == [1] * 4
+
+
 def test_the_export_may_still_be_zipped(course):
     export = course.save("export.zip", {"export/ann.pl": P + "q(0).", "export/bob/a.pl": P + Q})
     output = course.run("mark", course.save("hw.txt", HANDOUT), export)

@@ -74,7 +74,7 @@ def run_tests(m: Machine, which: Term = None) -> bool:
     chosen = list(_chosen(units, make_list(units.by_name) if which is None else which))
     total: Counter[str] = Counter()
     for unit, tests in chosen:
-        counts = Counter(verdict.status for verdict in _run(engine, unit, tests))
+        counts = Counter[str](verdict.status for verdict in _run(engine, unit, tests))
         total.update(counts)
         if len(chosen) > 1:
             _note(engine, f"unit {unit.name}: {_counted(counts)}")

@@ -84,7 +84,8 @@ class Trial:
             if verdict:
                 return verdict
             found = fresh()
-            self._engine.part(assertion_logs).append(failed := [])
+            failed: list[str] = []
+            self._engine.part(assertion_logs).append(failed)
             try:
                 with self._proving(self._goal(test, found)) as run:
                     verdict = self._judged(options, run, found)

@@ -9,12 +9,14 @@ from bayeslog.prolog.library.arguments import to_items
 from bayeslog.prolog.loader.consult import Loader, Request
 from bayeslog.prolog.loader.loading import Loading, shown_path
 from bayeslog.prolog.machine.engine import Engine
+from bayeslog.prolog.machine.flags import default_flags
 from bayeslog.prolog.terms.errors import domain_error, error, instantiation_error
 from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import CONS, NIL, Term, Var, fresh, is_callable, is_compound, parts
 
 COMPARISONS: Final = ("==", "=", "=@=", "=:=", "\\==", "\\=", "\\=@=", "=\\=", "<", ">", "=<", ">=")
 
+_QUOTE_FLAGS: Final = ("double_quotes", "back_quotes")
 _FIXTURES: Final = ("blocked", "condition", "setup", "cleanup", "timeout")
 # These choose how SWI-Prolog runs a test, and not what it must do.
 _IGNORED: Final = ("sto", "occurs_check", "concurrent")
@@ -43,6 +45,8 @@ class Unit(NamedTuple):
     module: Module
     tests: list[Test]
     loading: Loading
+    # The flags that hold around it. Like any module, it starts with the usual ones.
+    outer_flags: dict[str, Term]
 
 
 class _UnitModule(Module):
@@ -75,11 +79,14 @@ class Units:
         for unit in list(self.by_name.values()):
             if unit.loading.source == loading.source and unit.loading is not loading:
                 del self.by_name[unit.name]
-        if (earlier := self.by_name.pop(name, None)) and earlier.tests and not self.is_driven:
+        if (earlier := self.by_name.get(name)) and earlier.tests and not self.is_driven:
             loader.warn(f"this replaces the unit {name} at {earlier.tests[0].place}; rename one")
         module = _UnitModule(f"plunit_{name}", loader.module.link, loader.module)
         database.modules[module.name] = module
-        self.by_name[name] = Unit(name, chosen, module, [], loading)
+        flags, defaults = self._engine.flags, default_flags()
+        outer_flags = {flag: flags[flag] for flag in _QUOTE_FLAGS}
+        flags.update({flag: defaults[flag] for flag in _QUOTE_FLAGS})
+        self.by_name[name] = Unit(name, chosen, module, [], loading, outer_flags)
         self._open.append(self.by_name[name])
         loading.collector = self._collect
         loader.enter(module)
@@ -91,6 +98,7 @@ class Units:
         if unit.name != name:
             raise _misplaced("end_tests", f"the unit that is open is {unit.name}, not {name}")
         self._open[:] = [each for each in self._open if each is not unit]
+        self._engine.flags.update(unit.outer_flags)
         loader.enter(unit.module.parent or self._engine.database.user)
 
     def load_test_files(self) -> None:

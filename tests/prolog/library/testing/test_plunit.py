@@ -61,6 +61,12 @@ def test_the_report_says_what_is_wrong(prolog, tests, words):
     assert words in prolog.messages and not prolog.written
 
 
+def test_a_unit_has_its_own_flags(prolog):
+    tests = unit('test(a) :- string("s").')
+    prolog.consult(f':- set_prolog_flag(double_quotes, codes).\n{tests}after("s").')
+    assert prolog.succeeds("run_tests, after([_])")
+
+
 def test_loading_again_replaces_the_tests(prolog):
     prolog.consult(unit("test(a) :- fail.")).consult(unit("test(b) :- true."))
     assert prolog.all("T", "current_test(u, T, _, _, _)") == "[b]"

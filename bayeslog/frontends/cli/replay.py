@@ -111,6 +111,8 @@ def _sitting(source: _Source, args: argparse.Namespace) -> "Result":
         print(f"% {source.name} loads {place}, which is taken to be the program", file=sys.stderr)
     [result] = results_of(assignment, [Submission.of_files(args.load)])
     sys.stderr.write(result.loaded.messages or "".join(f"{e}\n" for e in result.loaded.errors))
+    if any("there is no file" in error for error in result.loaded.errors):
+        print("% a program gets only its own files; add others with --with", file=sys.stderr)
     return result
 
 

@@ -127,22 +127,22 @@ class Machine:
             self.laps = self._housekeeper.laps()
             try:
                 while True:
-                    if attributes or engine.is_traced:
-                        step = self._run_watched(step)
-                    else:
+                    if not (attributes or engine.is_traced):
                         plain_steps[:] = _STEPS_BETWEEN_CHECKS
                         for _ in plain_steps:
                             if step is None:
-                                # Undoing may bring attributes back, so it counts as a step.
                                 step = choices.pop()
                                 mark = step[1]
                                 while len(trail) > mark:
                                     trail.pop().ref = None
-                            else:
-                                step = step[0](step, self)
+                                if not plain_steps:
+                                    break  # Undoing has brought attributes back.
+                            step = step[0](step, self)
                         if attributes and step:
                             # The step that made the first attributes may have bound them too.
                             step = attributes.wake(list(attributes), trail, step)
+                    if not plain_steps:
+                        step = self._run_watched(step)
                     self._housekeeper.between_steps(choices[-1][1])
             except _Solved:
                 return True

@@ -2,6 +2,8 @@
 
 import pytest
 
+from bayeslog.prolog.machine.queries import succeeds
+
 
 @pytest.fixture(params=["query", "rule"])
 def outcome(request, prolog):
@@ -84,3 +86,12 @@ def test_sessions_share_nothing(new_prolog):
     one.succeeds("assertz(fact(1)), op(700, xfx, likes), assertz(last(a, b))")
     assert other.all("x", "fact(_)") == "existence_error(procedure,fact/1)"
     assert other.all("X", "current_op(_, _, likes) ; last([c], X)") == "[c]"
+
+
+def test_a_query_may_fail_after_any_number_of_steps(prolog):
+    for steps in range(220):
+        goal = "true"
+        for _ in range(steps):
+            goal = (",", "true", goal)
+        assert not succeeds(prolog.engine, (",", goal, "fail"))
+        assert not succeeds(prolog.engine, (",", ("call", goal), "fail"))

@@ -64,6 +64,7 @@ FLAGS: Final = {
     "version_data": Flag(("swi", 9, 0, 4, NIL)),
     "threads": Flag("false"),
     "windows" if sys.platform == "win32" else "unix": Flag("true"),
+    "occurs_check": _one_of("false", "true", "error"),
     "iso": _one_of("false", "true"),
     "double_quotes": _one_of("string", "codes", "chars", "atom"),
     "unknown": _one_of("error", "fail", "warning"),
@@ -73,7 +74,6 @@ FLAGS: Final = {
     "argv": _anything(NIL),
     # Any other value would change what programs mean, in a way that is not on offer.
     "char_conversion": _one_of("off", "false"),
-    "occurs_check": _one_of("false"),
     "prefer_rationals": _one_of("false"),
     "back_quotes": _one_of("codes"),
     "float_overflow": _one_of("error"),

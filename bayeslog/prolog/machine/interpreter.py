@@ -29,7 +29,7 @@ def call_closure(
     engine = m.engine
     if module is None:
         module = engine.database.user
-    if not engine.debugger:
+    if not engine.is_traced:
         if type(closure) is str:
             return (module[closure, len(extra)].entry, *extra, then)
         if type(closure) is tuple:
@@ -85,8 +85,11 @@ def solve(step: Step, m: Machine) -> Step | None:
     elif renamed is not None:
         goal = copy(goal, renamed)
     predicate = scope[goal[0], len(goal) - 1]
-    if m.engine.debugger and scope is not m.engine.database.library:
-        return m.engine.debugger(m, predicate, goal[1:], then)
+    if (engine := m.engine).is_traced:
+        if engine.meter and (then := engine.meter(m, predicate, then)) is None:
+            return None
+        if engine.debugger and scope is not engine.database.library:
+            return engine.debugger(m, predicate, goal[1:], then)
     return (predicate.entry, *goal[1:], then)
 
 

@@ -7,6 +7,7 @@ from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.interpreter import solve
 from bayeslog.prolog.machine.machine import Machine, Step, StepFunction
+from bayeslog.prolog.machine.occurs_check import checked_body, checked_entry
 from bayeslog.prolog.machine.wrappers import entry_of
 from bayeslog.prolog.terms.errors import existence_error
 from bayeslog.prolog.terms.sharing import instance, share
@@ -32,6 +33,8 @@ def link(predicate: Predicate, step: Step, m: Machine) -> Step | None:
     predicate.uses += 1
     if predicate.builtin:
         predicate.entry = entry_of(predicate.builtin)
+        if engine.checks_occurs:
+            predicate.entry = checked_entry(predicate, predicate.entry)
     elif predicate.wrapper:
         predicate.entry = predicate.wrapper(predicate)
     elif predicate.uses < USES_WORTH_COMPILING and engine.compilations >= _COMPILED_AT_ONCE:
@@ -116,6 +119,6 @@ def interpret_clause(predicate: Predicate, clause: Clause, step: Step, m: Machin
     renamed: dict[Var, Term] = {}
     if not unify_compounds(copy(clause.head, renamed), (predicate.name, *call[1:]), m.trail):
         return None
-    if clause.body != "true":
-        then = (solve, clause.body, predicate.scope, height, renamed, then)
+    if (body := checked_body(clause) if m.engine.checks_occurs else clause.body) != "true":
+        then = (solve, body, predicate.scope, height, renamed, then)
     return then  # type: ignore[no-any-return]

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Atom, Numeric
+from bayeslog.prolog.library.control.meter import Meter
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.interpreter import call
 from bayeslog.prolog.machine.machine import Machine, Step
@@ -31,6 +32,10 @@ def _memory_used() -> int:
     return int(psutil.Process().memory_info().rss)
 
 
+def _used_and_free() -> Term:
+    return make_list([_memory_used(), 0])
+
+
 # These give `[Total, SinceLastAsked]`.
 _STOPWATCHES: dict[str, Callable[[], float]] = {
     "runtime": lambda: 1000 * time.process_time(),
@@ -43,16 +48,18 @@ _GAUGES: dict[str, Callable[[], Term]] = {
     "process_cputime": time.process_time,
     "epoch": _process_start,
     "process_epoch": _process_start,
-    "memory": lambda: make_list([_memory_used(), 0]),
-    "stack": _memory_used,
-    "globalused": _memory_used,
+    # Terms, clauses and stacks all share one heap here.
+    **dict.fromkeys(("memory", "core", "program", "global_stack", "local_stack"), _used_and_free),
+    **dict.fromkeys(("stack", "global", "local", "trail", "heapused"), _memory_used),
+    **dict.fromkeys(("globalused", "localused", "trailused"), _memory_used),
 }
 
 
 @builtin("statistics(+Key, -Value) is det")
-def statistic(m: Machine, key: Atom, value: Term) -> bool:
+def statistic(m: Machine, key: Atom, value: Term, *, then: Step) -> Step | None:
     """`cputime` gives seconds. `runtime` (processor) and `walltime` give `[Total, SinceLastCall]`
-    in milliseconds, and `memory` gives `[Bytes, 0]`. Inferences are not counted, and give 0.
+    in milliseconds, and `memory` gives `[Bytes, 0]`. `inferences` gives the calls made
+    since it was first asked for; from then on they are counted, which slows the session.
 
     ?- statistics(cputime, _Seconds), _Seconds > 0.
     Yes
@@ -60,13 +67,14 @@ def statistic(m: Machine, key: Atom, value: Term) -> bool:
     if key in _STOPWATCHES:
         readings = m.engine.part(_last_readings)
         before, readings[key] = readings.get(key, 0), int(_STOPWATCHES[key]())
-        return m.unify(value, make_list([readings[key], readings[key] - before]))
+        return then if m.unify(value, make_list([readings[key], readings[key] - before])) else None
     if key == "inferences":
-        m.engine.note("Inferences are not counted, so statistics(inferences, N) gives 0.")
-        return m.unify(value, 0)
+        meter = m.engine.part(Meter)
+        meter.keep_counting()
+        return then if m.unify(value, meter.inferences) else None
     if key not in _GAUGES:
         raise domain_error("statistics_key", key, f"try {', '.join([*_STOPWATCHES, *_GAUGES])}")
-    return m.unify(value, _GAUGES[key]())
+    return then if m.unify(value, _GAUGES[key]()) else None
 
 
 @builtin("statistics is det")

@@ -11,7 +11,7 @@ import pytest
         ("set_prolog_flag(unknown, X)", "instantiation_error"),
         ("set_prolog_flag(unknown, shrug)", "domain_error(flag_value,unknown+shrug)"),
         ("set_prolog_flag(stack_limit, 0)", "domain_error(flag_value,stack_limit+0)"),
-        ("set_prolog_flag(occurs_check, true)", "domain_error(flag_value,occurs_check+true)"),
+        ("set_prolog_flag(occurs_check, no)", "domain_error(flag_value,occurs_check+no)"),
         ("set_prolog_flag(bounded, true)", "permission_error(modify,flag,bounded)"),
         ("set_prolog_flag(date, today), current_prolog_flag(date, X)", "[today]"),
         ("set_prolog_flag(k, 1), set_prolog_flag(k, a)", "type_error(integer,a)"),

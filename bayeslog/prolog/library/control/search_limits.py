@@ -1,0 +1,89 @@
+"""Searching to a limited depth, or with a limited number of inferences."""
+
+import math
+
+from bayeslog.prolog.database.bodies import CONNECTIVES, unqualified
+from bayeslog.prolog.database.declarations import builtin
+from bayeslog.prolog.library.arguments import Integer, Natural
+from bayeslog.prolog.library.control.meter import (
+    INFERENCE_LIMIT_EXCEEDED,
+    DepthLimit,
+    InferenceLimit,
+    Meter,
+)
+from bayeslog.prolog.machine.interpreter import call_later
+from bayeslog.prolog.machine.machine import Machine, Step
+from bayeslog.prolog.terms.types import Term, parts
+
+
+@builtin("call_with_depth_limit(:Goal, +Limit, -Result) is nondet")
+def call_with_depth_limit(
+    m: Machine, goal: Term, limit: Integer, result: Term, *, then: Step
+) -> Step:
+    """Runs Goal, but fails each call that is nested more than Limit deep. Result is the greatest
+    depth tried since the last solution, or `depth_limit_exceeded` if the search ends after such a
+    failure.
+
+    ?- assertz((forever :- forever)), call_with_depth_limit(forever, 10, Result).
+    Result = depth_limit_exceeded
+    """
+    meter, levels = m.engine.part(Meter), DepthLimit(limit)
+    m.push(_end_of_search, levels, result, then)
+    # Several goals are a level of their own, as they would be in a clause.
+    depth = int(parts(unqualified(goal))[0] in CONNECTIVES)
+    inside = meter.limits._replace(levels=levels, depth=depth)
+    report = (_report_depth, len(m.choices), levels, result, then)
+    return (call_later, goal, meter.within(m, inside, report))
+
+
+def _report_depth(step: Step, m: Machine) -> Step | None:
+    _, height, levels, result, then = step
+    if len(m.choices) == height:
+        m.choices.pop()
+    deepest, levels.deepest = levels.deepest, 0
+    return then if m.unify(result, max(1, deepest)) else None
+
+
+def _end_of_search(choice: Step, m: Machine) -> Step | None:
+    _, _, levels, result, then = choice
+    is_exceeded = levels.deepest > levels.limit
+    return then if is_exceeded and m.unify(result, "depth_limit_exceeded") else None
+
+
+@builtin("call_with_inference_limit(:Goal, +Limit, -Result) is nondet")
+def call_with_inference_limit(
+    m: Machine, goal: Term, limit: Natural, result: Term, *, then: Step
+) -> Step:
+    """Runs Goal, with at most Limit calls for each solution. Result is `!` for its last solution,
+    `true` if there may be more, or `inference_limit_exceeded`.
+
+    ?- call_with_inference_limit((repeat, fail), 1000, Result).
+    Result = inference_limit_exceeded
+    """
+    meter, inferences = m.engine.part(Meter), InferenceLimit()
+    allowance = (meter, inferences, limit, meter.limits.inferences)
+    _renew(*allowance)
+    report = (_report_choices, len(m.choices), allowance, result, then)
+    leave = m.catching(INFERENCE_LIMIT_EXCEEDED, (_report_excess, result, then), report)
+    inside = meter.limits._replace(inferences=inferences)
+    return (call_later, goal, meter.within(m, inside, leave))
+
+
+def _renew(meter: Meter, own: InferenceLimit, limit: int, outer: InferenceLimit | None) -> None:
+    own.last = min(meter.inferences + limit, outer.last if outer else math.inf)
+
+
+def _report_choices(step: Step, m: Machine) -> Step | None:
+    _, height, allowance, result, then = step
+    if is_open := len(m.choices) > height:
+        m.push(_renew_and_redo, allowance)
+    return then if m.unify(result, "true" if is_open else "!") else None
+
+
+def _renew_and_redo(choice: Step, m: Machine) -> None:
+    _renew(*choice[2])
+
+
+def _report_excess(step: Step, m: Machine) -> Step | None:
+    _, result, then = step
+    return then if m.unify(result, INFERENCE_LIMIT_EXCEEDED) else None

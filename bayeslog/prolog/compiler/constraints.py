@@ -82,8 +82,16 @@ def _is_plain(part: Term) -> bool:
 
 
 def _result_first(frame: Frame, left: Term, right: Term) -> tuple[Term, Term]:
-    is_right_new = type(right) is Var and right not in frame.values
-    return (right, left) if type(left) is not Var or is_right_new else (left, right)
+    """The variable that an equation gives a value to, and the expression for that value."""
+    if type(left) is not Var or (type(right) is Var and right not in frame.values):
+        left, right = right, left
+    match right:
+        # `N #= M + 1` with a new M is `M is N - 1`.
+        case ("+" | "-" as name, Var() as new, int(step)) if (
+            left in frame.values and new not in frame.values
+        ):
+            return new, ("-" if name == "+" else "+", left, step)
+    return left, right
 
 
 def _conditions(term: Term) -> Iterator[tuple[Term, str]]:

@@ -18,7 +18,7 @@ class _Infinity(float):
     """A missing bound. A plain float would overflow in a sum with a large integer."""
 
     def __neg__(self) -> Any:
-        return INF if self is SUP else SUP
+        return INF if self > 0 else SUP
 
     def __abs__(self) -> Any:
         return SUP

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.propagation import (
     CostlyPropagator,
+    Event,
     Inconsistent,
     Naming,
     Propagator,
@@ -22,7 +23,7 @@ from bayeslog.prolog.terms.types import Term, make_list
 class AllDifferent(Propagator):
     """Takes each variable's value from the others."""
 
-    event = "on_value"
+    event: Event = "on_value"
     name = "all_different"
 
     def __init__(self, variables: Iterable[Variable]) -> None:

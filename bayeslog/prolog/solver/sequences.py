@@ -115,7 +115,7 @@ class Cumulative(CostlyPropagator):
                 changes[begin] += amount
                 changes[finish] -= amount
         times = sorted(changes)
-        profile = list(zip(pairwise(times), accumulate(map(changes.get, times)), strict=False))
+        profile = list(zip(pairwise(times), accumulate(changes[t] for t in times), strict=False))
         for (start, _, end, need), (begin, finish, amount) in zip(self.tasks, certain, strict=True):
             store.at_most(need, self.limit)
             for (since, until), load in profile:

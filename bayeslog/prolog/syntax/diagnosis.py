@@ -8,7 +8,16 @@ from bayeslog.prolog.syntax.lexer import CLOSERS, DEEPEST_NESTING, Lexer
 from bayeslog.prolog.syntax.tokens import CURLY_QUOTES, Lexeme, is_variable, lexeme_at, lexemes
 
 _STOP_AT_LINE_END = re.compile(r"\.[ \t\r]*+(?:%[^\n]*+)?$", re.MULTILINE)
-_FOREIGN_OPERATORS = {"<=": "=<", "<>": "\\=", "/=": "\\=", "&&": "a comma"}
+_FOREIGN_OPERATORS = {
+    "<=": "=<",
+    "<>": "\\=",
+    "/=": "\\=",
+    "&&": "a comma",
+    "#<=": "#=<",
+    "#=>": "#>= or #==>",
+    "#==": "#=",
+    "#<=>": "#<==>",
+}
 _FOREIGN_WORDS = {
     "and": 'for "and", write a comma',
     "or": 'for "or", write ;',

@@ -80,7 +80,7 @@ def try_out(engine, goal):
 def test_wrong_arguments(keys, new_prolog, empty_folder, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(empty_folder))
     for key in keys:
-        engine = new_prolog().consult(EXAMPLES).engine
+        engine = new_prolog().consult(f":- use_module(library(clpfd)). {EXAMPLES}").engine
         engine.flags["stack_limit"] = 100_000_000
         try:
             for goal, shown in calls(key, engine.reader.parse, random.Random(str(key))):

@@ -54,9 +54,10 @@ class Round(Store):
 class Posting(Round):
     """A round that adds constraints. They do nothing, and so cannot fail, until `finish`."""
 
-    __slots__ = ("_new",)
+    __slots__ = ("_mark", "_new")
 
     def __init__(self, m: Machine) -> None:
+        self._mark = len(m.trail)
         super().__init__(m)
         self._new: dict[Var, Variable] = {}
 
@@ -79,6 +80,10 @@ class Posting(Round):
         m = self.m
         if not self.settle():
             return None
+        is_local = all(x.var in self._new for x in self.old_domains)
+        if is_local and not (self._joined or self._assigned):
+            # Nothing older was changed, as when 5 #= X+1 binds X, so a loop need not keep this.
+            del m.trail[self._mark]
         for var, x in self._new.items():
             if var.ref is None:
                 m.attributes.put(var, MODULE, Constrained(x), m.trail)

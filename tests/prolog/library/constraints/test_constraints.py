@@ -1,8 +1,12 @@
 """Expected values are SWI-Prolog's, unless a test says otherwise."""
 
+import gc
+
 import pytest
 
 from bayeslog.prolog.machine.limits import TimeLimitExceeded
+from bayeslog.prolog.machine.queries import solutions
+from bayeslog.prolog.solver.propagation import Store
 from bayeslog.session.toplevel import Toplevel
 
 IMPORT = ":- use_module(library(clpfd)).\n"
@@ -106,11 +110,14 @@ power(X, Y, Z) :- X^Y #= Z.
 same(X, Y, _) :- X #= Y.
 larger(X, Y, X) :- X #>= Y.
 larger(X, Y, Y) :- X #< Y.
+back(X, Y, Z) :- X #= A + 1, B - 2 #= Y, Z #= A * B.
+zero(X, _, a) :- X #= 0.
+zero(X, _, b) :- X #> 0.
 steps(X, Y, Z) :- A #= X + 1, A #\\= Y, B #= abs(A - Y), B #=< 5, Z #= B * B.
 """
 
 
-@pytest.mark.parametrize("name", ["quotient", "power", "same", "larger", "steps"])
+@pytest.mark.parametrize("name", ["quotient", "power", "same", "larger", "back", "zero", "steps"])
 def test_compiled_comparisons_agree_with_the_solver(fd, name):
     fd.consult(f"{RULES}\ncaller(X, Y, Z) :- {name}(X, Y, R), Z = R.\n", "rules")
     interpreted = f"clause({name}(X, Y, Z), Body), call(Body)"
@@ -123,6 +130,15 @@ def test_compiled_comparisons_agree_with_the_solver(fd, name):
                 for goal in goals
             }
             assert len(outcomes) == 1, (x, y)
+
+
+def test_a_solved_equation_leaves_nothing_to_undo(fd):
+    fd.consult("down(0) :- !.\ndown(N) :- 2*N #= 2*M + 2, down(M).\n", "loop")
+    stores = sum(isinstance(each, Store) for each in gc.get_objects())
+    for _ in solutions(fd.engine, ("down", 500)):
+        assert sum(isinstance(each, Store) for each in gc.get_objects()) <= stores + 1
+        return
+    pytest.fail("no solution")
 
 
 def test_a_programs_own_predicates_take_precedence(fd):

@@ -1,23 +1,33 @@
 """Calls and answers in the form in which tables keep them.
 
-An answer gives a value to each variable of its call. Most calls and answers hold only atoms and
-integers, and are then plain tuples that serve as their own keys.
+An answer gives a value to each variable of its call. The key of a call or answer has an item
+for each argument or value: an atom, an integer, an `Interned`, or in a call None for a variable.
+Any other, such as `p(f(X))` or `p(X, X)`, has an `OpenKey`.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
+from bayeslog.prolog.library.tabling.interning import Interned, Interner, terms_of
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.terms.errors import PrologError, type_error
 from bayeslog.prolog.terms.order import variant_key
 from bayeslog.prolog.terms.traverse import copy, variables
-from bayeslog.prolog.terms.types import Compound, Term, Var, fresh, make_list
+from bayeslog.prolog.terms.types import Compound, Term, Var, deref, fresh, make_list
 
-Key: TypeAlias = tuple[Any, ...]
+
+class OpenKey(NamedTuple):
+    """The ground arguments, with None for each of the others, and the variant key of those."""
+
+    ground: Compound
+    others: Compound
+
+
+Key: TypeAlias = Compound | OpenKey
 
 
 class Structured(NamedTuple):
-    """An answer with compounds or variables, of which each caller gets a copy."""
+    """An answer with variables, of which each caller gets a copy."""
 
     values: Compound
 
@@ -25,54 +35,77 @@ class Structured(NamedTuple):
 Answer: TypeAlias = Compound | Structured
 
 
-def call_variant(args: Compound) -> tuple[Key, list[Var]]:
+def call_variant(interner: Interner, args: Compound) -> tuple[Key, list[Var]]:
     """The key that all variants of a call share, and the call's variables."""
-    flat: list[Term] = []
+    key: list[Term] = []
     unbound: list[Var] = []
     for arg in args:
         while type(arg) is Var and arg.ref is not None:
             arg = arg.ref
         if type(arg) is int or type(arg) is str:
-            flat.append(arg)
+            key.append(arg)
         elif type(arg) is Var and arg not in unbound:
-            flat.append(None)
+            key.append(None)
             unbound.append(arg)
+        elif type(arg) is not Var and (interned := interner.intern(arg)):
+            key.append(interned)
         else:
-            goal = ("", *args)
-            return (variant_key(goal),), variables(goal)
-    return tuple(flat), unbound
+            open_key, others = _open_key(interner, args)
+            return open_key, variables(others)
+    return tuple(key), unbound
 
 
-def renamed_call(args: Compound, key: Key, unbound: list[Var]) -> tuple[Sequence[Term], list[Var]]:
+def _open_key(interner: Interner, args: Sequence[Term]) -> tuple[OpenKey, Compound]:
+    """The key, and a compound of the arguments that are not ground."""
+    ground = tuple(_key_item(interner, deref(arg)) for arg in args)
+    others = ("", *(arg for arg, item in zip(args, ground, strict=True) if item is None))
+    return OpenKey(ground, variant_key(others)), others
+
+
+def _key_item(interner: Interner, term: Term) -> Term:
+    if type(term) is int or type(term) is str:
+        return term
+    return None if type(term) is Var else interner.intern(term)
+
+
+def renamed_call(args: Compound, key: Key, unbound: list[Var]) -> tuple[list[Term], list[Var]]:
     """A copy of a call's arguments, and the variables that stand for its own."""
-    if key and type(key[0]) is tuple:
+    if isinstance(key, OpenKey):
         renamed: dict[Var, Term] = {}
-        return copy(("", *args), renamed)[1:], [renamed[var] for var in unbound]
-    copied, new = list(key), []
-    for position, arg in enumerate(key):
-        if arg is None:
-            copied[position] = var = fresh()
-            new.append(var)
+        pairs = zip(args, terms_of(key.ground), strict=True)
+        copied = [copy(arg, renamed) if term is None else term for arg, term in pairs]
+        return copied, [renamed[var] for var in unbound]
+    copied, new = [], []
+    for item in key:
+        if item is None:
+            new.append(item := fresh())
+        copied.append(item.term if type(item) is Interned else item)
     return copied, new
 
 
-def answer_key(values: Sequence[Term]) -> Key:
-    flat = []
+def answer_key(interner: Interner, values: Sequence[Term]) -> Key:
+    key = []
     for value in values:
         while type(value) is Var:
             value = value.ref
-        if type(value) is not int and type(value) is not str:
-            return (variant_key(("", *values)),)
-        flat.append(value)
-    return tuple(flat)
+        if type(value) is int or type(value) is str:
+            key.append(value)
+        elif value is not None and (interned := interner.intern(value)):
+            key.append(interned)
+        else:
+            return _open_key(interner, values)[0]
+    return tuple(key)
 
 
-def stored_answer(m: Machine, values: Sequence[Term]) -> Answer:
+def stored_answer(m: Machine, key: Key, values: Sequence[Term]) -> Answer:
+    if type(key) is tuple:
+        for item in key:
+            if type(item) is Interned:
+                return terms_of(key)
+        return key
     if m.attributes and m.attributes.reached_from(("", *values)):
         raise constraints_error(make_list(values))
-    copied = copy(("", *values))
-    is_flat = tuple not in map(type, copied) and Var not in map(type, copied)
-    return copied[1:] if is_flat else Structured(copied)
+    return Structured(copy(("", *values)))
 
 
 def constraints_error(culprit: Term) -> PrologError:

@@ -17,6 +17,7 @@ from bayeslog.prolog.library.tabling.answers import (
     give_answers,
     stored_answer,
 )
+from bayeslog.prolog.library.tabling.interning import Interner
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.interpreter import solve
 from bayeslog.prolog.machine.machine import Machine, Step
@@ -42,7 +43,7 @@ class Table:
 
     __slots__ = (
         *("answers", "places", "waiting", "is_closed", "is_abandoned", "home", "key", "indicator"),
-        *("evaluator", "machine", "caller", "position", "leader", "mark", "height"),
+        *("evaluator", "interner", "machine", "caller", "position", "leader", "mark", "height"),
         *("first_work", "next_work", "running", "base", "suspensions", "outer_attributed"),
     )  # fmt: skip
 
@@ -59,6 +60,7 @@ class Table:
         self.is_closed = self.is_abandoned = False
         self.home, self.key, self.indicator = home, key, indicator
         self.evaluator, self.machine, self.caller = evaluator, m, evaluator.active
+        self.interner = evaluator.interner
         # Its place among the incomplete tables, and that of the oldest that it depends on.
         self.position = self.leader = len(evaluator.incomplete)
         self.mark, self.height = len(m.trail), len(m.choices)
@@ -122,6 +124,7 @@ class Evaluator:
         self.active: Table | None = None
         # The consumers that have answers to take, in turn.
         self.work: list[Consumer] = []
+        self.interner = Interner()
 
     def start(
         self, m: Machine, home: Tables, key: Key, indicator: Term, unbound: list[Var], then: Step
@@ -153,10 +156,10 @@ class Evaluator:
 def add_answer(step: Step, m: Machine) -> None:
     """The step `(add_answer, table, variables)`, with which a tabled clause ends."""
     _, table, values = step
-    key = answer_key(values)
+    key = answer_key(table.interner, values)
     if key in table.places:
         return
-    table.add(key, stored_answer(m, values) if key and type(key[0]) is tuple else key)
+    table.add(key, stored_answer(m, key, values))
     if not key:
         # A call without variables can have no other answer.
         table.is_closed = True

@@ -7,6 +7,7 @@ from typing import Final, TypeAlias
 from bayeslog.prolog.arithmetic.evaluation import evaluate
 from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.library.tabling.answers import answer_key, stored_answer, values_of
+from bayeslog.prolog.library.tabling.evaluation import Table
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.queries import once
 from bayeslog.prolog.terms.errors import domain_error, expected
@@ -70,17 +71,23 @@ def merge_answer(step: Step, m: Machine) -> None:
     `modes` pairs each mode with the place of its value, counted from the end of an answer.
     """
     _, table, modes, variables, outputs = step
-    key = answer_key(variables)
+    key = answer_key(table.interner, variables)
     if (place := table.places.get(key)) is None:
-        table.add(key, stored_answer(m, variables + outputs))
-        return
-    kept = values_of(table.answers[place])
-    merged = None
-    for position, mode in modes:
-        value = mode(m, kept[position], deref(outputs[position]))
-        if value is not kept[position] and answer_key([value]) != answer_key([kept[position]]):
-            merged = merged or list(kept)
-            merged[position] = value
-    if merged:
+        merged = variables + outputs
+    else:
+        kept, merged = values_of(table.answers[place]), None
+        for position, mode in modes:
+            value = mode(m, kept[position], deref(outputs[position]))
+            if value is not kept[position] and not _are_variants(table, value, kept[position]):
+                merged = merged or list(kept)
+                merged[position] = value
+        if merged is None:
+            return
+    answer = stored_answer(m, answer_key(table.interner, merged), merged)
+    if place is not None:
         table.answers[place] = None
-        table.add(key, stored_answer(m, merged))
+    table.add(key, answer)
+
+
+def _are_variants(table: Table, one: Term, other: Term) -> bool:
+    return answer_key(table.interner, [one]) == answer_key(table.interner, [other])

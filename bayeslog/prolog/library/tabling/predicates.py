@@ -22,12 +22,12 @@ class Tabled:
 
     def __call__(self, predicate: Predicate) -> Entry:
         tables, evaluator, indicator = self.tables, self._evaluator, predicate.full_indicator
-        clauses = _unwrapped(predicate)
+        clauses, interner = _unwrapped(predicate), evaluator.interner
         modes = list(enumerate(self._modes.values(), -len(self._modes)))
 
         def enter(step: Step, m: Machine) -> Step | None:
             args = step[1:-1]
-            key, unbound = call_variant(args)
+            key, unbound = call_variant(interner, args)
             table = tables.get(key)
             if type(table) is list:
                 return give_answers(m, table, unbound, step[-1])
@@ -38,8 +38,8 @@ class Tabled:
             return (clauses.entry, *copied, (add_answer, table, variables))
 
         def enter_moded(step: Step, m: Machine) -> Step | None:
-            args, wanted = self.split(step[1:-1])
-            key, unbound = call_variant(args)
+            args, wanted = self._split(step[1:-1])
+            key, unbound = call_variant(interner, args)
             found = [fresh() for _ in wanted]
             then = (_unify_outputs, ("", *found), ("", *wanted), step[-1])
             table = tables.get(key)
@@ -49,7 +49,7 @@ class Tabled:
                 return evaluator.consume(m, table, unbound + found, then)
             table = evaluator.start(m, tables, key, indicator, unbound + found, then)
             copied, variables = renamed_call(args, key, unbound)
-            outputs, copied = [fresh() for _ in wanted], list(copied)
+            outputs = [fresh() for _ in wanted]
             for position, output in zip(self._modes, outputs, strict=True):
                 copied.insert(position, output)
             finish = (merge_answer, table, modes, variables, outputs)
@@ -57,7 +57,10 @@ class Tabled:
 
         return enter_moded if self._modes else enter
 
-    def split(self, args: Compound) -> tuple[Compound, list[Term]]:
+    def has_table(self, args: Compound) -> bool:
+        return call_variant(self._evaluator.interner, self._split(args)[0])[0] in self.tables
+
+    def _split(self, args: Compound) -> tuple[Compound, list[Term]]:
         """The ordinary arguments of a call, and those that have a mode."""
         ordinary = tuple(arg for position, arg in enumerate(args) if position not in self._modes)
         return ordinary, [args[position] for position in self._modes]
@@ -86,12 +89,15 @@ class TabledPredicates(dict[Predicate, Tabled]):
     """Get a session's with `engine.part(TabledPredicates)`."""
 
     def __init__(self, engine: Engine) -> None:
+        self._evaluator = engine.part(Evaluator)
         engine.database.on_loading.actions.append(self.abolish)
         engine.database.on_incremental_change.actions.append(self._abolish_incremental)
 
     def abolish(self) -> None:
         for each in self.values():
             each.abolish()
+        if not self._evaluator.incomplete:
+            self._evaluator.interner.clear()
 
     def _abolish_incremental(self) -> None:
         for each in self.values():

@@ -8,7 +8,6 @@ from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.library.arguments import to_head, to_indicator
 from bayeslog.prolog.library.programs.declarations import Predicates, to_specs
-from bayeslog.prolog.library.tabling.answers import call_variant
 from bayeslog.prolog.library.tabling.evaluation import Evaluator, incomplete_table_error
 from bayeslog.prolog.library.tabling.modes import to_mode
 from bayeslog.prolog.library.tabling.predicates import Tabled, TabledPredicates
@@ -118,8 +117,7 @@ def current_table(m: Machine, goal: Term, name: Term) -> bool:
     """
     if not isinstance(tabled := _predicate_of(m, goal).wrapper, Tabled):
         return False
-    key, _ = call_variant(tabled.split(to_head(goal)[1:])[0])
-    return key in tabled.tables and m.unify(name, ("$table", goal))
+    return tabled.has_table(to_head(goal)[1:]) and m.unify(name, ("$table", goal))
 
 
 @builtin("tnot(:Goal) is semidet")

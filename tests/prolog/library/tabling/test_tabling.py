@@ -34,6 +34,8 @@ def answers(prolog, goal):
         (":- table p(min, max). p(N, N) :- member(N, [2, 1, 3]).", "p(A, B), X = A-B", "[1-3]"),
         (":- table p(po((<)/2)). p(2). p(1). p(3).", "p(X)", "[1]"),
         (":- table p/1. p(X) :- edge(X, _).", "dif(X, b), p(X) ; p(X)", "[a,a,b,c,c]"),
+        (":- table p/3. p(L, f(X), X) :- member(X, L).", "p([a, 1.5], f(_), X)", "[1.5,a]"),
+        (":- table p/1. p([1]). p([1.0]). p([X]) :- X is 2 - 1.", "p(X)", "[[1.0],[1]]"),
         (":- table p(min). p(2). p(1).", "member(X, [1, 2]), p(X)", "[1]"),
         (":- table p/1. p(N) :- between(1, inf, N).", "p(3), X = ends", "[ends]"),
         (
@@ -76,6 +78,11 @@ def test_answers(prolog, program, goal, expected):
         (':- table p/0. p :- format("~@", [p]).', NOT_STRATIFIED.format("p/0")),
         (":- table q/1. q(X) :- dif(X, a). p :- q(_).", "type_error(free_of_attvar,[A])"),
         (":- table p/0. p :- dif(X, a), p, X = a.", "type_error(free_of_attvar,A)"),
+        (":- table q/1. q(_). p :- X = f(X), q(X).", "representation_error(acyclic_term)"),
+        (
+            ":- table q/1. q(f(a)). p :- q(X), setarg(1, X, b).",
+            "permission_error(modify,term,f(a))",
+        ),
         ("p :- tnot(q). q.", "permission_error(tnot,non_tabled_procedure,q/0)"),
         ("p :- table(q(_, least)).", "domain_error(tabled_mode,least)"),
         ("p :- table(q/1 as max_answers(1)).", "domain_error(table_option,max_answers(1))"),

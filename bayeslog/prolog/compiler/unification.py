@@ -27,7 +27,7 @@ def _build(frame: Frame, term: Term, depth: int) -> str:
     if type(term) is not tuple:
         return frame.constant(term)
     if is_worth_sharing(term) and is_ground(term):
-        return frame.constant(share(term))
+        return f"(*{frame.constant(share(term))},)"
     if depth > _DEEPEST_BUILD:
         raise TooComplex
     return as_tuple([_build(frame, arg, depth + 1) for arg in term])

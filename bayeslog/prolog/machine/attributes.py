@@ -187,6 +187,12 @@ class _Restore(Undo):
     def run(self) -> None:
         self._table.set_for_good(self._var, self._before)
 
+    def place(self) -> Var:
+        return self._var
+
+    def changes_nothing(self) -> bool:
+        return self._table.get(self._var) is self._before
+
 
 def _tell(step: Compound, m: Any) -> Compound | None:
     _, attribute, value, then = step

@@ -1,8 +1,9 @@
 """What a running query must do every so often: check its limits and tidy its trail."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from itertools import chain
+from operator import countOf
 from typing import Final
 
 from bayeslog.prolog.database.predicate import GiveUp
@@ -46,6 +47,8 @@ class Housekeeper:
         points record positions below it. A deterministic loop thus runs in constant memory.
         """
         trail, holders = self._trail, sys.getrefcount
+        if countOf(map(type, trail[start:]), Var) < len(trail) - start:
+            trail[start:] = _without_needless_undos(trail[start:])
         # Popped from the end: first a new variable, to learn the reference count of one that
         # nothing else holds, then the entries, and last a None that stops the loop.
         recent = [None, *reversed(trail[start:]), fresh()]
@@ -60,3 +63,17 @@ class Housekeeper:
         finally:
             trail += recent[:0:-1]
         self._sweep_at = len(trail) + max(_LONG_TRAIL, 7 * (len(trail) - start))
+
+
+def _without_needless_undos(entries: Trail) -> Trail:
+    """For entries that backtracking will undo all together or not at all."""
+    kept = []
+    places: set[Hashable] = set()
+    for entry in entries:
+        if type(entry) is Var:
+            kept.append(entry)
+        elif (place := entry.place()) not in places:
+            places.add(place)
+            if not entry.changes_nothing():
+                kept.append(entry)
+    return kept

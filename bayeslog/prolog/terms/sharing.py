@@ -12,7 +12,7 @@ from typing import Final
 from bayeslog.prolog.terms.traverse import subterms
 from bayeslog.prolog.terms.types import Compound
 
-# A ground term with more compounds than this is shared. Each cell of a list is one.
+# A ground term with more compounds than this has shared arguments. Each cell of a list is one.
 MOST_COMPOUNDS_BUILT: Final = 32
 
 _ALLOWANCE: Final = (None,) * MOST_COMPOUNDS_BUILT
@@ -66,13 +66,13 @@ def is_worth_sharing(term: Compound) -> bool:
 
 
 def instance(term: Compound) -> Compound:
-    """A ground term of a clause as a program gets it: a new one if it is small, or else shared."""
-    if id(term) in _shared.terms:
-        return term
-    try:
-        return _rebuilt(term, iter(_ALLOWANCE))
-    except StopIteration:
-        return share(term)
+    """A ground term of a clause as a program gets it. Of a large one, only the top is new."""
+    if id(term) not in _shared.terms:
+        try:
+            return _rebuilt(term, iter(_ALLOWANCE))
+        except StopIteration:
+            share(term)
+    return (*term,)
 
 
 def _rebuilt(term: Compound, allowance: Iterator[None]) -> Compound:

@@ -1,6 +1,6 @@
 """Unification, and the trail that lets backtracking undo it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, TypeAlias
 
 from bayeslog.prolog.terms.traverse import LONG_WALK
@@ -20,6 +20,14 @@ class Undo:
 
     def run(self) -> None:
         self.action()
+
+    def place(self) -> Hashable:
+        """What it restores. Of several entries for one place, only the oldest need be kept."""
+        return self
+
+    def changes_nothing(self) -> bool:
+        """Whether its place already holds what it would restore."""
+        return False
 
     @property
     def ref(self) -> None:

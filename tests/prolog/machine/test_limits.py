@@ -4,6 +4,7 @@ import tracemalloc
 import pytest
 
 from bayeslog.prolog.machine.limits import TimeLimitExceeded, collector_paused
+from bayeslog.prolog.machine.queries import solutions
 
 PROGRAM = """
 p :- p, q.
@@ -113,3 +114,11 @@ def test_backtracking_undoes_changes_from_before_a_sweep_of_the_trail(prolog, ch
     )
     goal = f"b_setval(k, old), T = f(old), ( {change}, churn(25000), fail ; {check} )"
     assert prolog.succeeds(goal)
+
+
+@pytest.mark.parametrize("work", ["freeze(X, true), X = N", "setarg(1, T, N)"])
+def test_loops_over_coroutines_and_setarg_keep_a_short_trail(prolog, monkeypatch, work):
+    monkeypatch.setattr("bayeslog.prolog.machine.housekeeping._LONG_TRAIL", 200)
+    prolog.consult(f"loop(0, _) :- !.\nloop(N, T) :- {work}, M is N - 1, loop(M, T).", "loop")
+    answers = solutions(prolog.engine, ("loop", 3000, ("f", 0)))
+    assert len(next(answers).trail) < 1000

@@ -6,12 +6,12 @@ from typing import Annotated, TypeAlias
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.clauses import Clauses
 from bayeslog.prolog.database.declarations import builtin
+from bayeslog.prolog.machine.attributes import Copier, Table
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.wrappers import try_each
 from bayeslog.prolog.terms.errors import existence_error, expected, uninstantiation_error
 from bayeslog.prolog.terms.order import compare
-from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import Term, Var, fresh, indicator, is_compound
 
 
@@ -33,6 +33,8 @@ class Records:
     def __init__(self, engine: Engine) -> None:
         self.clauses = Clauses()
         self.numbers = count(1)
+        # By a record's number, the attributes of the variables in its term.
+        self.attributes: dict[int, Table] = {}
 
 
 @builtin("recordz(+Key, ?Term) is det")
@@ -51,7 +53,11 @@ def recordz(
         if type(reference) is not Var:
             raise uninstantiation_error(reference)
         m.unify(reference, made)
-    records.clauses.add(Clause(("record", key, made, copy(term)), "true", ground=False), at_front)
+    held: Table = {}
+    kept = m.attributes.copy_term(term, held)
+    if held:
+        records.attributes[made[1]] = held
+    records.clauses.add(Clause(("record", key, made, kept), "true", ground=False), at_front)
 
 
 @builtin("recorda(+Key, ?Term) is det")
@@ -76,15 +82,18 @@ def recorded(
     Key = seen
     N = 1
     """
+    records = m.engine.part(Records)
     reference = fresh() if reference is None else reference
     pattern = ("record", key if type(key) is Var else to_key(key), reference, term)
 
     def attempt(record: Clause) -> bool:
         _, its_key, its_reference, its_term = record.head
-        found = ("", _as_term(its_key), its_reference, copy(its_term))
+        copier = Copier(records.attributes.get(its_reference[1], {}))
+        found = ("", _as_term(its_key), its_reference, copier.term(its_term))
+        m.attributes.attach(copier.finish(), m.trail)
         return not record.erased and m.unify(("", key, reference, term), found)
 
-    return try_each(m, m.engine.part(Records).clauses.matching(pattern), attempt, then)
+    return try_each(m, records.clauses.matching(pattern), attempt, then)
 
 
 @builtin("current_key(?Key) is nondet")

@@ -73,6 +73,8 @@ def memberchk(m: Machine, item: Term, items: Term) -> bool:
         if len(trail) > mark:
             undo(trail, mark)
     if type(items) is Var:
+        if items in m.attributes:  # A woken goal may fill in the list, as for a lazy one.
+            return once(m, (":", "system", ("member", item, items)))
         return m.unify(items, (CONS, item, fresh()))
     if items != NIL:
         raise type_error("list", items)

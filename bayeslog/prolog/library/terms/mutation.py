@@ -25,7 +25,7 @@ _ITEMS: Final = ctypes.cast(tuple.__basicsize__, ctypes.POINTER(ctypes.c_ssize_t
 @builtin("setarg(+N, +Term, ?Value) is semidet")
 def setarg(m: Machine, position: Natural, term: Structure, value: Term) -> bool:
     """Replaces the Nth argument of Term with Value, until backtracking undoes that.
-    A large ground term that comes straight from a clause must first go through duplicate_term/2.
+    To change the inner parts of a large ground term from a clause, use duplicate_term/2 first.
 
     ?- T = count(0), setarg(1, T, 5).
     T = count(5)
@@ -90,6 +90,9 @@ class _PutBack(Undo):
     def run(self) -> None:
         _store(self._term, self._position, self._before)
 
+    def place(self) -> tuple[int, int]:
+        return id(self._term), self._position
+
 
 def _linked(value: Term) -> Term:
     """A compound goes in behind a variable, as the writer expects one on every cycle."""
@@ -109,8 +112,8 @@ def _store(term: Compound, position: int, value: Term) -> None:
 
 def _refusal(term: Compound) -> PrologError:
     advice = (
-        "it is part of the program itself, as is any row of data and any ground term in a clause"
-        f" with over {MOST_COMPOUNDS_BUILT} compounds or list items; change a copy from"
-        " duplicate_term/2"
+        "it is shared with the program, as are rows of data, and the inner parts of a ground term"
+        f" in a clause with over {MOST_COMPOUNDS_BUILT} compounds or list items;"
+        " change a copy from duplicate_term/2"
     )
     return permission_error("modify", "term", term, advice)

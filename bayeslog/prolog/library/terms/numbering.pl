@@ -2,7 +2,7 @@
 
 %! numbervars(?Term, +Start, -End, +Options) is det.
 %  As numbervars/3. With singletons(true), a variable that comes once becomes `'$VAR'('_')`, and
-%  functor_name(Name) replaces `'$VAR'`.
+%  functor_name(Name) replaces `'$VAR'`. attvar(skip) and attvar(bind) allow attributed variables.
 %
 %  ?- _T = f(_X, _, _X), numbervars(_T, 0, _, [singletons(true)]), print(_T), nl.
 %  f(A,_,A)
@@ -13,7 +13,12 @@ numbervars(Term, Start, End, Options) :-
     ->  term_singletons(Term, Singletons), Nameless =.. [Name, '_'], maplist(=(Nameless), Singletons)
     ;   true
     ),
-    term_variables(Term, Variables),
+    term_variables(Term, All),
+    (   option(attvar(skip), Options) -> exclude(attvar, All, Variables)
+    ;   option(attvar(bind), Options) -> maplist(del_attrs, All), Variables = All
+    ;   term_attvars(All, [_|_]) -> type_error(free_of_attvar, Term)
+    ;   Variables = All
+    ),
     foldl(numbered_as(Name), Variables, Start, End).
 
 numbered_as(Name, Variable, Number, Next) :- Variable =.. [Name, Number], Next is Number + 1.

@@ -155,6 +155,8 @@ def numbervars(m: Machine, term: Term, start: Integer = 0, end: Term = None) -> 
     End = 2
     """
     unbound = variables(term)
+    if m.attributes and not m.attributes.keys().isdisjoint(unbound):
+        raise type_error("free_of_attvar", term, "take a copy first, with copy_term/3")
     for number, var in enumerate(unbound, start):
         m.unify(var, ("$VAR", number))
     return end is None or m.unify(end, start + len(unbound))

@@ -35,9 +35,9 @@ def test_setarg_works_however_its_name_is_made(prolog):
 
 
 @pytest.mark.parametrize("declaration", ["", ":- dynamic table_of/1.\n"])
-def test_a_large_term_of_the_program_is_refused_and_its_copy_is_not(prolog, declaration):
+def test_the_inside_of_a_large_constant_is_refused_but_not_its_copy(prolog, declaration):
     prolog.consult(f"{declaration}table_of({list(range(50))}).")
-    refused = "table_of([_|Tail]), catch(setarg(1, Tail, x), error(E, context(_, Why)), true)"
+    refused = "table_of(L), L = [_|T], catch(setarg(1, T, x), error(_, context(_, Why)), true)"
     assert "duplicate_term/2" in prolog.all("Why", refused)
     assert prolog.all("X", "table_of(L), duplicate_term(L, D), setarg(1, D, x), D = [X|_]") == "[x]"
     assert prolog.all("X-Y", "table_of([X, Y|_])") == "[0-1]"

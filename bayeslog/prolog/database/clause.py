@@ -2,11 +2,14 @@
 
 import sys
 from collections.abc import Callable, Mapping
-from typing import Any, Final
+from typing import Any, Final, TypeAlias
 
 from bayeslog.prolog.terms.types import Compound, Term, Var
 
 NEVER: Final = sys.maxsize
+
+# A clause as it was written, and the names of its variables.
+Listing: TypeAlias = tuple[Term, Mapping[Var, str]]
 
 
 class Clause:
@@ -36,9 +39,9 @@ class Clause:
         """A new clause with the same content, as an erased one stays erased for its readers."""
         return Clause(self.head, self.body, self.is_ground_fact, self.source)
 
-    @property
-    def variable_names(self) -> Mapping[Var, str]:
-        return {}
+    def as_listed(self) -> Listing | None:
+        """What listing/1 shows, if anything."""
+        return self.as_term(), {}
 
     def as_term(self) -> Term:
         """The clause as it would be written. Copy it before unifying it."""
@@ -47,19 +50,16 @@ class Clause:
 
 
 class WrittenClause(Clause):
-    """A clause that keeps the names that its variables have in the source, for listing/1."""
+    """A clause from a source file, which listing/1 shows with its own names for the variables."""
 
-    __slots__ = ("_names",)
+    __slots__ = ("_listing",)
 
-    def __init__(
-        self, head: Compound, body: Term, source: str | None, names: Mapping[Var, str]
-    ) -> None:
-        super().__init__(head, body, False, source)
-        self._names = names
+    def __init__(self, clause: Clause, listing: Listing | None) -> None:
+        super().__init__(clause.head, clause.body, clause.is_ground_fact, clause.source)
+        self._listing = listing
 
-    @property
-    def variable_names(self) -> Mapping[Var, str]:
-        return self._names
+    def as_listed(self) -> Listing | None:
+        return self._listing
 
     def revived(self) -> Clause:
-        return WrittenClause(self.head, self.body, self.source, self._names)
+        return WrittenClause(self, self._listing)

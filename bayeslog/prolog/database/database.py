@@ -135,7 +135,10 @@ class Database:
         source: str | None = None,
         names: Mapping[str, Var] | None = None,
     ) -> tuple[Module, Clause]:
-        """A copy of a term as a clause, and the module of its head, with the errors of assert/1."""
+        """A copy of a term as a clause, and the module of its head, with the errors of assert/1.
+
+        `names` are those of its variables in the source.
+        """
         renamed: dict[Var, Term] = {}
         module, term = self.strip(copy(term, renamed), module)
         head, body = split_clause(term)
@@ -144,10 +147,11 @@ class Database:
             home, _ = self.strip(term[1], module)
             if body != "true":
                 body = as_body(body) if home is module else (":", module.name, as_body(body))
+        clause = Clause(parts(head), body, not renamed, source)
         if names:
             kept = {renamed[var]: name for name, var in names.items() if var in renamed}
-            return home, WrittenClause(parts(head), body, source, kept)
-        return home, Clause(parts(head), body, not renamed, source)
+            clause = WrittenClause(clause, (clause.as_term(), kept))
+        return home, clause
 
     def assert_clause(self, term: Term, at_front: bool = False) -> tuple[Predicate, Clause]:
         module, clause = self.new_clause(term)

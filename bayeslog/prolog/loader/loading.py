@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.clause import Clause, WrittenClause
 from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.loader.definitions import Definitions
 from bayeslog.prolog.loader.expansion import expand, expands_terms, terms_in
@@ -127,8 +127,9 @@ class Loading:
             return
         # A program that declares `=>` as an operator of its own means it as data.
         elif is_compound(term, "=>", 2) and self._engine.reader.operators.has_defaults("=>"):
-            rule = translate_matching_rule(term)
-            self.definitions.add_matching_rule(*database.new_clause(rule, module, self.source))
+            module, clause = database.new_clause(translate_matching_rule(term), module, self.source)
+            listing = term, {var: name for name, var in (names or {}).items()}
+            self.definitions.add_matching_rule(module, WrittenClause(clause, listing))
         else:
             self.definitions.add(*database.new_clause(term, module, self.source, names))
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from bayeslog.prolog.database.bodies import conjunction_of, unqualified
-from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.clause import Clause, WrittenClause
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.terms.errors import expected
 from bayeslog.prolog.terms.traverse import subterms
@@ -39,4 +39,4 @@ def last_resort(predicate: Predicate, source: str) -> Clause:
         goal = (":", predicate.scope.name, goal)
     formal = ("existence_error", "matching_rule", goal)
     ball = ("error", formal, ("context", predicate.full_indicator, fresh()))
-    return Clause(head, ("throw", ball), False, source)
+    return WrittenClause(Clause(head, ("throw", ball), False, source), listing=None)

@@ -1,6 +1,7 @@
 """Which predicates there are, and what they are like."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Final, NamedTuple
 
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.clauses import Clauses
@@ -9,6 +10,7 @@ from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.library.database.built_ins import is_built_in
 from bayeslog.prolog.library.database.library_clauses import shown_clauses
+from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.flags import is_strict
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.wrappers import try_each
@@ -67,14 +69,26 @@ def predicate_property(m: Machine, head: Term, wanted: Term, *, then: Step) -> S
     N = 1
     """
     qualifier, head = _split(head)
-    name = None if type(wanted) is Var else parts(wanted)[0] if is_callable(wanted) else ""
+    names: Iterable[str] = _PROPERTIES
+    if type(wanted) is not Var:
+        name = wanted[0] if type(wanted) is tuple else wanted
+        names = [name] if name in _PROPERTIES else []
     found = (
-        ("", module.name, general_head(each), value)
+        (module.name, head if type(head) is not Var else general_head(each), name, value)
         for module, each in _predicates_of(m, qualifier, head)
-        for value in _properties(m, module, each, name)
-        if name is None or name == parts(value)[0]
+        for name in names
+        if (value := _PROPERTIES[name](_Subject(m.engine, module, each))) is not False
     )
-    return try_each(m, found, lambda each: m.unify(("", qualifier, head, wanted), each), then)
+
+    def attempt(each: tuple[str, Term, str, Term]) -> bool:
+        module, its_head, name, value = each
+        return (
+            m.unify(wanted, name if value is True else (name, value))
+            and m.unify(qualifier, module)
+            and (its_head is head or m.unify(head, its_head))
+        )
+
+    return try_each(m, found, attempt, then)
 
 
 def _is_current(m: Machine, module: Module, predicate: Predicate) -> bool:
@@ -125,37 +139,54 @@ def general_head(predicate: Predicate) -> Term:
     return (predicate.name, *arguments) if arguments else predicate.name
 
 
-def _properties(
-    m: Machine, module: Module, predicate: Predicate, wanted: str | None
-) -> Iterator[Term]:
-    """Those that take time to work out are left out, unless they have the wanted name."""
-    yield from ("defined", "visible", "dynamic" if predicate.dynamic else "static")
-    database, home = m.engine.database, predicate.scope.name
-    clauses: list[Clause] | Clauses | None = predicate.clauses
-    if predicate.scope is database.library:
-        clauses = shown_clauses(m.engine, module, predicate)
-        if clauses is None or is_built_in(predicate.key):
-            yield from ("built_in", "system")
-        else:
-            home = database.source.module_of(predicate.key)
-    yield "foreign" if clauses is None else "interpreted"
-    yield ("implementation_module", home)
-    if home != module.name:
-        yield ("imported_from", home)
-    if clauses is not None:
-        yield ("number_of_clauses", len(clauses))
-        if wanted in (None, "number_of_rules"):
-            yield ("number_of_rules", sum(each.body != "true" for each in clauses))
-    flags = {
-        "iso": predicate.builtin and predicate.builtin.iso,
-        "exported": predicate.key in module.exports,
-        "tabled": predicate.wrapper,
-        "transparent": predicate.is_transparent or predicate.meta_arguments,
-        "multifile": predicate.multifile,
-        "discontiguous": predicate.discontiguous,
-    }
-    yield from (name for name, holds in flags.items() if holds)
-    if predicate.meta_declaration:
-        yield ("meta_predicate", predicate.meta_declaration)
-    if predicate.source:
-        yield ("file", predicate.source)
+class _Subject(NamedTuple):
+    """A predicate as one module sees it."""
+
+    engine: Engine
+    module: Module
+    predicate: Predicate
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.predicate.scope is self.engine.database.library
+
+    @property
+    def clauses(self) -> list[Clause] | Clauses | None:
+        return shown_clauses(*self) if self.is_bundled else self.predicate.clauses
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.is_bundled and (is_built_in(self.predicate.key) or self.clauses is None)
+
+    @property
+    def home(self) -> str:
+        if self.is_bundled and not self.is_built_in:
+            return self.engine.database.source.module_of(self.predicate.key)
+        return self.predicate.scope.name
+
+
+# Each gives True or False for a property without an argument, and otherwise its value or False.
+_PROPERTIES: Final[dict[str, Callable[[_Subject], Term]]] = {
+    "interpreted": lambda it: it.clauses is not None,
+    "visible": lambda it: True,
+    "built_in": lambda it: it.is_built_in,
+    "system": lambda it: it.is_built_in,
+    "foreign": lambda it: it.clauses is None,
+    "exported": lambda it: it.predicate.key in it.module.exports,
+    "static": lambda it: not it.predicate.dynamic,
+    "dynamic": lambda it: it.predicate.dynamic,
+    "multifile": lambda it: it.predicate.multifile,
+    "discontiguous": lambda it: it.predicate.discontiguous,
+    "tabled": lambda it: bool(it.predicate.wrapper),
+    "imported_from": lambda it: it.home != it.module.name and it.home,
+    "implementation_module": lambda it: it.home,
+    "transparent": lambda it: it.predicate.is_transparent or bool(it.predicate.meta_arguments),
+    "meta_predicate": lambda it: it.predicate.meta_declaration or False,
+    "file": lambda it: it.predicate.source or False,
+    "number_of_clauses": lambda it: (found := it.clauses) is not None and len(found),
+    "number_of_rules": lambda it: (
+        (found := it.clauses) is not None and sum(each.body != "true" for each in found)
+    ),
+    "iso": lambda it: bool(it.predicate.builtin and it.predicate.builtin.iso),
+    "defined": lambda it: True,
+}

@@ -119,5 +119,6 @@ def _list(m: Machine, predicate: Predicate, stream: OutputStream) -> None:
     if declarations := _declarations(predicate):
         stream.write("".join(f":- {word} {name}.\n" for word in declarations) + "\n")
     for clause in predicate.clauses:
-        stream.write(portray_clause(clause.as_term(), operators, clause.variable_names))
+        if listed := clause.as_listed():
+            stream.write(portray_clause(listed[0], operators, listed[1]))
         m.engine.limits.check()

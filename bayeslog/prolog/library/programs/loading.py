@@ -8,6 +8,7 @@ from bayeslog.prolog.library.arguments import Atom, Items, to_atom, to_indicator
 from bayeslog.prolog.library.opening import CODECS
 from bayeslog.prolog.library.options import Options
 from bayeslog.prolog.library.programs.declarations import Specs, to_specs
+from bayeslog.prolog.library.stream_arguments import to_text_input
 from bayeslog.prolog.loader.consult import Loader, Request
 from bayeslog.prolog.loader.imports import Selection, import_library
 from bayeslog.prolog.loader.paths import file_name
@@ -94,7 +95,8 @@ def reexport(m: Machine, files: Specs, imports: Imports = _EVERYTHING) -> None:
 @builtin("load_files(:Files, +Options) is det")
 def load_files(m: Machine, files: Specs, option_list: Term = NIL) -> None:
     """As consult/1. The options are if(true), if(changed), if(not_loaded), if(exists),
-    imports(List), reexport(Bool), encoding(Name), and for a table those that say how to read it.
+    imports(List), reexport(Bool), encoding(Name), stream(Stream) to take the text from there, and
+    for a table those that say how to read it.
 
     ?- load_files(loandata, [if(not_loaded)]), example(1, Class, _).
     Class = approve
@@ -107,7 +109,12 @@ def load_files(m: Machine, files: Specs, option_list: Term = NIL) -> None:
     given = (each for each in to_items(copy(option_list)) if len(each) == 2)
     values = {name: deref(value) for name, value in given}
     for module, file in files:
-        _load(m, file, Request(module, selection, codec, values), condition)
+        request = Request(module, selection, codec, values)
+        if "stream" in options:
+            text, _ = to_text_input(m, options.get("stream")).read_until("")
+            m.engine.part(Loader).consult_text(text, file_name(file), request)
+        else:
+            _load(m, file, request, condition)
 
 
 def _load(m: Machine, spec: Term, request: Request, condition: str) -> None:
@@ -129,7 +136,9 @@ def _load(m: Machine, spec: Term, request: Request, condition: str) -> None:
 def _bundled_library(m: Machine, spec: Term) -> str | None:
     if not is_compound(spec, "library", 1):
         return None
-    name = file_name(spec[1]).removesuffix(".pl").replace("/", "_")
+    # SWI-Prolog keeps clpfd in the folder clp, and kept dcg/basics as http/dcg_basics.
+    name = file_name(spec[1]).removesuffix(".pl").removeprefix("clp/").removeprefix("http/")
+    name = name.replace("/", "_")
     return name if m.engine.database.source.has_module(name) else None
 
 

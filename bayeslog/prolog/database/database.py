@@ -114,7 +114,9 @@ class Database:
     def changeable(self, key: Indicator, module: Module | None = None) -> Predicate:
         """The predicate for assert or retract to change: a dynamic one, or a new one made so."""
         module = module or self.user
-        predicate = module.owned.get(key) or module.local(key) or self.own(key, module)
+        predicate = (
+            module.owned.get(key) or module.local(key) or self.own(key, module.provider(key))
+        )
         if not predicate.defined:
             self.make_dynamic(predicate)
         elif not (predicate.dynamic or predicate.holds_data):

@@ -83,24 +83,34 @@ class Module(Scope):
             predicate = Relay(predicate, self)
         elif predicate.is_transparent and predicate.scope is not self and not predicate.dynamic:
             predicate = _Visit(predicate.scope, self).twin_of(predicate)
+        elif (
+            predicate.dynamic
+            and predicate is not self.local(key)
+            and predicate.scope.name != "system"
+        ):
+            predicate = _Inherited(predicate, self)
         self[key] = predicate
         return predicate
 
     def find(self, key: Indicator) -> Predicate:
         """The predicate that this name means here, which may not be defined."""
-        return self.visible(key) or self.placeholder(key)
+        return self.visible(key) or self.provider(key).placeholder(key)
 
     def visible(self, key: Indicator) -> Predicate | None:
         return self.local(key) or (self.parent.visible(key) if self.parent else None)
 
     def local(self, key: Indicator) -> Predicate | None:
         """Its own or imported predicate."""
+        return self.provider(key).owned.get(key)
+
+    def provider(self, key: Indicator) -> "Module":
+        """The module that this name is imported from in the end, or else this one."""
         module, passed = self, set()
         # Two modules may export a name to each other without either defining it.
         while key not in module.owned and key in module.imports and module.name not in passed:
             passed.add(module.name)
             module = module.imports[key].module
-        return module.owned.get(key)
+        return module
 
     def placeholder(self, key: Indicator) -> Predicate:
         """The predicate that is, or would be, its own. Compiled code may already call it."""
@@ -174,6 +184,30 @@ class _Visit(Scope):
         twin.clauses.replace(predicate.clauses)
         twin.defined, twin.is_transparent = predicate.defined, True
         return twin
+
+
+class _Inherited(Predicate):
+    """Calls a parent's dynamic predicate, and imports it, as SWI-Prolog does.
+
+    From then on the module's assert and retract change that predicate, and not one of its own.
+    """
+
+    __slots__ = ("_heir", "_target")
+
+    def __init__(self, target: Predicate, heir: Module) -> None:
+        self._target, self._heir = target, heir
+        super().__init__(target.name, target.arity, target.scope)
+        self.clauses, self.defined, self.dynamic = target.clauses, True, True
+
+    def unlink(self) -> None:
+        self.entry = self._enter
+
+    def _enter(self, step: Compound, m: Any) -> Compound | None:
+        heir, key = self._heir, self.key
+        if key not in heir.imports and key not in heir.owned:
+            owner = m.engine.database.module(self.scope.name)
+            heir.imports[key], heir[key] = Import(owner, is_explicit=False), self._target
+        return self._target.entry(step, m)
 
 
 class Relay(Predicate):

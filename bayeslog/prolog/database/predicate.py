@@ -124,6 +124,8 @@ class Scope(dict[Indicator, Predicate]):
         super().__init__()
         self.name = name
         self.link = link
+        # The value of the flag `unknown`, if the module has set its own.
+        self.unknown: str | None = None
 
     def __bool__(self) -> bool:
         """True even before anything has been looked up in it."""

@@ -120,9 +120,9 @@ class Loader:
         for loading in self.active:
             loading.definitions.build_on(str(path))
 
-    def consult_text(self, text: str, source: str) -> None:
+    def consult_text(self, text: str, source: str, request: Request | None = None) -> None:
         """Load a program that has no file. It replaces any earlier one of the same `source`."""
-        self._load_text(text, source, Request(self._engine.database.user))
+        self._load_text(text, source, request or Request(self._engine.database.user))
 
     def consult_user(self) -> None:
         """Take clauses from standard input. Each time is a source of its own, so others stay."""

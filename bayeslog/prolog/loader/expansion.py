@@ -42,15 +42,15 @@ _GOAL_ARGUMENTS: Final[dict[Indicator, tuple[int, ...]]] = {
 }
 
 
-def expand(engine: Engine, module: Module, term: Term) -> Term:
+def expand(engine: Engine, module: Module, term: Term, is_stored: bool = True) -> Term:
     """A clause or directive of this module, or a list of them."""
     for owner in _defining(module, _TERM_EXPANSION):
         results = [_rewritten(engine, owner, _TERM_EXPANSION, each) for each in terms_in(term)]
         flat = [each for result in results for each in terms_in(result)]
         term = make_list(flat) if _is_list(term) or any(map(_is_list, results)) else results[0]
     if _is_list(term):
-        return make_list([_translated(engine, module, each) for each in terms_in(term)])
-    return _translated(engine, module, term)
+        return make_list([_translated(engine, module, each, is_stored) for each in terms_in(term)])
+    return _translated(engine, module, term, is_stored)
 
 
 def expands_terms(module: Module) -> bool:
@@ -112,9 +112,9 @@ def _rewritten(engine: Engine, owner: Module, hook: Indicator, term: Term) -> Te
     return term
 
 
-def _translated(engine: Engine, module: Module, term: Term) -> Term:
+def _translated(engine: Engine, module: Module, term: Term, is_stored: bool) -> Term:
     if is_compound(term, "-->", 2):
-        term = translate_rule(term)
+        term = translate_rule(term, is_stored)
     if type(term) is tuple and term[0] in (":-", "?-", "=>") and len(term) <= 3:
         return (*term[:-1], expand_goal(engine, module, term[-1]))
     return term

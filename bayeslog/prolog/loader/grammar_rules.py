@@ -18,8 +18,11 @@ from bayeslog.prolog.terms.types import (
 )
 
 
-def translate_rule(rule: Term) -> Term:
-    """The clause for a dereferenced `Head --> Body` or `Head, Pushback --> Body`."""
+def translate_rule(rule: Term, is_stored: bool = True) -> Term:
+    """The clause for a dereferenced `Head --> Body` or `Head, Pushback --> Body`.
+
+    If it is to be stored, its leading terminals go in the head, where they tell the clauses apart.
+    """
     head, body = deref(rule[1]), rule[2]
     before: Term = fresh()
     after = fresh()
@@ -33,8 +36,7 @@ def translate_rule(rule: Term) -> Term:
         raise expected("callable", head)
     if head == NIL or is_compound(head, CONS, 2):
         raise permission_error("define", "dcg_nonterminal", head)
-    match goal:
-        # Leading terminals go in the head, where they tell the clauses apart.
+    match goal if is_stored else None:
         case ("=", first, tuple() as terminals) if first is before:
             return with_arguments(head, (terminals, after))
         case (",", ("=", first, tuple() as terminals), rest) if first is before:

@@ -22,7 +22,7 @@ from bayeslog.prolog.terms.types import CONS, Compound, Term, Var, is_compound
 _MOST_ERRORS_SHOWN = 20
 # Making `mode` an operator for this would change how everyone else's `mode=fast` is written.
 _OLD_MODE_DECLARATION = r"\s*:-\s*mode\s"
-_MODULE_FLAGS = ("double_quotes", "back_quotes")
+_QUOTING_FLAGS = ("double_quotes", "back_quotes")
 _NOT_PLAIN_FACTS = frozenset({":-", "?-", "-->", "=>", ":", CONS, "term_expansion"})
 
 
@@ -94,13 +94,18 @@ class Loading:
     def become(self, module: Module) -> None:
         """Load the rest into a module, which starts with the usual flags and keeps its own."""
         flags, defaults = self._engine.flags, default_flags()
-        self._outer_flags = self._outer_flags or {name: flags[name] for name in _MODULE_FLAGS}
-        flags.update({name: defaults[name] for name in _MODULE_FLAGS})
+        self._outer_flags = self._outer_flags or {
+            name: flags[name] for name in (*_QUOTING_FLAGS, "unknown")
+        }
+        flags.update({name: defaults[name] for name in _QUOTING_FLAGS})
         self.declared = module
         self._current.enter(module)
 
     def restore_flags(self) -> None:
-        self._engine.flags.update(self._outer_flags)
+        flags = self._engine.flags
+        if self.declared and flags["unknown"] != self._outer_flags["unknown"]:
+            self.declared.unknown = flags["unknown"]
+        flags.update(self._outer_flags)
 
     def report(self, place: str, error: PrologError) -> None:
         self._fail(f"{place}: {describe(self._engine, error.ball)}", error.ball)

@@ -150,7 +150,12 @@ def _problem(engine: Engine, formal: Term) -> tuple[str, str]:
             given = "an unbound variable" if type(found) is Var else show(engine, found)
             return f"{words(error)}: expected {wanted}, but found {given}", ""
         case ("existence_error", "procedure", found) if key := _indicator(found):
-            return f"unknown predicate {indicator_text(*key)}", advice_on_unknown(engine, key)
+            module = deref(found[1]) if is_compound(found, ":", 2) else "user"
+            prefix = "" if module == "user" else f"{show(engine, module)}:"
+            advice = advice_on_unknown(engine, key, module)
+            return f"unknown predicate {prefix}{indicator_text(*key)}", advice
+        case ("existence_error", "matching_rule", goal):
+            return f"no => rule matches {show(engine, goal)}", ""
         case ("existence_error", "source_sink", ("library", name)):
             return f"library({show(engine, name)}) is missing", ""
         case ("existence_error", "source_sink", found):

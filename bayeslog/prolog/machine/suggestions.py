@@ -1,10 +1,13 @@
 """What someone who calls an unknown predicate probably meant, or still has to do."""
 
+from pathlib import PurePath
 from typing import Final
 
 from bayeslog.prolog.database.declarations import Indicator
+from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.machine.engine import Engine
-from bayeslog.prolog.syntax.quoting import indicator_text
+from bayeslog.prolog.syntax.quoting import indicator_text, quote_atom
+from bayeslog.prolog.terms.types import Term
 
 _MOST_SUGGESTED: Final = 3
 _LONGEST_NAME: Final = 100
@@ -43,13 +46,17 @@ _NOT_INCLUDED: Final = {
 }
 
 
-def advice_on_unknown(engine: Engine, key: Indicator) -> str:
+def advice_on_unknown(engine: Engine, key: Indicator, module_name: Term = "user") -> str:
     from difflib import get_close_matches
 
     name, arity = key
     system = engine.database.library
+    module = engine.database.modules.get(module_name, engine.database.user)
+    if advice := _advice_on_other_modules(engine, key, module):
+        return advice
     hidden = {each for each in system.library.exported() if system.missing_import(each)}
-    visible = sorted(engine.database.visible() - (hidden - {*engine.database.user.owned}) - {key})
+    local = {each.key for one in (module, engine.database.user) for each in one.predicates()}
+    visible = sorted((engine.database.visible() - hidden | local) - {key})
     own = {predicate.name for predicate in engine.database.own_predicates()}
     if name not in own:
         if cause := _KNOWN_CAUSES.get(key) or engine.hooks.advice_on_unknown.get(key):
@@ -71,6 +78,19 @@ def advice_on_unknown(engine: Engine, key: Indicator) -> str:
     if likeliest:
         return f"did you mean {_listed(likeliest[:_MOST_SUGGESTED], 'or')}?"
     return "load the file that defines it, or add clauses with assert/1 or [user]."
+
+
+def _advice_on_other_modules(engine: Engine, key: Indicator, caller: Module) -> str | None:
+    for predicate in engine.database.own_predicates():
+        owner = engine.database.modules[predicate.scope.name]
+        if predicate.key != key or caller.inherits_from(owner):
+            continue
+        if key in owner.exports and owner.source:
+            file = quote_atom(PurePath(owner.source).stem)
+            return f"the module {owner.name} exports it, so add :- use_module({file})."
+        call = f"{quote_atom(owner.name)}:{quote_atom(key[0])}{'(...)' * bool(key[1])}"
+        return f"it is private to the module {owner.name}, so export it or call {call}"
+    return None
 
 
 def _listed(keys: list[Indicator], conjunction: str) -> str:

@@ -31,15 +31,15 @@ def write(**files):
         (":- use_module(b).", "b.pl: missing/0 is exported, but has no clauses"),
         (":- x:ensure_loaded(plain), y:ensure_loaded(plain).", "loaded into the module x already"),
         (":- use_module(a), helper(_).", "it is private to the module a"),
-        (":- use_module(a), a:helpr(_).", "unknown predicate a:helpr/1; did you mean helper/1?"),
+        (":- use_module(a), a:helpr(_).", "unknown predicate a:helpr/1; did you mean helper/1"),
         (":- x:use_module(a), f(_).", "the module a exports it, so add :- use_module("),
         (":- meta_predicate f(goal).", "expected a meta argument specifier"),
         (":- consult(data(iris)).", "no folder that file_search_path/2 gives for data has it"),
         (":- assertz(p(0)).\np(1).", "this replaces the clauses of p/1 that were asserted"),
         ("p(a) => true.\n:- p(b).", "no => rule matches p(b)"),
         ("goal_expansion(p(X), p(s(X))).\nq :- p(0).", "goes on rewriting its own results"),
-        (":- thread_create(true, _, []).", "bayeslog has no threads"),
-        (":- get_dict(a, _, _).", "bayeslog has no dicts"),
+        (":- thread_create(true, _, []).", "it needs threads, which bayeslog does not have"),
+        (":- get_dict(a, _, _).", "it needs dicts, which bayeslog does not have"),
     ],
 )
 def test_mistakes_are_explained(prolog, program, message):
@@ -67,7 +67,9 @@ def test_the_flag_unknown_belongs_to_a_module(prolog):
 
 def test_the_prompt_can_move_into_a_module(prolog):
     toplevel = Toplevel(prolog.consult("a:secret.").engine)
-    assert toplevel.run("module(a)") is toplevel.run("secret") is toplevel.run("module(user)") is True
+    assert (
+        toplevel.run("module(a)") is toplevel.run("secret") is toplevel.run("module(user)") is True
+    )
     assert toplevel.run("secret") is not True
 
 

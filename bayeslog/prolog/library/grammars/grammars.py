@@ -34,7 +34,7 @@ def dcg_translate_rule(m: Machine, rule: Term, clause: Term) -> bool:
     ?- dcg_translate_rule((hi --> [hello]), _Clause), assertz(_Clause), phrase(hi, Words).
     Words = [hello]
     """
-    return is_compound(rule, "-->", 2) and m.unify(clause, translate_rule(rule))
+    return is_compound(rule, "-->", 2) and m.unify(clause, translate_rule(rule, is_stored=False))
 
 
 @builtin("expand_term(+Term, -Expanded) is det")
@@ -44,7 +44,9 @@ def expand_term(m: Machine, term: Term, expanded: Term) -> bool:
     ?- expand_term(likes(ann, tea), Clause).
     Clause = likes(ann, tea)
     """
-    return m.unify(expanded, expand(m.engine, m.engine.part(SourceModule).module, term))
+    return m.unify(
+        expanded, expand(m.engine, m.engine.part(SourceModule).module, term, is_stored=False)
+    )
 
 
 @builtin("expand_goal(+Goal, -Expanded) is det")

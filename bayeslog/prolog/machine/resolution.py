@@ -49,9 +49,10 @@ def link(predicate: Predicate, step: Step, m: Machine) -> Step | None:
 
 def _call_unknown(predicate: Predicate, m: Machine) -> None:
     error = existence_error("procedure", predicate.full_indicator)
-    if m.engine.flags["unknown"] == "error":
+    unknown = predicate.scope.unknown or m.engine.flags["unknown"]
+    if unknown == "error":
         raise error
-    if m.engine.flags["unknown"] == "warning":
+    if unknown == "warning":
         m.engine.warn(f"unknown predicate {predicate.name}/{predicate.arity}")
 
 

@@ -40,14 +40,14 @@ class Doubt(InputError):
     def __str__(self) -> str:
         return self.advice("Add", as_flag)
 
-    def advice(self, verb: str, spell: Spell) -> str:
-        """The cause, and a line to copy for each choice."""
-        lines = (f"  {line}" for line in self.lines(spell))
+    def advice(self, verb: str, spell: Spell, remark: str = "") -> str:
+        """The cause, and a line to copy for each choice, whose meaning follows a `remark` sign."""
+        lines = (f"  {line}" for line in self.lines(spell, remark))
         return "\n".join([f"{self.cause}. {verb} one of these:", *lines])
 
-    def lines(self, spell: Spell) -> list[str]:
+    def lines(self, spell: Spell, remark: str = "") -> list[str]:
         width = max(len(spell(choice)) for choice in self.choices)
-        return [f"{spell(choice):<{width}}   {choice.meaning}" for choice in self.choices]
+        return [f"{spell(choice):<{width}}   {remark}{choice.meaning}" for choice in self.choices]
 
 
 class Questioner:

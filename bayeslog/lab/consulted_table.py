@@ -30,10 +30,12 @@ def read_table(engine: Engine, name: str, given: Mapping[str, Term]) -> DataFile
 
     try:
         data = load_dataset(
-            name, _read_options(given, questioner if keyboard.is_terminal else None)
+            name, _read_options(given, questioner if keyboard.is_attended else None)
         )
     except Doubt as doubt:
-        advice = doubt.advice("Type", lambda choice: goal([*questioner.answers, choice]))
+        advice = doubt.advice(
+            "Type", lambda choice: goal([*questioner.answers, choice]), remark="% "
+        )
         raise error("unusable_data", advice) from doubt
     except InputError as failure:
         flag = _FLAG.search(str(failure))

@@ -68,6 +68,13 @@ def test_consulting_asks_at_a_terminal(run):
     assert "load_files('birds.csv', [class(sex)])." in said
 
 
+def test_a_recorded_answer_replays(run, monkeypatch):
+    monkeypatch.setattr("bayeslog.frontends.repl.prompt.run_prompt", lambda toplevel: 0)
+    run("birds.csv", "--record", "r.txt", typed="2\n")
+    assert "|: 2" in Path("r.txt").read_text()
+    assert run("replay", "--check", "r.txt")[0] == 0
+
+
 def test_load_files_takes_the_options_of_the_commands(run):
     Path("odd.csv").write_bytes("да:1,5:x:-\nнет:2,5:y:u\n".encode("koi8-r"))  # noqa: RUF001
     options = "separator(:), header(false), class(1), ignore([3]), missing(-), encoding(koi8_r)"

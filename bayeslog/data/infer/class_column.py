@@ -46,24 +46,31 @@ class ClassChooser:
 
     def choose(self, options: ReadOptions) -> int:
         self._refuse_overflow()
-        last, is_able = self.last, self._is_able(self.last)
-        named, rivals = self._called(names.ONLY_A_CLASS), self._called(names.OUTCOME)
-        if last in (named or self._called(names.CLASS) + rivals):
+        first, last = self.first, self.last
+        sure, plain = self._called(names.ONLY_A_CLASS), self._called(names.CLASS)
+        verdicts, outcomes = self._called(names.VERDICT), self._called(names.OUTCOME)
+        if last in (sure or plain + verdicts + outcomes):
             return last
-        if self._is_able(self.first) and names.suggests_class(self.names[self.first]):
-            rivals.insert(0, self.first)
-        elif not named and is_able and names.suggests_class(self.names[last]):
+        if self._suggests_class(first):
+            outcomes.insert(0, first)
+        elif not sure and self._suggests_class(last):
             return last
+        if self.grid.exact and self._is_able(last) and last in self.grid.declared:
+            # Weka takes the last attribute, so another needs a plain name even to raise a doubt.
+            named = sure or plain
+            return self._ask_about(named, options) if named else last
         if "x" in map(str.lower, self.names):  # Then y is a coordinate.
-            rivals = [place for place in rivals if self.names[place].lower() != "y"]
-        named = named or self._called(names.CLASS)
-        if len(named) == 1 and not self._is_contested(named[0], rivals):
+            outcomes = [place for place in outcomes if self.names[place].lower() != "y"]
+        named = sure or plain or verdicts
+        # In the middle, a `class` may be a seat's or a pupil's, and a `diagnosis` a given fact.
+        last_has_claim = self._is_able(last) and (
+            not plain or names.KIND.occur_in(self.names[last])
+        )
+        if len(named) == 1 and (sure or named == [first] or not (outcomes or last_has_claim)):
             return named[0]
-        if is_able and not named and last in self.grid.declared:  # As Weka takes it.
-            return last
-        if claims := [place for place in named + rivals if place != last]:
-            return self._ask(f"{self.names[claims[0]]} is named like one", claims, options)
-        objection = self._objection()
+        if claims := [place for place in named + outcomes if place != last]:
+            return self._ask_about(claims, options)
+        objection = self._objection(options)
         return last if objection is None else self._ask(objection, [], options)
 
     def _refuse_overflow(self) -> None:
@@ -91,17 +98,10 @@ class ClassChooser:
     def _called(self, family: names.Names) -> list[int]:
         return [p for p in self.used if family.match(self.names[p]) and self._is_able(p)]
 
-    def _is_contested(self, place: int, rivals: list[int]) -> bool:
-        """A `class` may be a seat's or a pupil's, so it must be first or have no rival."""
-        if self.last in self.grid.declared and isinstance(self.columns[self.last], Nominal):
-            return not names.ONLY_A_CLASS.match(self.names[place]) or self.grid.exact
-        if place == self.first or names.ONLY_A_CLASS.match(self.names[place]):
-            return False
-        return bool(rivals) or (
-            names.KIND.occur_in(self.names[self.last]) and self._is_able(self.last)
-        )
+    def _suggests_class(self, place: int) -> bool:
+        return names.suggests_class(self.names[place]) and self._is_able(place)
 
-    def _objection(self) -> str | None:
+    def _objection(self, options: ReadOptions) -> str | None:
         """What speaks against the last column, when no other is named like an outcome."""
         column, name = self.columns[self.last], self.names[self.last]
         is_number, has_names = numbers_in(column) is not None, any(self.grid.names)
@@ -115,8 +115,8 @@ class ClassChooser:
             return f"the last, {name}, is named like an attribute"
         if is_number and self._is_count(as_nominal(column), has_names):
             return f"the last, {name}, may be a count"
-        if not has_names and len(self.columns) - 1 not in self.used:
-            return "there is no header, and the last column is left out"
+        if not (has_names or options.ignore) and len(self.columns) - 1 not in self.used:
+            return "there is no header, and the rows end in an ID"
         is_attribute = names.is_attribute(self.names[self.first])
         if self.first != self.last and self._is_able(self.first) and not is_attribute:
             return self._claim_of_first(as_nominal(column), has_names)
@@ -143,6 +143,7 @@ class ClassChooser:
             return None
 
         def alike(column: Nominal) -> int:
+            """How many columns between the ends have the same values."""
             values = set(column.values)
             return sum(isinstance(c, Nominal) and set(c.values) == values for c in between)
 
@@ -159,6 +160,9 @@ class ClassChooser:
         if len(first.values) == runs[0] > 1 and min(runs[1:]) > max(len(self.grid) // 8, 10):
             return "there is no header, and the rows are sorted by the first column"
         return None
+
+    def _ask_about(self, claims: list[int], options: ReadOptions) -> int:
+        return self._ask(f"{self.names[claims[0]]} is named like one", claims, options)
 
     def _ask(self, reason: str, claims: list[int], options: ReadOptions) -> int:
         able = {p: as_nominal(self.columns[p]) for p in self.used if self._is_able(p)}

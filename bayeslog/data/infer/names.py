@@ -23,7 +23,9 @@ class Names:
 
 
 ONLY_A_CLASS = Names("target classlabel survived play(tennis|golf|ball)?")
-CLASS = Names("class(es|name)? clase classe klasse label outcome decision diagnosis")
+CLASS = Names("class(es|name)? clase classe klasse label")
+# The class, if it is at an end or the last column cannot be.
+VERDICT = Names("outcome decision diagnosis")
 # Seldom an attribute, wherever the column stands.
 OUTCOME = Names("""species default(ed)? churn(ed)? attrition(flag)? exited (is)?fraud (is)?spam y
     purchased? approved admit(ted)? response result survival died death quality satisfaction left
@@ -38,11 +40,11 @@ REMARKS = Names("remarks? comments? notes")
 
 
 def is_class_name(name: str) -> bool:
-    return ONLY_A_CLASS.match(name) or CLASS.match(name)
+    return ONLY_A_CLASS.match(name) or CLASS.match(name) or VERDICT.match(name)
 
 
 def suggests_class(name: str) -> bool:
-    return any(names.occur_in(name) for names in (ONLY_A_CLASS, CLASS, OUTCOME, CONDITION))
+    return any(names.occur_in(name) for names in (ONLY_A_CLASS, CLASS, VERDICT, OUTCOME, CONDITION))
 
 
 def is_attribute(name: str) -> bool:
@@ -52,6 +54,5 @@ def is_attribute(name: str) -> bool:
 
 def is_familiar(name: str) -> bool:
     """Whether a word is much more often the name of a column than a value."""
-    return is_attribute(name) or any(
-        names.match(name) for names in (ONLY_A_CLASS, CLASS, OUTCOME, KIND, REMARKS)
-    )
+    families = OUTCOME, KIND, REMARKS
+    return is_class_name(name) or is_attribute(name) or any(each.match(name) for each in families)

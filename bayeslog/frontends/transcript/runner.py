@@ -136,6 +136,7 @@ class _Typist:
 
     def __init__(self, lines: Sequence[str], output: OutputStream) -> None:
         self._lines = iter(lines)
+        self.is_attended = bool(lines)
         self._output = output
 
     def readline(self) -> str:

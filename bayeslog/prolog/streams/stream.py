@@ -47,6 +47,11 @@ class Stream:
     def is_terminal(self) -> bool:
         return bool(getattr(self._actual_file(), "isatty", bool)())
 
+    @property
+    def is_attended(self) -> bool:
+        """Whether a question would be answered: by a person, or by a transcript's typed lines."""
+        return self.is_terminal or getattr(self._actual_file(), "is_attended", False)
+
     def position(self) -> Position:
         raise NotImplementedError
 

@@ -83,6 +83,7 @@ def test_without_a_header_it_is_the_last(load, shape):
         ("id:id Personal_Loan:bit Online:bit CreditCard:bit", "Personal_Loan"),
         ("HeartDisease:yn BMI:real SkinCancer:yn", "HeartDisease"),
         ("satisfaction:pair Class:word delay:real", "Class"),
+        ("pulse:real outcome:word lesion:yn", "outcome"),
         ("student:yn balance:real income:real", "student"),
         ("glyph:many wide:six edges:count", "glyph"),
         ("tilt:word a:six b:six c:six", "tilt"),
@@ -115,5 +116,6 @@ def test_the_last_nominal_attribute_of_an_arff_file_yields_only_to_a_class_name(
     def arff(name):
         return f"@attribute {name} {{a,b}}\n@attribute sex {{m,f}}\n@data\na,m\nb,f\n"
 
-    assert load(arff("species"), "data.arff").table.target.name == "sex"
+    for name in "species", "outcome":
+        assert load(arff(name), "data.arff").table.target.name == "sex"
     assert load.choices(arff("class"), "data.arff") == ["--class class", "--class sex"]

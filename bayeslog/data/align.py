@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayeslog.data.columns import as_nominal, coded, respelled
+from bayeslog.data.columns import as_nominal, coded, respelled, without_points
 from bayeslog.data.dataset import MISSING, Column, Dataset, Nominal, Numeric
 from bayeslog.data.grid import Grid, NameIndex
 from bayeslog.data.infer.ids import is_id
@@ -88,7 +88,7 @@ def align(grid: Grid, training: Reading, options: ReadOptions) -> Reading:
     ids = [p for p in spare if grid.columns[p].name in label_names or is_id(grid, p)]
     if unused := [grid.columns[p].name or f"col{p + 1}" for p in spare if p not in ids]:
         notes.append(f"ignored {listed(unused)}")
-    labels = (*grid.labels, *(grid.columns[place] for place in ids))
+    labels = (*grid.labels, *(without_points(grid.columns[place]) for place in ids))
     table = Dataset(tuple(attributes), as_nominal(target))
     return replace(training, table=table, labels=labels, notes=tuple(notes))
 

@@ -1,5 +1,6 @@
 """Building and reshaping coded columns."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain, count, islice
@@ -9,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayeslog.data.dataset import MISSING, Column, Nominal, Numeric
+
+_PRINTED_WHOLE = re.compile(r"-?[0-9]+[.,]0")
 
 
 def code_type(values: int) -> np.dtype[np.signedinteger]:
@@ -30,6 +33,13 @@ def respelled(column: Nominal, words: Sequence[str | None], first: Sequence[str]
         return column
     new = coded(column.name, [*words, None], first)
     return Nominal(column.name, new.values, new.codes[column.codes])
+
+
+def without_points(column: Column) -> Column:
+    """Codes and IDs that a program printed as `3.0` are spelled `3`."""
+    if isinstance(column, Nominal) and all(map(_PRINTED_WHOLE.fullmatch, column.values)):
+        return respelled(column, [value[:-2] for value in column.values])
+    return column
 
 
 def joined(parts: Sequence[Nominal]) -> Nominal:

@@ -65,6 +65,7 @@ def test_na_in_new_rows_means_what_it_does_in_the_training_rows(load, like):
 
 def test_new_rows_keep_their_ids(like):
     assert list(like("Sky,temp,id\nwet,1,x7\n").row_labels) == ["x7"]
+    assert list(like("Sky,temp,id\nwet,1,7.0\n").row_labels) == ["7"]
 
 
 def test_a_class_in_front_stays_in_front(load, like):

@@ -191,7 +191,7 @@ class _Body:
         for record in records(self.data, self.layout.separator, self.source, start):
             if record.start >= end:
                 return rows, record.start
-            if self.layout.is_ragged:
+            if self.layout.is_ragged and not record.is_comment:
                 record.cells.extend([""] * (width - len(record.cells)))
             if record.stray_quote or not record.fits(width):
                 if self._is_footer(record):

@@ -1,12 +1,11 @@
 """Giving each column of a grid its role: the class, an attribute, or the rows' names."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bayeslog.data.columns import as_nominal, is_known, respelled
+from bayeslog.data.columns import as_nominal, is_known, without_points
 from bayeslog.data.dataset import Column, Dataset, Nominal, Numeric
 from bayeslog.data.doubt import as_argument
 from bayeslog.data.grid import Grid, find_columns
@@ -19,7 +18,6 @@ from bayeslog.data.words import counted, listed
 from bayeslog.files import InputError
 
 ROWS_TO_REPEAT = 15
-_PRINTED_WHOLE = re.compile(r"-?[0-9]+[.,]0")
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +86,7 @@ def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
         if place in grid.declared:
             return column if isinstance(column, Numeric) else to_nominal(grid, column, options)
         guess = guess_kind(grid, column, options)
-        return guess if place == target else _without_points(guess)
+        return guess if place == target else without_points(guess)
 
     attributes = tuple(typed(place) for place in used if place != target)
     classes = _as_classes(grid, columns[target], typed(target), options)
@@ -100,7 +98,7 @@ def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
         notes.append(f"dropped ID column {listed(names[place] for place in ids)}")
     if ignored - {target}:
         notes.append(f"ignored {listed(names[place] for place in sorted(ignored - {target}))}")
-    own = (replace(_without_points(columns[p]), name=_label_name(grid, names, p)) for p in ids)
+    own = (replace(without_points(columns[p]), name=_label_name(grid, names, p)) for p in ids)
     labels = (*grid.labels, *own)
     named = any(grid.names) and not options.names
     return Reading(table, labels, (*notes, *_remarks(grid, table)), tuple(names), named, grid.keys)
@@ -133,13 +131,6 @@ def _as_classes(grid: Grid, column: Column, typed: Column, options: ReadOptions)
         f"is one of {len(words.values):,} measurements, which cannot be classes; choose the class "
         f"column with --class, or use --nominal {as_argument(column.name)}",
     )
-
-
-def _without_points(column: Column) -> Column:
-    """Codes and IDs that a program printed as `3.0` are spelled `3`."""
-    if isinstance(column, Nominal) and all(map(_PRINTED_WHOLE.fullmatch, column.values)):
-        return respelled(column, [value[:-2] for value in column.values])
-    return column
 
 
 def _label_name(grid: Grid, names: list[str], place: int) -> str:

@@ -31,7 +31,7 @@ def test_options_override_the_header(load):
 
 
 def test_rows_may_leave_out_their_last_cells(load):
-    content = "k\ta\tb\nd\td\td\nclass\np\tx\nq\ty\tz\n"
+    content = "k\ta\tb\nd\td\td\nclass\np\tx\nq\ty\tz\n# the end\n"
     assert load.columns(content, "data.tab") == {"a": ["x", "y"], "b": [None, "z"], "k": ["p", "q"]}
 
 

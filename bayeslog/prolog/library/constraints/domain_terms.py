@@ -3,8 +3,8 @@
 from typing import Annotated, TypeAlias
 
 from bayeslog.prolog.database.declarations import builtin
-from bayeslog.prolog.library.arguments import Items, to_integer
-from bayeslog.prolog.library.constraints.posting import Posting, solver_variable
+from bayeslog.prolog.library.arguments import Items, to_integer, to_items
+from bayeslog.prolog.library.constraints.posting import Posting, has_bounds_library, solver_variable
 from bayeslog.prolog.machine.limits import BYTES_PER_CELL
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.solver import domains
@@ -66,7 +66,8 @@ def in_domain(m: Machine, x: Term, domain: DomainTerm, *, then: Step) -> Step | 
     """
     if type(x) is int:
         return then if domains.contains(domain, x) else None
-    return all_in_domain(m, [x], domain, then=then)
+    xs = to_items(x) if type(x) is not Var and has_bounds_library(m) else [x]
+    return all_in_domain(m, xs, domain, then=then)
 
 
 @builtin("ins(+Xs, +Domain) is semidet")

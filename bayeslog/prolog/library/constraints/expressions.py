@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable
 from typing import Final, TypeAlias
 
-from bayeslog.prolog.library.constraints.posting import Posting
+from bayeslog.prolog.library.constraints.posting import Posting, has_bounds_library
 from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.domains import BOOLEAN, SUP
 from bayeslog.prolog.solver.linear import Relation, linear
@@ -144,6 +144,8 @@ class Model(Posting):
 
     def _application(self, term: Compound) -> tuple[Terms, int]:
         name, *arguments = term
+        if name == "/" and has_bounds_library(self.m):
+            name = "//"
         if (function := FUNCTIONS.get((name, len(arguments)))) is None:
             raise _not_an_expression(term)
         sums = [self._sum(argument) for argument in arguments]

@@ -25,6 +25,11 @@ def solver_variable(m: Machine, term: Term) -> Variable | None:
     return attribute.variable if attribute else None
 
 
+def has_bounds_library(m: Machine) -> bool:
+    """Programs for library(bounds) write `/` for `//`, and `in` for `ins`."""
+    return "bounds" in m.engine.database.library.libraries
+
+
 class Round(Store):
     """A store that backtracking undoes, and whose results become bindings."""
 

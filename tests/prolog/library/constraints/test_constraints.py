@@ -154,6 +154,6 @@ def test_a_program_without_the_import_is_told_of_it(prolog, query):
     assert prolog.succeeds(query)
 
 
-def test_the_older_library_has_its_own_connectives(prolog):
+def test_the_older_library_has_its_own_spellings(prolog):
     prolog.consult(":- use_module(library(bounds)).")
-    assert prolog.all("B-Y", "X in 1..3, B #<=> X #< 5, B #=> Y #= 2") == "[1-2]"
+    assert prolog.all("B-Y", "[X,Y] in 1..3, B #<=> X #< 5, B #=> Y #= 5/2") == "[1-2]"

@@ -11,6 +11,7 @@ from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.unify import Undo
 
 INFERENCE_LIMIT_EXCEEDED: Final = "inference_limit_exceeded"
 
@@ -23,7 +24,27 @@ _FREE: Final = frozenset(
 @dataclass
 class DepthLimit:
     limit: int
+    # How many calls are running, and the most that have been.
+    depth: int
     deepest: int = 0
+
+
+class _DepthChange(Undo):
+    """Making one changes the depth, and backtracking changes it back."""
+
+    __slots__ = ("_before", "_levels")
+
+    def __init__(self, levels: DepthLimit, depth: int) -> None:
+        self._levels, self._before, levels.depth = levels, levels.depth, depth
+
+    def run(self) -> None:
+        self._levels.depth = self._before
+
+
+def _return_to_depth(step: Step, m: Machine) -> Step:
+    _, levels, depth, then = step
+    m.trail.append(_DepthChange(levels, depth))
+    return then  # type: ignore[no-any-return]
 
 
 @dataclass
@@ -33,11 +54,10 @@ class InferenceLimit:
 
 
 class Bounds(NamedTuple):
-    """The limits that hold for the goal that is running, and how deep it is."""
+    """The limits that hold for the goal that is running."""
 
     inferences: InferenceLimit | None = None
     levels: DepthLimit | None = None
-    depth: int = 0
 
 
 _NO_LIMITS: Final = Bounds()
@@ -88,15 +108,18 @@ class Meter:
         if builtin and builtin.signature.is_nondeterministic and not builtin.is_control:
             # Each further solution counts too, or `repeat, fail` would go on for ever.
             then = (self._count_redo, [], then)
-        inferences, levels, depth = self.limits
-        if levels is None:
+        if (levels := self.limits.levels) is None:
             return then
-        levels.deepest = max(levels.deepest, depth + 1)
+        depth = levels.depth
+        if depth >= levels.deepest:
+            levels.deepest = depth + 1
         if depth >= levels.limit:
             return None
         if builtin and not builtin.is_control:
             return then
-        return self.within(m, Bounds(inferences, levels, depth + 1), then)
+        m.trail.append(_DepthChange(levels, depth + 1))
+        # After a last call, the depth is about to be set anyway.
+        return then if then[0] is _return_to_depth else (_return_to_depth, levels, depth, then)
 
     def _count(self) -> None:
         self.inferences += 1

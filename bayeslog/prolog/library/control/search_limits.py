@@ -27,11 +27,11 @@ def call_with_depth_limit(
     ?- assertz((forever :- forever)), call_with_depth_limit(forever, 10, Result).
     Result = depth_limit_exceeded
     """
-    meter, levels = m.engine.part(Meter), DepthLimit(limit)
-    m.push(_end_of_search, levels, result, then)
     # Several goals are a level of their own, as they would be in a clause.
     depth = int(parts(unqualified(goal))[0] in CONNECTIVES)
-    inside = meter.limits._replace(levels=levels, depth=depth)
+    meter, levels = m.engine.part(Meter), DepthLimit(limit, depth)
+    m.push(_end_of_search, levels, result, then)
+    inside = meter.limits._replace(levels=levels)
     report = (_report_depth, len(m.choices), levels, result, then)
     return (call_later, goal, meter.within(m, inside, report))
 

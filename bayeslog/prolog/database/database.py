@@ -96,6 +96,8 @@ class Database:
         if key in self.data_predicates and key in module.exports:
             module = self.user
         predicate = module[key] if module is self.library else module.owned.get(key)
+        if not predicate and self.library.missing_import(key):
+            return self.redefine(key, module)  # without loading a library that nobody asked for
         builtin = predicate.builtin if predicate else self.source.builtin(key)
         if builtin and (builtin.iso or module is self.library):
             advice = "it is built in; give your predicate another name"

@@ -75,14 +75,12 @@ class Model(Posting):
         self._operations, self._conditions = {}, None
         constraint = self._comparison(name, left, right)
         # In Z #= X*Y the product needs no variable of its own.
-        if name == "#=" and self._operations and len(constraint.variables) == 2:
-            one, other = constraint.variables
-            result, named = (one, other) if one in self._operations else (other, one)
-            if constraint.is_plain_equality and named not in self._operations:
-                self._operations[named] = self._operations.pop(result)
-                self._post_operations()
-                return
-        self.post(constraint)
+        results = self._operations.keys() & constraint.variables
+        if constraint.is_plain_equality and len(results) == 1:
+            (named,) = {*constraint.variables} - results
+            self._operations[named] = self._operations.pop(results.pop())
+        else:
+            self.post(constraint)
         self._post_operations()
 
     def reifiable(self, name: str, left: Term, right: Term) -> Reifiable:

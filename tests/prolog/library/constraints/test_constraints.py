@@ -39,6 +39,7 @@ def fd(prolog):
         ("global_cardinality([Y,2], [1-1,2-1], [cost(X, [[1,5],[3,4]])])", "5..5"),
         ("X #<==> _ // Y #= 1, Y = 0", "0..0"),
         ("X #<==> Y #= Z, Y = Z", "1..1"),
+        ("Y in 1..2, X + 0*abs(_) #= Y", "1..2"),
         ("X + Y #= 10, X = Y", "5..5"),
         ("Y #= 2^2000, Z #> Y, X #= Z - Y", "1..sup"),
     ],
@@ -130,6 +131,12 @@ def test_compiled_comparisons_agree_with_the_solver(fd, name):
                 for goal in goals
             }
             assert len(outcomes) == 1, (x, y)
+
+
+def test_a_compiled_equation_wakes_its_result_at_once(fd):
+    fd.consult("next(N, X) :- X #= N + 1, write(bound), X #> 0, write(checked).", "rules")
+    assert fd.output("freeze(X, write(woken)), next(1, X)") == "wokenboundchecked"
+    assert fd.output("X in 5..6, \\+ next(1, X)") == ""
 
 
 def test_a_solved_equation_leaves_nothing_to_undo(fd):

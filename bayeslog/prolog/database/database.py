@@ -68,15 +68,14 @@ class Database:
 
     def strip(self, term: Term, module: Module | None = None) -> tuple[Module, Term]:
         """The innermost `Module:` of a term, or else `module` or `user`, and what follows it."""
-        module = module or self.user
-        for _ in range(LONG_WALK):
-            term = deref(term)
-            if type(term) is not tuple or term[0] != ":" or len(term) != 3:
-                return module, term
+        term, depth = deref(term), 0
+        while type(term) is tuple and term[0] == ":" and len(term) == 3:
             if type(deref(term[1])) not in (str, Var):
-                return module, term
-            module, term = self.module(term[1]), term[2]
-        raise cyclic_term_error()
+                break
+            module, term, depth = self.module(term[1]), deref(term[2]), depth + 1
+            if depth == LONG_WALK:
+                raise cyclic_term_error()
+        return self.user if module is None else module, term
 
     def own_predicates(self) -> list[Predicate]:
         """The predicates that the user has defined, in any module."""
@@ -115,10 +114,10 @@ class Database:
 
     def changeable(self, key: Indicator, module: Module | None = None) -> Predicate:
         """The predicate for assert or retract to change: a dynamic one, or a new one made so."""
-        module = module or self.user
-        predicate = (
-            module.owned.get(key) or module.local(key) or self.own(key, module.provider(key))
-        )
+        module = self.user if module is None else module
+        predicate = module.owned.get(key) or module.local(key)
+        if predicate is None:
+            predicate = self.own(key, module.provider(key))
         if not predicate.defined:
             self.make_dynamic(predicate)
         elif not (predicate.dynamic or predicate.holds_data):

@@ -5,15 +5,18 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import Any
 
 from bayeslog.files import InputError
 from bayeslog.frontends.marking.assignment import WORKING_FOLDER, Assignment, Rules
 from bayeslog.frontends.marking.authorship import called_rules
 from bayeslog.frontends.marking.confinement import Confinement
 from bayeslog.frontends.marking.handouts import Handout, Question
-from bayeslog.frontends.marking.processes import START_METHOD, Lost, run_apart
+from bayeslog.frontends.marking.processes import Lost, run_apart
 from bayeslog.frontends.marking.sitting import Session, warm_up
 from bayeslog.frontends.marking.unpacking import Files, is_program, write_files
+from bayeslog.prolog.database.declarations import Indicator
+from bayeslog.prolog.database.modules import Library
 from bayeslog.prolog.loader.consult import Loader
 from bayeslog.prolog.machine.queries import succeeds
 from bayeslog.prolog.terms.traverse import operands
@@ -27,8 +30,7 @@ def rehearse(
 ) -> Assignment:
     """The handout never gets the `hidden` files. It gets the `extras` whether it asks or not."""
     assignment = Assignment(handout, rules, files=list(_contents(extras)))
-    if START_METHOD == "fork":
-        warm_up()
+    warm_up(programs=1)
     resolved = {path.resolve() for path in hidden}
     while True:
         work = partial(_rehearse, assignment, resolved)
@@ -62,6 +64,8 @@ def _rehearse(
         fetcher.opened.add(Path(name).resolve())
     fetcher.absent.clear()
     session = Session(assignment.rules)
+    database = session.runner.engine.database
+    database.source = _Unlisted(database.source)
     session.load([], ())
     found, loader = session.open(handout), session.runner.engine.part(Loader)
     if unread := [message for message, ball in loader.errors if _loses_a_test(ball)]:
@@ -129,6 +133,19 @@ def _missing_programs(balls: Sequence[Term]) -> Iterator[PurePosixPath]:
                 place = PurePosixPath(written.name if written.anchor else written.as_posix())
                 if place.name and (not place.suffix or is_program(place.name)):
                     yield place if place.suffix else place.with_suffix(".pl")
+
+
+class _Unlisted:
+    """A library that suggests nothing for an unknown predicate, which would import all of it."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._library, name)
+
+    def exported(self) -> Iterator[Indicator]:
+        return iter(())
 
 
 class _Fetcher(Confinement):

@@ -11,7 +11,7 @@ from bayeslog.frontends.marking.assignment import Assignment
 from bayeslog.frontends.marking.exports import Submission
 from bayeslog.frontends.marking.handouts import Question
 from bayeslog.frontends.marking.processes import Lost, run_apart
-from bayeslog.frontends.marking.sitting import Loaded, Reply, sit
+from bayeslog.frontends.marking.sitting import Loaded, Reply, sit, warm_up
 from bayeslog.frontends.transcript.marking import Mark
 from bayeslog.frontends.transcript.runner import Outcome
 from bayeslog.session.rendering import ERROR_PREFIX
@@ -71,6 +71,7 @@ def results_of(
 ) -> Iterator[Result]:
     """In the order in which they end. By default, one runs on each processor."""
     works = [partial(sit, assignment, submission) for submission in submissions]
+    warm_up(len(works))
     # A forked process would otherwise copy every page that its collector looks at.
     gc.freeze()
     try:

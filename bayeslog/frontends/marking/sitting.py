@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from bayeslog.files import InputError
+from bayeslog.frontends.marking import processes
 from bayeslog.frontends.marking.assignment import WORKING_FOLDER, Assignment, Rules
 from bayeslog.frontends.marking.authorship import Program, WithoutNaiveBayes
 from bayeslog.frontends.marking.confinement import Confinement, installed_folders
@@ -21,6 +22,7 @@ from bayeslog.prolog.library.testing.units import Units
 from bayeslog.prolog.loader.consult import Loader
 from bayeslog.prolog.streams.streams import Streams
 from bayeslog.session.rendering import ERROR_PREFIX
+from bayeslog.session.toplevel import Toplevel
 
 # With these a program could rewrite the handout's files as they load, or disarm their tests.
 _NOT_FOR_PROGRAMS: Final = (
@@ -123,13 +125,20 @@ class Session:
         return message.replace(folder + os.sep, "").replace(folder, "a copy of the submission")
 
 
+def warm_up(programs: int) -> None:
+    """Build the parser, and import what so many programs would each have to, before forking."""
+    if processes.START_METHOD == "fork":
+        toplevel = _typical_session()
+        if programs > 1:
+            toplevel.run("unknown.")  # The advice on this goes through the whole library.
+
+
 @cache
-def warm_up() -> None:
-    """Build the parser and import what most programs need, once for every process to be forked."""
-    engine = new_engine(Streams(io.StringIO(), io.StringIO(), io.StringIO()))
-    WithoutNaiveBayes(engine, ())
-    engine.part(Loader).consult_text(_TYPICAL_PROGRAM, "typical")
+def _typical_session() -> Toplevel:
     installed_folders()
+    engine = new_engine(Streams(io.StringIO(), io.StringIO(), io.StringIO()))
+    engine.part(Loader).consult_text(_TYPICAL_PROGRAM, "typical")
+    return Toplevel(engine)
 
 
 def sit(

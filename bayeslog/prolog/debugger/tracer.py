@@ -25,7 +25,7 @@ _PARTS_NAMED_IN_ORDER: Final = 40
 _TRANSPARENT: Final = frozenset({"call", ":", "true"})
 # What is typed between the queries of interest. Neither these nor the calls they make are shown.
 _COMMANDS: Final = """
-    trace notrace debug nodebug debugging spy nospy nospyall leash
+    trace notrace debug nodebug debugging spy nospy nospyall leash visible tracing
     halt help apropos listing consult [|] make
 """.split()  # noqa: SIM905
 
@@ -39,6 +39,7 @@ class Tracer:
         self.is_debugging = False
         self.spy_points: set[Indicator] = set()
         self.leashed: set[Port] = set(PORTS)
+        self.visible: set[Port] = set(PORTS)
         # Set by a front end that can ask the user what to do, once a port's line is written.
         self.ask: Callable[[], Command] | None = None
         self._engine = engine
@@ -79,7 +80,7 @@ class Tracer:
         if port == "call" and _takes_no_goals(predicate):
             self._skipped = frame
         is_spied = self.is_debugging and (predicate.name, predicate.arity) in self.spy_points
-        if not (self._is_creeping or is_spied):
+        if port not in self.visible or not (self._is_creeping or is_spied):
             return None
         line = f" {'*' if is_spied else ' '} {port.capitalize()}: {self._describe(frame)}"
         return partial(self._report, port, frame, line, stops=is_spied or port in self.leashed)

@@ -49,9 +49,9 @@ _SPREAD_LIBRARIES: Final = """
     aggregate ansi_term apply apply_macros arithmetic assoc backcomp between broadcast charsio check
     codesio csv ctypes date dcg_basics dcg_high_order debug dialect dif edinburgh edit error files
     filesex format gensym hashtable heaps help listing lists main make nb_set occurs option ordsets
-    pairs pio pldoc porter_stem pprint prolog_code prolog_stack pure_input quintus random rbtrees
-    readln readutil record shell solution_sequences sort statistics strings system tables tabling
-    terms thread time ugraphs varnumbers when writef yall
+    oset pairs pio pldoc porter_stem portray_text pprint prolog_code prolog_stack pure_input quintus
+    random rbtrees readln readutil shell solution_sequences sort statistics strings system tables
+    tabling terms thread time tty ugraphs varnumbers when writef yall
 """.split()  # noqa: SIM905
 # Arguments that name predicates or files, and so belong to the library's caller.
 _NOT_GOALS: Final = (":", "/", "//", ":-", CONS)

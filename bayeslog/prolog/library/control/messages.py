@@ -8,7 +8,7 @@ from bayeslog.prolog.machine.messages import describe, show
 from bayeslog.prolog.machine.queries import once
 from bayeslog.prolog.terms.errors import PrologError, error, instantiation_error
 from bayeslog.prolog.terms.traverse import copy
-from bayeslog.prolog.terms.types import Term, Var, deref, is_compound, parts
+from bayeslog.prolog.terms.types import NIL, Compound, Term, Var, deref, fresh, is_compound, parts
 from bayeslog.prolog.terms.unify import can_unify, undo
 
 _SEVERITIES: dict[str, Severity] = {"error": "error", "warning": "warning"}
@@ -17,22 +17,34 @@ _SEVERITIES: dict[str, Severity] = {"error": "error", "warning": "warning"}
 @builtin("print_message(+Kind, +Message) is det")
 def print_message(m: Machine, kind: Term, message: Term) -> None:
     """Shows an exception, or `format(Format, Arguments)`, on standard error. Kind is `error`,
-    `warning`, `informational` or `silent`.
+    `warning`, `informational` or `silent`. Your rules for `prolog:message//1` word other messages,
+    and nothing is shown if your `message_hook(Message, Kind, Pieces)` succeeds.
 
     ?- print_message(silent, format("~w rows", [12])).
     Yes
     """
     if type(kind) is Var:
         raise instantiation_error()
-    if parts(kind)[0] in ("silent", "debug"):
+    pieces = fresh()
+    is_worded = _try_hook(m, "prolog", ("message", message, pieces, NIL))
+    is_taken = _try_hook(m, "user", ("message_hook", message, kind, pieces if is_worded else NIL))
+    if is_taken or parts(kind)[0] in ("silent", "debug"):
         return
-    if is_compound(message, "format", 2):
+    if is_worded:
+        lines = ("print_message_lines", "current_output", "", pieces)
+        text = formatted(m, "~@", (":", "system", lines)) or ""
+    elif is_compound(message, "format", 2):
         text = formatted(m, deref(message[1]), message[2]) or ""
     elif is_compound(message, "error", 2):
         text = describe(m.engine, message)
     else:
         text = show(m.engine, message)
     m.engine.report(_SEVERITIES.get(parts(kind)[0], "note"), text.rstrip("\n"))
+
+
+def _try_hook(m: Machine, module: str, goal: Compound) -> bool:
+    is_defined = m.engine.database.module(module).owned.get((goal[0], len(goal) - 1))
+    return bool(is_defined and is_defined.defined and once(m, (":", module, goal)))
 
 
 def _topics(engine: Engine) -> list[Term]:

@@ -160,16 +160,41 @@ def leash(m: Machine, ports: Term) -> None:
     Yes
     """
     tracer = m.engine.part(Tracer)
+    tracer.leashed = _changed_ports(tracer.leashed, ports)
+
+
+@builtin("visible(+Ports) is det")
+def visible(m: Machine, ports: Term) -> None:
+    """Sets which ports the tracer shows. They are named as for leash/1.
+
+    ?- visible(-exit).
+    Yes
+    """
+    tracer = m.engine.part(Tracer)
+    tracer.visible = _changed_ports(tracer.visible, ports)
+
+
+@builtin("tracing is semidet")
+def tracing(m: Machine) -> bool:
+    """True between trace/0 and notrace/0.
+
+    ?- tracing.
+    No
+    """
+    return m.engine.part(Tracer).is_tracing
+
+
+def _changed_ports(before: set[Port], ports: Term) -> set[Port]:
     settings = _one_or_list(ports)
     is_change = any(type(setting) is tuple for setting in settings)
-    leashed = set(tracer.leashed if is_change else ())
+    chosen = set(before if is_change else ())
     for setting in settings:
         removes = is_compound(setting, "-", 1)
         name = to_atom(deref(setting[1]) if removes or is_compound(setting, "+", 1) else setting)
         if name not in _PORTS_NAMED:
             raise domain_error("port", name, f"use one of {', '.join(_PORTS_NAMED)}")
-        (leashed.difference_update if removes else leashed.update)(_PORTS_NAMED[name])
-    tracer.leashed = leashed
+        (chosen.difference_update if removes else chosen.update)(_PORTS_NAMED[name])
+    return chosen
 
 
 def _listed(keys: list[Indicator]) -> str:

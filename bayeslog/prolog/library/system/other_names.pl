@@ -225,3 +225,67 @@ locale_sort(Texts, Sorted) :-
 %  ?- profile(numlist(1, 1000, _)).
 %  Yes
 profile(Goal) :- time(once(Goal)).
+
+%! compile(:Files) is det.
+%  The old name of consult/1.
+%
+%  ?- compile(loandata).
+%  Yes
+compile(Files) :- consult(Files).
+
+%! unix(+Command) is semidet.
+%  The Quintus way to ask for `argv(Arguments)`, or to `cd(Folder)`. It runs no other programs.
+%
+%  ?- unix(argv(Arguments)).
+%  Arguments = []
+unix(Command) :-
+    must_be(nonvar, Command),
+    (   Command = argv(Arguments)
+    ->  current_prolog_flag(argv, Arguments)
+    ;   Command = cd(Folder)
+    ->  cd(Folder)
+    ;   domain_error(unix_command, Command)
+    ).
+
+%! portray_text(+Switch) is det.
+%  Accepted. Lists of codes are still shown as numbers.
+%
+%  ?- portray_text(true).
+%  Yes
+portray_text(Switch) :- must_be(boolean, Switch).
+
+%! reduced(:Goal) is nondet.
+%  As distinct/1.
+%
+%  ?- findall(X, reduced(member(X, [a, b, a])), Xs).
+%  Xs = [a, b]
+reduced(Goal) :- distinct(Goal).
+
+%! call_dcg(:Body, ?Before, ?After) is nondet.
+%  As phrase/3, for a grammar rule whose state need not be a list.
+%
+%  ?- call_dcg((succ, succ), 0, N).
+%  N = 2
+call_dcg(Qualified, Before, After) :-
+    strip_module(Qualified, Module, Body),
+    must_be(callable, Body),
+    dcg_translate_rule((state --> Body), (state(Start, End) :- Goal)),
+    Start-End = Before-After,
+    call(Module:Goal).
+
+%! oset_addel(+Set, +Item, -NewSet) is det.
+%! oset_delel(+Set, +Item, -NewSet) is det.
+%! oset_union(+Set, +Other, -Union) is det.
+%! oset_int(+Set, +Other, -Intersection) is det.
+%! oset_diff(+Set, +Other, -Difference) is det.
+%! oset_is(?Term) is semidet.
+%  The old names of predicates on ordered sets.
+%
+%  ?- oset_addel([a, c], b, Set).
+%  Set = [a, b, c]
+oset_addel(Set, Item, NewSet) :- ord_add_element(Set, Item, NewSet).
+oset_delel(Set, Item, NewSet) :- ord_del_element(Set, Item, NewSet).
+oset_union(Set, Other, Union) :- ord_union(Set, Other, Union).
+oset_int(Set, Other, Intersection) :- ord_intersection(Set, Other, Intersection).
+oset_diff(Set, Other, Difference) :- ord_subtract(Set, Other, Difference).
+oset_is(Term) :- is_ordset(Term).

@@ -84,7 +84,7 @@ def renamed_call(args: Compound, key: Key, unbound: list[Var]) -> tuple[list[Ter
 
 
 def answer_key(interner: Interner, values: Sequence[Term]) -> Key:
-    key = []
+    key: list[Term] = []
     for value in values:
         while type(value) is Var:
             value = value.ref

@@ -12,8 +12,8 @@ from bayeslog.prolog.library.tabling.evaluation import Evaluator, incomplete_tab
 from bayeslog.prolog.library.tabling.modes import to_mode
 from bayeslog.prolog.library.tabling.predicates import Tabled, TabledPredicates
 from bayeslog.prolog.loader.consult import Loader
-from bayeslog.prolog.machine.interpreter import call, cut
-from bayeslog.prolog.machine.machine import Machine, Step, fail
+from bayeslog.prolog.machine.interpreter import call
+from bayeslog.prolog.machine.machine import Machine, Step, cut, fail
 from bayeslog.prolog.terms.errors import domain_error, permission_error
 from bayeslog.prolog.terms.traverse import operands
 from bayeslog.prolog.terms.types import Term, is_compound

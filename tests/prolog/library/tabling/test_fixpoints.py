@@ -64,6 +64,8 @@ def test_stratified_programs(prolog, seed):
     # Dynamic clauses are interpreted, and static ones compiled.
     option = chance.choice(["variant", "dynamic"])
     prolog.consult(f":- table (p/2, q/2, r/2, s/2, t/2) as {option}.\n" + "\n".join(clauses))
+    # Waiting goals and limits each make the machine run other code.
+    setting = chance.choice(["{}", "dif(_, a), {}", "call_with_inference_limit({}, 10000000, _)"])
     for name in chance.choices(below[1:], k=8):
         args = [chance.choice([variable, chance.choice(NODES)]) for variable in "XY"]
         expected = sorted(
@@ -71,7 +73,7 @@ def test_stratified_programs(prolog, seed):
             for each, x, y in known
             if each == name and args[0] in ("X", x) and args[1] in ("Y", y)
         )
-        found = prolog.all(f"{args[0]}-{args[1]}", text((name, args)))
+        found = prolog.all(f"{args[0]}-{args[1]}", setting.format(text((name, args))))
         assert sorted(filter(None, found[1:-1].split(","))) == expected
 
 

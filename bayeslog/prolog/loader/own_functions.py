@@ -1,12 +1,14 @@
 """Rewrites arithmetic that uses a program's own functions into calls of their predicates."""
 
 from collections.abc import Collection
+from typing import Final
 
-from bayeslog.prolog.arithmetic.evaluation import COMPARISONS
 from bayeslog.prolog.database.bodies import conjunction_of
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.terms.types import Term, deref, fresh, is_callable, parts
+
+_EVALUATING: Final = ("is", "=:=", "=\\=", "<", ">", "=<", ">=")
 
 
 def functions_of(module: Module | None) -> set[Indicator]:
@@ -16,7 +18,7 @@ def functions_of(module: Module | None) -> set[Indicator]:
 
 def with_calls(goal: Term, functions: Collection[Indicator]) -> Term:
     """`X is twice(N + 1)` becomes `A is N + 1, twice(A, B), X is B`. Other goals stay."""
-    if type(goal) is not tuple or len(goal) != 3 or goal[0] not in ("is", *COMPARISONS):
+    if type(goal) is not tuple or len(goal) != 3 or goal[0] not in _EVALUATING:
         return goal
     name, left, right = goal
     calls: list[Term] = []

@@ -109,7 +109,9 @@ def stored_answer(m: Machine, key: Key, values: Sequence[Term]) -> Answer:
 
 
 def constraints_error(culprit: Term) -> PrologError:
-    return type_error("free_of_attvar", culprit, "a table cannot keep constraints or waiting goals")
+    return type_error(
+        "free_of_attvar", copy(culprit), "a table cannot keep constraints or waiting goals"
+    )
 
 
 def values_of(answer: Answer) -> Compound:

@@ -93,7 +93,7 @@ class BodyWriter:
                 write_inline(frame, (goal,), variables_in(rest) if isinstance(goal, If) else [])
                 frame.names_hold &= not has_effects((goal,))
                 if rest and isinstance(goal, Inline) and goal.expand is list_bag:
-                    # The copies may have brought the first attributes, and the machine must know.
+                    # If the copies have attributes, the rest must run in the watching loop.
                     self._leave_if("m.attributes", frame, rest, then)
             else:
                 self._branch(frame, goal, rest, then)
@@ -157,7 +157,8 @@ class BodyWriter:
         mark, returned = frame.assign("len(m.trail)"), module.name("t")
         frame.code.line(f"try: {returned} = {use.call(frame, shortcut, goal.args)}")
         with frame.code.block("except (GiveUp, RecursionError):"):
-            # At once, as a sweep of the trail between two steps would move the mark.
+            # Undo here, and not in the next step: a sweep of the trail may come in between, after
+            # which the mark would point to the wrong entry.
             frame.code.line(f"m.start_again({mark})")
             frame.code.line(f"return {as_tuple([name, *kept])}")
         frame.require(f"{returned} is not None")
@@ -196,7 +197,9 @@ class BodyWriter:
         else:
             write("plain", name)
         if not _ways_out(goals):
-            kept[-1] = "None"  # By this, tabling tells that a call stands under a negation.
+            # These goals always fail, so they need no continuation. Tabling looks for the None to
+            # tell that a call stands under a negation.
+            kept[-1] = "None"
         return as_tuple([name, *["len(m.trail)"] * is_choice, *kept])
 
     def _branch(self, frame: Frame, goal: Either | If, rest: Goals, then: Var) -> None:

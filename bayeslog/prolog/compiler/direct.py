@@ -91,7 +91,8 @@ class DirectFunctions:
                 return partial(_call_function, self, caller, predicate)
             if predicate.builtin.is_pure if predicate.builtin else _is_table(predicate):
                 if not predicate.builtin:
-                    # A reload may make it something else, and must then drop this code too.
+                    # Having a shortcut makes any later redefinition of the predicate drop all
+                    # compiled code, including this, which relies on its being a table of facts.
                     predicate.shortcuts.setdefault(None, Shortcut())
                 return partial(_call_entry, predicate)
         raise TooComplex

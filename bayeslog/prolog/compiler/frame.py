@@ -41,9 +41,9 @@ class Frame:
         # The Python expression, a local or a constant, for each variable that has been met.
         self.values: dict[Var, str] = {}
         self.kinds: dict[str, Kind] = {}
-        # The locals whose types are already in other locals.
+        # For a local whose `type(...)` has been computed, the local that holds the result.
         self.types: dict[str, str] = {}
-        # None if failure returns to the machine.
+        # Where a failing test falls through to. Without one, it returns None to the machine.
         self.attempt: Attempt | None = None
         # Whether an attributed variable may have been bound since this function last looked.
         self.may_have_bound = False
@@ -94,7 +94,7 @@ class Frame:
     def deref(self, name: str) -> str:
         if name in self.kinds:
             return name
-        # Into a new local, as the bindings that it follows may yet be undone.
+        # The original local must stay as it is, as a failed attempt may undo the bindings.
         target = self.assign(name)
         self.types[target] = kind = self.module.name("k_")
         loop = f"while ({kind} := type({target})) is Var and {target}.ref is not None:"

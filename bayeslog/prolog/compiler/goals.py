@@ -194,7 +194,8 @@ class Translator:
             # A variable may turn out to have a module of its own.
             if any(type(goal[at]) is Var for at in predicate.target.meta_arguments):
                 return (Call(predicate, args),)
-            predicate, args = predicate.target, tuple(predicate.qualified(goal)[1:])
+            args = tuple(predicate.qualified(goal)[1:])
+            predicate = predicate.target
         if predicate.builtin is None:
             return (Call(predicate, args),)
         if key in inline.EXPANDERS:

@@ -46,7 +46,7 @@ class Selection(ABC):
         self._mode = mode
         self._bound = frozenset(position for position in mode if mode[position])
         self._module = module
-        # The locals that hold the outcomes of tests on the first bound argument.
+        # Clauses that test for the same functor share one test. This maps it to its local.
         self._tested: dict[str, str] = {}
 
     @abstractmethod

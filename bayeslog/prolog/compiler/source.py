@@ -19,7 +19,7 @@ from bayeslog.prolog.terms.unify import unify_compounds
 _DEEPEST_INDENT: Final = 90
 
 _RUNTIME: Final = {
-    # A loop returns to the machine this often, so that it can check the limits.
+    # A predicate that calls itself loops over this, and then lets the machine check the limits.
     "LAPS": (None,) * 250,
     "GiveUp": GiveUp,
     "PrologError": PrologError,

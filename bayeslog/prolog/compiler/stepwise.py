@@ -56,7 +56,8 @@ class Stepwise(Selection):
         self._names_hold = False
         self._loop: Function | None = None
         self._may_jump = False
-        # The arguments whose mode some jump leaves in doubt. None until there is a jump.
+        # A call to the predicate itself jumps back to the top of its loop. These arguments may then
+        # be bound where they were not, or the reverse. None until there is such a jump.
         self._unsure: set[int] | None = None
 
     def write_entry(self) -> Function:
@@ -116,7 +117,8 @@ class Stepwise(Selection):
     def _write_rest(
         self, frame: Frame, number: int, goals: Goals, other: Alternative | None
     ) -> None:
-        # Other built-ins may take long, and the machine must get to check its limits between them.
+        # A built-in that is not spelled out may take long, so a clause with one must not loop:
+        # the machine has to check its limits between such calls.
         self._may_jump = all(not isinstance(goal, Inline) or goal.name for goal in goals)
         guard = self._guard(goals)
         has_neck_cut = self._procedure.extent != "one" and goals[len(guard) :][:1] == (

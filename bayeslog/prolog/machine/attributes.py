@@ -13,9 +13,9 @@ from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 from bayeslog.prolog.terms.order import serial
-from bayeslog.prolog.terms.traverse import copy, variables
+from bayeslog.prolog.terms.traverse import copy, resolve, variables
 from bayeslog.prolog.terms.types import Compound, Term, Var, deref, fresh
-from bayeslog.prolog.terms.unify import Trail, Undo
+from bayeslog.prolog.terms.unify import Trail, Undo, undo
 
 
 class Attribute(ABC):
@@ -146,12 +146,18 @@ class Attributes(Table):
     def goals(self, m: Any, attributed: Iterable[Var]) -> list[Term]:
         """The residual goals of these variables: calling them would restore their attributes."""
         shown: set[Any] = set()
-        return [
+        mark = len(m.trail)
+        goals = [
             goal
             for var in attributed
-            for attribute in self[var].values()
+            for attribute in self.get(var, {}).values()
             for goal in attribute.goals(m, var, shown)
         ]
+        if len(m.trail) > mark:
+            # A hook in Prolog may bind variables or delete attributes, to mark what it has shown.
+            goals = list(map(resolve, goals))
+            undo(m.trail, mark)
+        return goals
 
     def any_bound(self, trail: Trail, mark: int) -> bool:
         """Whether an attributed variable has been bound since the trail had `mark` entries."""

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Hashable, Iterator
 from itertools import chain
-from operator import countOf
 from typing import Final
 
 from bayeslog.prolog.database.predicate import GiveUp
@@ -41,16 +40,23 @@ class Housekeeper:
         return _LAPS_BETWEEN_CHECKS
 
     def _sweep(self, start: int) -> None:
-        """Forget the bindings of variables that only the trail still holds.
+        """Drop the trail entries whose undoing nothing could see.
 
-        Nothing could see those undone. Only entries from `start` on are looked at, as choice
-        points record positions below it. A deterministic loop thus runs in constant memory.
+        Only entries from `start` on are looked at, as choice points record positions below it.
+        A deterministic loop thus runs in constant memory, at no cost to making a binding.
         """
-        trail, holders = self._trail, sys.getrefcount
-        if countOf(map(type, trail[start:]), Var) < len(trail) - start:
+        trail = self._trail
+        self._drop_unreachable_variables(start)
+        if not {Var}.issuperset(map(type, trail[start:])):
             trail[start:] = _without_needless_undos(trail[start:])
-        # Popped from the end: first a new variable, to learn the reference count of one that
-        # nothing else holds, then the entries, and last a None that stops the loop.
+            self._drop_unreachable_variables(start)
+        self._sweep_at = len(trail) + max(_LONG_TRAIL, 7 * (len(trail) - start))
+
+    def _drop_unreachable_variables(self, start: int) -> None:
+        """Python's reference counts tell which variables only the trail still holds."""
+        trail, holders = self._trail, sys.getrefcount
+        # Popped from the end: first a new variable, to learn the count of one that nothing else
+        # holds, then the entries, and last a None that stops the loop.
         recent = [None, *reversed(trail[start:]), fresh()]
         del trail[start:]
         try:
@@ -62,7 +68,6 @@ class Housekeeper:
                     trail.append(entry)
         finally:
             trail += recent[:0:-1]
-        self._sweep_at = len(trail) + max(_LONG_TRAIL, 7 * (len(trail) - start))
 
 
 def _without_needless_undos(entries: Trail) -> Trail:

@@ -99,4 +99,5 @@ def _soft_cut(step: Step, m: Machine) -> Step:
 
 
 def _solve_otherwise(choice: Step, m: Machine) -> Step | None:
+    """The choice point holds the rest of a `solve` step, with None if there is no else branch."""
     return None if choice[2] is None else solve(choice[1:], m)

@@ -101,7 +101,8 @@ class Machine:
         if len(self.choices) == height + 1:
             self.choices.pop()
         else:
-            self.choices[height] = (fail, self.choices[height][1])
+            _, mark, *_ = self.choices[height]
+            self.choices[height] = (fail, mark)
 
     def catching(self, catcher: Term, recovery: Step, then: Step) -> Step:
         """Catch what is thrown from now until the returned step, which leads to `then`."""
@@ -143,7 +144,8 @@ class Machine:
                             step = attributes.wake(list(attributes), trail, step)
                     if not plain_steps:
                         step = self._run_watched(step)
-                    self._housekeeper.between_steps(choices[-1][1])
+                    _, newest_mark, *_ = choices[-1]
+                    self._housekeeper.between_steps(newest_mark)
             except _Solved:
                 return True
             except _Exhausted:

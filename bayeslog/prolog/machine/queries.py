@@ -23,7 +23,7 @@ def solutions(engine: Engine, goal: Term) -> Generator[Machine, None, None]:
                 if not m.run(step):
                     return
             yield m
-            # Solutions that come every few steps would never reach the machine's own check.
+            # The machine checks only after a hundred steps, and each solution may take fewer.
             engine.limits.check()
             step = None
     finally:
@@ -64,8 +64,10 @@ def for_all_solutions(
 
 
 def _visit(step: Step, m: Machine) -> None:
-    step[1]()
+    _, visit = step
+    visit()
 
 
 def _finish(choice: Step, m: Machine) -> Step | None:
-    return choice[2]()  # type: ignore[no-any-return]
+    _, _, finish = choice
+    return finish()  # type: ignore[no-any-return]

@@ -17,12 +17,13 @@ from bayeslog.prolog.terms.unify import Trail, undo, unify_compounds
 
 # Compiling costs about as much as interpreting this many calls.
 USES_WORTH_COMPILING: Final = 200
-# So many predicates are compiled at their first call, as a long loop may hide in one call.
+# This many predicates are compiled at their first call, as one call may start a long loop. Later
+# ones wait until they are busy, so that a large program starts quickly.
 _COMPILED_AT_ONCE: Final = 100
 
 
 def link(predicate: Predicate, step: Step, m: Machine) -> Step | None:
-    """A predicate's entry until it has settled on a better one."""
+    """A predicate's first entry. It chooses how to run the predicate, and stores that entry."""
     engine = m.engine
     if not predicate.defined:
         # A rule that is still running may hold one that a reload has since replaced.

@@ -189,7 +189,6 @@ class Generator:
 
 REPORT = r"""
 report(Runner, Query) :-
-    set_random(seed(1)),
     catch(forall(call(Runner, Query), show(Query)), Ball, complain(Ball)).
 show(G) :- acyclic_term(G), !, copy_term_nat(G, Plain), numbervars(Plain, 0, _), print(Plain).
 show(_) :- write(representation).
@@ -231,9 +230,10 @@ def test_all_ways_of_running_agree(new_prolog, seed):
                 assert outcome(compiled, query, runner) == expected, f"{program}\n?- {query}."
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(40))
 def test_they_agree_on_coroutines_mutation_odd_floats_and_redefinition(new_prolog, seed):
     program, queries = program_and_queries(Generator(seed, is_exotic=True))
+    program += ":- set_random(seed(1))."
     compiled, interpreted = new_prolog().consult(program), interpreting(new_prolog, program)
     for query in queries:
         for runner in ("call", "constrained"):

@@ -72,9 +72,23 @@ class Term:
     def __hash__(self) -> int:
         return hash(tuple(_flattened(self)))
 
+    def __reduce__(self) -> tuple[Callable[..., Any], tuple[Any, ...]]:
+        return Term._unflattened, (list(_flattened(self)),)
+
+    @staticmethod
+    def _unflattened(parts: list[Any]) -> Any:
+        built: list[Any] = []
+        for part in reversed(parts):
+            if type(part) is tuple:
+                name, size = part
+                args = [built.pop() for _ in range(size)]
+                part = args if name is list else Term(name, args)
+            built.append(part)
+        return built.pop()
+
 
 def _flattened(root: Term) -> Iterator[object]:
-    """A term's parts in prefix order, as Python's own `==` and `hash` overflow on a deep one."""
+    """A term's parts in prefix order, as `==`, `hash` and pickle overflow on a deep one."""
     pending: list[object] = [root]
     while pending:
         part = pending.pop()

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
+from bayeslog.lab.rollback import Rollback
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.engine import Engine
@@ -32,6 +33,8 @@ def load_rows(engine: Engine, rows: Any, target: Hashable, name: str, append: bo
         predicate.clauses.replace(clauses)
         predicate.source = None
     engine.database.make_dynamic(predicate)
+    if predicate.holds_data:
+        engine.part(Rollback).keep_as_loaded()
     engine.part(_latest_loads)[predicate] = _state(predicate), last + count
     if len(clauses) < count:
         engine.note(f"left out {count - len(clauses)} of {count} rows, which have no class")

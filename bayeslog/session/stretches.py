@@ -3,12 +3,15 @@
 import math
 from collections.abc import Callable
 from contextlib import ExitStack
+from contextvars import copy_context
 from threading import RLock
 from time import monotonic
 from typing import TypeVar
 
 from bayeslog.lab.advice import Advice
 from bayeslog.lab.examples import Examples
+from bayeslog.lab.rollback import Checkpoint, Rollback
+from bayeslog.prolog.library.database.global_variables import Globals
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.limits import TimeLimitExceeded, out_of_memory
 from bayeslog.prolog.machine.machine import Abort, Halt
@@ -38,13 +41,17 @@ class Stretches:
         self._engine = engine
         self._seconds_left = math.inf if time_limit is None else time_limit
         self.advice = Advice(engine, {})
+        self._backtrackable: dict[str, Term] = {}
+        # Held so that it counts as waiting for as long as the query is open.
+        self._checkpoint: Checkpoint | None = None
 
     def run(self, action: Callable[[], Result]) -> Result:
         """The action's result. What stops it comes out as a public exception."""
         engine = self._engine
         with engine.part(_new_lock):
             try:
-                return self._guarded(action)
+                # In a copy, so that no interrupt can leave this engine marked as running.
+                return copy_context().run(self._guarded, action)
             except PrologSyntaxError as error:
                 failure = exception_for(engine, error.ball, error.describe("query"))
             except PrologError as error:
@@ -64,15 +71,28 @@ class Stretches:
         with ExitStack() as stack:
             # A query inside a registered function is part of the stretch that called it.
             if running_engine.get(None) is not engine:
-                examples = engine.part(Examples)
-                stack.enter_context(examples.guarding_query("true", {}))
-                stack.enter_context(running(engine))
-                examples.advice = self.advice
+                self._enter(stack)
             if self._seconds_left < math.inf:
                 stack.enter_context(engine.limits.time_limit(self._seconds_left))
             result = action()
         self._seconds_left -= monotonic() - started
         return result
+
+    def _enter(self, stack: ExitStack) -> None:
+        engine = self._engine
+        rollback, shared = engine.part(Rollback), engine.part(Globals)
+        self._checkpoint = checkpoint = stack.enter_context(rollback.guarding())
+        stack.enter_context(running(engine))
+        engine.part(Examples).advice = self.advice
+        stack.callback(setattr, shared, "backtrackable", shared.backtrackable)
+        shared.backtrackable = self._backtrackable
+
+        @stack.push
+        def end(stop: object, *_: object) -> None:
+            if stop is None:
+                rollback.hold(checkpoint)
+                if checkpoint.asserted and checkpoint.retracted:
+                    rollback.note_loss(checkpoint)
 
 
 def exception_for(engine: Engine, ball: Term, message: str | None = None) -> Exception:

@@ -5,6 +5,7 @@ from contextlib import closing
 from typing import TypeVar
 
 from bayeslog.lab.examples import Examples
+from bayeslog.lab.rollback import Checkpoint, Rollback
 from bayeslog.prolog.loader.source_module import Prompt
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.limits import TimeLimitExceeded, out_of_memory
@@ -15,6 +16,7 @@ from bayeslog.prolog.streams.stream import StreamError
 from bayeslog.prolog.syntax.reader import PrologSyntaxError
 from bayeslog.prolog.syntax.tokens import lexeme_at
 from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.traverse import subterms
 from bayeslog.prolog.terms.types import String, Term, Var, is_compound
 from bayeslog.session.bindings import answer_lines, is_shown
 from bayeslog.session.events import Answer, Event, Events, Failed, NoMore
@@ -22,6 +24,7 @@ from bayeslog.session.sums import Sums
 
 Result = TypeVar("Result")
 
+_ASSERTS = ("assert", "asserta", "assertz")
 _HOW_TO_ADD_A_RULE = (
     "this is a rule, and the prompt runs queries. To add it, type assert((Head :- Body)). or"
     " [user]. and then the rule, or put it in a file and load that with [file]."
@@ -73,8 +76,11 @@ class Toplevel:
 
     def _prove(self, goal: Term, variables: Mapping[str, Var]) -> bool:
         self.engine.part(Prompt).shows_answer = False
-        with self.engine.part(Examples).guarding_query(goal, variables):
-            return succeeds(self.engine, goal)
+        self.engine.part(Examples).start_query(variables)
+        with self.engine.part(Rollback).guarding() as checkpoint:
+            has_succeeded = succeeds(self.engine, goal)
+        self._note_loss(goal, checkpoint)
+        return has_succeeded
 
     def _read(self, text: str) -> tuple[Term, dict[str, Var]]:
         parsed = self.engine.reader.parse(without_prompt(text))
@@ -89,21 +95,35 @@ class Toplevel:
         """Yield each answer that may have a successor. The last event comes once all is over."""
         self.engine.part(Prompt).shows_answer = True
         has_values = any(map(is_shown, variables))
-        with (
-            self.engine.part(Examples).guarding_query(goal, variables),
-            closing(solutions(self.engine, goal)) as solved,
-        ):
-            for m in solved:
-                self.engine.part(Sums).note_any(variables)
-                answer = Answer(answer_lines(m, variables), has_values and len(m.choices) > 1)
+        self.engine.part(Examples).start_query(variables)
+        rollback, checkpoint = self.engine.part(Rollback), None
+        last: Event | None = NoMore()
+        with closing(solutions(self.engine, goal)) as solved:
+            while True:
+                with rollback.guarding(checkpoint) as checkpoint:
+                    if (m := next(solved, None)) is None:
+                        break
+                    self.engine.part(Sums).note_any(variables)
+                    answer = Answer(answer_lines(m, variables), has_values and len(m.choices) > 1)
                 if not answer.has_more:
-                    return answer
+                    last = answer
+                    break
                 self._start_line()
                 try:
                     yield answer
                 except GeneratorExit:
-                    return None  # Being content with an answer is no failure of the query.
-        return NoMore()
+                    last = None  # Being content with an answer is no failure of the query.
+                    break
+            with rollback.guarding(checkpoint):
+                solved.close()
+        self._note_loss(goal, checkpoint)
+        return last
+
+    def _note_loss(self, goal: Term, checkpoint: Checkpoint) -> None:
+        """A query that only retracts rows means to lose them."""
+        names_assert = (is_compound(part, name, 1) for part in subterms(goal) for name in _ASSERTS)
+        if checkpoint.retracted and (checkpoint.asserted or any(names_assert)):
+            self.engine.part(Rollback).note_loss(checkpoint)
 
     def _start_line(self) -> None:
         output = self.engine.streams.user_output

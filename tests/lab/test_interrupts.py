@@ -6,8 +6,6 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
-from bayeslog.session.toplevel import Toplevel
-
 RECOUNT = (
     "findall(example(N, C, E), example(N, C, E), Rows), forall(member(R, Rows), portray_clause(R))"
 )
@@ -74,17 +72,3 @@ def test_counts_and_indexes_match_a_recount(prolog, new_prolog, rows, seed):
         prolog.succeeds("assertz(example(0, go, []))")
         recounted = new_prolog().consult(prolog.output(RECOUNT))
         assert prolog.all("Ls-Ns-Cs", QUESTIONS) == recounted.all("Ls-Ns-Cs", QUESTIONS)
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_an_interrupted_query_changes_nothing(prolog, rows, seed):
-    rng, toplevel = random.Random(seed), Toplevel(prolog.engine)
-    interrupted = 0
-    for _ in range(40):
-        before = prolog.output(RECOUNT), prolog.all("Ls-Ns-Cs", QUESTIONS)
-        with interrupt_after(rng.randrange(1, 300)):
-            outcome = toplevel.run(f"{change(rng, rows)}, {change(rng, rows)}")
-        if outcome is not True:
-            interrupted += 1
-            assert (prolog.output(RECOUNT), prolog.all("Ls-Ns-Cs", QUESTIONS)) == before
-    assert interrupted

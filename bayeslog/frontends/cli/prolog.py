@@ -128,7 +128,7 @@ def _status(engine: Engine, outcome: bool | Failed) -> int:
 
 def _refuse_mistyped_command(word: str) -> None:
     try:
-        find_source(word, [], new_engine().hooks)
+        find_source(word, [], new_engine())
     except PrologError:
         from difflib import get_close_matches
 

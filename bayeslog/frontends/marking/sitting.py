@@ -58,7 +58,6 @@ class Session:
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        self._folder = Path.cwd()
         self._messages = io.StringIO()
         engine = new_engine(Streams(io.StringIO(), io.StringIO(), self._messages))
         self._withheld = []
@@ -95,7 +94,7 @@ class Session:
         engine = self.runner.engine
         engine.flags["answer_digits"] = self._digits
         engine.streams.reset_current()
-        os.chdir(self._folder)
+        engine.folder = Path()
         for predicate in () if self._rules.given is None else engine.database.own_predicates():
             if predicate.key in _NOT_FOR_PROGRAMS:
                 engine.database.abolish(predicate)

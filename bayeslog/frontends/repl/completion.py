@@ -35,7 +35,7 @@ class PrologCompleter(Completer):
             values = vocabulary.values_of(cursor.attribute)
             yield from _matching(word, values, lambda _: f"value of {cursor.attribute}")
         elif "File" in parameter or (cursor.before[:1] == ["["] and len(cursor.brackets) == 1):
-            yield from _matching(word, _files(word), lambda _: "")
+            yield from _matching(word, _files(word, self._vocabulary.folder), lambda _: "")
         elif cursor.is_in_list:
             pairs = (f"{attribute}=" for attribute in vocabulary.attributes)
             yield from _matching(word, pairs, lambda _: "attribute")
@@ -70,12 +70,12 @@ def _matching(
             yield Completion(candidate, -len(word), display_meta=partial(describe, candidate))
 
 
-def _files(word: str) -> list[str]:
+def _files(word: str, here: Path) -> list[str]:
     """Those in the folder that the word names. A folder's quote is left open, to go on from."""
     folder, slash, _ = word.lstrip("'\"").rpartition("/")
     names: set[str] = set()
     named = Path(os.path.expanduser(folder + slash))  # noqa: PTH111 (Path's raises)
-    for place in [named] if slash else [Path(), *LabHooks.bundled_folders]:
+    for place in [here / named] if slash else [here, *LabHooks.bundled_folders]:
         with suppress(OSError, ValueError):
             for path in place.iterdir():
                 name = folder + slash + path.name

@@ -26,6 +26,7 @@ class Usage(NamedTuple):
 class Vocabulary:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+        self.folder = engine.folder
         self._data = engine.part(Examples).summary()
         self._own: dict[str, list[Predicate]] = {}
         for predicate in engine.database.own_predicates():

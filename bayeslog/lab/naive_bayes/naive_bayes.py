@@ -16,6 +16,7 @@ from bayeslog.lab.questions import (
     to_estimator,
     to_pairs,
 )
+from bayeslog.lab.rollback import Rollback
 from bayeslog.lab.symbols import symbol_of, term_of
 from bayeslog.models.estimators import Estimator
 from bayeslog.models.factors import Factor, Ratio, quotient
@@ -132,7 +133,8 @@ def bayes(m: Machine, pairs: Pairs, result: Term, estimator: Options = DEFAULT) 
 
 @builtin("restore_examples is semidet")
 def restore_examples(m: Machine) -> bool:
-    """Brings back the examples from before the last retract-and-assert query that dropped some.
+    """Brings back the examples that a retract-and-assert query dropped, or undoes the putting back
+    of those that a stopped query retracted. It fails if other data has been loaded since.
 
     ?- [loandata].
     Yes
@@ -143,4 +145,4 @@ def restore_examples(m: Machine) -> bool:
     ?- restore_examples, aggregate_all(count, example(_, _, _), Rows).
     Rows = 12
     """
-    return m.engine.part(Examples).restore()
+    return m.engine.part(Rollback).restore()

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Final, Protocol
 
 from bayeslog.prolog.database.chain import Chain, Path
@@ -24,6 +25,20 @@ class Follower(Protocol):
 
     def lost_track(self) -> None:
         """The clauses have changed in some other way: start again from them."""
+
+
+class ClauseSnapshot:
+    """The clauses at one time. It costs nothing until it is read, and can be read again."""
+
+    __slots__ = ("_end", "_first", "_items", "generation")
+
+    def __init__(self, chain: Chain, generation: int) -> None:
+        self._items, self._first, self._end = chain.items, chain.first, len(chain.items)
+        self.generation = generation
+
+    def __iter__(self) -> Iterator[Clause]:
+        held = islice(self._items, self._first, self._end)
+        return (clause for clause in held if clause.erased_at > self.generation)
 
 
 class Clauses:
@@ -52,7 +67,7 @@ class Clauses:
             for follower in self.followers:
                 follower.added(clause)
         except BaseException:
-            self._start_afresh(self._all.living())
+            self.rebuild()
             raise
         return kept
 
@@ -66,7 +81,7 @@ class Clauses:
             for follower in self.followers:
                 follower.erased(clause)
         except BaseException:
-            self._start_afresh(self._all.living())
+            self.rebuild()
             raise
 
     def replace(self, clauses: Iterable[Clause]) -> None:
@@ -77,6 +92,25 @@ class Clauses:
         self._generation += 1
         for clause in replaced:
             clause.erased_at = self._generation
+
+    def snapshot(self) -> ClauseSnapshot:
+        return ClauseSnapshot(self._all, self._generation)
+
+    def has_erased_any(self, clauses: ClauseSnapshot) -> bool:
+        return clauses.generation != self._generation and any(each.erased for each in clauses)
+
+    def reinstate(self, clauses: list[Clause]) -> None:
+        """Hold just these of its own clauses, erased or not. Open calls can still retract them."""
+        self._generation += 1
+        for clause in self._all.living():
+            clause.erased_at = self._generation
+        for clause in clauses:
+            clause.erased_at = NEVER
+        self._start_afresh(clauses)
+
+    def rebuild(self) -> None:
+        """Drop everything derived, after a change that was stopped half way."""
+        self._start_afresh(self._all.living())
 
     def matching(self, goal: Compound) -> Iterator[Clause]:
         """The clauses whose heads may unify with the goal, found by the arguments that it binds."""
@@ -96,7 +130,6 @@ class Clauses:
         return chain.view(self._generation) if chain.size else _NO_CLAUSES
 
     def _start_afresh(self, clauses: list[Clause]) -> None:
-        # Ctrl-C can strike halfway through a change, so everything derived is dropped.
         self._all = Chain(clauses)
         for follower in self.followers:
             follower.lost_track()

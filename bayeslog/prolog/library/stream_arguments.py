@@ -145,6 +145,16 @@ def to_path(term: Term) -> str:
     return os.path.expanduser(name)  # noqa: PTH111 (Path's raises)
 
 
+def to_file(m: Machine, term: Term) -> str:
+    """A name under which the process finds the file that the session means."""
+    return located(m, to_path(term))
+
+
+def located(m: Machine, name: str) -> str:
+    folder = m.engine.folder
+    return os.path.join(folder, name) if name and folder.parts else name  # noqa: PTH118 (keeps a final /)
+
+
 @contextmanager
 def file_errors(action: str, kind: str, path: str) -> Iterator[None]:
     """Turn a failure to use a file into a Prolog error."""
@@ -177,4 +187,4 @@ TextInput: TypeAlias = Annotated[InputStream, to_text_input]
 TextOutput: TypeAlias = Annotated[OutputStream, to_text_output]
 BinaryInput: TypeAlias = Annotated[InputStream, to_binary_input]
 BinaryOutput: TypeAlias = Annotated[OutputStream, to_binary_output]
-FileName: TypeAlias = Annotated[str, to_path]
+FileName: TypeAlias = Annotated[str, to_file]

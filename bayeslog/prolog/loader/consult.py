@@ -53,6 +53,8 @@ class Loader:
         self.unfinished: list[str] = []
         # Files that are not loaded again, whoever asks.
         self.pinned: set[Path] = set()
+        # Called whenever a source has been read to its end.
+        self.after_loading: list[Callable[[], None]] = []
         # The goal of `:- initialization(Goal, main)`.
         self.main_goal: Term = None
         # The module that last asked for each file, and what it imported.
@@ -215,6 +217,8 @@ class Loader:
             loading.restore_flags()
             self.enter(outer)
             self.errors += loading.errors
+        for action in self.after_loading:
+            action()
         reported = len(loading.errors)
         if loading.declared:
             try:
@@ -227,7 +231,7 @@ class Loader:
     def find(self, name: str) -> Found:
         folders = [Path(self.active[-1].file).parent] if self.active else []
         folders += [self.script_folder] if self.script_folder else []
-        return find_source(name, folders, self._engine.hooks)
+        return find_source(name, folders, self._engine)
 
     def _is_loading(self, path: Path) -> bool:
         return any(loading.source == str(path) for loading in self.active)

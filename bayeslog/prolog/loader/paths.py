@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from bayeslog.prolog.machine.hooks import Hooks
+from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.syntax.quoting import quote_atom
 from bayeslog.prolog.terms.errors import domain_error, existence_error, instantiation_error
 from bayeslog.prolog.terms.traverse import operands
@@ -33,9 +33,9 @@ def file_name(spec: Term) -> str:
     return "/".join(segments)
 
 
-def find_source(name: str, folders: Iterable[Path], hooks: Hooks) -> Found:
+def find_source(name: str, folders: Iterable[Path], engine: Engine) -> Found:
     """Look in each of the folders, then in the working folder, then among the bundled files."""
-    places = [*folders, Path()]
+    hooks, places = engine.hooks, [*folders, engine.folder]
     if path := _first_file(os.path.expanduser(name), places):  # noqa: PTH111 (Path's raises)
         return Found(path, is_stand_in=False)
     written = PureWindowsPath(name)
@@ -45,34 +45,37 @@ def find_source(name: str, folders: Iterable[Path], hooks: Hooks) -> Found:
             return Found(path, is_stand_in=True)
         if written.name.removesuffix(".pl") in hooks.built_in_programs:
             return Found(None, is_stand_in=True)
-    raise existence_error("source_sink", name, _advice_on_missing(name, hooks))
+    raise existence_error("source_sink", name, _advice_on_missing(name, engine))
 
 
-def _advice_on_missing(name: str, hooks: Hooks) -> str:
+def _advice_on_missing(name: str, engine: Engine) -> str:
     """The file of the most similar name: in its folder, in or just below this one, or bundled."""
     from difflib import get_close_matches
 
-    wanted = Path(name)
-    if name and os.path.isdir(name):  # noqa: PTH112 (Path's raises)
+    hooks, here, wanted = engine.hooks, engine.folder, Path(name)
+    if name and os.path.isdir(here / name):  # noqa: PTH112 (Path's raises)
         return f"that is a folder, so name a file in it, as in ['{wanted.as_posix()}/file.pl']."
+    listed = _listing(here, Path())
     # Of two files with one name, the later stays.
     nearby = [
         *(Path(path.name) for folder in hooks.bundled_folders for path in folder.glob("*.pl")),
-        *(path for folder in _listing(Path())[:_MOST_FOLDERS] for path in _listing(folder)),
-        *_listing(Path()),
-        *_listing(wanted.parent),
+        *(path for folder in listed[:_MOST_FOLDERS] for path in _listing(here, folder)),
+        *listed,
+        *_listing(here, wanted.parent),
     ]
     suffixes = {".pl", *hooks.suffixes}
     by_stem = {_stem(path): path for path in nearby if suffixes & {*path.suffixes}}
-    here = f"the working folder is {Path.cwd()}"
+    place = f"the working folder is {here.absolute()}"
     for stem in get_close_matches(_stem(wanted), by_stem, n=1, cutoff=0.65):
-        return f"did you mean [{quote_atom(by_stem[stem].as_posix())}]? ({here})"
-    return f"{here}; give the file's whole path in quotes, or go to its folder with cd/1"
+        return f"did you mean [{quote_atom(by_stem[stem].as_posix())}]? ({place})"
+    return f"{place}; give the file's whole path in quotes, or go to its folder with cd/1"
 
 
-def _listing(folder: Path) -> list[Path]:
+def _listing(here: Path, folder: Path) -> list[Path]:
     try:
-        return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+        return sorted(
+            folder / each.name for each in (here / folder).iterdir() if each.name[0] != "."
+        )
     except (OSError, ValueError):
         return []
 

@@ -1,6 +1,7 @@
 """Everything that one session knows."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, Final, Literal, Protocol, TypeAlias, TypeVar
 
 from bayeslog.prolog.database.clause import Clause
@@ -55,6 +56,8 @@ class Engine:
         self.streams = streams
         self.limits = Limits(self.flags)
         self.database = Database(library, link)
+        # Where relative file names lead. It is the process's own folder until cd/1 is called.
+        self.folder = Path()
         self.hooks = Hooks()
         self._make_compiler = compiler
         self.compilations = 0

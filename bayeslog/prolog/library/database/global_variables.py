@@ -18,6 +18,8 @@ from bayeslog.prolog.terms.unify import unify
 class Globals:
     def __init__(self, engine: Engine) -> None:
         self.variables: dict[str, Term] = {}
+        # What b_setval/2 has set, which hides those. Each open query of a session has its own.
+        self.backtrackable: dict[str, Term] = {}
         # The attributes in what nb_setval/2 keeps. Each query that reads the value attaches them.
         self.attributes: dict[str, tuple[Var, Table]] = {}
         self.counters: dict[Term, Term] = {}
@@ -36,6 +38,7 @@ def nb_setval(m: Machine, name: Atom, value: Term) -> None:
     if type(value) is tuple or type(value) is Var:
         value = m.attributes.copy_term(value, held)
     kept.variables[name] = value
+    kept.backtrackable.pop(name, None)
     if name in kept.attributes:
         _drop_attributes(m, name)
     if held:
@@ -57,7 +60,7 @@ def b_setval(m: Machine, name: Atom, value: Term) -> None:
     ?- b_setval(depth, 1), ( b_setval(depth, 2), fail ; b_getval(depth, X) ).
     X = 1
     """
-    variables = m.engine.part(Globals).variables
+    variables = m.engine.part(Globals).backtrackable
     old = variables.get(name)
     m.on_backtracking(
         lambda: variables.pop(name, None) if old is None else variables.update({name: old})
@@ -78,6 +81,8 @@ def getval(m: Machine, name: Atom, value: Term) -> bool:
 
 def _value_of(m: Machine, name: str) -> Term:
     kept = m.engine.part(Globals)
+    if name in kept.backtrackable:
+        return kept.backtrackable[name]
     if name not in kept.variables:
         raise existence_error("variable", name, "give it a value first, with nb_setval/2")
     if name in kept.attributes:
@@ -94,7 +99,8 @@ def nb_current(m: Machine, name: Term, value: Term) -> Iterable[Compound]:
     ?- nb_setval(folds, 10), nb_current(Name, 10).
     Name = folds
     """
-    variables = m.engine.part(Globals).variables
+    kept = m.engine.part(Globals)
+    variables = kept.variables | kept.backtrackable
     names = variables if type(name) is Var else [to_atom(name)]
     return [(each, _value_of(m, each)) for each in names if each in variables]
 
@@ -106,7 +112,9 @@ def nb_delete(m: Machine, name: Atom) -> None:
     ?- nb_setval(folds, 10), nb_delete(folds), nb_current(folds, _).
     No
     """
-    m.engine.part(Globals).variables.pop(name, None)
+    kept = m.engine.part(Globals)
+    kept.variables.pop(name, None)
+    kept.backtrackable.pop(name, None)
     _drop_attributes(m, name)
 
 

@@ -4,7 +4,7 @@ import os
 
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import AtomicText, to_atomic_text
-from bayeslog.prolog.library.stream_arguments import FileName
+from bayeslog.prolog.library.stream_arguments import to_path
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.types import Term, Var
 
@@ -19,13 +19,13 @@ def with_extension(base: str, extension: str) -> str:
 
 
 @builtin("is_absolute_file_name(+File) is semidet")
-def is_absolute_file_name(m: Machine, name: FileName) -> bool:
+def is_absolute_file_name(m: Machine, name: Term) -> bool:
     """True if File is a full path, which does not depend on the working folder.
 
     ?- is_absolute_file_name('data/a.pl').
     No
     """
-    return os.path.isabs(name)
+    return os.path.isabs(to_path(name))
 
 
 @builtin("file_base_name(+Path, -Name) is det")

@@ -1,13 +1,20 @@
 """Files, folders and the environment."""
 
 import os
+from pathlib import Path
 
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import AtomicText, to_atom, to_atomic_text, to_items
 from bayeslog.prolog.library.files.file_names import portable, with_extension
 from bayeslog.prolog.library.files.streams import open_file
 from bayeslog.prolog.library.options import Options
-from bayeslog.prolog.library.stream_arguments import FileName, file_errors, to_path
+from bayeslog.prolog.library.stream_arguments import (
+    FileName,
+    file_errors,
+    located,
+    to_file,
+    to_path,
+)
 from bayeslog.prolog.loader.search_paths import is_aliased, names_for
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.errors import existence_error
@@ -132,7 +139,7 @@ def directory_files(m: Machine, name: FileName, names: Term) -> bool:
 
 
 @builtin("expand_file_name(+Pattern, -Files) is det")
-def expand_file_name(m: Machine, pattern: FileName, names: Term) -> bool:
+def expand_file_name(m: Machine, spec: Term, names: Term) -> bool:
     """True if Files are those that fit a Pattern with `*`, `?` or `[...]`, in order.
 
     ?- tell('a.tsv'), told, expand_file_name('*.tsv', Files).
@@ -140,23 +147,26 @@ def expand_file_name(m: Machine, pattern: FileName, names: Term) -> bool:
     """
     import glob
 
-    found = sorted(glob.glob(pattern)) if glob.escape(pattern) != pattern else [pattern]
+    pattern = to_path(spec)
+    is_plain = glob.escape(pattern) == pattern
+    found = [pattern] if is_plain else sorted(glob.glob(pattern, root_dir=m.engine.folder))
     return m.unify(names, make_list(map(portable, found)))
 
 
 @builtin("working_directory(-Old, +New) is det")
 def working_directory(m: Machine, old: Term, new: Term) -> bool:
-    """Changes the working folder of the whole process. Give one variable twice to just ask.
+    """Changes this session's working folder. Give one variable twice to just ask.
 
     ?- working_directory(_Here, _Here), exists_directory(_Here).
     Yes
     """
     with file_errors("read", "directory", os.curdir):
-        if not m.unify(old, portable(os.path.join(os.getcwd(), ""))):
+        if not m.unify(old, portable(os.path.join(m.engine.folder.absolute(), ""))):
             return False
-    name = to_path(deref(new)) or os.curdir
+    name = located(m, to_path(deref(new)) or os.curdir)
     with file_errors("chdir", "directory", name):
-        os.chdir(name)
+        os.stat(os.path.join(name, os.curdir))  # Raises unless it is a folder that may be entered.
+        m.engine.folder = Path(name).resolve()
     return True
 
 
@@ -178,17 +188,18 @@ def pwd(m: Machine) -> None:
     Yes
     """
     with file_errors("read", "directory", os.curdir):
-        m.engine.streams.write(f"{portable(os.getcwd())}\n")
+        m.engine.streams.write(f"{portable(str(m.engine.folder.absolute()))}\n")
 
 
 @builtin("ls is det")
 @builtin("ls(+Folder) is det")
-def ls(m: Machine, name: FileName = os.curdir) -> None:
+def ls(m: Machine, name: FileName = "") -> None:
     """Prints the names of what Folder, or the working folder, holds.
 
     ?- make_directory(data), ls.
     data/
     """
+    name = name or str(m.engine.folder)
     with file_errors("read", "directory", name):
         for each in sorted(os.listdir(name)):
             if not each.startswith("."):
@@ -208,7 +219,7 @@ def absolute_file_name(m: Machine, spec: Term, result: Term, option_list: Term =
     mode = options.atom("access", "none", _ACCESS_MODES)
     wants_folder = options.atom("file_type", "") == "directory"
     names = names_for(m.engine, spec) if is_aliased(spec) else [to_path(spec)]
-    for path in (each for name in names for each in _candidates(name, options)):
+    for path in (each for name in names for each in _candidates(m, name, options)):
         is_right_kind = os.path.isdir(path) == wants_folder or (mode == "none" and not wants_folder)
         if is_right_kind and _allows(path, mode):
             return m.unify(result, portable(path))
@@ -217,8 +228,8 @@ def absolute_file_name(m: Machine, spec: Term, result: Term, option_list: Term =
     raise existence_error("source_sink", spec)
 
 
-def _candidates(name: str, options: Options) -> list[str]:
-    folder = to_path(options.get("relative_to", os.curdir))
+def _candidates(m: Machine, name: str, options: Options) -> list[str]:
+    folder = to_file(m, options.get("relative_to", os.curdir))
     if os.path.isfile(folder):
         folder = os.path.dirname(folder)
     extensions = list(map(to_atomic_text, to_items(options.get("extensions", NIL))))

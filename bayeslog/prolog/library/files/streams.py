@@ -12,7 +12,7 @@ from bayeslog.prolog.library.stream_arguments import (
     Output,
     find_stream,
     stream_builtin,
-    to_path,
+    to_file,
     to_stream,
 )
 from bayeslog.prolog.machine.machine import Machine
@@ -43,7 +43,7 @@ def open_file(m: Machine, file: Term, mode: Term, result: Term, option_list: Ter
     mode, options = to_atom(mode), standard_options(m, option_list, "stream_option", _OPEN_OPTIONS)
     if type(result) is not Var:
         raise uninstantiation_error(result)
-    name, streams = to_path(file), m.engine.streams
+    name, streams = to_file(m, file), m.engine.streams
     if mode not in ("read", "write", "append", "update"):
         raise domain_error("io_mode", mode, "use read, write, append or update")
     alias, must_reposition = options.atom("alias", ""), options.flag("reposition")

@@ -13,9 +13,9 @@ from bayeslog.prolog.library.stream_arguments import (
     find_stream,
     is_stream_term,
     stream_builtin,
+    to_file,
     to_input,
     to_output,
-    to_path,
 )
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Machine
@@ -35,7 +35,7 @@ def _switch(m: Machine, term: Term, current: Stream, opener: Callable[[str], Str
     """The term of the stream to change to, which is opened unless it is open already."""
     if (type(term) is str and term == "user") or is_stream_term(term) or find_stream(m, term):
         return term
-    switches, key = m.engine.part(_Switches), (to_path(term), current.mode == "read")
+    switches, key = m.engine.part(_Switches), (to_file(m, term), current.mode == "read")
     if not find_stream(m, switches.opened.get(key)):
         stream = m.engine.streams.add(opener(key[0]))
         switches.opened[key], switches.before[stream] = stream.term, current.term

@@ -64,6 +64,7 @@ class Session:
         if rules.given is not None:
             self._withheld = WithoutNaiveBayes(engine, rules.given).called
             engine.part(Units).is_driven = True
+        self._folder = Path.cwd()
         self.runner = Runner(self._folder, rules.timeout, engine)
         self._digits = engine.flags["answer_digits"] if rules.digits is None else rules.digits
 

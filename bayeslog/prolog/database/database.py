@@ -25,7 +25,6 @@ _HOOKS: Final = (
     ("file_search_path", 2),
     ("goal_expansion", 2),
     ("library_directory", 1),
-    ("message_hook", 3),
     ("portray", 1),
     ("term_expansion", 2),
 )

@@ -21,7 +21,9 @@ from bayeslog.prolog.syntax.operators import ARGUMENT_PRIORITY
 from bayeslog.prolog.syntax.portray import portray_clause
 from bayeslog.prolog.syntax.writer import format_term
 from bayeslog.prolog.terms.errors import existence_error
-from bayeslog.prolog.terms.types import NIL, Term, Var, deref, is_compound
+from bayeslog.prolog.terms.traverse import copy
+from bayeslog.prolog.terms.types import NIL, Compound, Term, Var, deref, indicator, is_compound
+from bayeslog.prolog.terms.unify import can_unify
 
 
 @stream_builtin("portray_clause(+Stream, ?Clause) is det")
@@ -50,26 +52,34 @@ def portray_with_options(m: Machine, stream: TextOutput, clause: Term, options: 
 @builtin("listing is det")
 @builtin("listing(:What) is det")
 def listing(m: Machine, what: Term = None, *, then: Step) -> Step:
-    """Shows the clauses of a Name, a Name/Arity or a list of those, or of your whole program.
+    """Shows the clauses of a Name or Name/Arity, those whose heads match a term, or a list of
+    these, or your whole program.
 
     ?- assertz(likes(sam, tea)), with_output_to(string(S), listing(likes)).
     S = ":- dynamic likes/2.\\n\\nlikes(sam, tea).\\n\\n"
     """
     stream = to_text_output(m, CURRENT)
-    predicates = m.engine.database.user.predicates() if what is None else _named(m, what)
+    own = m.engine.database.user.predicates()
+    wanted = [(each, None) for each in own] if what is None else _named(m, what)
     is_typed = m.engine.part(Prompt).shows_answer and not m.engine.part(Loader).active
     is_last_goal = then is SOLVED and is_typed
-    for predicate in predicates:
-        _list(m, predicate, stream)
+    for predicate, head in wanted:
+        _list(m, predicate, head, stream)
         # As in the lab, the answer follows straight after clauses that have no heading.
-        ends_query = is_last_goal and predicate is predicates[-1] and stream.standard
+        ends_query = is_last_goal and predicate is wanted[-1][0] and stream.standard
         if not ends_query or _declarations(predicate):
             stream.write("\n")
     return then
 
 
-def _named(m: Machine, what: Term) -> list[Predicate]:
-    return [each for module, item in to_specs(m, what) for each in _matching(m, module, item)]
+def _named(m: Machine, what: Term) -> list[tuple[Predicate, Compound | None]]:
+    """The predicates to list, each with the head that its clauses must match, if one is given."""
+    named: list[tuple[Predicate, Compound | None]] = []
+    for module, item in to_specs(m, what):
+        head = item if type(item) is tuple and item[0] not in ("/", "//") else None
+        pattern = indicator(head[0], len(head) - 1) if head else item
+        named += [(each, head) for each in _matching(m, module, pattern)]
+    return named
 
 
 def _matching(m: Machine, module: Module, pattern: Term) -> list[Predicate]:
@@ -111,7 +121,7 @@ def _declarations(predicate: Predicate) -> list[str]:
     return ["dynamic"] * predicate.dynamic + ["multifile"] * predicate.multifile
 
 
-def _list(m: Machine, predicate: Predicate, stream: OutputStream) -> None:
+def _list(m: Machine, predicate: Predicate, head: Compound | None, stream: OutputStream) -> None:
     operators = m.engine.operators
     name = format_term(predicate.indicator, operators, quoted=True, priority=ARGUMENT_PRIORITY)
     if predicate.builtin:
@@ -119,6 +129,6 @@ def _list(m: Machine, predicate: Predicate, stream: OutputStream) -> None:
     if declarations := _declarations(predicate):
         stream.write("".join(f":- {word} {name}.\n" for word in declarations) + "\n")
     for clause in predicate.clauses:
-        if listed := clause.as_listed():
+        if (listed := clause.as_listed()) and (head is None or can_unify(head, copy(clause.head))):
             stream.write(portray_clause(listed[0], operators, listed[1]))
         m.engine.limits.check()

@@ -1,6 +1,6 @@
 % Other names and forms of built-ins, which older and newer programs use.
 
-%! abolish(+Name, +Arity) is det.
+%! abolish(:Name, +Arity) is det.
 %  As abolish/1.
 %
 %  ?- assertz(old(1)), abolish(old, 1), current_predicate(old/_).

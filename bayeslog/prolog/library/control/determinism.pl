@@ -43,4 +43,4 @@ $(Goal) :-
 %
 %  ?- det(total/2).
 %  Yes
-det(_).
+det(Indicators) :- must_be(compound, Indicators).

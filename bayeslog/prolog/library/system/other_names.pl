@@ -193,7 +193,7 @@ current_stream(File, Mode, Stream) :-
 set_prolog_stack(_, _).
 set_prolog_gc_thread(_).
 garbage_collect_clauses.
-index(_).
+index(Head) :- must_be(compound, Head).
 
 %! blob(?Term, ?Type) is semidet.
 %  True if Term is an atom, whose Type is `text`.

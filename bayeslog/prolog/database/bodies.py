@@ -49,7 +49,7 @@ def conjunction_of(goals: Sequence[Term]) -> Term:
 
 
 def unqualified(term: Term) -> Term:
-    """A dereferenced term without its `Module:` prefixes, as all modules share one namespace."""
+    """A dereferenced term without its `Module:` prefixes."""
     term = deref(term)
     for _ in range(LONG_WALK):
         if not is_compound(term, ":", 2) or type(deref(term[1])) is not str:

@@ -182,14 +182,21 @@ class Loader:
         import_from(self._engine, module, request.into, request.selection, self.warn)
 
     def _load_file(self, path: Path, request: Request) -> None:
-        changed_at = path.stat().st_mtime_ns
         self._requests[path] = request
         text = cache(partial(_text_of, path, request.codec))
-        if (facts := self._engine.hooks.facts_in(path, text, request.options)) is None:
-            self._load_text(text(), str(path), request)
-        else:
-            self._load(str(path), request, lambda loading: loading.add_facts(facts))
-        self.loaded[path] = changed_at
+        # Noted first, as its initialization goals may ask for it again.
+        earlier, self.loaded[path] = self.loaded.get(path), path.stat().st_mtime_ns
+        try:
+            if (facts := self._engine.hooks.facts_in(path, text, request.options)) is None:
+                self._load_text(text(), str(path), request)
+            else:
+                self._load(str(path), request, lambda loading: loading.add_facts(facts))
+        except BaseException:
+            if earlier is None:
+                self.loaded.pop(path, None)
+            else:
+                self.loaded[path] = earlier
+            raise
 
     def _load_text(self, text: str, source: str, request: Request) -> None:
         self._engine.hooks.before_consulting(source, text)

@@ -42,14 +42,14 @@ def import_from(
     for key, name in selection.new_names.items():
         _define_alias(engine, source, key, into, name)
     left_out = {*selection.keys, *selection.new_names}
-    keys = selection.keys if selection.is_explicit else [*{*source.exports} - left_out]
+    others = [each for each in source.exports if each not in left_out]
+    keys = selection.keys if selection.is_explicit else others
     if selection.passes_on:
         into.exports += [*keys, *((name, key[1]) for key, name in selection.new_names.items())]
     if engine.database.is_bundled(source):
         return
     clashes = [
-        _import(engine, key, Import(source, selection.is_explicit), into, warn)
-        for key in sorted(keys)
+        _import(engine, key, Import(source, selection.is_explicit), into, warn) for key in keys
     ]
     if clash := next(filter(None, clashes), None):
         raise clash

@@ -86,7 +86,7 @@ def _stem(path: Path) -> str:
 
 def _first_file(name: str, folders: Iterable[Path]) -> Path | None:
     for folder in folders:
-        for path in (folder / f"{name}.pl", folder / name):
+        for path in (folder / f"{name}.pl", folder / f"{name}.prolog", folder / name):
             if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112 (likewise)
                 return Path(os.path.abspath(path))  # noqa: PTH100 (links stay as they are)
     return None

@@ -53,6 +53,11 @@ def test_reloading_replaces_and_make_finds_what_changed(prolog):
     assert prolog.all("x", "gone") == "existence_error(procedure,gone/0)"
 
 
+def test_a_file_counts_as_loaded_while_it_is_initialized(prolog):
+    write("a.prolog", ":- initialization((ensure_loaded(a), write(once))).\n")
+    assert prolog.output("[a]") == "once"
+
+
 def test_paths_are_relative_to_the_loading_file(prolog):
     write("sub/main.pl", ":- ensure_loaded(lib), ensure_loaded(lib).\n:- include(part).\np(2).\n")
     write("sub/lib.pl", ":- write(once).\n:- ensure_loaded(main).\n")

@@ -17,9 +17,7 @@ def source_file(m: Machine, file: Term) -> list[Compound]:
     ?- [loandata], source_file(_).
     Yes
     """
-    loader = m.engine.part(Loader)
-    paths = [*map(str, loader.loaded), *(each.source for each in loader.active)]
-    return [(path,) for path in dict.fromkeys(paths)]
+    return [(str(path),) for path in m.engine.part(Loader).loaded]
 
 
 @builtin("source_file(:Head, ?File) is nondet")

@@ -21,6 +21,7 @@ class PackedFact(Clause):
         # in one array if all are floats.
         self._packed = packed
         self.body, self.is_ground_fact, self.source, self.erased_at = "true", True, source, NEVER
+        self.uses = 0
 
     @property
     def head(self) -> Compound:  # type: ignore[override]

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any, Final, Literal, Protocol, TypeAlias, TypeVar
 
 from bayeslog.prolog.database.clause import Clause
-from bayeslog.prolog.database.database import Database, Library
+from bayeslog.prolog.database.database import Database
+from bayeslog.prolog.database.modules import Library
 from bayeslog.prolog.database.predicate import Entry, Link, Predicate
 from bayeslog.prolog.machine.attributes import Attributes
 from bayeslog.prolog.machine.flags import default_flags

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Final
 
-from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.clause import FLAT, Clause
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.interpreter import solve
 from bayeslog.prolog.machine.machine import Machine, Step, StepFunction
@@ -80,10 +80,8 @@ def _try_clauses(choice: Step, m: Machine) -> Step | None:
             if following is not None:
                 m.choices.append((_try_clauses, mark, following, later, predicate, goal, then))
             if clause.is_ground_fact:
-                for var in trail[mark:]:
-                    if type(var.ref) is tuple:
-                        _hand_out(trail[mark:], predicate.holds_data)
-                        break
+                if clause.uses != FLAT:
+                    _hand_out(clause, trail[mark:], predicate.holds_data)
                 return then  # type: ignore[no-any-return]
             return (clause.code or _warm_up(m, predicate, clause, goal), *goal[1:], height, then)
         if len(trail) > mark:
@@ -97,15 +95,20 @@ def unify_with_fact(fact: Clause, goal: Compound, trail: Trail) -> bool:
     mark = len(trail)
     if not unify_compounds(fact.head, goal, trail):
         return False
-    _hand_out(trail[mark:], is_data=False)
+    if fact.uses != FLAT:
+        _hand_out(fact, trail[mark:], is_data=False)
     return True
 
 
-def _hand_out(bound: list[Var], is_data: bool) -> None:
+def _hand_out(fact: Clause, bound: list[Var], is_data: bool) -> None:
     """For variables just bound to parts of a fact, which setarg/3 must not be able to change."""
+    may_be_flat = not fact.uses
     for var in bound:
         if type(var.ref) is tuple:
             var.ref = share(var.ref) if is_data else instance(var.ref)
+            may_be_flat = False
+    if may_be_flat:
+        fact.uses = 1 if tuple in map(type, fact.head) else FLAT
 
 
 def _warm_up(m: Machine, predicate: Predicate, clause: Clause, goal: Compound) -> StepFunction:

@@ -77,6 +77,13 @@ def instance(term: Compound) -> Compound:
 
 def _rebuilt(term: Compound, allowance: Iterator[None]) -> Compound:
     next(allowance)
+    if len(term) == 3:  # as list cells and pairs are
+        name, left, right = term
+        return (
+            name,
+            _rebuilt(left, allowance) if type(left) is tuple else left,
+            _rebuilt(right, allowance) if type(right) is tuple else right,
+        )
     built = []
     for arg in term:
         built.append(_rebuilt(arg, allowance) if type(arg) is tuple else arg)

@@ -29,10 +29,11 @@ class Nominal:
     name: str
     values: tuple[str, ...]
     codes: Codes
+    is_listed: bool = False
 
     @property
     def attribute(self) -> Attribute:
-        return Attribute(self.name, "nominal", self.values)
+        return Attribute(self.name, "nominal", self.values, self.is_listed)
 
     @property
     def categories(self) -> tuple[Sequence[Any], Codes]:
@@ -40,7 +41,7 @@ class Nominal:
         return self.values, self.codes
 
     def take(self, rows: Selection) -> "Nominal":
-        return Nominal(self.name, self.values, self.codes[rows])
+        return Nominal(self.name, self.values, self.codes[rows], self.is_listed)
 
     def cell(self, row: int) -> str | None:
         return None if (code := self.codes[row]) == MISSING else self.values[code]

@@ -4,7 +4,8 @@ import re
 from collections.abc import Hashable, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-Kind: TypeAlias = Literal["nominal", "numeric"]
+# Text is split into words. A bag is an attribute that facts repeat, with one word each time.
+Kind: TypeAlias = Literal["nominal", "numeric", "text", "bag"]
 # An attribute and its value.
 Pair: TypeAlias = tuple[Any, Any]
 Row: TypeAlias = Sequence[Pair]
@@ -13,11 +14,15 @@ _EXACT = re.compile(r"-?(?:[0-9]{1,100}|[0-9]{1,15}(\.[0-9]+))")
 
 
 class Attribute(NamedTuple):
-    """A column. A nominal one lists its `values`, which may include some that no row has."""
+    """A column. A nominal one has `values`, which may include some that no row has.
+
+    It `is_listed` if its file states them, as an ARFF header does, and they are not just found.
+    """
 
     name: Any
     kind: Kind = "nominal"
     values: tuple[Any, ...] = ()
+    is_listed: bool = False
 
 
 class Schema(NamedTuple):

@@ -4,7 +4,15 @@ from typing import NamedTuple
 
 from bayeslog.data.schema import Row
 from bayeslog.lab.examples import Examples, no_examples
-from bayeslog.lab.symbols import is_open, number_of, pairs_of, standard_order, symbol_of, term_of
+from bayeslog.lab.symbols import (
+    is_open,
+    number_of,
+    pairs_of,
+    standard_order,
+    symbol_of,
+    term_of,
+    written,
+)
 from bayeslog.models.estimators import LAB, OPTIONS, Estimator, estimator_from
 from bayeslog.models.model import Label, Model
 from bayeslog.prolog.machine.engine import Engine
@@ -20,6 +28,7 @@ from bayeslog.prolog.terms.types import (
     Term,
     Var,
     deref,
+    is_compound,
     make_list,
     split_list,
 )
@@ -63,13 +72,27 @@ def to_estimator(options: Term) -> Estimator:
         value = deref(option[1]) if name else option
         if type(value) is Var:
             raise instantiation_error(_OPTIONS)
-        if name not in OPTIONS or type(value) not in (str, int, float):
+        if name == "priors" and type(value) is tuple:
+            settings[name] = _to_shares(value)
+        elif name in OPTIONS and type(value) in (str, int, float):
+            settings[name] = value
+        else:
             raise domain_error("bayes_option", option, _OPTIONS)
-        settings[name] = value
     try:
         return estimator_from(settings, DEFAULT)
     except ValueError as error:
         raise domain_error("bayes_option", options, str(error)) from None
+
+
+def _to_shares(term: Term) -> dict[Label, str]:
+    """A list of `Class=P`, in which P may be a fraction."""
+    items, end = split_list(term)
+    if end != NIL or not all(is_compound(item, "=", 2) for item in items):
+        raise domain_error("bayes_option", term, "the form is priors([yes=0.3, no=0.7])")
+    shares = {symbol_of(item[1]): written(item[2]) for item in items}
+    if len(shares) < len(items):
+        raise domain_error("bayes_option", term, "the priors name a class twice")
+    return shares
 
 
 def model_of(engine: Engine, estimator: Estimator = LAB, row: Row | None = None) -> Model:

@@ -105,7 +105,7 @@ class Tally:
 
     def _choose(self, estimator: Estimator) -> Model:
         measured = frozenset() if estimator.numbers == "symbols" else self.measurements(estimator)
-        key = estimator._replace(name="", alpha=0, m=0, auto=False), measured
+        key = estimator._replace(name="", alpha=0, m=0, auto=False, priors=None), measured
         if (model := self._models.get(key)) is None:
             model = self._new_model(estimator, measured)
             # What a rule yields can change at any time, so its model is not kept.
@@ -120,7 +120,8 @@ class Tally:
 
     def _new_model(self, estimator: Estimator, measured: frozenset[Hashable]) -> Model:
         attributes = {
-            key: Attribute(key, values=a.values) for key, a in self.declared.attributes.items()
+            key: each._replace(name=key, kind="nominal")
+            for key, each in self.declared.attributes.items()
         }
         attributes |= {
             key: Attribute(key, "numeric") for key in sorted(measured, key=standard_order)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from bayeslog.data.schema import Schema, standard_order
+from bayeslog.data.schema import Attribute, Schema, standard_order
 from bayeslog.models.estimators import Estimator
 from bayeslog.models.lab import LabModel
 from bayeslog.models.model import Model
@@ -17,5 +17,10 @@ def new_model(
 ) -> Model:
     """A model of no rows yet. `order` is the sort key of its classes."""
     if estimator.values != "declared":
-        schema = schema._replace(attributes=tuple(a._replace(values=()) for a in schema.attributes))
+        takes_lists = estimator.values == "listed"
+        attributes = (
+            each if takes_lists and each.is_listed else Attribute(each.name, each.kind)
+            for each in schema.attributes
+        )
+        schema = schema._replace(attributes=tuple(attributes))
     return MODELS[estimator.model](schema, estimator, order)

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
+from bayeslog.models.priors import Priors, to_priors
+
 _LEAST_SMOOTHING, _MOST_SMOOTHING = 1e-12, 1e12
 
 
@@ -23,10 +25,16 @@ class Estimator(NamedTuple):
     # Whether a missing value is a value of its own, rather than skipped.
     missing_is_value: bool = False
     # Which values take part; any other is skipped. The file includes rows that are held out.
-    values: Literal["seen", "declared", "in file", "any"] = "seen"
+    # "listed" adds to the seen ones those of a column that `is_listed`.
+    values: Literal["seen", "listed", "declared", "in file", "any"] = "seen"
     numbers: Literal["floored", "widened", "rounded", "symbols"] = "floored"
     # Who wins a tie. The order is the standard one, except for "first declared".
     ties: Literal["last", "first", "first declared"] = "last"
+    variance: Literal["sample", "population"] = "sample"
+    # What is counted in a text: each word, each word once, or whether each known word is there.
+    words: Literal["count", "binary", "bernoulli"] = "count"
+    # None counts them from the rows.
+    priors: Priors | None = None
 
     @property
     def is_lab(self) -> bool:
@@ -41,7 +49,7 @@ ESTIMATORS = {
     estimator.name: estimator
     for estimator in (
         Estimator("plain"),
-        Estimator("laplace", alpha=1),
+        Estimator("laplace", alpha=1, values="listed"),
         Estimator("lab", model="lab", values="any", numbers="symbols"),
         Estimator(
             "weka",
@@ -50,6 +58,7 @@ ESTIMATORS = {
             values="declared",
             numbers="rounded",
             ties="first declared",
+            variance="population",
         ),
         Estimator(
             "sklearn",
@@ -58,6 +67,7 @@ ESTIMATORS = {
             values="in file",
             numbers="widened",
             ties="first",
+            variance="population",
         ),
     )
 }
@@ -84,11 +94,16 @@ def _named(_: Estimator, name: Any) -> Estimator:
 def _with_alpha(estimator: Estimator, alpha: Any) -> Estimator:
     if alpha == "auto":
         return _laplace(estimator)._replace(auto=True)
-    return _laplace(estimator)._replace(alpha=_smoothing("alpha", alpha))
+    return _smoothed(estimator, alpha=_smoothing("alpha", alpha))
 
 
 def _with_m(estimator: Estimator, m: Any) -> Estimator:
-    return _laplace(estimator)._replace(alpha=0, m=_smoothing("m", m))
+    return _smoothed(estimator, m=_smoothing("m", m))
+
+
+def _smoothed(estimator: Estimator, alpha: float = 0, m: float = 0) -> Estimator:
+    # Unsmoothed, a value that no row has would rule out every class.
+    return _laplace(estimator)._replace(alpha=alpha, m=m, values="listed" if alpha or m else "seen")
 
 
 def _laplace(estimator: Estimator) -> Estimator:
@@ -110,6 +125,26 @@ def _smoothing(name: str, amount: Any) -> float:
     return int(number) if number.is_integer() else number
 
 
+def _with_variance(estimator: Estimator, variance: Any) -> Estimator:
+    variance = _one_of("variance", variance, "sample", "population")
+    if estimator.numbers != "floored" and variance != "population":
+        raise ValueError(f"variance varies plain and laplace only, not {estimator.name}")
+    return estimator._replace(variance=variance)
+
+
+def _with_words(estimator: Estimator, words: Any) -> Estimator:
+    words = _one_of("words", words, "count", "binary", "bernoulli")
+    if estimator.is_lab and words != "count":
+        raise ValueError(f"the lab estimator counts every word; choose another for {words}")
+    return estimator._replace(words=words)
+
+
+def _one_of(name: str, value: Any, *choices: str) -> Any:
+    if str(value).lower() not in choices:
+        raise ValueError(f"{name} is {', '.join(choices[:-1])} or {choices[-1]}, not {value}")
+    return value.lower()
+
+
 # They are applied in this order.
 OPTIONS = {
     "estimator": Option("|".join(ESTIMATORS), "the rules that give the probabilities", _named),
@@ -120,6 +155,22 @@ OPTIONS = {
         implies="laplace",
     ),
     "m": Option("M", "laplace, with the m-estimate of weight M", _with_m, implies="laplace"),
+    "priors": Option(
+        "uniform|CLASS=P,...",
+        "these priors, rather than each class's share of the rows",
+        lambda estimator, priors: estimator._replace(priors=to_priors(priors)),
+    ),
+    "variance": Option(
+        "sample|population",
+        "whether a measurement's squared deviations are divided by n - 1 (the default) or by n",
+        _with_variance,
+    ),
+    "words": Option(
+        "count|binary|bernoulli",
+        "in a text, count every word (the default), each word once, or each absent word too",
+        _with_words,
+        implies="laplace",
+    ),
 }
 
 

@@ -89,7 +89,8 @@ class LabModel(NaiveBayes):
         """
         symbols, total, backwards = self._symbols, sum(self.sizes.values()), row[::-1]
         is_open, products = bool(self._patterns), {}
-        for label in reversed(self.classes):
+        given = self.estimator.priors and self.priors()
+        for label in reversed(given or self.classes):
             if size := self.sizes[label]:
                 product, exponent = 1.0, 0
                 for name, value in backwards:
@@ -105,7 +106,9 @@ class LabModel(NaiveBayes):
                     if product < _TINY:
                         product, shift = math.frexp(product)
                         exponent += shift
-                product, shift = math.frexp(product * (size / total))
+                product, shift = math.frexp(
+                    product * (given[label].value if given else size / total)
+                )
                 products[label] = (exponent + shift, product) if product else _ZERO
         return products
 
@@ -135,7 +138,11 @@ class LabModel(NaiveBayes):
         for label, (exponent, mantissa) in reversed(self._products(row).items()):
             value, size = math.ldexp(mantissa, exponent) if mantissa else 0.0, self.sizes[label]
             # In Prolog a division that is exact gives an integer, and so does a product of those.
-            is_whole = size == total and not any(self._hits(label, pair) % size for pair in row)
+            is_whole = (
+                size == total
+                and value % 1 == 0
+                and not any(self._hits(label, pair) % size for pair in row)
+            )
             likelihoods[label] = int(value) if is_whole else value
         return likelihoods
 

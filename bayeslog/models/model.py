@@ -11,6 +11,7 @@ from bayeslog.data.schema import Pair, Row, Schema
 from bayeslog.models.arithmetic import Weight, change, exact, np
 from bayeslog.models.estimators import Estimator
 from bayeslog.models.factors import Factor, Normal, Ratio
+from bayeslog.models.priors import given_priors
 
 if TYPE_CHECKING:
     from bayeslog.data.dataset import Codes, Column, Dataset, Floats, Nominal, Selection
@@ -153,15 +154,17 @@ class Model(ABC):
 
     # One row
 
-    def prior(self, size: Any, total: Any) -> Ratio:
-        """P(class), for a class of this size. It takes arrays too."""
-        return Ratio(size, total, self.estimator.prior_alpha, values=len(self.classes))
-
     def priors(self) -> dict[Label, Ratio]:
         """The prior of each class that can be predicted, in order."""
-        total = sum(self.sizes.values())
-        priors = ((label, self.prior(self.sizes[label], total)) for label in self.classes)
-        return {label: prior for label, prior in priors if prior.hits + prior.extra}
+        sizes, total = self.sizes, sum(self.sizes.values())
+        if given := self.estimator.priors:
+            priors = given_priors(given, (label for label in self.classes if sizes[label]))
+        else:
+            priors = {label: self._share(sizes[label], total) for label in self.classes}
+        return {label: prior for label, prior in priors.items() if prior.hits + prior.extra}
+
+    def _share(self, size: Any, total: Any) -> Ratio:
+        return Ratio(size, total, self.estimator.prior_alpha, values=len(self.classes))
 
     @abstractmethod
     def terms(self, row: Row) -> list[tuple[Pair, Factors | None]]:
@@ -224,6 +227,14 @@ class Model(ABC):
             return np.array([[logs.get(c, -math.inf) for c in self.classes] for logs in found]).T
 
         return log_joints
+
+    def log_priors(self, places: Codes, sizes: Floats, total: Any) -> Any:
+        """ln P(class) for the classes at these `places`, were they of these `sizes`."""
+        if not self.estimator.priors:
+            return np.log(np.fmax(self._share(sizes, total).value, 0))
+        priors = self.priors()
+        logs = np.array([priors[c].log if c in priors else -math.inf for c in self.classes])
+        return np.where(sizes > 0, logs[places], -math.inf)
 
     def ask_each(self, ask: Callable[[Row], Any], dataset: Dataset, left_out: bool) -> list[Any]:
         """The answers of a one-row method for every row."""

@@ -157,17 +157,15 @@ class NaiveBayes(Model):
         ]
         sizes = np.array([self.sizes[label] for label in self.classes], float)
 
-        def log_prior(size: Any, total: Any) -> Any:
-            return np.log(np.fmax(self.prior(size, total).value, 0))
-
         def log_joints(rows: Selection) -> Floats:
             block = Block(batch, rows, len(sizes))
             for score in scorers:
                 score(block)
             total = sizes.sum() - (block.weights if left_out else 0)
-            block.logs += log_prior(sizes[:, None], total)
+            block.logs += self.log_priors(np.arange(len(sizes))[:, None], sizes[:, None], total)
             if left_out:
-                block.own += log_prior(sizes[block.classes] - block.weights, total)
+                rest = sizes[block.classes] - block.weights
+                block.own += self.log_priors(block.classes, rest, total)
                 block.logs[block.classes, np.arange(len(block.own))] = block.own
             return block.logs
 

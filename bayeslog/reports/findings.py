@@ -38,8 +38,8 @@ class Findings:
 
     @cached_property
     def priors(self) -> dict[str, Ratio]:
-        model, total = self.model, sum(self.model.sizes.values())
-        return {label: model.prior(model.sizes[label], total) for label in model.classes}
+        never = Ratio(0, sum(self.model.sizes.values()))
+        return dict.fromkeys(self.model.classes, never) | self.model.priors()
 
     @cached_property
     def classes(self) -> list[int]:
@@ -56,7 +56,7 @@ class Findings:
     def values(self) -> dict[str, list[Any]]:
         """The values of each other attribute, in the file's order, or by size for numbers."""
         values = {}
-        for name, _, in_file in self.table.schema.attributes:
+        for name, _, in_file, _ in self.table.schema.attributes:
             if name not in self.normals:
                 totals = self.model.conditionals[name].totals()
                 numbers = (value for value in totals if value is not ABSENT)

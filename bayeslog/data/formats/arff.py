@@ -227,4 +227,4 @@ class _Arff:
         if attribute.values is not None and len(column.values) > len(attribute.values):
             word = column.values[len(attribute.values)]
             raise grid.error(column, word, f"is not declared; {suggestion(word, attribute.values)}")
-        return column
+        return replace(column, is_listed=attribute.values is not None)

@@ -20,6 +20,7 @@ from bayeslog.frontends.classifier.columns import (
     cells_by_column,
     column_of,
     labels_of,
+    priors_of,
     united,
     weights_of,
     words_for,
@@ -46,6 +47,12 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         needs all the rows at once, and so rules out `partial_fit` and `merge`.
     m : float, optional
         The weight of the m-estimate, in place of alpha.
+    priors : "uniform", dict or array, optional
+        Each class's prior, by label or in the order of `classes_`, in place of its share of rows.
+    variance : {"sample", "population"}, optional
+        What plain and laplace divide squared deviations by: n - 1, the default, or n.
+    words : {"count", "binary", "bernoulli"}, optional
+        What is counted in a text: each word, the default; each word once; or absent words too.
     nominal : "all" or list of column names or positions, optional
         Columns of numbers that are codes for categories. Other numbers get a normal curve.
 
@@ -72,18 +79,24 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         *,
         alpha: float | Literal["auto"] | None = None,
         m: float | None = None,
+        priors: Any = None,
+        variance: Literal["sample", "population"] | None = None,
+        words: Literal["count", "binary", "bernoulli"] | None = None,
         nominal: Sequence[str | int] | Literal["all"] | None = None,
     ) -> None:
         self.estimator = estimator
         self.alpha = alpha
         self.m = m
+        self.priors = priors
+        self.variance = variance
+        self.words = words
         self.nominal = nominal
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from these rows alone."""
         with self._all_or_nothing():
             table, classes = self._training_table(X, y, sample_weight, reset=True)
-            self._keep(fit(table, self._settings()), classes)
+            self._keep(fit(table, self._settings(classes)), classes)
         return self
 
     @available_if(lambda self: self.alpha != "auto")  # type: ignore[untyped-decorator]
@@ -95,7 +108,8 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         is_first = not self.__sklearn_is_fitted__()
         with self._all_or_nothing():
             table, labels = self._training_table(X, y, sample_weight, is_first, classes)
-            model = fit(table, self._settings())
+            every = labels if is_first else united(self.classes_, labels)
+            model = fit(table, self._settings(every))
             if is_first:
                 self._keep(model, labels)
             else:
@@ -147,7 +161,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             sizes = np.bincount(codes, own, len(classes))[:, None]
             order = np.arange(len(classes))[:, None]
             return collected(
-                score_left_out(table, self._settings()),
+                score_left_out(table, self._settings(classes)),
                 len(table),
                 method,
                 classes,
@@ -194,8 +208,8 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         tags.input_tags.string = tags.input_tags.categorical = tags.input_tags.dict = True
         return tags
 
-    def _settings(self) -> Estimator:
-        return estimator_from(self.get_params())
+    def _settings(self, classes: NDArray[Any]) -> Estimator:
+        return estimator_from(self.get_params() | {"priors": priors_of(self.priors, classes)})
 
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:
@@ -210,6 +224,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             raise
 
     def _keep(self, model: Model, classes: NDArray[Any]) -> None:
+        model.priors()  # Refuses given priors that leave out a class.
         self._model: Model = model
         self.classes_: NDArray[Any] = classes
         self.class_count_ = np.array([model.sizes[word] for word in words_for(classes)], float)

@@ -43,10 +43,10 @@ def as_grid(X: Any, estimator: Any, is_new: bool = False) -> Any:
 
 def _as_pandas(cells: Any) -> Any:
     """A column of any library that narwhals knows, as pandas would hold the same values."""
-    if cells.dtype == nw.Enum or cells.dtype == nw.Categorical:
-        is_declared = cells.dtype == nw.Enum
-        values = cells.dtype.categories if is_declared else None
-        return pd.Categorical(cells.cast(nw.String).to_numpy(), values)
+    if cells.dtype == nw.Enum:
+        return pd.Categorical(cells.cast(nw.String).to_numpy(), cells.dtype.categories)
+    if cells.dtype == nw.Categorical:
+        cells = cells.cast(nw.String)
     if cells.dtype.is_numeric() or cells.dtype == nw.String:
         return pd.Series(
             array := cells.to_numpy(), dtype=array.dtype if array.dtype.kind != "U" else object
@@ -122,6 +122,17 @@ def weights_of(sample_weight: Any, rows: int) -> Floats | None:
     return weights
 
 
+def priors_of(priors: Any, classes: NDArray[Any]) -> Any:
+    """Priors by label, or in the order of the `classes`, by the labels' text."""
+    if priors is None or isinstance(priors, str):
+        return priors
+    if hasattr(priors, "items"):
+        return {_word(label): share for label, share in priors.items()}
+    if np.shape(priors) != classes.shape:
+        raise ValueError(f"priors must have one number for each of the {len(classes)} classes")
+    return dict(zip(words_for(classes), priors, strict=True))
+
+
 def words_for(values: Iterable[Any]) -> tuple[str, ...]:
     """Each value's text, which is the same for 1 and 1.0, as a gap makes floats of integers."""
     return tuple(value if type(value) is str else _word(value) for value in values)
@@ -144,7 +155,7 @@ def _holds_numbers(cells: Any) -> bool:
 
 
 def _categories(name: str, cells: Any) -> Nominal:
-    if isinstance(cells.dtype, pd.CategoricalDtype):
+    if is_listed := isinstance(cells.dtype, pd.CategoricalDtype):
         codes, values = cells.array.codes, cells.dtype.categories
     else:
         try:
@@ -153,7 +164,7 @@ def _categories(name: str, cells: Any) -> Nominal:
             rule = "each argument must be a string, a number or missing"
             raise TypeError(f"{error} in the column {name}: {rule}") from None
     words = words_for(values.tolist())
-    column = Nominal(name, words, codes.astype(code_type(len(words)), copy=False))
+    column = Nominal(name, words, codes.astype(code_type(len(words)), copy=False), is_listed)
     # Distinct values may have one text, as 1 and "1" have.
     return column if len(set(words)) == len(words) else respelled(column, words, words[:1])
 

@@ -51,13 +51,19 @@ def migrated(state: Mapping[str, Any]) -> dict[str, Any]:
     new = {"format": 2, **state}
     new.pop("_sklearn_version", None)
     if fitted := new.pop("_fitted", None):
-        new["model"] = _model(fitted)
+        new["model"] = model = _model(fitted)
+        if model["estimator"]["numbers"] == "floored":
+            new["variance"] = "population"
     return new
 
 
 def _model(fitted: Any) -> dict[str, Any]:
     name, alpha, m = fitted.estimator[:3]
     estimator = ESTIMATORS[name]._replace(alpha=alpha, m=m)
+    if estimator.numbers == "floored":
+        estimator = estimator._replace(variance="population")
+    if not estimator.is_smoothed and estimator.values == "listed":
+        estimator = estimator._replace(values="seen")
     layout = fitted.categories.layout
     columns = _counts(fitted.categories, estimator.missing_is_value) | _numbers(
         fitted.measures, layout

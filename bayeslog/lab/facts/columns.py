@@ -175,7 +175,7 @@ class FactColumns:
     def _nominal(self, name: str, key: Hashable) -> Nominal:
         cells = self._cells.get(key) or _Cells(0)
         cells.pad(len(self))
-        declared = self.declared.attributes.get(key, Attribute(name)).values
+        _, _, declared, is_listed = self.declared.attributes.get(key, Attribute(name))
         own = (
             [self.declared.canonical([(key, s)])[0][1] for s in cells.symbols]
             if declared
@@ -187,7 +187,7 @@ class FactColumns:
         )
         places = {symbol: place for place, symbol in enumerate(symbols)}
         codes = np.array([*map(places.get, own), MISSING], code_type(len(places)))
-        return Nominal(name, _values(symbols), codes[np.array(cells.codes)])
+        return Nominal(name, _values(symbols), codes[np.array(cells.codes)], is_listed)
 
 
 def _values(symbols: Collection[Hashable]) -> tuple[str, ...]:

@@ -54,7 +54,7 @@ class Declarations:
             case ("attribute", str(key) | int(key), str(name), "numeric"):
                 self.attributes[key] = Attribute(name, "numeric")
             case ("attribute", str(key) | int(key), str(name), values):
-                self.attributes[key] = Attribute(name, "nominal", symbols(values))
+                self.attributes[key] = Attribute(name, "nominal", symbols(values), is_listed=True)
             case ("class", str(name), values):
                 self.target = Attribute(name, "nominal", symbols(values))
             case ("id", str(name)):

@@ -93,13 +93,16 @@ class Frequencies(ValueCounts):
 
     def _logs(self, hits: Floats, is_used: Any, less: Any) -> tuple[Floats, Floats]:
         """The log factors once a row of weight `less` is gone: for other classes, and its own."""
-        if self.model.estimator.values == "seen":
+        if self._takes_seen_only():
             is_used = is_used & (hits.sum(axis=0) > less)
         among = np.array([[self.among(label)] for label in self.model.classes], float)
         ratios = self.ratio(hits, among), self.ratio(hits - less, among - less)
         # A class without rows has 0/0, which counts as 0.
         others, own = (np.where(is_used, np.log(np.fmax(r.value, 0)), 0) for r in ratios)
         return others, own
+
+    def _takes_seen_only(self) -> bool:
+        return False
 
     def totals(self) -> Mapping[Any, Weight]:
         totals: dict[Any, Weight] = {}
@@ -139,12 +142,17 @@ class Categorical(Frequencies):
         # Each value that takes part: its weight in all classes, plus its declarations.
         self._totals: dict[Any, Weight] = {}
         self._declared: dict[Any, int] = {}
+        self._is_listed = attribute.is_listed
         self.declare(attribute.values)
 
     @property
     def attribute(self) -> Attribute:
-        is_declaring = self.model.estimator.values != "seen"
-        return Attribute(self.name, self.kind, tuple(self._totals) if is_declaring else ())
+        values = () if self._takes_seen_only() else tuple(self._totals)
+        return Attribute(self.name, self.kind, values, self._is_listed)
+
+    def _takes_seen_only(self) -> bool:
+        values = self.model.estimator.values
+        return values == "seen" or (values == "listed" and not self._is_listed)
 
     def add_counts(self, label: Label, counts: Mapping[Any, Weight]) -> None:
         super().add_counts(label, counts)
@@ -156,7 +164,7 @@ class Categorical(Frequencies):
             self.add(label, ABSENT, weight)
 
     def declare(self, values: Iterable[Any], count: int = 1) -> None:
-        if self.model.estimator.values != "seen":
+        if not self._takes_seen_only():
             for value in values:
                 change(self._declared, value, count)
                 change(self._totals, value, count)

@@ -60,6 +60,8 @@ class Session:
         self._rules = rules
         self._messages = io.StringIO()
         engine = new_engine(Streams(io.StringIO(), io.StringIO(), self._messages))
+        # Most homework is answered in less time than it would take to compile.
+        engine.compiled_at_once = 0
         self._withheld = []
         if rules.given is not None:
             self._withheld = WithoutNaiveBayes(engine, rules.given).called

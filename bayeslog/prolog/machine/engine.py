@@ -62,6 +62,9 @@ class Engine:
         self.hooks = Hooks()
         self._make_compiler = compiler
         self.compilations = 0
+        # This many predicates are compiled at their first call, as one call may start a long loop.
+        # Later ones wait until they are busy, so that a large program starts quickly.
+        self.compiled_at_once = 100
         # The machine's fast loop runs one step for each item. Emptying the list stops that loop at
         # once, which costs it no test; the machine fills it again when nothing needs watching.
         self.plain_steps: list[None] = []

@@ -17,9 +17,6 @@ from bayeslog.prolog.terms.unify import Trail, undo, unify_compounds
 
 # Compiling costs about as much as interpreting this many calls.
 USES_WORTH_COMPILING: Final = 200
-# This many predicates are compiled at their first call, as one call may start a long loop. Later
-# ones wait until they are busy, so that a large program starts quickly.
-_COMPILED_AT_ONCE: Final = 100
 
 
 def link(predicate: Predicate, step: Step, m: Machine) -> Step | None:
@@ -38,7 +35,7 @@ def link(predicate: Predicate, step: Step, m: Machine) -> Step | None:
             predicate.entry = checked_entry(predicate, predicate.entry)
     elif predicate.wrapper:
         predicate.entry = predicate.wrapper(predicate)
-    elif predicate.uses < USES_WORTH_COMPILING and engine.compilations >= _COMPILED_AT_ONCE:
+    elif predicate.uses < USES_WORTH_COMPILING and engine.compilations >= engine.compiled_at_once:
         return by_clause(predicate)(step, m)
     elif engine.may_compile(predicate) and (code := engine.compiler.predicate(predicate, step)):
         engine.compilations += 1

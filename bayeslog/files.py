@@ -32,9 +32,15 @@ def encoding_of(data: bytes, name: str) -> str:
     """The encoding in which the file `name`, which holds `data`, was saved."""
     import chardet
 
-    found = chardet.detect(
-        data, include_encodings=UNICODE + LEGACY, max_bytes=len(data) + 1, compat_names=False
+    candidates = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        include_encodings=UNICODE + LEGACY,
+        max_bytes=len(data) + 1,
+        compat_names=False,
     )
+    # A lone £ or é fits several encodings about as well, and cp1252 is by far the commonest.
+    found = max(candidates, key=lambda c: c["confidence"] * (2 if c["encoding"] == "cp1252" else 1))
     # chardet also gives no encoding for short text with escape characters.
     if found["encoding"] is None and b"\0" in data:
         raise InputError(f"{name}: this is not a text file; save it as plain text (UTF-8)")

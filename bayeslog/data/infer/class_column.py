@@ -18,6 +18,8 @@ from bayeslog.data.words import counted, listed
 from bayeslog.files import InputError
 
 MOST_CHOICES = 9
+# A small table may well have a few yes/no attributes and a yes/no class.
+SERIES = 6
 
 
 def could_be_classes(column: Column) -> bool:
@@ -51,9 +53,11 @@ class ClassChooser:
         verdicts, outcomes = self._called(names.VERDICT), self._called(names.OUTCOME)
         if last in (sure or plain + verdicts + outcomes):
             return last
+        words = set(names.words_of(self.names[last]))
+        is_detail = any(words > set(names.words_of(self.names[p])) for p in outcomes)
         if self._suggests_class(first):
             outcomes.insert(0, first)
-        elif not sure and self._suggests_class(last):
+        elif self._suggests_class(last) and not (sure or is_detail):  # As `Churn Reason` is.
             return last
         if self.grid.exact and self._is_able(last) and last in self.grid.declared:
             # Weka takes the last attribute, so another needs a plain name even to raise a doubt.
@@ -111,24 +115,24 @@ class ClassChooser:
             return f"the last, {name}, is empty in most rows"
         if names.KIND.occur_in(name) or self.last in self.nominal:
             return None
-        if names.ATTRIBUTE.match(name):
+        if any(map(names.ATTRIBUTE.match, [name, *names.words_of(name)[-1:]])):
             return f"the last, {name}, is named like an attribute"
         if is_number and self._is_count(as_nominal(column), has_names):
             return f"the last, {name}, may be a count"
         if not (has_names or options.ignore) and len(self.columns) - 1 not in self.used:
             return "there is no header, and the rows end in an ID"
-        is_attribute = names.is_attribute(self.names[self.first])
+        first = self.names[self.first]
+        is_attribute = names.ATTRIBUTE.match(first) or first.lower() in ("sex", "gender")
         if self.first != self.last and self._is_able(self.first) and not is_attribute:
             return self._claim_of_first(as_nominal(column), has_names)
         return None
 
     def _is_count(self, column: Nominal, has_names: bool) -> bool:
-        """Many numbers of unequal frequency, or several beside a column of just two values."""
-        if len(column.values) > MAX_CODES:
-            return max(frequencies(column)) > 2 * min(frequencies(column))
+        """Numbers of unequal frequency: many, or several beside a column of just two values."""
         others = (self.columns[place] for place in self.used)
         has_pair = any(isinstance(c, Nominal) and len(c.values) == 2 for c in others)
-        return has_names and has_pair and len(column.values) > 3
+        is_many = len(column.values) > (3 if has_names and has_pair else MAX_CODES)
+        return is_many and max(frequencies(column)) > 2 * min(frequencies(column))
 
     def _claim_of_first(self, last: Nominal, has_names: bool) -> str | None:
         first = as_nominal(self.columns[self.first])
@@ -139,25 +143,21 @@ class ClassChooser:
         only_words = is_words and all(numbers_in(c) is not None for c in [last, *between])
         if only_words and len(last.values) > 2:
             return f"the first, {first.name}, is the only one that is not a number"
-        if len(between) < 3:
+        if len(between) < 3 or len(first.values) < 2:
             return None
-
-        def alike(column: Nominal) -> int:
-            """How many columns between the ends have the same values."""
-            values = set(column.values)
-            return sum(isinstance(c, Nominal) and set(c.values) == values for c in between)
-
+        like_first, like_last = _count_alike(first, between), _count_alike(last, between)
+        is_like_most = like_last >= SERIES and 2 * like_last > len(between)
         stems = [re.sub(r"\d+$", "#", column.name) for column in (first, *between[-2:], last)]
-        is_like_most = 2 * alike(last) > len(between) and not alike(first)
-        if stems[0] != stems[1] == stems[2] == stems[3] or (is_like_most and len(first.values) > 1):
-            return f"the last, {last.name}, is one of a series, and the first is not"
+        is_numbered = stems[0] != stems[1] == stems[2] == stems[3]
+        if is_numbered or (is_like_most and not (has_names and like_first)):
+            return f"the last, {last.name}, is one of a series of like columns"
         if has_names:
             return None
-        is_pair = is_words and len(first.values) == 2 and not alike(first)
-        if is_pair and (len(last.values) > 2 or alike(last)):
+        is_pair = is_words and len(first.values) == 2 and not like_first
+        if is_pair and (len(last.values) > 2 or like_last):
             return "there is no header, and the first column has just two values, of its own"
         runs = [_runs(column) for column in (first, between[0], last)]
-        if len(first.values) == runs[0] > 1 and min(runs[1:]) > max(len(self.grid) // 8, 10):
+        if len(first.values) == runs[0] and min(runs[1:]) > max(len(self.grid) // 8, 10):
             return "there is no header, and the rows are sorted by the first column"
         return None
 
@@ -177,6 +177,12 @@ class ClassChooser:
             choices[Choice("class", name if is_named else str(place + 1), shown)] = place
         cause = f"{self.grid.source}: cannot tell which column is the class: {reason}"
         return choices[settle(options.ask, cause, *choices)]
+
+
+def _count_alike(column: Nominal, others: list[Column]) -> int:
+    """How many of the others have the same values."""
+    values = set(column.values)
+    return sum(isinstance(other, Nominal) and set(other.values) == values for other in others)
 
 
 def _runs(column: Column) -> int:

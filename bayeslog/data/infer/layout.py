@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from bayeslog.data.doubt import Choice, settle
-from bayeslog.data.infer.names import is_class_name, is_familiar
+from bayeslog.data.infer.names import ANSWERS, is_class_name, is_familiar
 from bayeslog.data.numbers import is_number
 from bayeslog.data.options import ReadOptions
 from bayeslog.data.records import SPACES, Record
@@ -75,13 +75,21 @@ class _Line:
             return True
         has_rows = len(self.below) >= ROWS_THAT_SHOW_A_HEADER
         if not values:
-            is_lettered = all(len(cell) <= 1 for cell in self.cells)
-            is_known = is_lettered or any(map(is_familiar, self.cells))
-            return has_rows or is_known or self.width == 1 or None
+            return has_rows or self.width == 1 or self._reads_as_names() or None
         if sure + new >= 3 * values:
             return True
         is_new_class = has_rows and self.verdicts[-1] == "new word"
         return None if sure or new >= values or is_new_class else False
+
+    def _reads_as_names(self) -> bool:
+        """One is familiar or heads a column of yes and no, or all are letters or capitalised."""
+        columns = list(zip(self.cells, *self.below, strict=False))
+        return (
+            any(map(is_familiar, self.cells))
+            or any(_is_question(top, rest) for top, *rest in columns)
+            or all(len(cell) <= 1 for cell in self.cells)
+            or all(top[:1].isupper() and "".join(rest).islower() for top, *rest in columns)
+        )
 
     def names_the_class(self) -> bool:
         ends = (0, len(self.verdicts) - 1)
@@ -114,6 +122,10 @@ class _Line:
 
     def may_be_header(self) -> bool:
         return self.record.filled <= self.width <= len(self.record.cells) + 1
+
+
+def _is_question(name: str, cells: list[str]) -> bool:
+    return bool(cells) and all(map(ANSWERS.match, cells)) and not ANSWERS.match(name)
 
 
 def find_layout(

@@ -19,7 +19,11 @@ class Names:
 
     def occur_in(self, name: str) -> bool:
         """Whether the name or any word of it, as in `HeartDisease`, is one of these."""
-        return any(map(self.match, [name, *_WORD.findall(name)]))
+        return any(map(self.match, [name, *words_of(name)]))
+
+
+def words_of(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]
 
 
 ONLY_A_CLASS = Names("target classlabel survived play(tennis|golf|ball)?")
@@ -28,8 +32,9 @@ CLASS = Names("class(es|name)? clase classe klasse label")
 VERDICT = Names("outcome decision diagnosis")
 # Seldom an attribute, wherever the column stands.
 OUTCOME = Names("""species default(ed)? churn(ed)? attrition(flag)? exited (is)?fraud (is)?spam y
-    purchased? approved admit(ted)? response result survival died death quality satisfaction left
-    deposit subscribed hired placed loanstatus personalloan machinefailure""")
+    purchased? approved accepted admit(ted)? response result survival died death quality left
+    satisfaction deposit subscribed converted clicked (is)?cancell?ed (is)?promoted recurred hired
+    placed bankrupt loanstatus personalloan creditability machinefailure transported""")
 # At either end of a table these are outcomes too, but between the ends they are often attributes.
 CONDITION = Names("disease diabetes cancer stroke risk party lette?r digit edible poisonous")
 KIND = Names("""type category kind group status grade rating stars level range stage severity
@@ -37,6 +42,10 @@ KIND = Names("""type category kind group status grade rating stars level range s
 ATTRIBUTE = Names("""age year month day date time season region country city state job occupation
     education race embarked size count number freq(uency)? fold split partition train(ing)? set""")
 REMARKS = Names("remarks? comments? notes")
+# These say nothing about the class, but do show a header in a table of a few rows.
+EVERYDAY = Names("""sex gender name outlook weather sky temp(erature)? humidity colou?r shape
+    texture taste height weight income price animal fruit""")
+ANSWERS = Names("y(es)? no? t(rue)? f(alse)? maybe unknown s[ií] ja nein oui non sim n[aã]o")
 
 
 def is_class_name(name: str) -> bool:
@@ -47,12 +56,7 @@ def suggests_class(name: str) -> bool:
     return any(names.occur_in(name) for names in (ONLY_A_CLASS, CLASS, VERDICT, OUTCOME, CONDITION))
 
 
-def is_attribute(name: str) -> bool:
-    """Sex is often enough the class to be taken when it is last, but has no claim when first."""
-    return ATTRIBUTE.match(name) or folded(name) in ("sex", "gender")
-
-
 def is_familiar(name: str) -> bool:
     """Whether a word is much more often the name of a column than a value."""
-    families = OUTCOME, KIND, REMARKS
-    return is_class_name(name) or is_attribute(name) or any(each.match(name) for each in families)
+    families = OUTCOME, KIND, REMARKS, ATTRIBUTE, EVERYDAY
+    return is_class_name(name) or any(each.match(name) for each in families)

@@ -155,6 +155,9 @@ def test_the_notes_say_what_was_guessed(load):
         ("sky,class\nclear,go\nwet,stay\n", ["sky", "class"]),
         ("Tennis\nsky,play\nclear,go\nwet,stay\nclear,go\n", ["sky", "play"]),
         ("Results, 2024\nsky,play\n" + "clear,go\nwet,stay\n" * 3, ["sky", "play"]),
+        ("cielo,salir\nsol,sí\nlluvia,no\n", ["cielo", "salir"]),
+        ("colour,ripeness\nred,ripe\ngreen,raw\n", ["colour", "ripeness"]),
+        ("Fur,Pet\nlong,cat\nshort,dog\n", ["Fur", "Pet"]),
         ("clear,go\nwet,stay\nclear,go\n", ["col1", "class"]),
         ("1.5,2.5,a\n1.7,2.1,b\n1.1,2.2,b\n", ["col1", "col2", "class"]),
         ("x,y,z,w\n" + "y,n,y,a\nn,y,n,b\n" * 4, ["x", "y", "z", "w"]),
@@ -188,6 +191,7 @@ def test_names_flush_right_may_hold_spaces(load):
         "clear,go\nwet,stay\nwet,go\n",
         "wet,stay\nsun,go\nsun,go\n",
         "fog,gale,maybe\nsun,calm,go\nrain,breeze,stay\nsun,breeze,go\nrain,calm,stay\n",
+        "fog,maybe\nsun,yes\nrain,no\n",
         "7,3,9,Shape\n" + "4,19,4,O\n11,2,3,X\n" * 4,
     ],
 )
@@ -242,6 +246,11 @@ def test_a_legacy_encoding_is_read_and_named(load, encoding, words):
     content = f"{first},{second}\n" + f"{sun},{yes}\n{rain},{no}\n" * 6
     assert load.columns(content.encode(encoding)) == load.columns(content)
     assert f"encoding {encoding} (" in " ".join(load(content.encode(encoding)).notes)
+
+
+@pytest.mark.parametrize("word", ["£5", "€3", "naïve", "½", "it\N{RIGHT SINGLE QUOTATION MARK}s"])
+def test_a_lone_western_letter_is_read_as_cp1252(load, word):
+    assert load.columns(f"a,b\n{word},x\nrain,y\n".encode("cp1252"))["a"] == [word, "rain"]
 
 
 def test_the_encoding_can_be_given(load):

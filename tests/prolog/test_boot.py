@@ -1,7 +1,10 @@
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 from bayeslog.prolog.database.declarations import BUILTINS
+from bayeslog.prolog.loader.library_index import index_of
 
 SCRIPT = """
 import sys
@@ -35,6 +38,27 @@ def test_a_file_of_built_ins_is_imported_when_it_is_first_needed():
 def test_every_declared_built_in_is_found_by_its_name(prolog):
     library = prolog.engine.database.source
     list(library.exported())
-    names = {file.module: file.declared_names for file in library.files}
+    modules = {file.module for file in library.files}
     homes = {key: each.function.__module__ for key, each in BUILTINS.items()}
-    assert [key for key, home in homes.items() if home in names and key[0] not in names[home]] == []
+    found = {key: [file.module for file in library.files_declaring(key[0])] for key in homes}
+    assert [key for key, home in homes.items() if home in modules and home not in found[key]] == []
+
+
+def test_the_kept_index_of_names_follows_the_files(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "pycache_prefix", None)
+    (tmp_path / "__pycache__").mkdir()
+    paths = [str(tmp_path / "one.pl"), str(tmp_path / "two.py")]
+    Path(paths[0]).write_text(":- module(one, []).\n%! first(?X) is det.\n")
+    Path(paths[1]).write_text('@builtin("second is det")')
+    expected = ({"first": [0], "second": [1]}, {0: "one"})
+    assert index_of(paths) == expected
+    (kept,) = (tmp_path / "__pycache__").iterdir()
+    written = kept.stat()
+    assert index_of(paths) == expected
+    assert kept.stat().st_ino == written.st_ino
+    kept.write_bytes(kept.read_bytes()[:20])
+    assert index_of(paths) == expected
+    Path(paths[1]).write_text('@builtin("first(?X, ?Y) is det")')
+    assert index_of(paths).homes == {"first": [0, 1]}
+    shutil.rmtree(kept.parent)
+    assert index_of(paths[:1]).homes == {"first": [0]}

@@ -1,11 +1,13 @@
 """The command line, one file per command."""
 
 import argparse
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 from bayeslog.files import InputError
 
@@ -20,8 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # We multiply no matrices, and numpy's idle threads would each take time and address space.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        # Only the chosen command is imported, as some need libraries that are slow to load.
-        command = import_module(f"bayeslog.frontends.cli.{name or 'prolog'}")
+        command = _import_command(name or "prolog")
         parser = argparse.ArgumentParser(
             prog=f"bayeslog {name}" if name else "bayeslog",
             description=command.__doc__,
@@ -48,6 +49,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     except MemoryError:
         return _fail("out of memory")
     return status
+
+
+def _import_command(name: str) -> ModuleType:
+    """Only the chosen command is imported, as some need libraries that are slow to load."""
+    # What importing makes stays to the end, so the collector need never look through it.
+    gc.disable()
+    try:
+        return import_module(f"bayeslog.frontends.cli.{name}")
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _replace_closed_streams() -> None:

@@ -28,6 +28,7 @@ from bayeslog.lab.boot import new_engine
 from bayeslog.prolog.loader.consult import Loader
 from bayeslog.prolog.loader.paths import find_source
 from bayeslog.prolog.machine.engine import Engine
+from bayeslog.prolog.machine.limits import collector_paused
 from bayeslog.prolog.machine.machine import Halt
 from bayeslog.prolog.terms.errors import PrologError
 from bayeslog.prolog.terms.types import make_list
@@ -61,9 +62,9 @@ def run(args: argparse.Namespace) -> int:
 
         print(f"bayeslog {version('bayeslog')}")
         return 0
-    if args.files:
-        _refuse_mistyped_command(args.files[0])
     engine = new_engine()
+    if args.files:
+        _refuse_mistyped_command(args.files[0], engine)
     engine.flags["argv"] = make_list(args.argv)
     with console():
         try:
@@ -85,9 +86,23 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _run_session(toplevel: Toplevel, args: argparse.Namespace) -> int:
-    engine = toplevel.engine
     if args.digits is not None:
         toplevel.run(f"set_prolog_flag(answer_digits, {args.digits}).")
+    with collector_paused():
+        status = _load_and_run(toplevel, args)
+        gc.freeze()  # Or the collector's first act would be to look through all that was loaded.
+    if status is not None:
+        return status
+    if not sys.stdin.isatty():
+        return _answer_piped_queries(toplevel)
+    from bayeslog.frontends.repl.prompt import run_prompt
+
+    return run_prompt(toplevel)
+
+
+def _load_and_run(toplevel: Toplevel, args: argparse.Namespace) -> int | None:
+    """The exit status, or None if queries are to follow."""
+    engine = toplevel.engine
     for file in args.files:
         if status := _status(engine, toplevel.load(file)):
             return status
@@ -96,13 +111,7 @@ def _run_session(toplevel: Toplevel, args: argparse.Namespace) -> int:
             return status
     if (main_goal := engine.part(Loader).main_goal) is not None:
         return _status(engine, toplevel.run_term(main_goal))
-    if args.goal:
-        return 0
-    if not sys.stdin.isatty():
-        return _answer_piped_queries(toplevel)
-    from bayeslog.frontends.repl.prompt import run_prompt
-
-    return run_prompt(toplevel)
+    return 0 if args.goal else None
 
 
 def _answer_piped_queries(toplevel: Toplevel) -> int:
@@ -126,9 +135,9 @@ def _status(engine: Engine, outcome: bool | Failed) -> int:
     return 2
 
 
-def _refuse_mistyped_command(word: str) -> None:
+def _refuse_mistyped_command(word: str, engine: Engine) -> None:
     try:
-        find_source(word, [], new_engine())
+        find_source(word, [], engine)
     except PrologError:
         from difflib import get_close_matches
 

@@ -118,8 +118,8 @@ def _called(database: Database, query: Term) -> Iterator[Indicator]:
 
 
 def _names_in(library: Any, topics: tuple[str, ...]) -> frozenset[str]:
-    files = (file for file in library.files if file.package.rpartition(".")[2] in topics)
-    return frozenset(name for file in files for name in file.declared_names)
+    files = {file for file in library.files if file.package.rpartition(".")[2] in topics}
+    return frozenset(library.names_in(files))
 
 
 def _text(key: Indicator) -> str:

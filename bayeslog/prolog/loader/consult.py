@@ -111,13 +111,11 @@ class Loader:
         if (only_if_new and path in self.loaded) or path in self.pinned or self._is_loading(path):
             self._share(path, request)
         else:
-            if is_stand_in:
-                where = (
-                    f"the bundled {path.name}"
-                    if path.parent in hooks.bundled_folders
-                    else shown_path(str(path))
-                )
-                self._engine.note(f"{name}: loading {where}")
+            if is_stand_in and path.parent in hooks.bundled_folders:
+                self._engine.note(f"{name}: loading the bundled {path.name}")
+                request = request._replace(codec=request.codec or "utf-8")
+            elif is_stand_in:
+                self._engine.note(f"{name}: loading {shown_path(str(path))}")
             self._load_file(path, request)
         for loading in self.active:
             loading.definitions.build_on(str(path))

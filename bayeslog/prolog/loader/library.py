@@ -20,8 +20,9 @@ If a topic's package sets `IMPORTED_AS` to the names of libraries, a program see
 only after it has imported one of those.
 """
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
@@ -31,6 +32,7 @@ from bayeslog.prolog.database.bodies import CONNECTIVES, as_body, split_clause
 from bayeslog.prolog.database.declarations import BUILTINS, Builtin, Indicator, Signature
 from bayeslog.prolog.database.modules import OperatorDefinition
 from bayeslog.prolog.loader.grammar_rules import translate_rule
+from bayeslog.prolog.loader.library_index import HEADER, index_of
 from bayeslog.prolog.loader.source_module import operator_definitions
 from bayeslog.prolog.syntax.operators import Operators
 from bayeslog.prolog.syntax.reader import Reader
@@ -38,10 +40,7 @@ from bayeslog.prolog.terms.traverse import resolve
 from bayeslog.prolog.terms.types import CONS, Term, is_callable, is_compound, parts, split_list
 
 _SECTION = re.compile(r"^((?:%! .*\n)+)((?:%.*\n)*)((?:(?!%! ).*\n)*)", re.MULTILINE)
-_DECLARED_NAME = re.compile(r"""builtin\(\s*f?"'?(.+?)'?(?:\(|(?://)? is )""")
-_MODE_NAME = re.compile(r"%! '?(.+?)'?(?:\(|(?://)? is )")
 _HEAD_NAME = re.compile(r"^[a-z]\w*", re.MULTILINE)
-_HEADER = re.compile(r"^:- module\((\w+),", re.MULTILINE)
 
 # The libraries of SWI-Prolog that have no file of their own here, and whose everyday predicates
 # are spread over the topics. `dcg/basics` is `dcg_basics`.
@@ -69,18 +68,25 @@ class Section(NamedTuple):
 
 
 class LibraryFile:
-    """One file of a topic, read but not yet run or parsed."""
+    """One file of a topic, which is not read until it is needed."""
 
-    def __init__(self, package: str, path: Path) -> None:
+    def __init__(self, package: str, path: str, library_name: str | None) -> None:
         self.package = package
-        self.path = path
-        self.module = f"{package}.{path.stem}" if path.suffix == ".py" else None
-        self._text = path.read_text(encoding="utf-8")
-        self._header = None if self.module else _HEADER.search(self._text)
+        self.library_name = library_name
+        self._path = path
 
     @property
-    def library_name(self) -> str | None:
-        return self._header[1] if self._header else None
+    def stem(self) -> str:
+        return Path(self._path).stem
+
+    @cached_property
+    def module(self) -> str | None:
+        """The name to import it by, if it is Python."""
+        return f"{self.package}.{self.stem}" if self._path.endswith(".py") else None
+
+    @cached_property
+    def _text(self) -> str:
+        return Path(self._path).read_text(encoding="utf-8")
 
     @property
     def imported_as(self) -> tuple[str, ...]:
@@ -88,17 +94,12 @@ class LibraryFile:
 
     @cached_property
     def operators(self) -> tuple[OperatorDefinition, ...]:
-        if not self._header or not (parsed := _reader(()).read(self._text, self._header.start())):
+        header = self.library_name and re.search(HEADER, self._text)
+        if not header or not (parsed := _reader(()).read(self._text, header.start())):
             return ()
         exports, _ = split_list(parsed.term[1][2])
         declared = (each for each in exports if is_compound(each, "op", 3))
         return tuple(each for term in declared for each in operator_definitions(*term[1:]))
-
-    @property
-    def declared_names(self) -> set[str]:
-        if self.module:
-            return {name.replace("\\\\", "\\") for name in _DECLARED_NAME.findall(self._text)}
-        return set(_MODE_NAME.findall(self._text))
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -117,14 +118,24 @@ class BundledLibrary:
     """The `Library` of some topics, each of which is a package."""
 
     def __init__(self, packages: tuple[str, ...]) -> None:
-        self.files = [file for package in packages for file in _files_of(package)]
-        self._homes: dict[str, list[LibraryFile]] = {}
-        for file in self.files:
-            for name in file.declared_names:
-                self._homes.setdefault(name, []).append(file)
+        packages_by_path = {path: package for package in packages for path in _paths_in(package)}
+        self._homes, library_names = index_of(list(packages_by_path))
+        self.files = [
+            LibraryFile(package, path, library_names.get(place))
+            for place, (path, package) in enumerate(packages_by_path.items())
+        ]
+
+    def files_declaring(self, name: str) -> list[LibraryFile]:
+        return [self.files[place] for place in self._homes.get(name, ())]
+
+    def names_in(self, files: Container[LibraryFile]) -> set[str]:
+        """The names of the predicates that these files declare."""
+        return {
+            name for name in self._homes if any(map(files.__contains__, self.files_declaring(name)))
+        }
 
     def builtin(self, key: Indicator) -> Builtin | None:
-        for file in self._homes.get(key[0], ()):
+        for file in self.files_declaring(key[0]):
             if file.module:
                 import_module(file.module)
         return BUILTINS.get(key)
@@ -154,7 +165,7 @@ class BundledLibrary:
         ]
 
     def imports_for(self, key: Indicator) -> tuple[str, ...]:
-        needs = [file.imported_as for file in self._homes.get(key[0], ())]
+        needs = [file.imported_as for file in self.files_declaring(key[0])]
         return needs[0] if needs and all(needs) else ()
 
     def module_of(self, key: Indicator) -> str:
@@ -162,8 +173,8 @@ class BundledLibrary:
         if builtin := self.builtin(key):
             return builtin.function.__module__.rpartition(".")[2]
         sections = self._documenting(key)
-        file = next(each for each in self._homes[key[0]] if sections[0] in each.sections)
-        return file.library_name or file.path.stem
+        file = next(each for each in self.files_declaring(key[0]) if sections[0] in each.sections)
+        return file.library_name or file.stem
 
     def has_module(self, name: str) -> bool:
         return name in _SPREAD_LIBRARIES or any(file.library_name == name for file in self.files)
@@ -173,7 +184,7 @@ class BundledLibrary:
         return [each for file in files for each in file.operators]
 
     def _documenting(self, key: Indicator) -> list[Section]:
-        sections = (each for file in self._homes.get(key[0], ()) for each in file.sections)
+        sections = (each for file in self.files_declaring(key[0]) for each in file.sections)
         return [each for each in sections if any(mode.key == key for mode in each.signatures)]
 
     @cached_property
@@ -204,12 +215,13 @@ class BundledLibrary:
 library_of = cache(BundledLibrary)
 
 
-def _files_of(package: str) -> list[LibraryFile]:
-    """The files that are named after the topic come first."""
-    folder = Path(import_module(package).__path__[0])
-    paths = (path for path in folder.iterdir() if path.suffix in (".py", ".pl"))
-    in_order = sorted(paths, key=lambda path: (path.stem != folder.name, path.name))
-    return [LibraryFile(package, path) for path in in_order]
+def _paths_in(package: str) -> list[str]:
+    """A topic's files. Those that are named after it come first."""
+    own, folder = f"{package.rpartition('.')[2]}.", import_module(package).__path__[0]
+    with os.scandir(folder) as entries:
+        files = [entry for entry in entries if entry.name.endswith((".py", ".pl"))]
+    files.sort(key=lambda file: (not file.name.startswith(own), file.name))
+    return [file.path for file in files]
 
 
 def _reader(definitions: tuple[OperatorDefinition, ...]) -> Reader:

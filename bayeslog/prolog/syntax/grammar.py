@@ -6,6 +6,7 @@ The rules know only where an operator stands. They gather each expression as a f
 
 from collections.abc import Iterable
 from functools import cache
+from importlib.util import cache_from_source
 from typing import Any, TypeAlias
 
 from lark import Lark, UnexpectedToken
@@ -78,7 +79,9 @@ def parse(tokens: Iterable[Token]) -> Term:
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_Builder)
+    # Working out the tables would be an eighth of start-up, so lark keeps them with the bytecode.
+    kept = cache_from_source(__file__).removesuffix(".pyc") + ".lark"
+    return Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_Builder, cache=kept)
 
 
 class _Builder:

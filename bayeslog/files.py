@@ -36,7 +36,7 @@ def encoding_of(data: bytes, name: str) -> str:
         data,
         ignore_threshold=True,
         include_encodings=UNICODE + LEGACY,
-        max_bytes=len(data) + 1,
+        max_bytes=1 << 16 if data.isascii() else len(data) + 1,
         compat_names=False,
     )
     # A lone £ or é fits several encodings about as well, and cp1252 is by far the commonest.

@@ -3,6 +3,7 @@
 import gzip
 import io
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -43,7 +44,8 @@ def _read_bytes(path: Path) -> bytes:
         size = path.stat().st_size
         check_bytes(name, size, size)
         with path.open("rb") as file:
-            data = _gathered(file, name, lambda: MAX_BYTES)
+            # A pipe or a device has no size, and may never end.
+            data = file.read() if size else _gathered(file, name, lambda: MAX_BYTES)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     if not data.startswith(GZIP_MAGIC):
@@ -68,7 +70,10 @@ def _gathered(file: io.BufferedIOBase, name: str, packed_size: Callable[[], int]
 
 def _as_utf8(data: bytes, name: str, encoding: str) -> bytes:
     try:
-        if not (encoding == "ascii" and data.isascii()):
+        if encoding == "utf-8":
+            data.decode()
+            data = data.removeprefix(BOM_UTF8)
+        elif not (encoding == "ascii" and data.isascii()):
             data = data.decode(encoding).removeprefix("\ufeff").encode()
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1

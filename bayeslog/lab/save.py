@@ -1,7 +1,6 @@
 """Saving a data set in the format that a file's name asks for, so that nothing is lost."""
 
 from dataclasses import replace
-from filecmp import cmp
 from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
@@ -10,6 +9,7 @@ import numpy as np
 
 from bayeslog.data.columns import frequencies, respelled
 from bayeslog.data.dataset import Column, Dataset, Nominal, Numeric
+from bayeslog.data.formats.seal import is_earlier_output, sealing
 from bayeslog.data.formats.write import write_arff, write_csv
 from bayeslog.data.infer.roles import Reading, distinct_names
 from bayeslog.data.options import Progress, ReadOptions
@@ -38,32 +38,33 @@ def save_dataset(
 ) -> list[str]:
     """Write the data. Returns lines that say what was done.
 
-    A table bears no mark of its writer. So given `how_to_force`, a file is replaced only if it is
-    empty or would not change.
+    Given `how_to_force`, only earlier output from the same source is replaced.
     """
 
     def check(target: Path, draft: TextIO) -> None:
         draft.flush()
         if how_to_force:
-            check_replaceable(target, partial(cmp, draft.name, shallow=False), how_to_force)
+            is_own = partial(is_earlier_output, draft=Path(draft.name), origin=dataset.name)
+            check_replaceable(target, is_own, how_to_force)
 
     _, *test_paths = output_paths(dataset, path)
-    suffix, relation = path.suffix.lower(), Path(dataset.name).stem
+    suffix = path.suffix.lower()
     lines = [f"Wrote {counted(len(dataset.table), 'row')} to {path}."]
     with replacing(path) as file:
         if suffix == ".pl":
-            write_facts(file, dataset.reading, dataset.test_reading, progress)
+            with sealing(file, dataset.name):
+                write_facts(file, dataset.reading, dataset.test_reading, progress)
             check(path, file)
             return lines
         dataset = _as_text(dataset, path)
-        _write_table(file, suffix, relation, dataset.reading, progress)
+        _write_table(file, suffix, dataset.name, dataset.reading, progress)
         check(path, file)
         if flags := _flags_to_read_back(file.name, dataset.reading, path):
             lines.append(f"To read it as the same table, add {flags}")
         for test_path in test_paths:
             assert dataset.test_reading is not None
             with replacing(test_path) as test_file:
-                _write_table(test_file, suffix, relation, dataset.test_reading)
+                _write_table(test_file, suffix, dataset.name, dataset.test_reading)
                 check(test_path, test_file)
             rows = counted(len(dataset.test_reading.table), "test row")
             lines.append(f"Wrote {rows} to {test_path}.")
@@ -127,12 +128,13 @@ def _labels(reading: Reading) -> list[Column]:
 
 
 def _write_table(
-    file: TextIO, suffix: str, relation: str, reading: Reading, progress: Progress | None = None
+    file: TextIO, suffix: str, origin: str, reading: Reading, progress: Progress | None = None
 ) -> None:
     if suffix == ".csv":
         write_csv(file, [*_labels(reading), *reading.table.columns], progress)
     else:
-        write_arff(file, relation, _labels(reading), reading.table.columns, progress)
+        with sealing(file, origin):
+            write_arff(file, Path(origin).stem, _labels(reading), reading.table.columns, progress)
 
 
 def _flags_to_read_back(draft: str, reading: Reading, path: Path) -> str:

@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Iterator
-from heapq import nlargest
+from itertools import chain
 from typing import Any
 
 from bayeslog.data.columns import coded
+from bayeslog.data.dataset import Column, Nominal
 from bayeslog.data.formats.delimited import cleaned
 from bayeslog.data.grid import Grid
 from bayeslog.data.limits import check_shape
@@ -31,19 +32,17 @@ def read_json(data: bytes, source: str, options: ReadOptions, is_new: bool) -> G
         rows = _rows(values[0]) if len(values) == 1 else values
         if not all(isinstance(row, dict) for row in rows):
             raise InputError(f'{source}: each row must be an object, such as {{"sky": "wet"}}')
-        flat = [dict(_cells(row)) for row in rows]
+        columns: list[Column] = []
+        for column in _columns(source, rows):
+            columns.append(cleaned(column, options, is_new))
+            check_shape(source, len(rows), len(columns))
     except json.JSONDecodeError as error:
         raise InputError(f"{source}:{error.lineno}: this is not valid JSON: {error.msg}") from error
     except RecursionError:
         raise InputError(f"{source}: the JSON is nested too deeply") from None
-    # The fullest row gives the order, as others may leave out what is missing.
-    names = dict.fromkeys(name for row in [*nlargest(1, flat, key=len), *flat] for name in row)
-    if not names:
+    if not columns:
         raise InputError(f"{source}: there are no rows in the file")
-    check_shape(source, len(rows), len(names))
-    columns = [coded(name, [row.get(name) for row in flat]) for name in names]
-    columns_read = [cleaned(column, options, is_new) for column in columns]
-    return Grid(source, columns_read, lambda row: row + 1, ["JSON"], decimal=".")
+    return Grid(source, columns, lambda row: row + 1, ["JSON"], decimal=".")
 
 
 def _values(text: str) -> Iterator[Any]:
@@ -77,12 +76,22 @@ def _rows(value: Any) -> list[Any]:
     return [{name: column.get(label) for name, column in value.items()} for label in labels]
 
 
-def _cells(row: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str | None]]:
-    """Each name and its text. An inner object gives names such as `wind.speed`."""
-    for name, value in row.items():
-        if isinstance(value, dict):
-            yield from _cells(value, f"{prefix}{name}.")
-        elif value is None or isinstance(value, str):
-            yield prefix + name, value
-        else:
-            yield prefix + name, json.dumps(value)
+def _columns(source: str, rows: list[dict[str, Any]], prefix: str = "") -> Iterator[Nominal]:
+    """An inner object gives names such as `wind.speed`."""
+    # The fullest row gives the order, as others may leave out what is missing.
+    names = dict.fromkeys(chain(max(rows, key=len, default=()), *rows))
+    check_shape(source, len(rows), len(names))
+    for name in names:
+        cells = [row.get(name) for row in rows]
+        kinds = set(map(type, cells)) - {type(None)}
+        if dict in kinds:
+            inner = [cell if type(cell) is dict else {} for cell in cells]
+            yield from _columns(source, inner, f"{prefix}{name}.")
+        if kinds != {dict}:
+            yield coded(prefix + name, cells if kinds <= {str} else map(_text, cells))
+
+
+def _text(value: Any) -> str | None:
+    if value is None or isinstance(value, dict):
+        return None
+    return value if isinstance(value, str) else json.dumps(value)

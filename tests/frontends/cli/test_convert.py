@@ -105,7 +105,7 @@ def test_bundled_data_goes_round_every_format(name):
 def test_facts_are_written_as_a_person_would():
     Path("in.csv").write_text("Day,Sky,temp,play\nD1,Wet,-3,no\nD2,?,21.5,yes\nD3,Wet,30,?\n")
     assert main(["convert", "in.csv", "out.pl"]) == 0
-    assert Path("out.pl").read_text().splitlines() == [
+    assert Path("out.pl").read_text().splitlines()[1:] == [
         "%table: attribute('Sky', 'Sky', ['Wet']).",
         "%table: attribute(temp, temp, numeric).",
         "%table: class(play, [no, yes]).",

@@ -43,6 +43,26 @@ def test_an_empty_file_is_replaced(commands):
     assert Path("out.csv").read_text().startswith("row,")
 
 
+@pytest.mark.parametrize("out", ["out.pl", "out.arff"])
+def test_a_conversion_is_made_again_unless_it_was_edited_or_is_of_other_data(commands, out):
+    for value in "sun", "hail":
+        Path("days.csv").write_text(f"sky,play\n{value},yes\nwet,no\n")
+        commands.text(f"convert days.csv {out}")
+        assert value in Path(out).read_text()
+    assert "--force" in commands.error(f"convert animals {out}")
+    Path(out).write_text(Path(out).read_text().replace("wet", "fog"))
+    assert "--force" in commands.error(f"convert days.csv {out}")
+
+
+def test_csv_is_converted_again_only_if_it_loses_no_row(commands):
+    for more in "", "fog,no\n":
+        Path("days.txt").write_text(f"sky,play\nsun,yes\nwet,no\n{more}")
+        commands.text("convert days.txt out.csv")
+    Path("days.txt").write_text("sky,play\nsun,yes\nwet,no\n")
+    assert "--force" in commands.error("convert days.txt out.csv")
+    assert Path("out.csv").read_text().endswith("fog,no\n")
+
+
 def test_predictions_with_an_added_column_are_kept(commands):
     commands.text(WRITERS["out.csv"])
     Path("out.csv").write_text(Path("out.csv").read_text().replace("note\n", "note,checked\n"))

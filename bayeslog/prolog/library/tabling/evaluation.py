@@ -71,6 +71,11 @@ class Table:
         self.suspensions = 0
         self.outer_attributed = set(m.attributes) if m.attributes else _NO_VARIABLES
 
+    @property
+    def is_in_use(self) -> bool:
+        """False if its query is over, and a second Ctrl-C has stopped that from tidying up."""
+        return bool(self.machine.choices)
+
     def add(self, key: Key, answer: Answer) -> None:
         self.places[key] = len(self.answers)
         self.answers.append(answer)
@@ -130,6 +135,8 @@ class Evaluator:
         self, m: Machine, home: Tables, key: Key, indicator: Term, unbound: list[Var], then: Step
     ) -> Table:
         """A new table, whose clauses the caller runs next. Its answers then go to `then`."""
+        if self.incomplete and not self.incomplete[0].is_in_use:
+            self.incomplete[0].abandon()
         table = Table(self, m, home, key, indicator)
         m.choices.append((_schedule, table.mark, table, unbound, then))
         m.cleanups.append((table.base, table.abandon))

@@ -31,7 +31,7 @@ class Tabled:
             table = tables.get(key)
             if type(table) is list:
                 return give_answers(m, table, unbound, step[-1])
-            if isinstance(table, Table):
+            if isinstance(table, Table) and table.is_in_use:
                 return evaluator.consume(m, table, unbound, step[-1])
             table = evaluator.start(m, tables, key, indicator, unbound, step[-1])
             copied, variables = renamed_call(args, key, unbound)
@@ -45,7 +45,7 @@ class Tabled:
             table = tables.get(key)
             if type(table) is list:
                 return give_answers(m, table, unbound + found, then)
-            if isinstance(table, Table):
+            if isinstance(table, Table) and table.is_in_use:
                 return evaluator.consume(m, table, unbound + found, then)
             table = evaluator.start(m, tables, key, indicator, unbound + found, then)
             copied, variables = renamed_call(args, key, unbound)

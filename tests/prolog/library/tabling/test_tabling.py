@@ -1,5 +1,6 @@
 import pytest
 
+from bayeslog.prolog.library.tabling.evaluation import Table
 from bayeslog.prolog.machine.limits import TimeLimitExceeded
 
 GRAPH = """
@@ -116,6 +117,15 @@ def test_a_search_that_is_stopped_leaves_no_half_table(prolog, monkeypatch, caus
         assert prolog.succeeds(f"catch((call_with_time_limit({limit}, left(a, _)), fail), _, true)")
     prolog.succeeds("retractall(trap(_, _))")
     assert answers(prolog, "left(a, X)") == answers(prolog, "right(b, X)") == "[a,b,c,d]"
+
+
+def test_an_interrupt_while_tidying_up_leaves_no_half_table(prolog, monkeypatch):
+    prolog.consult(GRAPH + TRAPPED).succeeds("assertz(trap(9, throw(stop)))")
+    monkeypatch.setattr(Table, "abandon", lambda table: interrupt())
+    with pytest.raises(KeyboardInterrupt):
+        prolog.succeeds("left(a, _)")
+    monkeypatch.undo()
+    assert answers(prolog, "left(a, X)") == "[a,b,c,d]"
 
 
 def test_a_cut_after_the_first_answer_leaves_the_table_whole(prolog):

@@ -56,8 +56,8 @@ class Term:
     args: tuple[Any, ...]
 
     def __init__(self, name: str, args: Sequence[object]) -> None:
-        if not isinstance(name, str) or not isinstance(args, (tuple, list)) or not args:
-            raise TypeError('a Term has a name and one or more arguments: Term("point", (1, 2))')
+        if not isinstance(name, str) or not isinstance(args, (tuple, list)):
+            raise TypeError('a Term has a name and a tuple of arguments: Term("point", (1, 2))')
         object.__setattr__(self, "name", str.__str__(name))
         object.__setattr__(self, "args", tuple(args))
 

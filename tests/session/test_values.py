@@ -13,10 +13,7 @@ from bayeslog import Prolog, String, Term, Variable
 WORDS = st.text(max_size=4).filter(lambda text: text not in ("[]", "[|]"))
 VALUES = st.recursive(
     st.integers() | st.floats(allow_nan=False, allow_infinity=False) | WORDS | WORDS.map(String),
-    lambda inner: (
-        st.lists(inner, max_size=3)
-        | st.builds(Term, WORDS, st.lists(inner, min_size=1, max_size=3))
-    ),
+    lambda inner: st.lists(inner, max_size=3) | st.builds(Term, WORDS, st.lists(inner, max_size=3)),
     max_leaves=8,
 )
 
@@ -92,7 +89,7 @@ def test_a_term_prints_matches_and_cannot_change(p):
     with pytest.raises(AttributeError):
         term.name = "other"
     assert Term("f", ([1], 2)) != Term("f", ([1, 2],))
-    for args in (), "ab":
+    for args in None, "ab":
         with pytest.raises(TypeError):
             Term("f", args)
 

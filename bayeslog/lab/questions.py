@@ -35,6 +35,7 @@ from bayeslog.prolog.terms.types import (
 
 _FORM = "the form is a list of Attribute=Value, such as [emp=yes, buy=comp]"
 _OPTIONS = "the options are " + ", ".join(f"{name}({o.metavar})" for name, o in OPTIONS.items())
+_LISTS = {"priors": "priors([yes=0.3, no=0.7])", "cost": "cost([yes=5]) or cost([yes:no=5])"}
 # With no options: the lab's rules, but a Gaussian for what its file marks as a measurement.
 DEFAULT = LAB._replace(numbers="floored")
 
@@ -72,8 +73,8 @@ def to_estimator(options: Term) -> Estimator:
         value = deref(option[1]) if name else option
         if type(value) is Var:
             raise instantiation_error(_OPTIONS)
-        if name == "priors" and type(value) is tuple:
-            settings[name] = _to_shares(value)
+        if name in _LISTS and type(value) is tuple:
+            settings[name] = _to_shares(value, _LISTS[name])
         elif name in OPTIONS and type(value) in (str, int, float):
             settings[name] = value
         else:
@@ -84,15 +85,22 @@ def to_estimator(options: Term) -> Estimator:
         raise domain_error("bayes_option", options, str(error)) from None
 
 
-def _to_shares(term: Term) -> dict[Label, str]:
+def _to_shares(term: Term, form: str) -> dict[Label, str]:
     """A list of `Class=P`, in which P may be a fraction."""
     items, end = split_list(term)
     if end != NIL or not all(is_compound(item, "=", 2) for item in items):
-        raise domain_error("bayes_option", term, "the form is priors([yes=0.3, no=0.7])")
-    shares = {symbol_of(item[1]): written(item[2]) for item in items}
+        raise domain_error("bayes_option", term, f"the form is {form}")
+    shares = {_class_key(deref(item[1])): written(item[2]) for item in items}
     if len(shares) < len(items):
-        raise domain_error("bayes_option", term, "the priors name a class twice")
+        raise domain_error("bayes_option", term, "the list names a class twice")
     return shares
+
+
+def _class_key(term: Term) -> Label:
+    """A class, or the two of `Actual:Predicted`."""
+    if is_compound(term, ":", 2):
+        return f"{symbol_of(term[1])}:{symbol_of(term[2])}"
+    return symbol_of(term)
 
 
 def model_of(engine: Engine, estimator: Estimator = LAB, row: Row | None = None) -> Model:

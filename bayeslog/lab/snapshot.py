@@ -38,7 +38,8 @@ class Snapshot:
             self._tally.settle()
         self._measured = self._tally.measurements(estimator)
         # Reports name the rule for numbers, so the lab's is kept if nothing calls for another.
-        self.estimator = LAB if estimator.is_lab and not self._measured else estimator
+        is_lab = estimator.is_lab and not self._measured
+        self.estimator = estimator._replace(numbers=LAB.numbers) if is_lab else estimator
         self._rows = self._collected(facts_of(engine, EXAMPLE[0]))
         if not len(self._rows):
             raise no_examples()

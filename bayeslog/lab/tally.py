@@ -105,7 +105,8 @@ class Tally:
 
     def _choose(self, estimator: Estimator) -> Model:
         measured = frozenset() if estimator.numbers == "symbols" else self.measurements(estimator)
-        key = estimator._replace(name="", alpha=0, m=0, auto=False, priors=None), measured
+        counting = estimator._replace(name="", alpha=0, m=0, auto=False, priors=None)
+        key = counting._replace(positive=None, threshold=None, costs=None), measured
         if (model := self._models.get(key)) is None:
             model = self._new_model(estimator, measured)
             # What a rule yields can change at any time, so its model is not kept.
@@ -126,6 +127,10 @@ class Tally:
         attributes |= {
             key: Attribute(key, "numeric") for key in sorted(measured, key=standard_order)
         }
+        if estimator.has_pairs:  # The tree starts at the first attribute, as it does in a table.
+            names = (name for _, row in self._every_example() for name, _ in row)
+            order = dict.fromkeys(chain(self.declared.attributes, names))
+            attributes = {name: attributes.get(name, Attribute(name)) for name in order}
         schema = Schema(tuple(attributes.values()), self.declared.target)
         model, examples = new_model(schema, estimator, standard_order), self._every_example()
         while batch := list(islice(examples, _ROWS_PER_BATCH)):

@@ -9,8 +9,6 @@ from bayeslog.models.lab import LabModel
 from bayeslog.models.model import Model
 from bayeslog.models.naive import NaiveBayes
 
-MODELS: dict[str, type[Model]] = {"naive": NaiveBayes, "lab": LabModel}
-
 
 def new_model(
     schema: Schema, estimator: Estimator, order: Callable[[Any], Any] = standard_order
@@ -23,4 +21,19 @@ def new_model(
             for each in schema.attributes
         )
         schema = schema._replace(attributes=tuple(attributes))
-    return MODELS[estimator.model](schema, estimator, order)
+    return model_for(schema, estimator, order)
+
+
+def model_for(schema: Schema, estimator: Estimator, order: Callable[[Any], Any]) -> Model:
+    """Like `new_model`, but it declares every value that the schema has."""
+    kind: type[Model] = LabModel if estimator.is_lab else NaiveBayes
+    # These import numpy, which the lab's queries do without.
+    if estimator.has_pairs:
+        from bayeslog.models.dependence.models import Averaged, TreeAugmented
+
+        kind = TreeAugmented if estimator.model == "tan" else Averaged
+    if estimator.bins and any(attribute.kind == "numeric" for attribute in schema.attributes):
+        from bayeslog.models.bins.model import Binned
+
+        return Binned(schema, estimator, order, kind)
+    return kind(schema, estimator, order)

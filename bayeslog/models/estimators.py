@@ -3,17 +3,18 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
+from bayeslog.models.decisions import Costs, to_costs, to_share
 from bayeslog.models.priors import Priors, to_priors
 
 _LEAST_SMOOTHING, _MOST_SMOOTHING = 1e-12, 1e12
+_MOST_BINS = 1000
 
 
 class Estimator(NamedTuple):
     """The rules that turn counts into probabilities. Get one from `estimator_from`."""
 
     name: str
-    # A key of `catalog.MODELS`.
-    model: str = "naive"
+    model: Literal["naive", "lab", "tan", "aode"] = "naive"
     # Added to every count of a value.
     alpha: float = 0
     # Imaginary rows, spread evenly over an attribute's values; used in place of alpha.
@@ -35,10 +36,24 @@ class Estimator(NamedTuple):
     words: Literal["count", "binary", "bernoulli"] = "count"
     # None counts them from the rows.
     priors: Priors | None = None
+    # Numbers are cut into so many equal widths, or by entropy, rather than taken as `numbers` says.
+    bins: int | Literal["auto"] | None = None
+    # These three are the options of a `decisions.Decision`.
+    positive: str | None = None
+    threshold: float | None = None
+    costs: Costs | None = None
 
     @property
     def is_lab(self) -> bool:
         return self.model == "lab"
+
+    @property
+    def has_pairs(self) -> bool:
+        return self.model in ("tan", "aode")
+
+    @property
+    def picks_likeliest(self) -> bool:
+        return self.threshold is None and self.costs is None
 
     @property
     def is_smoothed(self) -> bool:
@@ -93,7 +108,7 @@ def _named(_: Estimator, name: Any) -> Estimator:
 
 def _with_alpha(estimator: Estimator, alpha: Any) -> Estimator:
     if alpha == "auto":
-        return _laplace(estimator)._replace(auto=True)
+        return _smoothed(estimator, alpha=1)._replace(auto=True)
     return _smoothed(estimator, alpha=_smoothing("alpha", alpha))
 
 
@@ -139,6 +154,44 @@ def _with_words(estimator: Estimator, words: Any) -> Estimator:
     return estimator._replace(words=words)
 
 
+def _with_model(estimator: Estimator, model: Any) -> Estimator:
+    if (model := _one_of("model", model, "naive", "tan", "aode")) == "naive":
+        return estimator
+    if estimator.name == "laplace":
+        # Pairs are rarer than single values, so adding 1 to each count would swamp them.
+        estimator = _smoothed(ESTIMATORS["laplace"], m=1)
+    elif estimator.name != "plain":
+        raise ValueError(f"{model} takes the estimator laplace or plain, not {estimator.name}")
+    return estimator._replace(model=model, bins="auto")
+
+
+def _with_bins(estimator: Estimator, bins: Any) -> Estimator:
+    text = str(bins).lower()
+    if text != "auto" and not (text.isdecimal() and len(text) < 9 and 2 <= int(text) <= _MOST_BINS):
+        raise ValueError(f"bins is auto or a whole number from 2 to {_MOST_BINS}, not {bins}")
+    return _beyond_the_lab(estimator, "bins")._replace(bins="auto" if text == "auto" else int(text))
+
+
+def _with_threshold(estimator: Estimator, threshold: Any) -> Estimator:
+    share = to_share("threshold", threshold)
+    return _beyond_the_lab(estimator, "threshold")._replace(threshold=share)
+
+
+def _with_cost(estimator: Estimator, costs: Any) -> Estimator:
+    if estimator.threshold is not None:
+        raise ValueError("threshold and cost are two ways to choose a class; give only one")
+    return _beyond_the_lab(estimator, "cost")._replace(costs=to_costs(costs))
+
+
+def _beyond_the_lab(estimator: Estimator, option: str) -> Estimator:
+    """Where the lab's rules are only the default, plain stands in: it has the same fractions."""
+    if estimator.numbers == "symbols":
+        raise ValueError(f"the lab estimator takes no {option}; plain has the same fractions")
+    if estimator.is_lab:
+        return estimator._replace(name="plain", model="naive", values="seen")
+    return estimator
+
+
 def _one_of(name: str, value: Any, *choices: str) -> Any:
     if str(value).lower() not in choices:
         raise ValueError(f"{name} is {', '.join(choices[:-1])} or {choices[-1]}, not {value}")
@@ -148,6 +201,11 @@ def _one_of(name: str, value: Any, *choices: str) -> Any:
 # They are applied in this order.
 OPTIONS = {
     "estimator": Option("|".join(ESTIMATORS), "the rules that give the probabilities", _named),
+    "model": Option(
+        "naive|tan|aode",
+        "tan and aode let each attribute depend on another; they imply bins auto, and m 1",
+        _with_model,
+    ),
     "alpha": Option(
         "A|auto",
         "laplace, adding A to every count; auto picks A by leave-one-out in the training rows",
@@ -171,6 +229,25 @@ OPTIONS = {
         _with_words,
         implies="laplace",
     ),
+    "bins": Option(
+        "N|auto",
+        "cut each measurement into N equal widths, or where the classes change (Fayyad and Irani)",
+        _with_bins,
+    ),
+    "positive": Option(
+        "CLASS",
+        "the class that a threshold and the ROC curve are for; of two, the last by default",
+        lambda estimator, label: estimator._replace(positive=str(label)),
+    ),
+    "threshold": Option(
+        "P", "predict the positive class when its probability is at least P", _with_threshold
+    ),
+    "cost": Option(
+        "CLASS=C,...",
+        "predict the class of least expected cost: missing CLASS costs C, and other errors 1;"
+        " ACTUAL:PREDICTED=C prices one kind of error",
+        _with_cost,
+    ),
 }
 
 
@@ -180,6 +257,8 @@ def estimator_from(options: Mapping[str, Any], default: Estimator = LAB) -> Esti
     if {"alpha", "m"} <= given.keys():
         raise ValueError("alpha and m are two ways to smooth; give only one")
     implied = (ESTIMATORS[other] for name in given if (other := OPTIONS[name].implies))
+    if str(given.get("model", "naive")).lower() != "naive":
+        default = ESTIMATORS["laplace"]
     estimator = next(implied, default)
     for name, value in given.items():
         estimator = OPTIONS[name].apply(estimator, value)

@@ -1,14 +1,15 @@
 """Why a row got its class, as data. `reports.explanation` shows it."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from bayeslog.data.schema import Pair, Row
+from bayeslog.models.decisions import Decision
 from bayeslog.models.estimators import Estimator
-from bayeslog.models.factors import Factor, Ratio
-from bayeslog.models.model import Label, Model, Prediction
+from bayeslog.models.factors import Factor, Qualified, Ratio
+from bayeslog.models.model import Label, Model, Prediction, Terms
 
 
 class Contribution(NamedTuple):
@@ -22,6 +23,9 @@ class Contribution(NamedTuple):
     value: Hashable
     factors: dict[Label, Factor]
     pull: float
+    # The pair that the factors depend on, and the bin that the value was counted in.
+    given: Pair | None = None
+    within: str | None = None
 
 
 class Explanation(NamedTuple):
@@ -43,18 +47,35 @@ class Explanation(NamedTuple):
     unseen: list[Pair]
     # Pairs that took no part: unseen ones, unless the estimator scores those, and constant numbers.
     skipped: list[Pair]
+    # If the products are the mean of several, those; and the `terms` are then the naive ones.
+    averaged: Sequence["Explanation"] = ()
+    # Why the prediction may not be the likeliest class.
+    decision: Decision | None = None
 
 
 def explain(model: Model, row: Row) -> Explanation:
     """The worked product for a row. The model must have at least one row."""
-    priors, scored = model.priors(), model.terms(row)
+    prediction = model.classify(row)
+    whole = _product(model, row, model.terms(row), prediction)
+    if model.is_naive or len(products := model.products(row)) == 1:
+        return whole
+    parts = [_product(model, row, terms, prediction) for terms in products]
+    means = {c: sum(p.products[c] for p in parts) / Fraction(len(parts)) for c in parts[0].products}
+    logs = model.log_joint(row)
+    return whole._replace(products=means, log_products=logs, averaged=parts)
+
+
+def _product(model: Model, row: Row, scored: Terms, prediction: Prediction) -> Explanation:
+    priors = model.priors()
+    notes = [(f.given, f.within) if isinstance(f, Qualified) else () for _, f in scored if f]
     used = [(pair, {c: factors[c] for c in priors}) for pair, factors in scored if factors]
     logs = {c: [priors[c].log, *(factors[c].log for _, factors in used)] for c in priors}
-    prediction = model.classify(row)
 
-    def standing(label: Label) -> tuple[bool, int, float]:
+    def standing(label: Label) -> tuple[float, ...]:
         won = label == prediction.label and not prediction.all_zero
-        return not won, logs[label].count(-math.inf), -sum(filter(math.isfinite, logs[label]))
+        share = 0 if model.is_naive else prediction.probabilities[label]
+        finite = sum(filter(math.isfinite, logs[label]))
+        return not won, -share, logs[label].count(-math.inf), -finite
 
     standings = sorted(priors, key=standing)
     prior_pull, *pulls = map(_pull, logs[standings[0]], logs[standings[:2][-1]])
@@ -67,7 +88,10 @@ def explain(model: Model, row: Row) -> Explanation:
         row=row,
         prediction=prediction,
         priors=priors,
-        terms=[Contribution(*pair, f, pull) for (pair, f), pull in zip(used, pulls, strict=True)],
+        terms=[
+            Contribution(*pair, factors, pull, *note)
+            for (pair, factors), pull, note in zip(used, pulls, notes, strict=True)
+        ],
         products=_products(priors, [factors for _, factors in used]),
         log_products={label: sum(own) for label, own in logs.items()},
         standings=standings,
@@ -75,6 +99,7 @@ def explain(model: Model, row: Row) -> Explanation:
         zeroed={label: pairs for label, pairs in zeroed.items() if pairs},
         unseen=[pair for pair in row if not model.has_seen(pair)],
         skipped=[pair for pair, factors in scored if not factors],
+        decision=None if model.estimator.picks_likeliest else model.decision(),
     )
 
 

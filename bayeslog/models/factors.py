@@ -1,6 +1,7 @@
 """What a model multiplies: ratios of counts, and normal densities."""
 
 import math
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from bayeslog.models.arithmetic import Weight, erfc, log, maximum, rint
@@ -66,6 +67,20 @@ class Density(NamedTuple):
 
 
 Factor: TypeAlias = Ratio | Density
+
+
+class Qualified(dict[Any, Factor]):
+    """Each class's factor for a value that is `given` another pair, or is `within` a bin."""
+
+    def __init__(
+        self,
+        factors: Mapping[Any, Factor] | Iterable[tuple[Any, Factor]],
+        given: tuple[Any, Any] | None = None,
+        within: str | None = None,
+    ) -> None:
+        super().__init__(factors)
+        self.given = given
+        self.within = within
 
 
 def rounded(x: Any, step: float) -> Any:

@@ -2,7 +2,8 @@
 
 The prediction changes once any rival overtakes the winner, and each attribute adds its own amount
 to a rival's lead. So the fewest changes are those with the largest gains, and a search that tries
-those first wastes almost no steps.
+those first wastes almost no steps. Where attributes depend on each other, or a threshold or costs
+decide, there are no such amounts, and the most promising changes are extended one at a time.
 """
 
 import heapq
@@ -18,6 +19,8 @@ from bayeslog.models.model import ABSENT, TIE, Label, Model, Prediction
 MOST_VALUES = 200
 # Steps spent on one rival and one number of changes, beyond those that reach its best flip.
 _SPARE_STEPS = 2000
+# How many sets of changes are extended, and how many rows are classified, without such amounts.
+_BEAM, _MOST_TRIES = 4, 3000
 
 # A position in the row, and the value to put there.
 _Edit: TypeAlias = tuple[int, Hashable]
@@ -40,7 +43,8 @@ class Flip(NamedTuple):
 
 def flips(model: Model, row: Row, limit: int = 100) -> Iterator[Flip]:
     """Up to `limit` flips, lazily, fewest changes first. A number may become a class's mean."""
-    return islice(_flips(model, row, limit), limit)
+    is_additive = model.is_naive and model.estimator.picks_likeliest
+    return islice(_flips(model, row, limit) if is_additive else _tried_flips(model, row), limit)
 
 
 def smallest_flips(model: Model, row: Row, limit: int) -> list[Flip]:
@@ -65,15 +69,49 @@ def _flips(model: Model, row: Row, limit: int) -> Iterator[Flip]:
         for edits in chain((edits for _, edits in candidates), last_resorts):
             if any(smaller <= edits for smaller in found):
                 continue
-            new = dict(edits)
-            changed = [(attribute, new.get(i, old)) for i, (attribute, old) in enumerate(row)]
-            prediction = model.classify(changed)
+            prediction = model.classify(_changed(row, edits))
             if prediction.label not in (winner, None):
                 found.append(edits)
-                yield Flip(tuple(Change(*row[i], new[i]) for i in sorted(new)), prediction)
+                yield _flip(row, edits, prediction)
             # Only ties that the winner keeps fail, and there can be very many of those.
             elif size > 1 and (failures := failures + 1) > limit + len(races):
                 break
+
+
+def _tried_flips(model: Model, row: Row) -> Iterator[Flip]:
+    winner = model.predict(row)
+    singles = [(i, new) for i, pair in enumerate(row) for new in list(_choices(model, *pair))[1:]]
+    tried: dict[frozenset[_Edit], Prediction] = {}
+
+    def is_flip(edits: frozenset[_Edit]) -> bool:
+        if edits not in tried:
+            tried[edits] = model.classify(_changed(row, edits))
+        return tried[edits].label not in (winner, None)
+
+    def winners_share(edits: frozenset[_Edit]) -> float:
+        return tried[edits].probabilities.get(winner, 0)
+
+    beam = [frozenset[_Edit]()]
+    while beam and len(tried) < _MOST_TRIES:
+        longer = dict.fromkeys(
+            edits | {edit} for edits in beam for edit in singles if edit[0] not in dict(edits)
+        )
+        found = [edits for edits in islice(longer, _MOST_TRIES) if is_flip(edits)]
+        for edits in sorted(found, key=winners_share):
+            if not any(is_flip(edits - {edit}) for edit in edits):
+                yield _flip(row, edits, tried[edits])
+        failed = (edits for edits in longer if edits in tried and not is_flip(edits))
+        beam = heapq.nsmallest(_BEAM, failed, key=winners_share)
+
+
+def _changed(row: Row, edits: frozenset[_Edit]) -> Row:
+    new = dict(edits)
+    return [(attribute, new.get(i, old)) for i, (attribute, old) in enumerate(row)]
+
+
+def _flip(row: Row, edits: frozenset[_Edit], prediction: Prediction) -> Flip:
+    new = dict(edits)
+    return Flip(tuple(Change(*row[i], new[i]) for i in sorted(new)), prediction)
 
 
 def _choices(

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, cast
 
 from bayeslog.data.schema import Pair, Row, Schema
 from bayeslog.models.arithmetic import Weight, change, exact, np
+from bayeslog.models.decisions import Decision
 from bayeslog.models.estimators import Estimator
 from bayeslog.models.factors import Factor, Normal, Ratio
 from bayeslog.models.priors import given_priors
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 Label: TypeAlias = Any
 Factors: TypeAlias = Mapping[Label, Factor]
+Terms: TypeAlias = list[tuple[Pair, Factors | None]]
 
 # Log joints that are this close are a tie, whatever rounding did to them.
 TIE = 1e-10
@@ -83,6 +85,8 @@ class Model(ABC):
     """
 
     conditionals: Mapping[Any, Conditional]
+    # Whether a pair's factors are the same whatever else the row holds.
+    is_naive = True
 
     def __init__(self, schema: Schema, estimator: Estimator, order: Callable[[Any], Any]) -> None:
         self.estimator = estimator
@@ -102,6 +106,14 @@ class Model(ABC):
     def blank(self) -> Self:
         """A model of no rows, for the same file: it declares what this one knows."""
         return type(self)(self.schema, self.estimator, self.order)
+
+    def parents(self) -> dict[Any, Any]:
+        """The attribute that each depends on, if the model is one tree."""
+        return {}
+
+    def as_counted(self, dataset: Dataset) -> tuple[Model, Dataset]:
+        """The model that holds the counts, and the rows as it takes them."""
+        return self, dataset
 
     # Learning
 
@@ -167,8 +179,12 @@ class Model(ABC):
         return Ratio(size, total, self.estimator.prior_alpha, values=len(self.classes))
 
     @abstractmethod
-    def terms(self, row: Row) -> list[tuple[Pair, Factors | None]]:
+    def terms(self, row: Row) -> Terms:
         """What the prior is multiplied by: each pair and its factors, or None if it is skipped."""
+
+    def products(self, row: Row) -> list[Terms]:
+        """The products whose mean is the likelihood. If there are several, `terms` is naive."""
+        return [self.terms(row)]
 
     def factors(self, pair: Pair) -> Factors | None:
         """The factors of a pair that is all that is known."""
@@ -198,16 +214,28 @@ class Model(ABC):
             return list(self.sizes)
         return self.classes[:: -1 if self.estimator.ties == "last" else 1]
 
+    def decision(self) -> Decision:
+        settings = self.estimator.positive, self.estimator.threshold, self.estimator.costs
+        if (key := (Decision, settings)) not in self.cache:
+            classes = self.classes
+            with_rows = classes if len(classes) <= 2 else [c for c in classes if self.sizes[c]]
+            self.cache[key] = Decision.of(classes, *settings, with_rows)
+        return cast(Decision, self.cache[key])
+
     def classify(self, row: Row) -> Prediction:
         logs = self.log_joint(row)
         top = max(logs.values(), default=-math.inf)
         probabilities = dict.fromkeys(self.classes, 0.0)
         if top == -math.inf:
             return Prediction(None, probabilities, (), True)
-        leaders = tuple(label for label, log in logs.items() if log >= top - TIE)
         shares = {label: math.exp(log - top) for label, log in logs.items()}
         total = sum(shares.values())
         probabilities |= {label: share / total for label, share in shares.items()}
+        if not self.estimator.picks_likeliest:
+            scaled = np.array([[logs.get(c, -math.inf)] for c in self.classes]) - top
+            merits = self.decision().merits(scaled - math.log(total))[:, 0].tolist()
+            logs, top = dict(zip(self.classes, merits, strict=True)), max(merits)
+        leaders = tuple(label for label, log in logs.items() if log >= top - TIE)
         winner = next(label for label in self.tie_order() if label in leaders)
         return Prediction(winner, probabilities, leaders if len(leaders) > 1 else (), False)
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bayeslog.data.dataset import MISSING, Codes, Dataset, Floats, Nominal
+from bayeslog.models.entropy import disorder, n_log_n
 
 # The most thresholds that are tried for a numeric attribute, and the numbers they are drawn from.
 _THRESHOLDS = 64
@@ -24,38 +25,32 @@ def rank_attributes(table: Dataset) -> list[Rank]:
     """
     classes = table.target.codes.astype(np.intp)
     labelled = classes != MISSING
-    rows, width = max(int(labelled.sum()), 1), len(table.target.values)
+    weights = np.ones(len(classes)) if table.weights is None else table.weights
+    rows, width = float(weights[labelled].sum()) or 1, len(table.target.values)
     ranks = []
     for column in table.attributes:
         if isinstance(column, Nominal):
             known = labelled & (column.codes != MISSING)
-            after = _by_value(column.codes[known], classes[known], width)
+            after = _by_value(column.codes[known], classes[known], weights[known], width)
         else:
             known = labelled & ~np.isnan(column.numbers)
-            after = _by_threshold(column.numbers[known], classes[known], width)
-        gain = (_disorder(np.bincount(classes[known])) - after) / rows
+            after = _by_threshold(column.numbers[known], classes[known], weights[known], width)
+        gain = (disorder(np.bincount(classes[known], weights[known])) - after) / rows
         ranks.append(Rank(column.name, max(round(float(gain), 12), 0.0) + 0.0))
     return sorted(ranks, key=lambda rank: -rank.gain)
 
 
-def _by_value(codes: Codes, classes: Codes, width: int) -> Any:
-    _, cells = np.unique(codes.astype(np.intp) * width + classes, return_counts=True)
-    return _n_log_n(np.bincount(codes)).sum() - _n_log_n(cells).sum()
+def _by_value(codes: Codes, classes: Codes, weights: Floats, width: int) -> Any:
+    cells = codes.astype(np.intp) * width + classes
+    if cells.max(initial=0) > 4 * len(cells):
+        _, cells = np.unique(cells, return_inverse=True)
+    return n_log_n(np.bincount(codes, weights)).sum() - n_log_n(np.bincount(cells, weights)).sum()
 
 
-def _by_threshold(x: Floats, classes: Codes, width: int) -> Any:
+def _by_threshold(x: Floats, classes: Codes, weights: Floats, width: int) -> Any:
     distinct = np.unique(x[:: len(x) // _SAMPLE + 1])
     thresholds = distinct[:: len(distinct) // _THRESHOLDS + 1]
     cells = np.searchsorted(thresholds, x) * width + classes
-    counts = np.bincount(cells, minlength=(len(thresholds) + 1) * width).reshape(-1, width)
+    counts = np.bincount(cells, weights, (len(thresholds) + 1) * width).reshape(-1, width)
     below = counts.cumsum(axis=0)
-    return (_disorder(below) + _disorder(below[-1] - below)).min()
-
-
-def _disorder(counts: Codes) -> Any:
-    """The entropy of the classes in a group of rows, times its size."""
-    return _n_log_n(counts.sum(axis=-1)) - _n_log_n(counts).sum(axis=-1)
-
-
-def _n_log_n(counts: Any) -> Any:
-    return counts * np.log2(np.maximum(counts, 1))
+    return (disorder(below) + disorder(below[-1] - below)).min()

@@ -1,12 +1,12 @@
 """Classifying many rows, in blocks, so that memory does not grow with rows times classes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from bayeslog.data.dataset import Codes, Dataset, Flags, Floats
-from bayeslog.models.model import TIE, Model
+from bayeslog.models.model import TIE, Label, Model
 
 NO_CLASS = -1
 # Rows times classes in one block: small enough for the processor's cache.
@@ -27,6 +27,30 @@ class Scores(NamedTuple):
     all_zero: Flags
 
 
+class Judge:
+    """Turns log joints into probabilities and classes. The first of `tie_order` wins every tie."""
+
+    def __init__(self, model: Model, tie_order: Sequence[Label]) -> None:
+        places = {label: place for place, label in enumerate(model.classes)}
+        # From no class, through the class that loses every tie, to the one that wins every tie.
+        self._by_rank = np.array([NO_CLASS, *(places[label] for label in reversed(tie_order))])
+        self._ranks = (np.argsort(self._by_rank[1:]) + 1).astype(np.int32)[:, None]
+        self._decision = None if model.estimator.picks_likeliest else model.decision()
+
+    def __call__(self, rows: Codes, logs: Floats) -> Scores:
+        """The `logs` are shaped (classes, rows), and are overwritten."""
+        top = logs.max(axis=0)
+        all_zero = top == -np.inf
+        logs -= np.where(all_zero, 0, top)
+        leading = logs >= -TIE
+        logs -= np.log(np.exp(logs).sum(axis=0) + all_zero)
+        if self._decision:
+            merits = self._decision.merits(logs)
+            leading = (merits >= merits.max(axis=0) - TIE) & ~all_zero
+        predicted = self._by_rank[(leading * self._ranks).max(axis=0)]
+        return Scores(rows, predicted, logs, leading.sum(axis=0) > 1, all_zero)
+
+
 def score(
     model: Model, dataset: Dataset, left_out: bool = False, only: Codes | None = None
 ) -> Iterator[Scores]:
@@ -36,24 +60,14 @@ def score(
     """
     with np.errstate(all="ignore"):
         log_joints = model.scorer(dataset, left_out)
-    places = {label: place for place, label in enumerate(model.classes)}
-    # From no class, through the class that loses every tie, to the one that wins every tie.
-    by_rank = np.array([NO_CLASS, *(places[label] for label in reversed(model.tie_order()))])
-    ranks = (np.argsort(by_rank[1:]) + 1).astype(np.int32)[:, None]
-    size = max(_BLOCK_CELLS // len(places), 32)
+    judge = Judge(model, model.tie_order())
+    size = max(_BLOCK_CELLS // len(model.classes), 32)
     count = len(dataset) if only is None else len(only)
     for start in range(0, count, size):
         span = slice(start, min(start + size, count))
         rows = np.arange(span.start, span.stop) if only is None else only[span]
         with np.errstate(all="ignore"):
-            logs = log_joints(span if only is None else rows)
-            top = logs.max(axis=0)
-            all_zero = top == -np.inf
-            leading = (logs >= top - TIE) & ~all_zero
-            logs -= np.where(all_zero, 0, top)
-            logs -= np.log(np.exp(logs).sum(axis=0) + all_zero)
-        predicted = by_rank[(leading * ranks).max(axis=0)]
-        block = Scores(rows, predicted, logs, leading.sum(axis=0) > 1, all_zero)
+            block = judge(rows, log_joints(span if only is None else rows))
         if model.estimator.is_lab:
             _decide_as_the_lab(model, dataset, left_out, block)
         yield block

@@ -3,8 +3,10 @@
 Each test takes a `progress` function, which it calls with the share of the work that is done.
 """
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -13,6 +15,7 @@ from bayeslog.data.dataset import MISSING, Codes, Dataset
 from bayeslog.files import InputError
 from bayeslog.models.catalog import new_model
 from bayeslog.models.estimators import Estimator
+from bayeslog.models.folds import stratified_folds, stratified_sample
 from bayeslog.models.metrics import Evaluation
 from bayeslog.models.model import Model
 from bayeslog.models.scoring import Scores, placed, score
@@ -51,10 +54,12 @@ def tune(model: Model, training: Dataset, estimator: Estimator) -> Model:
     if len(training) > _TUNING_ROWS:
         rows = np.random.default_rng(0).permutation(len(training))[:_TUNING_ROWS]
 
+    counted, table = model.as_counted(training)
+
     def loss(candidate: Estimator) -> float:
-        model.estimator = candidate
-        blocks = score(model, training, left_out=True, only=rows)
-        return round(Evaluation.of(blocks, training.target, model, "").log_loss, 9)
+        counted.estimator = candidate
+        blocks = score(counted, table, left_out=True, only=rows)
+        return round(Evaluation.of(blocks, table, counted, "").log_loss, 9)
 
     model.estimator = min((estimator._replace(alpha=a, auto=False) for a in ALPHAS), key=loss)
     return model
@@ -71,7 +76,7 @@ def on_test(
     """Learn from `dataset` and classify `test`, whose columns and values match by name."""
     model = fit(dataset, estimator)
     blocks = watched(score(model, test), len(test), progress)
-    return Evaluation.of(blocks, test.target, model, "test rows")
+    return Evaluation.of(blocks, test, model, "test rows")
 
 
 def leave_one_out(dataset: Dataset, estimator: Estimator, progress: Progress = None) -> Evaluation:
@@ -81,7 +86,7 @@ def leave_one_out(dataset: Dataset, estimator: Estimator, progress: Progress = N
         raise InputError("leave-one-out needs at least 2 rows with a class")
     model = _counted(training, estimator)
     blocks = watched(placed(_left_out(model, training), rows), len(rows), progress)
-    return Evaluation.of(blocks, dataset.target, model, "leave-one-out")
+    return Evaluation.of(blocks, dataset, model, "leave-one-out", rows[:, None])
 
 
 def score_left_out(dataset: Dataset, estimator: Estimator) -> Iterator[Scores]:
@@ -105,30 +110,50 @@ def cross_validate(
     if not 2 <= folds <= len(training):
         raise InputError(f"{folds} folds cannot be made: give from 2 to the {len(training)} rows")
     dealt = stratified_folds(training.target.codes, folds, seed)
-    parts = [_counted(training.take(fold), estimator) for fold in dealt]
-    whole = parts[0].blank()
-    for part in parts:
-        whole.merge(part)
+    has_numbers = any(attribute.kind == "numeric" for attribute in training.schema.attributes)
+
+    # Counts of pairs are large, so a fold's are made twice. With bins, a part only holds its rows.
+    @lru_cache(1 if estimator.has_pairs and not has_numbers else None)
+    def part(index: int) -> Model:
+        return _counted(training.take(dealt[index]), estimator)
+
+    whole = part(0).blank()
+    for index in range(folds):
+        whole.merge(part(index))
     model = whole.blank()  # It goes on knowing the values of a fold that is held out.
     model.merge(whole)
 
     def blocks() -> Iterator[Scores]:
-        for fold, part in zip(dealt, parts, strict=True):
-            model.merge(part, -1)
+        for index, fold in enumerate(dealt):
+            model.merge(part(index), -1)
             if estimator.auto:
                 tune(model, _without(training, fold), estimator)
             yield from placed(score(model, training.take(fold)), rows[fold])
-            model.merge(part)
+            model.merge(part(index))
 
     method = f"{folds}-fold cross-validation"
-    return Evaluation.of(watched(blocks(), len(rows), progress), dataset.target, whole, method)
+    scores, held = watched(blocks(), len(rows), progress), [rows[fold] for fold in dealt]
+    return Evaluation.of(scores, dataset, whole, method, held)
 
 
-def stratified_folds(classes: Codes, folds: int, seed: int) -> list[Codes]:
-    """The rows of each fold. Any two folds differ by at most one row, in all and in each class."""
-    shuffled = np.random.default_rng(seed).permutation(len(classes))
-    dealt = shuffled[np.argsort(classes[shuffled], kind="stable")]
-    return [np.sort(dealt[fold::folds]) for fold in range(folds)]
+def on_split(
+    dataset: Dataset, estimator: Estimator, share: float, seed: int = 0, progress: Progress = None
+) -> Evaluation:
+    """Hold out this share of each class's rows, and classify them by the rest."""
+    training, rows = training_rows(dataset)
+    if not 0 < (size := math.ceil(round(share * len(rows), 9))) < len(rows):
+        raise InputError(
+            f"a split of {share:g} leaves no rows to {'learn from' if size else 'test'}"
+        )
+    held, whole = (
+        stratified_sample(training.target.codes, size, seed),
+        _counted(training, estimator),
+    )
+    model, rest = whole.blank(), _without(training, held)
+    model.add_many(rest)
+    blocks = placed(score(tune(model, rest, estimator), training.take(held)), rows[held])
+    method = f"split: {len(rest)} rows to learn from, {size} to test"
+    return Evaluation.of(watched(blocks, size, progress), dataset, model, method, [rows[held]])
 
 
 def _counted(training: Dataset, estimator: Estimator) -> Model:

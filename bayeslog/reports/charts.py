@@ -12,9 +12,11 @@ import numpy as np
 from bayeslog.models.curve import CurvePoint
 from bayeslog.models.factors import Normal
 from bayeslog.models.metrics import Evaluation
+from bayeslog.reports.document import Chart
 from bayeslog.reports.evaluation import class_name, matrix_columns
-from bayeslog.reports.findings import Findings
+from bayeslog.reports.findings import Branch, Findings
 from bayeslog.reports.text import printable
+from bayeslog.reports.wording import amount
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
@@ -88,9 +90,77 @@ def confusion(result: Evaluation) -> str:
         for (row, column), count in np.ndenumerate(counts):
             if count or len(rows) <= 6:
                 colour = "white" if shares[row, column] > 0.55 else "black"
-                axes.text(column + 0.5, row + 0.5, count, ha="center", va="center", color=colour)
+                place = column + 0.5, row + 0.5
+                axes.text(*place, amount(count), ha="center", va="center", color=colour)
 
     return _svg(draw, min(3.2 + 0.45 * len(columns), 9), min(2.2 + 0.35 * len(rows), 8))
+
+
+def probability_charts(result: Evaluation) -> list[Chart]:
+    """The ROC and calibration curves of the positive class, or else of the largest classes."""
+    metrics = list(result.by_class.values())
+    codes = range(len(metrics)) if result.decision.positive is None else [result.decision.positive]
+    ranked = sorted(
+        (c for c in codes if metrics[c].auc is not None), key=lambda c: -metrics[c].rows
+    )
+    shown = sorted(ranked[: len(_COLOURS)])
+    caption = (
+        "Left: what each threshold finds, and at what price; the dot is the decision in use."
+        " Right: whether the probabilities mean what they say; a larger dot has more rows."
+    )
+    if len(shown) < len(ranked):
+        caption += f" The {len(shown)} largest of {len(ranked)} classes."
+    return [Chart(caption, lambda: _roc_and_calibration(result, shown))] if shown else []
+
+
+def _roc_and_calibration(result: Evaluation, codes: Sequence[int]) -> str:
+    def draw(figure: Any) -> None:
+        roc, calibration = figure.subplots(1, 2)
+        roc.set(title="ROC curve", xlabel="False positive rate", ylabel="True positive rate")
+        calibration.set(
+            title="Calibration", xlabel="Predicted probability", ylabel="Share that has the class"
+        )
+        for axes in roc, calibration:
+            axes.plot([0, 1], [0, 1], ":", color="grey")
+            axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))
+        lines, names = [], []
+        for code, colour in zip(codes, _COLOURS, strict=False):
+            ranking, own = result.ranking(code), result.by_class[result.classes[code]]
+            assert ranking is not None
+            lines += roc.plot(*ranking.roc(), color=colour)
+            names.append(f"{_short(result.classes[code])} (AUC {own.auc:.3f})")
+            false_rate = (own.predicted - own.correct) / (result.rows - own.rows)
+            roc.plot(false_rate, own.recall, "o", color=colour)
+            rows, expected, found = np.array(ranking.calibration()).T
+            calibration.plot(expected, found, color=colour, linewidth=1)
+            calibration.scatter(expected, found, 8 + 150 * rows / result.rows, color=colour)
+        roc.legend(lines, names, loc="lower right", frameon=False)
+
+    return _svg(draw, 9, 4.2)
+
+
+def tree(branches: Sequence[Branch]) -> str:
+    """An attribute to a line, each to the right of its parent."""
+    places = {name: (depth, -line) for line, (name, _, depth) in enumerate(branches)}
+    deepest = max(branch.depth for branch in branches)
+
+    def draw(figure: Any) -> None:
+        axes = figure.add_subplot(xlim=(-0.3, deepest + 5), ylim=(0.4 - len(branches), 0.6))
+        axes.set_axis_off()
+        box = {"boxstyle": "round", "facecolor": "#e3f0f8", "edgecolor": _COLOURS[0]}
+        arrow = {
+            "arrowstyle": "-|>",
+            "color": "grey",
+            "connectionstyle": "angle,angleA=90,angleB=0",
+        }
+        for name, parent, _ in branches:
+            x, y = places[name]
+            if parent is not None:
+                start = places[parent][0] + 0.2, places[parent][1]
+                axes.annotate("", (x - 0.05, y), start, arrowprops=arrow, zorder=1)
+            axes.text(x, y, _short(name, 30), va="center", bbox=box)
+
+    return _svg(draw, min(0.5 * (deepest + 5), 9), 0.2 + 0.32 * len(branches))
 
 
 def curve(points: Sequence[CurvePoint]) -> str:
@@ -99,8 +169,8 @@ def curve(points: Sequence[CurvePoint]) -> str:
     def draw(figure: Any) -> None:
         axes = figure.add_subplot(xlabel="Training rows", ylabel="Share of test rows")
         axes.plot(sizes, [p.accuracy for p in points], "o-", color=_COLOURS[0], label="correct")
-        zeros = [point.all_zero_share for point in points]
-        axes.plot(sizes, zeros, "s--", color=_COLOURS[1], label="all-zero")
+        if any(zeros := [point.all_zero_share for point in points]):
+            axes.plot(sizes, zeros, "s--", color=_COLOURS[1], label="all-zero")
         if sizes[0] > 50 * sizes[-1]:
             axes.set_xscale("log")
             axes.xaxis.set_major_formatter("{x:,.0f}")

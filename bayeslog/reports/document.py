@@ -47,4 +47,15 @@ class Chart(NamedTuple):
     draw: Callable[[], str]
 
 
-Block: TypeAlias = Heading | Paragraph | Lines | Grid | Chart
+class Fold(NamedTuple):
+    """A list that a page hides behind its `summary` if it is long. Text always shows it."""
+
+    summary: str
+    blocks: Sequence[Lines | Grid]
+
+    @property
+    def length(self) -> int:
+        return sum(len(b.lines if isinstance(b, Lines) else b.rows) for b in self.blocks)
+
+
+Block: TypeAlias = Heading | Paragraph | Lines | Grid | Chart | Fold

@@ -1,4 +1,4 @@
-"""The results of a validation, and of several side by side.
+"""The results of a validation.
 
 `labels` names the table's rows, which are otherwise numbered from 1. `most` limits each list of
 rows or classes, and None lifts the limit.
@@ -6,19 +6,20 @@ rows or classes, and None lifts the limit.
 
 import heapq
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from bayeslog.data.dataset import Codes, Dataset, Numeric
-from bayeslog.models.estimators import Estimator
 from bayeslog.models.metrics import Evaluation
+from bayeslog.models.model import Model
 from bayeslog.models.scoring import NO_CLASS
-from bayeslog.reports.document import Block, Grid, Heading, Lines, Paragraph
+from bayeslog.reports.document import Block, Fold, Grid, Heading, Paragraph
 from bayeslog.reports.html import as_html
 from bayeslog.reports.text import as_text
 from bayeslog.reports.wording import (
     NO_WINNER,
+    amount,
     decimal,
     number_rule,
     out_of,
@@ -30,6 +31,10 @@ from bayeslog.reports.wording import (
 
 MOST_LISTED = 20
 MOST_MATRIX_CLASSES = 12
+_MODELS = {
+    "tan": "each attribute depends on the class and on its parent in the Chow-Liu tree",
+    "aode": "the mean of one product for each attribute, in which all the others depend on it",
+}
 
 Labels = Sequence[str] | None
 
@@ -45,76 +50,80 @@ def evaluation_html(result: Evaluation, labels: Labels = None) -> str:
 def evaluation_blocks(
     result: Evaluation, labels: Labels = None, most: int | None = MOST_LISTED
 ) -> list[Block]:
+    return [*headline_blocks(result, labels, most), *detail_blocks(result, labels, most)]
+
+
+def headline_blocks(result: Evaluation, labels: Labels, most: int | None) -> list[Block]:
+    figures = Grid([], list(_figures(result, labels, most)))
+    return [Heading(result.method.capitalize()), figures, *_all_zero_rule(result)]
+
+
+def detail_blocks(result: Evaluation, labels: Labels, most: int | None) -> list[Block]:
+    confusion = confusion_blocks(result, most)
+    return [*confusion, *_by_class(result, most), *_missed(result, labels, most)]
+
+
+def _figures(result: Evaluation, labels: Labels, most: int | None) -> Iterator[tuple[str, str]]:
     low, high = result.interval
+    yield "Correct", out_of(result.correct, result.rows)
+    yield "Error", out_of(result.errors, result.rows)
+    yield "Accuracy", f"{result.accuracy:.3f} (95% interval {low:.3f} to {high:.3f})"
+    yield "Baseline", baseline(result)
+    if result.kappa is not None:
+        yield "Kappa", ratio(result.kappa)
+    if result.auc is not None:
+        yield "AUC", area(result)
+    yield "Log loss", ratio(result.log_loss)
+    settings, code = result.estimator, result.decision.positive
+    if code is not None and (settings.positive is not None or settings.threshold is not None):
+        name = result.classes[code]
+        own = result.by_class[name]
+        if own.rows:
+            yield "Sensitivity", f"{out_of(own.correct, own.rows)} (of {name}, found)"
+        if others := result.count(result.actual != code):
+            passed = result.count((result.actual != code) & (result.predicted != code))
+            yield "Specificity", f"{out_of(passed, others)} (of the rest, not called {name})"
+    if result.cost is not None:
+        yield "Cost", f"{amount(result.cost)} ({result.cost / result.rows:.3f} a row)"
+    for name, flags in ("Ties", result.tied), ("All-zero rows", result.all_zero):
+        if flags.any():
+            yield name, _flagged(result, np.flatnonzero(flags), labels, most)
+
+
+def baseline(result: Evaluation) -> str:
     majority = result.classes[result.majority]
-    figures = [
-        ["Correct", out_of(result.correct, result.rows)],
-        ["Error", out_of(len(result.missed), result.rows)],
-        ["Accuracy", f"{result.accuracy:.3f} (95% interval {low:.3f} to {high:.3f})"],
-        ["Baseline", f"{out_of(result.baseline, result.rows)} (always the majority, {majority})"],
-        ["Kappa", _ratio(result.kappa)],
-        ["Log loss", f"{result.log_loss:.3f}"],
-        ["Ties", _flagged(result, np.flatnonzero(result.tied), labels, most)],
-        ["All-zero rows", _flagged(result, np.flatnonzero(result.all_zero), labels, most)],
-    ]
-    return [
-        Heading(result.method.capitalize()),
-        Grid([], figures),
-        *_all_zero_rule(result),
-        *confusion_blocks(result, most),
-        *_by_class(result, most),
-        *_missed(result, labels, most),
-    ]
+    return f"{out_of(result.baseline, result.rows)} (always the majority, {majority})"
 
 
-def comparison_blocks(
-    results: Sequence[Evaluation], labels: Labels = None, most: int | None = MOST_LISTED
-) -> list[Block]:
-    """Several estimators on the same rows."""
-    first = results[0]
-    names = [title(result.estimator) for result in results]
-    header = ["Estimator", "Correct", "Accuracy", "95% interval", "Kappa", "Log loss"]
-    figures = [
-        [
-            name,
-            f"{result.correct} of {result.rows}",
-            f"{result.accuracy:.3f}",
-            "{:.3f} to {:.3f}".format(*result.interval),
-            _ratio(result.kappa),
-            f"{result.log_loss:.3f}",
-            str(result.tied.sum()),
-            str(result.all_zero.sum()),
-        ]
-        for name, result in zip(names, results, strict=True)
-    ]
-    rules = (phrases(f"{r.estimator.name}:", rule(r.estimator).split("; ")) for r in results)
-    disputed = np.flatnonzero(np.any([r.predicted != first.predicted for r in results], axis=0))
-    answers = [
-        [
-            row_label(first, index, labels),
-            first.classes[first.actual[index]],
-            *(class_name(result.classes, result.predicted[index]) for result in results),
-        ]
-        for index in disputed[:most]
-    ]
-    blocks: list[Block] = [
-        Heading(first.method.capitalize()),
-        Grid([*header, "Ties", "All-zero"], figures, "<>"),
-        Paragraph(
-            f"Baseline: {out_of(first.baseline, first.rows)}"
-            f" (always the majority, {first.classes[first.majority]})"
-        ),
-        Lines([line for block in rules for line in block.lines]),
-        Paragraph(f"They disagree on {len(disputed)} of {first.rows} rows{_cut(disputed, most)}."),
-    ]
-    return [*blocks, Grid(["Row", "Actual", *names], answers, "><")] if answers else blocks
+def area(result: Evaluation) -> str:
+    if (code := result.decision.positive) is None:
+        return f"{ratio(result.auc)} (the mean of each class against the rest)"
+    return ratio(result.auc) + f" ({result.classes[code]} against the rest)" * (
+        len(result.classes) > 2
+    )
 
 
-def estimator_blocks(estimator: Estimator, table: Dataset) -> list[Block]:
-    """Which estimator is used, and how it treats numbers if the table has any."""
-    lines = phrases(f"Estimator {title(estimator)}:", rule(estimator).split("; "))
-    numeric = any(isinstance(column, Numeric) for column in table.attributes)
-    return [lines, Paragraph(number_rule(estimator))] if numeric else [lines]
+def estimator_blocks(model: Model, table: Dataset) -> list[Block]:
+    """The rules that a model follows, as far as they matter to this table."""
+    estimator = model.estimator
+    blocks: list[Block] = [phrases(f"Estimator {title(estimator)}:", rule(estimator).split("; "))]
+    if estimator.has_pairs:
+        blocks.append(Paragraph(f"Model {estimator.model}: {_MODELS[estimator.model]}."))
+    if any(isinstance(column, Numeric) for column in table.attributes):
+        blocks.append(Paragraph(number_rule(estimator)))
+    return [*blocks, *decision_blocks(model)]
+
+
+def decision_blocks(model: Model) -> list[Block]:
+    (code, threshold, costs), names = model.decision(), model.classes
+    if threshold is not None and code is not None:
+        return [Paragraph(f"Decision: {names[code]} if its probability is at least {threshold:g}.")]
+    if costs is None:
+        return []
+    cells = np.argwhere(costs != 1 - np.eye(len(costs))).tolist()
+    prices = (f"{names[a]} taken for {names[p]} costs {amount(costs[a, p])}" for a, p in cells)
+    parts = [some(prices, len(cells), most=6), "any other error costs 1"] if cells else []
+    return [phrases("Decision:", ["the class of least expected cost", *parts])]
 
 
 def confusion_blocks(result: Evaluation, most: int | None = MOST_LISTED) -> list[Block]:
@@ -122,12 +131,13 @@ def confusion_blocks(result: Evaluation, most: int | None = MOST_LISTED) -> list
     if len(names) > MOST_MATRIX_CLASSES:
         errors = [cell for cell in cells if cell[0] != cell[1]]
         worst = heapq.nlargest(most or len(errors), errors, key=cells.__getitem__)
-        rows = [[names[a], class_name(names, p), str(cells[a, p])] for a, p in worst]
-        heading = Paragraph(f"Confusions, commonest first{_cut(errors, most)}:")
-        return [heading, Grid(["Actual", "Predicted", "Rows"], rows, "<<>")] if rows else []
+        rows = [[names[a], class_name(names, p), amount(cells[a, p])] for a, p in worst]
+        heading = Paragraph(f"Confusions, commonest first{first_of(errors, most)}:")
+        grid = Grid(["Actual", "Predicted", "Rows"], rows, "<<>")
+        return [heading, Fold(f"{len(rows)} confusions", [grid])] if rows else []
     columns = matrix_columns(result)
     rows = [
-        [name, *(str(cells.get((actual, predicted), 0)) for predicted in columns)]
+        [name, *(amount(cells.get((actual, predicted), 0)) for predicted in columns)]
         for actual, name in enumerate(names)
     ]
     header = ["Actual \\ predicted", *(class_name(names, code) for code in columns)]
@@ -166,8 +176,13 @@ def _by_class(result: Evaluation, most: int | None) -> list[Block]:
     if most is not None and len(classes) > 2 * most:
         blocks.append(Paragraph(f"The {most} largest of {len(classes)} classes:"))
         classes = heapq.nlargest(most, classes, key=lambda item: item[1].rows)
-    rows = [[name, str(m.rows), *map(_ratio, (m.precision, m.recall, m.f1))] for name, m in classes]
-    return [*blocks, Grid(["Class", "Rows", "Precision", "Recall", "F1"], rows, "<>")]
+    # Two classes have one AUC between them.
+    header = ["Class", "Rows", "Precision", "Recall", "F1", *["AUC"] * (len(classes) > 2)]
+    rows = [
+        [name, amount(m.rows), *map(ratio, (m.precision, m.recall, m.f1, m.auc))][: len(header)]
+        for name, m in classes
+    ]
+    return [*blocks, Fold(f"{len(rows)} classes", [Grid(header, rows, "<>")])]
 
 
 def _missed(result: Evaluation, labels: Labels, most: int | None) -> list[Block]:
@@ -182,18 +197,19 @@ def _missed(result: Evaluation, labels: Labels, most: int | None) -> list[Block]
         for index in result.missed[:most]
     ]
     grid = Grid(["Row", "Actual", "Predicted", "P(actual)", ""], rows, "><<><")
-    return [Paragraph(f"Rows missed{_cut(result.missed, most)}:"), grid] if rows else []
+    heading = Paragraph(f"Rows missed{first_of(result.missed, most)}:")
+    return [heading, Fold(f"{len(rows)} rows", [grid])] if rows else []
 
 
 def _flagged(result: Evaluation, indexes: Codes, labels: Labels, most: int | None) -> str:
     count = len(indexes)
     rows = some((row_label(result, i, labels) for i in indexes), count, 8 if most else count)
-    return f"{count} (row{'s' * (count > 1)} {rows})" if count else "0"
+    return f"{count} (row{'s' * (count > 1)} {rows})"
 
 
-def _cut(items: Sequence[object] | Codes, most: int | None) -> str:
+def first_of(items: Sequence[object] | Codes, most: int | None) -> str:
     return "" if most is None or len(items) <= most else f" (the first {most} of {len(items)})"
 
 
-def _ratio(value: float | None) -> str:
+def ratio(value: float | None) -> str:
     return "-" if value is None else f"{value:.3f}"

@@ -12,7 +12,8 @@ from bayeslog.models.explanation import Contribution, Explanation
 from bayeslog.models.factors import Density, Factor, Ratio
 from bayeslog.models.flips import Flip
 from bayeslog.models.model import ABSENT, Label
-from bayeslog.reports.document import Bar, Block, Cell, Grid, Lines, Paragraph
+from bayeslog.reports.decision import decision_lines
+from bayeslog.reports.document import Bar, Block, Cell, Fold, Grid, Lines, Paragraph
 from bayeslog.reports.text import as_text
 from bayeslog.reports.wording import (
     Naming,
@@ -56,6 +57,7 @@ def explanation_blocks(
     if with_rule and not explanation.products:
         blocks.append(Paragraph(number_rule(explanation.estimator)))
     blocks += _pull_grid(explanation, terms, name)
+    blocks += _averaged(explanation, classes, name)
     blocks.append(Lines([f"{name(c)}: {product_line(explanation, c)}" for c in classes]))
     if not explanation.prediction.all_zero:
         blocks.append(Lines(list(_normalised(explanation, classes, name))))
@@ -63,6 +65,7 @@ def explanation_blocks(
         *_skips(explanation, name),
         *zeroings(explanation, name),
         *_thin_support(explanation, name),
+        *decision_lines(explanation, classes, name),
     ]
     return [*blocks, Lines([*notes, verdict(explanation, name)])]
 
@@ -70,7 +73,12 @@ def explanation_blocks(
 def product_line(explanation: Explanation, label: Label) -> str:
     """Such as `9/14 * 3/9 * 3/9 = 1/14 = 0.0714286`."""
     steps = []
-    if len(explanation.terms) > _LONGEST_CHAIN:
+    if parts := explanation.averaged:
+        products = [part.products.get(label) for part in parts]
+        summed = f"({' + '.join(map(str, products))}) / {len(parts)}"
+        is_brief = len(parts) <= 6 and all(map(_is_short, products))
+        steps.append(summed if is_brief else f"the mean of {len(parts)} products")
+    elif len(explanation.terms) > _LONGEST_CHAIN:
         steps.append(f"prior * {len(explanation.terms)} factors")
     else:
         factors = [explanation.priors[label], *(term.factors[label] for term in explanation.terms)]
@@ -79,6 +87,20 @@ def product_line(explanation: Explanation, label: Label) -> str:
         steps.append(str(product))
     steps.append(from_log(explanation.log_products[label]))
     return " = ".join(dict.fromkeys(steps))
+
+
+def _averaged(explanation: Explanation, classes: list[Label], name: Naming) -> list[Block]:
+    if not (parts := explanation.averaged):
+        return []
+    lines = []
+    for part in parts[:_MOST_TERMS]:
+        lines += [f"Given {_pair(term.given, name)}:" for term in part.terms if term.given][:1]
+        lines += (f"  {name(c)}: {product_line(part, c)}" for c in classes)
+    opening = (
+        "Those are the values on their own. Each in turn keeps its factor, while the others are"
+        " counted only in the rows that have it; the likelihood is the mean of these products."
+    )
+    return [Paragraph(opening), Fold(f"{len(parts)} products for each class", [Lines(lines)])]
 
 
 def _skips(explanation: Explanation, name: Naming) -> Iterator[str]:
@@ -149,6 +171,8 @@ def _factor_grid(
     rows = [["prior", *(cell(explanation.priors[label]) for label in classes)]]
     for term in terms:
         pair = _pair((term.attribute, term.value), name)
+        pair += f" in {term.within}" if term.within else ""
+        pair += f" | {_pair(term.given, name)}" if term.given else ""
         rows.append([pair, *(cell(term.factors[label]) for label in classes)])
     return Grid(["", *map(name, classes)], rows, "<>")
 
@@ -157,6 +181,9 @@ def _pull_grid(explanation: Explanation, terms: list[Contribution], name: Naming
     if len(explanation.standings) < 2:
         return []
     leader, rival = map(name, explanation.standings[:2])
+    # The sides follow the order of the classes, whichever leads.
+    left, right = (label for label in explanation.priors if label in explanation.standings[:2])
+    side = 1 if right == explanation.standings[0] else -1
     pulls = [("prior", explanation.prior_pull)]
     pulls += ((_pair((term.attribute, term.value), name), term.pull) for term in terms)
     # A finite pull stays visibly shorter than one that rules a class out.
@@ -170,8 +197,11 @@ def _pull_grid(explanation: Explanation, terms: list[Contribution], name: Naming
             meaning = "neither"
         else:
             meaning = f"x{from_log(abs(pull) * math.log(2), 3)} for {favoured}"
-        rows.append([label, Bar(min(max(pull / longest, -1), 1), signed=True), meaning])
-    return [Paragraph(f"Pull towards {rival} (left) or {leader} (right):"), Grid([], rows)]
+        rows.append([label, Bar(min(max(side * pull / longest, -1), 1), signed=True), meaning])
+    return [
+        Paragraph(f"Pull towards {name(left)} (left) or {name(right)} (right):"),
+        Grid([], rows),
+    ]
 
 
 def _normalised(explanation: Explanation, classes: list[Label], name: Naming) -> Iterator[str]:

@@ -4,19 +4,35 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import nlargest
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 
 from bayeslog.data.dataset import Dataset
 from bayeslog.data.schema import Row
+from bayeslog.models.bins.model import BinnedColumn
 from bayeslog.models.curve import CurvePoint, learning_curve
+from bayeslog.models.dependence.survey import Link, dependent_pairs
 from bayeslog.models.estimators import Estimator
 from bayeslog.models.explanation import Explanation, explain
-from bayeslog.models.factors import Factor, Normal, Ratio
+from bayeslog.models.factors import Factor, Normal, Qualified, Ratio
 from bayeslog.models.metrics import Evaluation
 from bayeslog.models.model import ABSENT, Model
 from bayeslog.models.ranking import Rank, rank_attributes
-from bayeslog.models.validation import Progress, fit, leave_one_out, on_training, stage
+from bayeslog.models.validation import (
+    Progress,
+    fit,
+    leave_one_out,
+    on_training,
+    stage,
+    training_rows,
+)
 from bayeslog.reports.wording import plain_name
+
+
+class Branch(NamedTuple):
+    attribute: str
+    parent: str | None
+    depth: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,13 +84,48 @@ class Findings:
         self, attribute: str, most: int | None = None
     ) -> Iterator[tuple[str, list[Factor]]]:
         """An attribute's values, or its `most` commonest, each with its factor for every class."""
-        conditional, values = self.model.conditionals[attribute], self.values[attribute]
-        if most is not None and len(values) > most:
-            commonest = set(nlargest(most, values, key=conditional.totals().__getitem__))
-            values = [value for value in values if value in commonest]
-        for value in values:
-            if factors := conditional.factors(value):
+        for value in self._commonest(attribute, most):
+            if factors := self.model.conditionals[attribute].factors(value):
                 yield plain_name(value), [factors[label] for label in self.model.classes]
+
+    def conditionals_given(
+        self, attribute: str, parent: str, most: int | None = None
+    ) -> Iterator[tuple[str, str, list[Factor]]]:
+        """Like `conditionals`, for each value of the parent that a row has, which comes first."""
+        for given, value in product(
+            self._commonest(parent, most), self._commonest(attribute, most)
+        ):
+            _, (_, factors) = self.model.terms([(parent, given), (attribute, value)])
+            if isinstance(factors, Qualified) and factors.given:
+                yield plain_name(given), plain_name(value), [factors[c] for c in self.model.classes]
+
+    def _commonest(self, attribute: str, most: int | None) -> list[Any]:
+        values = self.values[attribute]
+        if most is None or len(values) <= most:
+            return values
+        totals = self.model.conditionals[attribute].totals()
+        commonest = set(nlargest(most, values, key=totals.__getitem__))
+        return [value for value in values if value in commonest]
+
+    @cached_property
+    def cuts(self) -> dict[str, Sequence[float]]:
+        every = self.model.conditionals.items()
+        return {name: each.cuts for name, each in every if isinstance(each, BinnedColumn)}
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return dependent_pairs(self.model.as_counted(training_rows(self.table)[0])[1])
+
+    @cached_property
+    def tree(self) -> list[Branch]:
+        """The model's tree, if it has one: each attribute, then all that hang from it."""
+        parents = self.model.parents()
+        branches, pending = [], [Branch(root, None, 0) for root in {*parents.values()} - {*parents}]
+        while pending:
+            branches.append(last := pending.pop())
+            children = [name for name in reversed(parents) if parents[name] == last.attribute]
+            pending += (Branch(name, last.attribute, last.depth + 1) for name in children)
+        return branches
 
     @cached_property
     def zero_count(self) -> int:
@@ -102,7 +153,8 @@ def study(
     """Learn from a table and test the result. `instances` are rows to work out in full."""
     model = fit(table, estimator)
     training = on_training(table, model.estimator, stage(progress, 0, 3))
-    left_out = leave_one_out(table, estimator, stage(progress, 1, 3)) if training.rows > 1 else None
+    has_rest = len(training.actual) > 1
+    left_out = leave_one_out(table, estimator, stage(progress, 1, 3)) if has_rest else None
     curve = learning_curve(table, estimator, seed, stage(progress, 2, 3))
     ranks = rank_attributes(table)
     return Findings(table, labels, model, training, left_out, curve, ranks, instances)

@@ -5,9 +5,10 @@ from html import escape
 from importlib.resources import files
 from pathlib import Path
 
-from bayeslog.reports.document import Bar, Block, Cell, Grid, Heading, Lines, Paragraph
+from bayeslog.reports.document import Bar, Block, Cell, Fold, Grid, Heading, Lines, Paragraph
 from bayeslog.reports.text import printable
 
+_LONGEST_OPEN = 15
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -56,6 +57,11 @@ def _block(block: Block) -> str:
             return "<pre>" + "\n".join(map(_text, lines)) + "</pre>" if lines else ""
         case Grid():
             return _grid(block)
+        case Fold(summary, blocks):
+            inner = "\n".join(map(_block, blocks))
+            if block.length <= _LONGEST_OPEN:
+                return inner
+            return f"<details><summary>{_text(summary)}</summary>\n{inner}</details>"
     return f"<figure>{block.draw()}<figcaption>{_text(block.caption)}</figcaption></figure>"
 
 

@@ -9,10 +9,11 @@ import numpy as np
 
 from bayeslog.data.schema import Pair
 from bayeslog.models.estimators import Estimator
-from bayeslog.models.explanation import Explanation
+from bayeslog.models.explanation import Contribution, Explanation
 from bayeslog.models.factors import Factor, Ratio
 from bayeslog.models.flips import Flip
 from bayeslog.models.metrics import Evaluation
+from bayeslog.models.rivals import LEARNERS, McNemar
 from bayeslog.models.scoring import NO_CLASS, score
 from bayeslog.reports.evaluation import Labels, class_name, matrix_columns, row_label
 from bayeslog.reports.findings import Findings
@@ -31,7 +32,7 @@ def evaluation_json(
     result: Evaluation, labels: Labels = None, most: int | None = MOST_ITEMS
 ) -> Json:
     names = result.classes
-    confusion: dict[str, dict[str, int]] = {name: {} for name in names}
+    confusion: dict[str, dict[str, float]] = {name: {} for name in names}
     if len(names) <= _FULL_MATRIX:
         columns = [class_name(names, code) for code in matrix_columns(result)]
         confusion = {name: dict.fromkeys(columns, 0) for name in names}
@@ -50,6 +51,9 @@ def evaluation_json(
             "accuracy": result.baseline / result.rows,
         },
         "kappa": result.kappa,
+        "auc": result.auc,
+        "positive": None if (code := result.decision.positive) is None else names[code],
+        **({} if result.cost is None else {"cost": result.cost}),
         "log_loss": result.log_loss,
         "ties": int(result.tied.sum()),
         "all_zero": int(result.all_zero.sum()),
@@ -57,6 +61,16 @@ def evaluation_json(
         "classes": {name: metrics._asdict() for name, metrics in result.by_class.items()},
         "missed": [_outcome(result, index, labels) for index in result.missed[:most]],
     }
+
+
+def rival_json(
+    name: str, result: Evaluation, ours: Evaluation, labels: Labels, most: int | None
+) -> Json:
+    test, value = McNemar.of(ours, result), evaluation_json(result, labels, most)
+    if name in LEARNERS:
+        value = {key: item for key, item in value.items() if key not in _estimator(ours.estimator)}
+    mcnemar = {"only_ours": test.only_first, "only_theirs": test.only_second, "p": test.p_value}
+    return {"learner": name, **value, "mcnemar": mcnemar}
 
 
 def report_json(findings: Findings, most: int | None = MOST_ITEMS) -> Json:
@@ -85,6 +99,9 @@ def report_json(findings: Findings, most: int | None = MOST_ITEMS) -> Json:
             for attribute, normals in findings.normals.items()
         },
         "information_gain": dict(findings.ranks),
+        "dependence": [link._asdict() for link in findings.links[:most]],
+        "parents": model.parents(),
+        "cuts": findings.cuts,
         "predictions": [
             {**_outcome(training, index, findings.labels), "probabilities": probabilities}
             for index, probabilities in enumerate(shares)
@@ -114,15 +131,8 @@ def explanation_json(explanation: Explanation) -> Json:
         "all_zero": all_zero,
         "priors": {c: _factor(prior) for c, prior in explanation.priors.items()},
         "pull_between": explanation.standings[:2],
-        "attributes": [
-            {
-                "attribute": term.attribute,
-                "value": term.value,
-                "factors": {c: _factor(factor) for c, factor in term.factors.items()},
-                "pull": _finite(term.pull),
-            }
-            for term in explanation.terms
-        ],
+        "attributes": list(map(_term, explanation.terms)),
+        "averaged": [list(map(_term, part.terms)) for part in explanation.averaged],
         "products": {
             c: str(product)
             for c, product in explanation.products.items()
@@ -141,11 +151,25 @@ def flips_json(flips: Sequence[Flip]) -> list[Json]:
     ]
 
 
+def _term(term: Contribution) -> Json:
+    return {
+        "attribute": term.attribute,
+        "value": term.value,
+        **({"bin": term.within} if term.within else {}),
+        **({"given": _pairs([term.given])} if term.given else {}),
+        "factors": {c: _factor(factor) for c, factor in term.factors.items()},
+        "pull": _finite(term.pull),
+    }
+
+
 def _estimator(estimator: Estimator) -> Json:
     alpha = "auto" if estimator.auto else estimator.alpha
     return {
         "estimator": estimator.name,
         **({"m": estimator.m} if estimator.m else {"alpha": alpha}),
+        "model": estimator.model if estimator.has_pairs else "naive",
+        **({"bins": estimator.bins} if estimator.bins else {}),
+        **({} if estimator.threshold is None else {"threshold": estimator.threshold}),
     }
 
 

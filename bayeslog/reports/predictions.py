@@ -16,6 +16,7 @@ from bayeslog.models.model import Model
 from bayeslog.models.scoring import Scores, score
 from bayeslog.models.validation import Progress, watched
 from bayeslog.reports.evaluation import remark
+from bayeslog.reports.held_out import holds_tested_rows
 from bayeslog.reports.json_values import Json
 from bayeslog.reports.text import padded, printable, width_of
 from bayeslog.reports.wording import NO_WINNER, plain_name, some
@@ -28,7 +29,7 @@ _CSV_HEADER = re.compile(rb'row,(?:.*,)?predicted(?:,P_[^,]*|,"P_(?:[^"]|"")*")+
 def holds_predictions(path: Path) -> bool:
     """Whether a file has just the columns that `Predictions.write_csv` writes."""
     with path.open("rb") as file:
-        return bool(_CSV_HEADER.fullmatch(file.readline(1 << 22)))
+        return bool(_CSV_HEADER.fullmatch(file.readline(1 << 22))) and not holds_tested_rows(path)
 
 
 @dataclass(frozen=True, eq=False)

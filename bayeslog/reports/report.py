@@ -6,17 +6,22 @@ A big table is cut down to what a person can read, unless `everything` is asked 
 import math
 from collections.abc import Iterator
 from itertools import islice
+from textwrap import shorten
 
 import numpy as np
 
 from bayeslog.data.dataset import Codes
-from bayeslog.models.explanation import explain
+from bayeslog.data.words import counted
+from bayeslog.models.explanation import Explanation, explain
 from bayeslog.models.factors import Factor, Ratio
 from bayeslog.models.scoring import score
 from bayeslog.reports import charts
-from bayeslog.reports.document import Bar, Block, Cell, Chart, Grid, Heading, Lines, Paragraph
+from bayeslog.reports.dependence import dependence_blocks
+from bayeslog.reports.document import Bar, Block, Cell, Chart, Fold, Grid, Heading, Lines, Paragraph
 from bayeslog.reports.evaluation import (
     MOST_LISTED,
+    area,
+    baseline,
     class_name,
     confusion_blocks,
     estimator_blocks,
@@ -24,11 +29,11 @@ from bayeslog.reports.evaluation import (
     remark,
     row_label,
 )
-from bayeslog.reports.explanation import explanation_blocks, product_line
+from bayeslog.reports.explanation import explanation_blocks, product_line, verdict
 from bayeslog.reports.findings import Findings
 from bayeslog.reports.html import as_html
 from bayeslog.reports.text import as_text
-from bayeslog.reports.wording import decimal, out_of, plain_name, some, worked
+from bayeslog.reports.wording import amount, decimal, out_of, plain_name, some, worked
 
 # Up to these sizes, a section is printed whole.
 _WHOLE_CONDITIONALS = 300
@@ -45,20 +50,62 @@ def report_text(findings: Findings, everything: bool = False) -> str:
 
 def report_html(findings: Findings, everything: bool = False) -> str:
     """A fragment, with charts if matplotlib is installed."""
-    blocks = report_blocks(findings, everything)
+    blocks = page_blocks(findings, everything)
     return as_html(b for b in blocks if charts.can_draw() or not isinstance(b, Chart))
 
 
 def report_blocks(findings: Findings, everything: bool = False) -> list[Block]:
+    answers = [f"{_instance(each)}: {_answer(each)}" for each in findings.explanations]
+    return [Lines(answers), *_sections(findings, everything)]
+
+
+def page_blocks(findings: Findings, everything: bool, *notes: Block) -> list[Block]:
+    """The report for a page, which opens with a summary. The `notes` follow that."""
+    summary = Grid([], list(_summary(findings)))
+    return [Heading("Summary"), summary, *notes, *_sections(findings, everything)]
+
+
+def _summary(findings: Findings) -> Iterator[tuple[str, str]]:
+    for explanation in findings.explanations:
+        yield _instance(explanation), _answer(explanation)
+    table, training = findings.table, findings.training
+    sizes = f"{amount(training.rows)} rows, {counted(len(table.attributes), 'attribute')}"
+    yield "Data", f"{sizes}, and {len(findings.classes)} kinds of {table.target.name}"
+    yield "Correct on the training rows", out_of(training.correct, training.rows)
+    if result := findings.left_out:
+        yield "Correct by leave-one-out", out_of(result.correct, result.rows)
+        yield "Baseline", baseline(result)
+        if result.auc is not None:
+            yield "AUC by leave-one-out", area(result)
+    if best := [f"{name} ({gain:.3f} bits)" for name, gain in findings.ranks[:2] if gain]:
+        yield "Most telling", ", ".join(best)
+    for first, second, bits in findings.links[:1]:
+        yield "Most dependent", f"{first} and {second} ({bits:.3f} bits)"
+
+
+def _instance(explanation: Explanation) -> str:
+    values = (plain_name(value) for _, value in explanation.row)
+    return shorten(some(values, len(explanation.row)), 60, placeholder=" ...") or "No values"
+
+
+def _answer(explanation: Explanation) -> str:
+    label, shares, tied, all_zero = explanation.prediction
+    if tied or all_zero:
+        return verdict(explanation).removeprefix("Prediction: ")
+    return f"{label}, with probability {decimal(shares[label], 6)}"
+
+
+def _sections(findings: Findings, everything: bool) -> list[Block]:
     most = None if everything else MOST_LISTED
     return [
-        *estimator_blocks(findings.model.estimator, findings.table),
+        *estimator_blocks(findings.model, findings.table),
+        *_instances(findings),
         *_priors(findings, most),
         *_conditionals(findings, everything),
         *_ranking(findings, most),
+        *dependence_blocks(findings, everything),
         *_rows(findings, everything),
         *_training(findings, most),
-        *_instances(findings),
         *_left_out(findings, most),
         *_zeros(findings, most),
         *_curve(findings),
@@ -72,14 +119,17 @@ def _priors(findings: Findings, most: int | None) -> Iterator[Block]:
         yield Paragraph(f"The {most} largest of {len(priors)} classes:")
         priors = sorted(priors, key=lambda item: -item[1].hits)[:most]
     target = findings.table.target.name
-    yield Lines([f"P[{target} = {label}] = {worked(prior)}" for label, prior in priors])
+    lines = [f"P[{target} = {label}] = {worked(prior)}" for label, prior in priors]
+    yield Fold(f"{len(lines)} priors", [Lines(lines)])
 
 
 def _conditionals(findings: Findings, everything: bool) -> Iterator[Block]:
     names, normals = findings.model.classes, findings.normals
     attributes = [column.name for column in findings.table.attributes]
     classes, most_values = findings.classes, None
-    total = len(classes) * (len(normals) + sum(map(len, findings.values.values())))
+    parents, sizes = findings.model.parents(), {a: len(v) for a, v in findings.values.items()}
+    cells = sum(size * sizes.get(parents.get(name, ""), 1) for name, size in sizes.items())
+    total = len(classes) * (len(normals) + cells)
     cut = total > _WHOLE_CONDITIONALS and not everything
     if cut:
         attributes = [rank.attribute for rank in findings.ranks[:_FEW_ATTRIBUTES]]
@@ -87,7 +137,12 @@ def _conditionals(findings: Findings, everything: bool) -> Iterator[Block]:
     groups = []
     for attribute in attributes:
         lines: list[str] = []
-        if attribute in findings.values:
+        if parent := parents.get(attribute):
+            fewer = most_values and most_values // 2
+            for given, value, ratios in findings.conditionals_given(attribute, parent, fewer):
+                named = ((f"{names[code]}, {parent} = {given}", ratios[code]) for code in classes)
+                lines += (_conditional(findings, attribute, value, *item) for item in named)
+        elif attribute in findings.values:
             for value, ratios in findings.conditionals(attribute, most_values):
                 named = ((names[code], ratios[code]) for code in classes)
                 lines += (_conditional(findings, attribute, value, *item) for item in named)
@@ -108,7 +163,9 @@ def _conditionals(findings: Findings, everything: bool) -> Iterator[Block]:
     if attributes:
         caption = "P[value | class] for the most telling attributes"
         yield Chart(caption, lambda: charts.conditionals(findings, _largest_classes(findings, 6)))
-    yield from groups
+    if findings.model.estimator.model == "aode":
+        yield Paragraph("These are for the parent in each product. Its other factors count pairs.")
+    yield Fold(f"{sum(len(group.lines) for group in groups)} conditionals", groups)
 
 
 def _conditional(findings: Findings, attribute: str, value: str, label: str, ratio: Factor) -> str:
@@ -122,18 +179,18 @@ def _ranking(findings: Findings, most: int | None) -> Iterator[Block]:
             yield Paragraph(f"The best {len(ranks)} of {len(findings.ranks)}:")
         best = ranks[0].gain or 1
         rows: list[list[Cell]] = [[name, f"{gain:.3f}", Bar(gain / best)] for name, gain in ranks]
-        yield Grid(["Attribute", "Bits", ""], rows, "<><")
+        yield Fold(f"{len(rows)} attributes", [Grid(["Attribute", "Bits", ""], rows, "<><")])
 
 
 def _rows(findings: Findings, everything: bool) -> Iterator[Block]:
     result, table = findings.training, findings.table
     yield Heading("Every row")
-    shown: Codes = np.arange(result.rows)
-    if result.rows > _WHOLE_ROWS and not everything:
+    shown: Codes = np.arange(count := len(result.actual))
+    if count > _WHOLE_ROWS and not everything:
         shown = np.union1d(shown[:10], result.missed[:10])
-        yield Paragraph(f"{len(shown)} of {result.rows}: the first rows and the first misses.")
+        yield Paragraph(f"{len(shown)} of {count}: the first rows and the first misses.")
     positions = result.positions[shown]
-    if len(shown) * len(findings.classes) <= _WHOLE_PRODUCTS and result.rows <= _WHOLE_ROWS:
+    if len(shown) * len(findings.classes) <= _WHOLE_PRODUCTS and count <= _WHOLE_ROWS:
         yield from _products(findings, shown)
     # With many classes, a row shows only the probability of the predicted one.
     classes = findings.classes if everything or len(findings.classes) <= _FEW_CLASSES else []
@@ -159,7 +216,8 @@ def _rows(findings: Findings, everything: bool) -> Iterator[Block]:
         )
     names = [f"P_{result.classes[code]}" for code in classes] or ["P_predicted"]
     header = ["Row", *["Values"] * bool(values), "Actual", *names, "Predicted", ""]
-    yield Grid(header, rows, f">{'<' * bool(values)}<{'>' * len(names)}<", missed)
+    grid = Grid(header, rows, f">{'<' * bool(values)}<{'>' * len(names)}<", missed)
+    yield Fold(f"{len(rows)} rows", [grid])
 
 
 def _products(findings: Findings, shown: Codes) -> Iterator[Block]:
@@ -169,7 +227,8 @@ def _products(findings: Findings, shown: Codes) -> Iterator[Block]:
         for place, label in enumerate(result.classes[code] for code in findings.classes):
             row = "" if place else row_label(result, index, findings.labels)
             rows.append([row, label, product_line(explanation, label)])
-    yield Grid(["Row", "Class", "Likelihood = prior * conditionals"], rows, "><")
+    grid = Grid(["Row", "Class", "Likelihood = prior * conditionals"], rows, "><")
+    yield Fold(f"{len(rows)} products", [grid])
     yield Paragraph("P_class is the class's likelihood divided by the row's sum of likelihoods.")
 
 
@@ -198,8 +257,7 @@ def _training(findings: Findings, most: int | None) -> Iterator[Block]:
 
 def _instances(findings: Findings) -> Iterator[Block]:
     for explanation in findings.explanations:
-        values = some((plain_name(value) for _, value in explanation.row), len(explanation.row))
-        yield Heading(f"Instance: {values}")
+        yield Heading(f"Instance: {_instance(explanation)}")
         yield from explanation_blocks(explanation, with_rule=False)
 
 
@@ -209,20 +267,21 @@ def _left_out(findings: Findings, most: int | None) -> Iterator[Block]:
         return
     yield from evaluation_blocks(result, findings.labels, most)
     yield Chart("Leave-one-out confusion matrix", lambda: charts.confusion(result))
+    yield from charts.probability_charts(result)
 
 
 def _zeros(findings: Findings, most: int | None) -> Iterator[Block]:
-    yield Heading("Zero counts")
     count, settings = findings.zero_count, findings.model.estimator
     if not count:
-        yield Paragraph("None: every value occurs with every class.")
         return
+    yield Heading("Zero counts")
     effect = "rules its class out for every row with that value"
     if settings.is_smoothed:
         effect = "is kept above 0 by smoothing"
     cut = f" The first {most}:" if most is not None and count > most else ""
     yield Paragraph(f"{count} zero count{'s. Each' if count > 1 else '. It'} {effect}.{cut}")
-    yield Lines([_conditional(findings, *zero) for zero in islice(findings.zeros(), most)])
+    lines = [_conditional(findings, *zero) for zero in islice(findings.zeros(), most)]
+    yield Fold(f"{len(lines)} zero counts", [Lines(lines)])
 
 
 def _curve(findings: Findings) -> Iterator[Block]:
@@ -234,15 +293,19 @@ def _curve(findings: Findings) -> Iterator[Block]:
     rows: list[list[Cell]] = [
         [
             str(point.training_rows),
-            str(findings.training.rows - point.training_rows),
+            str(len(findings.training.actual) - point.training_rows),
             worked(Ratio(point.all_zero, point.tested)),
             worked(Ratio(point.correct, point.tested)),
             Bar(point.accuracy),
         ]
         for point in curve
     ]
-    yield Grid(["Training rows", "Left out", "All-zero rows", "Accuracy", ""], rows, ">>>><")
-    yield Chart("Accuracy and all-zero rows by training rows", lambda: charts.curve(curve))
+    header = ["Training rows", "Left out", "All-zero rows", "Accuracy", ""]
+    if not any(point.all_zero for point in curve):
+        for line in header, *rows:
+            del line[2]
+    yield Grid(header, rows, ">" * (len(header) - 1) + "<")
+    yield Chart("Results on rows left out, by the number learnt from", lambda: charts.curve(curve))
 
 
 def _largest_classes(findings: Findings, most: int) -> list[int]:

@@ -4,7 +4,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from bayeslog.reports.document import Bar, Block, Cell, Grid, Heading, Lines, Paragraph
+from bayeslog.reports.document import Bar, Block, Cell, Fold, Grid, Heading, Lines, Paragraph
 
 WIDTH = 88
 _BAR = 8
@@ -48,6 +48,8 @@ def _lines(block: Block) -> Sequence[str]:
             return list(map(printable, lines))
         case Grid():
             return _grid(block)
+        case Fold(_, blocks):
+            return as_text(blocks).split("\n")[:-1]
     return []
 
 

@@ -61,6 +61,10 @@ def rule(estimator: Estimator) -> str:
 
 
 def number_rule(estimator: Estimator) -> str:
+    if estimator.bins == "auto":
+        return "Numeric columns: cut into bins where the training rows' classes change (MDL)."
+    if estimator.bins:
+        return f"Numeric columns: the training rows' range is cut into {estimator.bins} equal bins."
     return f"Numeric columns: {_NUMBER_RULES[estimator.numbers]}."
 
 
@@ -105,8 +109,8 @@ def from_log(log: float, digits: int = 6) -> str:
     return f"{10**rest:.3g}e{exponent:+.0f}"
 
 
-def out_of(part: int, whole: int) -> str:
-    return f"{part} of {whole} = {part / whole:.1%}"
+def out_of(part: Weight, whole: Weight) -> str:
+    return f"{amount(part)} of {amount(whole)} = {part / whole:.1%}"
 
 
 def some(words: Iterable[str], total: int, most: int = 10) -> str:

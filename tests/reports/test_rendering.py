@@ -89,7 +89,7 @@ def test_users_text_stays_text_in_html():
         evaluation_html(findings.left_out, findings.labels),
         explanation_html(findings.explanations[0]),
     ]
-    assert tags_of(pieces[0]).count("svg") == 3
+    assert tags_of(pieces[0]).count("svg") == 4
     for html in pieces:
         assert "&lt;b&gt;$\\xc0$晴" in html
         assert "b" not in tags_of(html)

@@ -19,6 +19,7 @@ from bayeslog.frontends.classifier.columns import (
     as_grid,
     cells_by_column,
     column_of,
+    costs_of,
     labels_of,
     priors_of,
     united,
@@ -53,6 +54,18 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         What plain and laplace divide squared deviations by: n - 1, the default, or n.
     words : {"count", "binary", "bernoulli"}, optional
         What is counted in a text: each word, the default; each word once; or absent words too.
+    model : {"naive", "tan", "aode"}, default="naive"
+        tan and aode let each attribute depend on another. They imply `bins="auto"` and `m=1`.
+    bins : int or "auto", optional
+        Cut numbers into so many equal widths, or by Fayyad and Irani's rule. Cuts need all the
+        rows at once, and so rule out `partial_fit` and `merge` if a column has numbers.
+    positive : label, optional
+        The class that `threshold` is for. Of two, the last by default.
+    threshold : float, optional
+        `predict` gives the positive class when its probability is at least this.
+    cost : dict or array, optional
+        `predict` gives the class of least expected cost. A key is a label, for missing it, or
+        (actual, predicted); other errors cost 1. A matrix has a row for each actual class.
     nominal : "all" or list of column names or positions, optional
         Columns of numbers that are codes for categories. Other numbers get a normal curve.
 
@@ -82,6 +95,11 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         priors: Any = None,
         variance: Literal["sample", "population"] | None = None,
         words: Literal["count", "binary", "bernoulli"] | None = None,
+        model: Literal["naive", "tan", "aode"] = "naive",
+        bins: int | Literal["auto"] | None = None,
+        positive: Any = None,
+        threshold: float | None = None,
+        cost: Any = None,
         nominal: Sequence[str | int] | Literal["all"] | None = None,
     ) -> None:
         self.estimator = estimator
@@ -90,6 +108,11 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         self.priors = priors
         self.variance = variance
         self.words = words
+        self.model = model
+        self.bins = bins
+        self.positive = positive
+        self.threshold = threshold
+        self.cost = cost
         self.nominal = nominal
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
@@ -99,7 +122,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             self._keep(fit(table, self._settings(classes)), classes)
         return self
 
-    @available_if(lambda self: self.alpha != "auto")  # type: ignore[untyped-decorator]
+    @available_if(lambda self: self.alpha != "auto" and self.bins is None)  # type: ignore[untyped-decorator]
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         """Learn from these rows too. New classes and values may come at any time.
 
@@ -209,7 +232,12 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         return tags
 
     def _settings(self, classes: NDArray[Any]) -> Estimator:
-        return estimator_from(self.get_params() | {"priors": priors_of(self.priors, classes)})
+        by_text = {
+            "priors": priors_of(self.priors, classes),
+            "positive": None if self.positive is None else words_for([self.positive])[0],
+            "cost": costs_of(self.cost, classes),
+        }
+        return estimator_from(self.get_params() | by_text)
 
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:
@@ -225,7 +253,9 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def _keep(self, model: Model, classes: NDArray[Any]) -> None:
         model.priors()  # Refuses given priors that leave out a class.
-        self._model: Model = model
+        model.decision()  # And these options, if they name no class.
+        # Bins keep the training rows, which the caller may go on to change.
+        self._model: Model = pickles.copied(model) if model.estimator.bins else model
         self.classes_: NDArray[Any] = classes
         self.class_count_ = np.array([model.sizes[word] for word in words_for(classes)], float)
         self.alpha_ = model.estimator.alpha

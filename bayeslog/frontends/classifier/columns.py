@@ -133,6 +133,21 @@ def priors_of(priors: Any, classes: NDArray[Any]) -> Any:
     return dict(zip(words_for(classes), priors, strict=True))
 
 
+def costs_of(costs: Any, classes: NDArray[Any]) -> Any:
+    """Costs by label or by (actual, predicted), or a matrix in the order of `classes`, by text."""
+    if costs is None or isinstance(costs, str):
+        return costs
+    if hasattr(costs, "items"):
+        return {
+            ":".join(words_for(key if isinstance(key, tuple) else [key])): cost
+            for key, cost in costs.items()
+        }
+    if np.shape(costs) != classes.shape * 2:
+        raise ValueError(f"cost must be a dict, or have {len(classes)} rows and as many columns")
+    words = words_for(classes)
+    return {f"{words[a]}:{words[p]}": cost for (a, p), cost in np.ndenumerate(np.asarray(costs))}
+
+
 def words_for(values: Iterable[Any]) -> tuple[str, ...]:
     """Each value's text, which is the same for 1 and 1.0, as a gap makes floats of integers."""
     return tuple(value if type(value) is str else _word(value) for value in values)

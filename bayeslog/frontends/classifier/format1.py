@@ -51,7 +51,7 @@ def migrated(state: Mapping[str, Any]) -> dict[str, Any]:
     new = {"format": 2, **state}
     new.pop("_sklearn_version", None)
     if fitted := new.pop("_fitted", None):
-        new["model"] = model = _model(fitted)
+        new["learnt_model"] = model = _model(fitted)
         if model["estimator"]["numbers"] == "floored":
             new["variance"] = "population"
     return new

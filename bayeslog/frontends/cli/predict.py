@@ -70,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
     model = fit(dataset.table, estimator)
     predictions = Predictions(model, table, new.row_labels if new else ["1"])
     say([what_was_read(dataset, new)], aside=args.json)
-    opening = estimator_blocks(model.estimator, dataset.table)
+    opening = estimator_blocks(model, dataset.table)
     if not args.explain:
         opening += Lines(unseen_notes(model, table)), *_all_zero_notes(predictions)
     say(opening, aside=args.json)

@@ -8,7 +8,6 @@ how well it predicts, leave-one-out, zero counts and a learning curve.
 import argparse
 from pathlib import Path
 
-from bayeslog.files import InputError, check_replaceable, replacing
 from bayeslog.frontends.cli.console import console
 from bayeslog.frontends.cli.data_options import read_data
 from bayeslog.frontends.cli.model_options import (
@@ -16,6 +15,7 @@ from bayeslog.frontends.cli.model_options import (
     add_seed_option,
     chosen_estimator,
 )
+from bayeslog.frontends.cli.pages import check_page, write_page
 from bayeslog.frontends.cli.printing import (
     print_json,
     progress_bar,
@@ -24,12 +24,10 @@ from bayeslog.frontends.cli.printing import (
     what_was_read,
 )
 from bayeslog.frontends.cli.typed_row import typed_row
-from bayeslog.reports.charts import can_draw
 from bayeslog.reports.document import Paragraph
 from bayeslog.reports.findings import study
-from bayeslog.reports.html import as_page, is_own_page
 from bayeslog.reports.json_values import MOST_ITEMS, report_json
-from bayeslog.reports.report import report_blocks
+from bayeslog.reports.report import page_blocks, report_blocks
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,9 +50,7 @@ def run(args: argparse.Namespace) -> int:
     estimator = chosen_estimator(args)
     refuse_overwrite(args.html, args.data)
     if args.html:
-        check_replaceable(args.html, lambda path: args.force or is_own_page(path))
-    if args.html and not can_draw():
-        raise InputError('--html needs matplotlib: run pip install ".[html]" in the bayeslog clone')
+        check_page(args.html, args.force)
     dataset = read_data(args)
     instances = [typed_row(dataset.table, [text]).row(0) for text in args.instance]
     source = what_was_read(dataset)
@@ -63,16 +59,14 @@ def run(args: argparse.Namespace) -> int:
         findings = study(
             dataset.table, estimator, dataset.row_labels, instances, args.seed, progress
         )
-    blocks = report_blocks(findings, args.all) if args.html or not args.json else []
     if args.html:
-        with replacing(args.html) as file:
-            file.write(as_page(f"Naive Bayes on {dataset.name}", [source, *blocks]))
+        write_page(args.html, estimator, dataset, page_blocks(findings, args.all, source))
     if args.json:
         print_json(
             {**report_json(findings, None if args.all else MOST_ITEMS), "read": dataset.notes}
         )
     else:
-        say(blocks)
+        say(report_blocks(findings, args.all), gap=bool(instances))
     if args.html:
         say([Paragraph(f"Wrote {args.html}")], aside=True)
     return 0

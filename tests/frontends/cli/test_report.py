@@ -3,19 +3,21 @@ from pathlib import Path
 
 import pytest
 
-from bayeslog.frontends.cli import report
+from bayeslog.frontends.cli import pages
 
 
 def test_the_playtennis_printout(commands):
     text = commands.text("report playtennis --instance rain,cool,high,weak")
     wanted = [
         "Read playtennis: 14 rows",
+        "rain, cool, high, weak: yes, with probability 0.634518",
         "Estimator plain",
-        "P[Play_Tennis = yes] = 9/14 = 0.643",
-        "P[Outlook = sunny | Play_Tennis = yes] = 2/9 = 0.222",
-        "13 of 14",
         "5/14 * 2/5 * 1/5 * 4/5 * 2/5 = 8/875",
         "125/197 = 0.634518",
+        "P[Play_Tennis = yes] = 9/14 = 0.643",
+        "P[Outlook = sunny | Play_Tennis = yes] = 2/9 = 0.222",
+        "Most dependent pairs",
+        "13 of 14",
         "8 of 14",
         "Zero counts",
         "P[Outlook = overcast | Play_Tennis = no] = 0/5",
@@ -66,13 +68,13 @@ def test_the_page_has_charts_and_needs_no_other_file(commands):
     pytest.importorskip("matplotlib")
     commands.text("report playtennis --html page.html")
     page = Path("page.html").read_text(encoding="utf-8")
-    assert page.count("<svg") == 3
+    assert page.count("<svg") == 4
     assert "= 2/9 = 0.222" in page
     assert not re.search(r'<script|src=|href="[^#]|url\([^#]', page)
 
 
 def test_a_missing_extra_gives_the_install_command(commands, monkeypatch):
-    monkeypatch.setattr(report, "can_draw", lambda: False)
+    monkeypatch.setattr(pages, "can_draw", lambda: False)
     [line] = commands.error("report playtennis --html page.html").splitlines()
     assert 'pip install ".[html]"' in line
 

@@ -1,0 +1,1 @@
+"""Numbers as categories: where to cut a column, and a model that learns its cuts."""

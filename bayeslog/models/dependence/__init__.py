@@ -1,0 +1,1 @@
+"""Models in which an attribute depends on one other, as well as on the class."""

@@ -38,6 +38,11 @@ class Clause:
     def erased(self) -> bool:
         return self.erased_at != NEVER
 
+    @property
+    def key(self) -> tuple[str, int]:
+        """The name and arity of its predicate."""
+        return self.head[0], len(self.head) - 1
+
     def revived(self) -> "Clause":
         """A new clause with the same content, as an erased one stays erased for its readers."""
         return Clause(self.head, self.body, self.is_ground_fact, self.source)

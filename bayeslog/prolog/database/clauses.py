@@ -7,12 +7,11 @@ from typing import Final, Protocol
 
 from bayeslog.prolog.database.chain import Chain, Path
 from bayeslog.prolog.database.clause import NEVER, Clause
-from bayeslog.prolog.database.packing import Packer
+from bayeslog.prolog.database.packing import as_kept
 from bayeslog.prolog.terms.types import Compound, Var, deref
 
 _FEW_ENOUGH_TO_SCAN = 8
 _DEEPEST_SEARCH = 64
-_FEWEST_TO_PACK = 5000
 _NO_CLAUSES: Final[Iterator[Clause]] = iter(())
 
 
@@ -44,12 +43,11 @@ class ClauseSnapshot:
 class Clauses:
     """Changes take constant time, and a reader sees the clauses as they were when it began."""
 
-    __slots__ = ("_all", "_generation", "_packer", "followers")
+    __slots__ = ("_all", "_generation", "followers")
 
     def __init__(self) -> None:
         self._all = Chain([])
         self._generation = 0
-        self._packer = Packer()
         self.followers: list[Follower] = []
 
     def __len__(self) -> int:
@@ -62,7 +60,7 @@ class Clauses:
     def add(self, clause: Clause, at_front: bool = False) -> Clause:
         """Gives the clause as it is kept, which is the one to erase."""
         try:
-            kept = self._packer.packed(clause) if self._all.size >= _FEWEST_TO_PACK else clause
+            kept = as_kept(clause, self._all.size)
             self._all.add(kept, at_front)
             for follower in self.followers:
                 follower.added(clause)

@@ -8,6 +8,7 @@ from bayeslog.prolog.database.clause import Clause, WrittenClause
 from bayeslog.prolog.database.clauses import Alarm
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.modules import Library, Module, SystemModule
+from bayeslog.prolog.database.packing import packed_copy
 from bayeslog.prolog.database.predicate import Link, Predicate
 from bayeslog.prolog.syntax.quoting import indicator_text
 from bayeslog.prolog.terms.errors import cyclic_term_error, expected, permission_error
@@ -156,8 +157,9 @@ class Database:
         return home, clause
 
     def assert_clause(self, term: Term, at_front: bool = False) -> tuple[Predicate, Clause]:
-        module, clause = self.new_clause(term)
-        predicate = self.changeable((clause.head[0], len(clause.head) - 1), module)
+        packed = packed_copy(term)
+        module, clause = (self.user, packed) if packed else self.new_clause(term)
+        predicate = self.changeable(clause.key, module)
         return predicate, predicate.clauses.add(clause, at_front)
 
     def abolish(self, predicate: Predicate) -> None:

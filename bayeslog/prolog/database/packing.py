@@ -1,67 +1,82 @@
-"""Facts that end in a list of `Attribute=Value`, kept without the list's cells and pairs.
+"""Facts that end in a list of `attribute=value`, kept without the list's cells and pairs.
 
-Each use builds the list again, so this is only for predicates with many clauses.
+Each use builds the list again, so only a predicate with much data keeps its facts like this.
 """
 
-from array import array
+import marshal
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Final
 
 from bayeslog.prolog.database.clause import NEVER, Clause
-from bayeslog.prolog.terms.types import CONS, NIL, Compound, Term
+from bayeslog.prolog.database.declarations import Indicator
+from bayeslog.prolog.terms.pair_lists import SplitFact, join_pairs, split_pairs
+from bayeslog.prolog.terms.types import CONS, Compound, String, Term, deref
 
-_FEWEST_PAIRS: Final = 4
-_MOST_LAYOUTS: Final = 1000
+# Facts are packed once their predicate has this many clauses, or this many pairs.
+_MANY_CLAUSES: Final = 5000
+_MANY_PAIRS: Final = 100_000
+_ATOMIC: Final = frozenset({str, int, float, String})
+_MARSHALLED: Final = frozenset({str, int, float})
+# Later formats look for objects that occur twice.
+_QUICKEST_FORMAT: Final = 2
 
 
 class PackedFact(Clause):
-    __slots__ = ("_packed",)
+    __slots__ = ("_values", "attributes", "front")
 
-    def __init__(self, packed: Compound, source: str | None) -> None:
-        # The attributes, which many facts share; the head without its list; and the values,
-        # in one array if all are floats.
-        self._packed = packed
-        self.body, self.is_ground_fact, self.source, self.erased_at = "true", True, source, NEVER
-        self.uses = 0
+    def __init__(self, fact: SplitFact, source: str | None = None) -> None:
+        self.front, attributes, values = fact
+        self.attributes = _shared(tuple(attributes))
+        # A number is an object of its own, four times the size of its bytes. Atoms are shared.
+        kinds = {*map(type, values)}
+        if (float in kinds or int in kinds) and kinds <= _MARSHALLED:
+            self._values: bytes | Compound = marshal.dumps(values, _QUICKEST_FORMAT)
+        else:
+            self._values = (*values,)
+        self.body, self.is_ground_fact, self.source = "true", True, source
+        self.erased_at, self.uses = NEVER, 0
+
+    @property
+    def values(self) -> Sequence[Term]:
+        return marshal.loads(self._values) if type(self._values) is bytes else self._values
 
     @property
     def head(self) -> Compound:  # type: ignore[override]
-        attributes, *rest = self._packed
-        if type(rest[-1]) is array:
-            rest += rest.pop()
-        pairs: Term = NIL
-        for attribute in attributes:
-            pairs = (CONS, ("=", attribute, rest.pop()), pairs)
-        return (*rest, pairs)
+        return (*self.front, join_pairs(self.attributes, self.values))
+
+    @property
+    def key(self) -> Indicator:
+        return self.front[0], len(self.front)
 
     def revived(self) -> Clause:
-        return PackedFact(self._packed, self.source)
+        return PackedFact(SplitFact(self.front, self.attributes, self.values), self.source)
 
 
-class Packer:
-    def __init__(self) -> None:
-        self._layouts: dict[Compound, Compound] = {}
+def packed_copy(term: Term) -> PackedFact | None:
+    """A dereferenced fact of this form that holds only constants. It is quicker than `copy`."""
+    if type(term) is not tuple or type(last := deref(term[-1])) is not tuple or last[0] != CONS:
+        return None
+    if term[0] not in (":", ":-") and (pairs := split_pairs(last)):
+        front = (*map(deref, term[:-1]),)
+        if _ATOMIC.issuperset(map(type, (*front, *pairs[1]))):
+            return PackedFact(SplitFact(front, *pairs))
+    return None
 
-    def packed(self, clause: Clause) -> Clause:
-        """The same clause, packed if it has that form."""
-        *front, pairs = clause.head
-        attributes = []
-        while type(pairs) is tuple and len(pairs) == 3 and pairs[0] == CONS:
-            _, pair, pairs = pairs
-            if (
-                type(pair) is not tuple
-                or len(pair) != 3
-                or pair[0] != "="
-                or type(pair[1]) is not str
-            ):
-                return clause
-            attributes.append(pair[1])
-            front.append(pair[2])
-        if pairs != NIL or len(attributes) < _FEWEST_PAIRS or not clause.is_ground_fact:
-            return clause
-        if len(self._layouts) == _MOST_LAYOUTS:
-            self._layouts.clear()
-        values = front[-len(attributes) :]
-        if type(values[0]) is float and {*map(type, values)} == {float}:
-            front[-len(attributes) :] = [array("d", values)]
-        layout = tuple(reversed(attributes))
-        return PackedFact((self._layouts.setdefault(layout, layout), *front), clause.source)
+
+def as_kept(clause: Clause, others: int) -> Clause:
+    """The clause in the form that suits a predicate with so many others."""
+    if type(clause) is PackedFact:
+        if others < _MANY_CLAUSES and others * len(clause.attributes) < _MANY_PAIRS:
+            return Clause(clause.head, "true", True, clause.source)
+    elif others >= _MANY_CLAUSES and clause.is_ground_fact:
+        last = clause.head[-1]
+        if type(last) is tuple and last[0] == CONS and (pairs := split_pairs(last)):
+            return PackedFact(SplitFact(clause.head[:-1], *pairs), clause.source)
+    return clause
+
+
+@lru_cache(maxsize=1000)
+def _shared(attributes: tuple[str, ...]) -> tuple[str, ...]:
+    """The one tuple that the facts with these attributes hold."""
+    return attributes

@@ -41,14 +41,14 @@ class Definitions:
         engine.database.on_loading.ring()
 
     def add(self, module: Module, clause: Clause) -> None:
-        head, predicate = clause.head, self._latest
+        (name, arity), predicate = clause.key, self._latest
         if (
             predicate is None
-            or predicate.name != head[0]
-            or predicate.arity != len(head) - 1
+            or predicate.name != name
+            or predicate.arity != arity
             or module is not self._latest_module
         ):
-            predicate = self._latest = self._turn_to((head[0], len(head) - 1), module)
+            predicate = self._latest = self._turn_to((name, arity), module)
             self._latest_module = module
         predicate.clauses.add(clause)
         if predicate.uses or predicate.shortcuts or not predicate.defined:
@@ -58,7 +58,7 @@ class Definitions:
 
     def add_matching_rule(self, module: Module, clause: Clause) -> None:
         self.add(module, clause)
-        self._with_matching_rules.add(self.own((clause.head[0], len(clause.head) - 1), module))
+        self._with_matching_rules.add(self.own(clause.key, module))
 
     def settle(self) -> None:
         """Put the clauses so far in their final order, as a goal is about to run."""

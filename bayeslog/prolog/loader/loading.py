@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bayeslog.prolog.database.clause import Clause, WrittenClause
 from bayeslog.prolog.database.modules import Module
+from bayeslog.prolog.database.packing import PackedFact
 from bayeslog.prolog.loader.definitions import Definitions
 from bayeslog.prolog.loader.expansion import expand, expands_terms, terms_in
 from bayeslog.prolog.loader.matching_rules import translate_matching_rule
@@ -15,15 +16,16 @@ from bayeslog.prolog.machine.flags import default_flags
 from bayeslog.prolog.machine.messages import describe, show
 from bayeslog.prolog.machine.queries import succeeds
 from bayeslog.prolog.syntax.quoting import indicator_text
-from bayeslog.prolog.syntax.reader import Parsed, PrologSyntaxError
+from bayeslog.prolog.syntax.reader import Parsed, PrologSyntaxError, as_parsed
 from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.pair_lists import SplitFact
 from bayeslog.prolog.terms.types import CONS, Compound, Term, Var, is_compound
 
 _MOST_ERRORS_SHOWN = 20
 # Making `mode` an operator for this would change how everyone else's `mode=fast` is written.
 _OLD_MODE_DECLARATION = r"\s*:-\s*mode\s"
+_NOT_FACTS = frozenset({":-", "?-", "-->", "=>", ":", CONS})
 _QUOTING_FLAGS = ("double_quotes", "back_quotes")
-_NOT_PLAIN_FACTS = frozenset({":-", "?-", "-->", "=>", ":", CONS, "term_expansion"})
 
 
 class Loading:
@@ -67,16 +69,25 @@ class Loading:
         """Take in the clauses of the source's text, or of a file that it includes."""
         outer, cursor = self._cursor, _Cursor(file, text)
         self._cursor = cursor
-        engine, self._expands_terms = self._engine, expands_terms(self._current.module)
+        self._expands_terms = expands_terms(self._current.module)
         position = 0
         try:
             while True:
+                reader = self._engine.reader  # Each module has its own.
                 try:
-                    parsed = engine.reader.read(text, position)
+                    if found := reader.plain_fact(text, position):
+                        fact, cursor.offset, position = found
+                        self._take_ground_fact(fact, position)
+                        continue
+                    parsed = reader.read_by_grammar(text, position)
                     if parsed is None or parsed.term == "end_of_file":
                         return
                     cursor.offset, position = parsed.start, parsed.end
-                    self._take(parsed)
+                    term = parsed.term
+                    if parsed.ground and type(term) is tuple and term[0] not in _NOT_FACTS:
+                        self._take_ground_fact(term, position)
+                    else:
+                        self._take(parsed)
                 except PrologSyntaxError as failure:
                     if not re.match(_OLD_MODE_DECLARATION, failure.source_line):
                         self._skip(failure.describe(shown_path(file)), failure)
@@ -153,17 +164,18 @@ class Loading:
         for goal, place in self.after_load:
             self._run(goal, place)
 
+    def _take_ground_fact(self, fact: Compound | SplitFact, end: int) -> None:
+        name = fact.front[0] if type(fact) is SplitFact else fact[0]
+        if self._branches or self._expands_terms or self.collector or name == "term_expansion":
+            self._take(as_parsed(fact, self._cursor.offset, end))
+        elif type(fact) is SplitFact:
+            self.definitions.add(self._current.module, PackedFact(fact, self.source))
+        else:
+            self.definitions.add(self._current.module, Clause(fact, "true", True, self.source))
+
     def _take(self, parsed: Parsed) -> None:
         term, module = parsed.term, self._current.module
-        if (
-            parsed.ground
-            and type(term) is tuple
-            and term[0] not in _NOT_PLAIN_FACTS
-            and not self._branches
-            and not (self._expands_terms or self.collector)
-        ):
-            self.definitions.add(module, Clause(term, "true", True, self.source))
-        elif not self._follow_conditions(term):
+        if not self._follow_conditions(term):
             self.parsed = parsed
             self._check_variables(parsed)
             names = None if is_compound(term, "-->", 2) else parsed.variables

@@ -1,19 +1,22 @@
 """Reads clauses and terms from text."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bayeslog.prolog.syntax import grammar
 from bayeslog.prolog.syntax.diagnosis import Diagnosis, diagnose
 from bayeslog.prolog.syntax.errors import LineCounter, PrologSyntaxError
-from bayeslog.prolog.syntax.facts import FactReader
 from bayeslog.prolog.syntax.grammar import Fault
 from bayeslog.prolog.syntax.lexer import Lexer
 from bayeslog.prolog.syntax.operators import Operators
 from bayeslog.prolog.syntax.tokens import clause_end, lexeme_at
-from bayeslog.prolog.terms.types import Term, Var
+from bayeslog.prolog.terms.pair_lists import SplitFact
+from bayeslog.prolog.terms.types import Compound, Term, Var
 
-__all__ = ["Parsed", "PrologSyntaxError", "Reader", "clause_end"]
+if TYPE_CHECKING:
+    from bayeslog.prolog.syntax.facts import FactReader
+
+__all__ = ["Parsed", "PrologSyntaxError", "Reader", "as_parsed", "clause_end"]
 
 
 class Parsed(NamedTuple):
@@ -27,6 +30,10 @@ class Parsed(NamedTuple):
     ground: bool
 
 
+def as_parsed(fact: Compound | SplitFact, start: int, end: int) -> Parsed:
+    return Parsed(fact.joined() if type(fact) is SplitFact else fact, {}, [], start, end, True)
+
+
 class Reader:
     """Reads with a session's operators and flags, as they are when each clause starts."""
 
@@ -38,17 +45,29 @@ class Reader:
 
     def read(self, text: str, start: int = 0) -> Parsed | None:
         """The next clause from an offset, or None if only layout and comments remain."""
+        if (found := self.plain_fact(text, start)) is None:
+            return self.read_by_grammar(text, start)
+        return as_parsed(*found)
+
+    def plain_fact(self, text: str, start: int) -> tuple[Compound | SplitFact, int, int] | None:
+        """The next clause with its start and end, if the fast route can read it."""
         facts, double_quotes = self._facts, self.flags.get("double_quotes")
-        if not facts or (facts.version, facts.double_quotes) != (
-            self.operators.version,
-            double_quotes,
+        if (
+            facts is None
+            or facts.version != self.operators.version
+            or facts.double_quotes != double_quotes
         ):
+            # Imported here, as its patterns are slow to compile and a query has no need of them.
+            from bayeslog.prolog.syntax.facts import FactReader
+
+            self._forget()
             facts = self._facts = FactReader(self.operators, double_quotes, self._parse_pair)
-        if found := facts.read(text, start):
-            return Parsed(found[0], {}, [], found[1], found[2], True)
+        return facts.read(text, start)
+
+    def read_by_grammar(self, text: str, start: int) -> Parsed | None:
         first = lexeme_at(text, start)
         if first.kind == "end_of_text":
-            self._facts, self._lines = None, LineCounter()  # Free what was kept for this text.
+            self._forget()
             return None
         return self._clause(text, first.start, needs_full_stop=True)
 
@@ -69,6 +88,12 @@ class Reader:
             raise self._error(text, diagnose(fault, lexer, start)) from None
         singletons = [name for name in lexer.variables if name not in lexer.repeated]
         return Parsed(term, lexer.variables, singletons, start, lexer.position, lexer.ground)
+
+    def _forget(self) -> None:
+        """Free what was kept for the latest text."""
+        self._lines = LineCounter()
+        if self._facts:
+            self._facts.forget()
 
     def _parse_pair(self, text: str) -> Term:
         try:

@@ -3,6 +3,7 @@ import tracemalloc
 
 import pytest
 
+from bayeslog.prolog.database import packing
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.clauses import Clauses
 from bayeslog.prolog.terms.traverse import copy
@@ -65,6 +66,28 @@ def test_rows_of_a_large_predicate_read_back_as_they_were(prolog):
         "forall(row(N, Row), assertz(kept(N, Row))),"
         " findall(N-Row, row(N, Row), Made), findall(N-Row, kept(N, Row), Kept), Made =@= Kept,"
         " retract(kept(Last, [a=1500, b=x|_])), Last == 1500, \\+ kept(_, [a=1500, b=x, c=_|z])"
+    )
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_fact_reads_back_as_it_was_however_it_is_kept(prolog, monkeypatch, seed):
+    monkeypatch.setattr(packing, "_MANY_CLAUSES", 20)
+    rng = random.Random(seed)
+    values = ["a", "'é b'", "1", "1.0", " -0.0", "1.5NaN", str(10**30), '"s"', "f(1)", "[]", "_"]
+
+    def fact():
+        kinds = rng.sample(values, rng.randint(1, 4))
+        signs = rng.choices("=-", [20, 1], k=rng.randrange(5))
+        pairs = ",".join(f"{rng.choice('aabbc1')}{sign} {rng.choice(kinds)}" for sign in signs)
+        return f"({rng.choice(values)}, [{pairs}])"
+
+    facts = [fact() for _ in range(100)]
+    listed = ", ".join(f"row{each}" for each in facts)
+    prolog.consult("".join(f"loaded{each}.\n" for each in facts))
+    assert prolog.succeeds(
+        f"Rows = [{listed}], forall(member(row(K, L), Rows), assertz(asserted(K, L))),"
+        " findall(row(K, L), loaded(K, L), Loaded), Loaded =@= Rows,"
+        " findall(row(K, L), retract(asserted(K, L)), Asserted), Asserted =@= Rows"
     )
 
 

@@ -3,6 +3,7 @@ import struct
 
 import pytest
 
+from bayeslog.prolog.syntax import facts
 from bayeslog.prolog.syntax.facts import FactReader
 from bayeslog.prolog.syntax.operators import KINDS
 from bayeslog.prolog.syntax.portray import portray_clause
@@ -11,6 +12,7 @@ from bayeslog.prolog.syntax.tokens import tokens
 from bayeslog.prolog.syntax.writer import format_answer, format_term
 from bayeslog.prolog.terms.errors import PrologError
 from bayeslog.prolog.terms.order import variant_key
+from bayeslog.prolog.terms.pair_lists import SplitFact
 from bayeslog.prolog.terms.types import CONS, String, fresh
 
 SEEDS = range(40)
@@ -84,25 +86,40 @@ def test_the_fast_route_agrees_with_the_grammar(operators, seed):
         pairs = [constant() + rng.choice("=====-:/") + constant() for _ in range(3)]
         return ",".join(rng.choices([*pairs, constant()], k=rng.randint(1, 3)))
 
+    def arguments(depth):
+        if not depth:
+            return items()
+        shapes = ["{}, [{}]", "[{}],{}", "{},[ ]", "g({})", "{}, g({}) ", "[[], a({})]", "[{}] "]
+        faulty = ["{}[{}]", "[{}]{}", "g ({})", "g({}],{}", "[{},]", "g(),{}", "[{}|{}]", "{}({})"]
+        shape = rng.choice(faulty if rng.random() < 0.1 else shapes)
+        return shape.format(arguments(rng.randrange(depth)), arguments(depth - 1))
+
     fast = 0
     for round in range(200):
         if round % 50 == 49:
             shuffle_operators(rng, operators, ["a", "b", "f", "=", "-", ":"])
             flags["double_quotes"] = rng.choice(["codes", "atom"])
-        shape = rng.choice(["{}", "{}, [{}]", "[{}],{}", "{},[]", "{}[{}]"])
-        text = f"/* c */ f({shape.format(items(), items())})."
+        text = f"/* c */ f({arguments(rng.randrange(3))})."
         assert outcome(reader.read, text) == outcome(reader.parse, text), text
         fast += FactReader(operators, None, str).read(text, 0) is not None
     assert fast > 20
 
 
-def test_the_route_for_measurements_agrees_with_the_grammar(reader):
-    rng = random.Random(0)
-    odd = ["-1", " -1", "a", "'x,y'", "'x=y'", "X", "a-b", "a=b", "1e3", "mod", "", "1, c=2", '"s"']
-    for _ in range(1500):
-        values = [rng.choice(odd) if rng.random() < 0.1 else rng.random() for _ in range(3)]
-        text = "row([a={}, 'B' = {}, c={}]).".format(*values)
+@pytest.mark.parametrize("seed", range(8))
+def test_the_routes_for_lists_of_pairs_agree_with_the_grammar(reader, monkeypatch, seed):
+    monkeypatch.setattr(facts, "_LISTS_WORTH_A_PATTERN", 7)
+    rng = random.Random(seed)
+    odd = ["-1", " -1", " -0.0", "a", "'x,y'", "'x=y'", "']'", "X", "a-b", "a=b", "1e3", "mod", ""]
+    odd += ["1, c=2", '"s"', "007", "1.", "1_0", "1 ", "9" * 400 + ".0", "[]", "1 % 2\n", "-"]
+    names = ["c"] * 40 + ["table", "1", "C", "c=", "'c'", "mod"]
+    split = 0
+    for _ in range(400):
+        usual = rng.random(), rng.randrange(1000), rng.choice(["p", "'Q'"])
+        a, b, c = (rng.choice(odd) if rng.random() < 0.1 else value for value in usual)
+        text = f"row(1, [a={a}, 'B' = {b}, {rng.choice(names)}={c}])."
         assert outcome(reader.read, text) == outcome(reader.parse, text), text
+        split += bool(found := reader.plain_fact(text, 0)) and type(found[0]) is SplitFact
+    assert split > 200
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -114,9 +114,10 @@ def test_forbidden_operators(operators, definition, error):
     assert format_term(caught.value.ball[1], operators, quoted=True) == error
 
 
-def test_facts_share_their_pairs(reader):
-    terms = [reader.read(f"example({n}, c, [a={n}, b='X y', c=1.5]).").term for n in range(4)]
-    assert terms[2][3][2][1] is terms[3][3][2][1]
+def test_facts_share_their_constants(reader):
+    one, other = (reader.read(f'f({n}, "text", g([a-1.5])).').term for n in range(2))
+    assert one[2] is other[2]
+    assert one[3][1][1] is other[3][1][1]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from contextvars import copy_context
 from threading import RLock
 from time import monotonic
@@ -48,7 +48,8 @@ class Stretches:
     def run(self, action: Callable[[], Result]) -> Result:
         """The action's result. What stops it comes out as a public exception."""
         engine = self._engine
-        with engine.part(_new_lock):
+        # A query inside another already has the lock, and may be on a thread of `run_nested`.
+        with nullcontext() if running_engine.get(None) is engine else engine.part(_new_lock):
             try:
                 # In a copy, so that no interrupt can leave this engine marked as running.
                 return copy_context().run(self._guarded, action)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.interpreter import call, call_later
 from bayeslog.prolog.machine.machine import SOLVED, Machine, Step
+from bayeslog.prolog.machine.nesting import run_nested
 from bayeslog.prolog.machine.running import running
 from bayeslog.prolog.terms.types import Term
 from bayeslog.prolog.terms.unify import undo
@@ -45,7 +46,7 @@ def once(m: Machine, goal: Term) -> bool:
     """Run a goal to its first solution from inside a built-in, and keep its bindings."""
     inner = Machine(m.engine, m.trail)
     try:
-        solved = inner.run((call_later, goal, SOLVED))
+        solved = run_nested(inner, (call_later, goal, SOLVED))
         inner.cut(0)
         return solved
     finally:

@@ -53,9 +53,15 @@ def evaluate(term: Term, depth: int = 0) -> Number:
         if len(term) == 3 and term[0] in BINARY:
             name, left, right = term
             # Right first, so that of two faults the one that SWI-Prolog names is named.
+            if type(right) is Var:
+                right = right.ref
             if type(right) is not int:
                 right = evaluate(right, depth + 1)
-            return BINARY[name](evaluate(left, depth + 1), right)
+            if type(left) is Var:
+                left = left.ref
+            if type(left) is not int:
+                left = evaluate(left, depth + 1)
+            return BINARY[name](left, right)
         if len(term) == 2 and term[0] in UNARY:
             return UNARY[term[0]](evaluate(term[1], depth + 1))
     return _evaluate_any(term)

@@ -17,25 +17,28 @@ CONNECTIVES: Final = frozenset({",", ";", "->", "*->", "|"})
 
 def as_body(goal: Term) -> Term:
     """The goal with its connectives dereferenced, and each variable among them inside call/1."""
-    goal = deref(goal)
-    if type(goal) is str or (type(goal) is tuple and goal[0] not in CONNECTIVES):
-        return goal
     return _converted(goal, goal)
 
 
 def _converted(part: Term, goal: Term) -> Term:
     spine = []
-    part = deref(part)
-    while type(part) is tuple and part[0] in CONNECTIVES and len(part) == 3:
-        spine.append((";" if part[0] == "|" else part[0], _converted(part[1], goal)))
-        part = deref(part[2])
+    while True:
+        while type(part) is Var and part.ref is not None:
+            part = part.ref
+        if type(part) is not tuple or part[0] not in CONNECTIVES or len(part) != 3:
+            break
+        connective, left, part = part
+        if type(left) is not tuple or left[0] in CONNECTIVES:
+            left = _converted(left, goal)
+        spine.append((";" if connective == "|" else connective, left))
         if len(spine) == LONG_WALK and is_cyclic(part):
             raise cyclic_term_error()
     if type(part) is Var:
         part = ("call", part)
-    elif not is_callable(part):
+    elif type(part) is not tuple and type(part) is not str:
         raise type_error("callable", goal)
-    for connective, left in reversed(spine):
+    while spine:
+        connective, left = spine.pop()
         part = (connective, left, part)
     return part
 

@@ -97,7 +97,10 @@ class Attributes(Table):
 
     def replace(self, var: Var, by_module: dict[str, Attribute] | None, trail: Trail) -> None:
         """Set all the attributes of a variable. None makes it a plain one."""
-        trail.append(_Restore(self, var))
+        # Filled in here, as an __init__ would make a coroutine a tenth slower.
+        entry = _Restore()
+        entry.table, entry.var, entry.before = self, var, self.get(var)
+        trail.append(entry)
         self.set_for_good(var, by_module)
 
     def set_for_good(self, var: Var, by_module: dict[str, Attribute] | None) -> None:
@@ -169,7 +172,7 @@ class Attributes(Table):
         for var in candidates:
             if var not in self or var.ref is None:
                 continue
-            value = deref(var)
+            value = deref(var) if type(var.ref) is Var else var.ref
             if type(value) is Var and (value not in self or serial(var) < serial(value)):
                 # Of two variables, the plain or else the younger must be the one that is bound.
                 var.ref, value.ref = None, var
@@ -177,29 +180,33 @@ class Attributes(Table):
                 var, value = value, var
                 if var not in self:
                     continue
-            due += [(attribute, value) for attribute in self[var].values()]
+            for attribute in self[var].values():
+                due.append((attribute, value))
             self.replace(var, None, trail)
-        for attribute, value in reversed(due):
+        while due:
+            attribute, value = due.pop()
             then = (_tell, attribute, value, then)
         return then
 
 
 class _Restore(Undo):
-    __slots__ = ("_before", "_table", "_var")
-
-    def __init__(self, table: Attributes, var: Var) -> None:
-        self._table, self._var, self._before = table, var, table.get(var)
+    __slots__ = ("before", "table", "var")
+    __init__ = object.__init__
+    before: dict[str, Attribute] | None
+    table: Attributes
+    var: Var
 
     def run(self) -> None:
-        self._table.set_for_good(self._var, self._before)
+        self.table.set_for_good(self.var, self.before)
 
     def place(self) -> Var:
-        return self._var
+        return self.var
 
     def changes_nothing(self) -> bool:
-        return self._table.get(self._var) is self._before
+        return self.table.get(self.var) is self.before
 
 
 def _tell(step: Compound, m: Any) -> Compound | None:
     _, attribute, value, then = step
-    return attribute.unified(m, deref(value), then)  # type: ignore[no-any-return]
+    value = deref(value) if type(value) is Var else value
+    return attribute.unified(m, value, then)  # type: ignore[no-any-return]

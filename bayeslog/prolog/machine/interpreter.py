@@ -1,22 +1,33 @@
 """Runs a goal straight from its term: queries, meta-calls, and clauses not worth compiling."""
 
+from typing import TypeAlias
+
 from bayeslog.prolog.database.bodies import CONNECTIVES, as_body, with_arguments
 from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.database.predicate import Scope
+from bayeslog.prolog.machine.busy_goals import BusyGoal
 from bayeslog.prolog.machine.machine import Machine, Step, cut
 from bayeslog.prolog.terms.errors import instantiation_error
 from bayeslog.prolog.terms.traverse import copy
-from bayeslog.prolog.terms.types import Compound, Term, Var, deref
+from bayeslog.prolog.terms.types import Compound, Term, Var
 
 _CONTROL = CONNECTIVES | {":"}
+# Compiling a goal costs about as much as interpreting it this many times.
+VISITS_WORTH_COMPILING = 500
+
+# For one run of a body: by the id of each part after a comma, how often it has been reached.
+_Visits: TypeAlias = dict[int, int | BusyGoal]
 
 
 def call(m: Machine, goal: Term, then: Step, scope: Scope | None = None) -> Step:
     """The step that runs `goal` as call/1 does, in the user's scope unless another is given."""
-    if type(deref(goal)) is Var:
-        raise instantiation_error()
+    while type(goal) is Var:
+        if (goal := goal.ref) is None:
+            raise instantiation_error()
     if scope is None:
         scope = m.engine.database.user
+    if type(goal) is tuple and goal[0] not in _CONTROL and not m.engine.is_traced:
+        return (scope[goal[0], len(goal) - 1].entry, *goal[1:], then)
     return (solve, as_body(goal), scope, len(m.choices), None, then)
 
 
@@ -46,7 +57,7 @@ def call_later(step: Step, m: Machine) -> Step:
     return call(m, step[1], step[2])
 
 
-def solve(step: Step, m: Machine) -> Step | None:
+def solve(step: Step, m: Machine, visits: _Visits | None = None) -> Step | None:
     """The step `(solve, body, scope, height, renamed, then)`. A cut keeps `height` choice points.
 
     For the body of a stored clause, `renamed` holds this call's variables, and each goal is copied
@@ -56,12 +67,14 @@ def solve(step: Step, m: Machine) -> Step | None:
     while type(goal) is tuple and goal[0] in _CONTROL and len(goal) == 3:
         connective, goal, right = goal
         if connective == ",":
-            then = (solve, right, scope, height, renamed, then)
+            if visits is None:
+                visits = {}
+            then = (_solve_rest, visits, (solve, right, scope, height, renamed, then))
             continue
         if connective == ":":
             if renamed is not None:
                 goal, right, renamed = copy(goal, renamed), copy(right, renamed), None
-            scope = m.engine.database.module(goal)
+            scope, visits = m.engine.database.module(goal), None
             if type(right) is Var:
                 return call(m, right, then, scope)
             goal = as_body(right)
@@ -71,7 +84,7 @@ def solve(step: Step, m: Machine) -> Step | None:
             otherwise = right
             if type(goal) is tuple and goal[0] in ("->", "*->") and len(goal) == 3:
                 connective, goal, right = goal
-        m.push(_solve_otherwise, otherwise, scope, height, renamed, then)
+        m.choices.append((_solve_otherwise, len(m.trail), otherwise, scope, height, renamed, then))
         if connective != ";":
             commit = cut if connective == "->" else _soft_cut
             then = (commit, len(m.choices) - 1, (solve, right, scope, height, renamed, then))
@@ -91,6 +104,20 @@ def solve(step: Step, m: Machine) -> Step | None:
         if engine.debugger and scope is not engine.database.library:
             return engine.debugger(m, predicate, goal[1:], then)
     return (predicate.entry, *goal[1:], then)
+
+
+def _solve_rest(step: Step, m: Machine) -> Step | None:
+    """Go on with a conjunction. If backtracking keeps coming here, that is a loop to compile."""
+    _, visits, rest = step
+    if type(goal := rest[1]) is tuple:
+        seen = visits.get(key := id(goal), 0)
+        if type(seen) is not int:
+            return seen.step(m, *rest[3:]) or solve(rest, m, visits)
+        if seen < VISITS_WORTH_COMPILING:
+            visits[key] = seen + 1
+        else:
+            visits[key] = BusyGoal(goal, scope=rest[2], is_stored=rest[4] is not None)
+    return solve(rest, m, visits)
 
 
 def _soft_cut(step: Step, m: Machine) -> Step:

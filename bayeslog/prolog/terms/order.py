@@ -5,23 +5,20 @@ from typing import Any, TypeAlias
 
 from bayeslog.prolog.terms.errors import cyclic_term_error, resource_error
 from bayeslog.prolog.terms.traverse import LONG_WALK, is_cyclic
-from bayeslog.prolog.terms.types import String, Term, Var
+from bayeslog.prolog.terms.types import Compound, String, Term, Var
 
 Key: TypeAlias = tuple[Any, ...]
 
 _VARIABLE, _NOT_A_NUMBER, _NUMBER, _STRING, _ATOM, _COMPOUND = range(6)
-_COMPARED_BY_KEY = frozenset({Var, String, float})
 _LONGEST_KEY = 60_000_000
 _serials = count(1)
 
 
 def serial(var: Var) -> int:
     """A variable's number, given when it is first compared or printed."""
-    try:
-        return var.serial
-    except AttributeError:
+    if not hasattr(var, "serial"):
         var.serial = next(_serials)
-        return var.serial
+    return var.serial
 
 
 def key(term: Term) -> Key:
@@ -36,22 +33,25 @@ def variant_key(term: Term) -> Key:
 
 def compare(left: Term, right: Term) -> int:
     """-1, 0 or 1 as `left` comes before, equals or comes after `right`."""
-    pending: list[tuple[Term, Term]] = []
-    visits = 0
-    met: set[int] | None = None
+    # The compounds whose arguments are being compared, and a chain of those to go back to.
+    lefts: Compound = ()
+    rights = lefts
+    outer: Any = None
+    position = size = visits = 0
     while True:
         while type(left) is Var and left.ref is not None:
             left = left.ref
         while type(right) is Var and right.ref is not None:
             right = right.ref
+        kind = type(left)
         if left is right:
             pass
-        elif type(left) is not type(right) or type(left) in _COMPARED_BY_KEY:
-            if (one := _principal(left)) != (other := _principal(right)):
-                return -1 if one < other else 1
-        elif type(left) is not tuple:
+        elif kind is type(right) and (kind is int or kind is str):
             if left != right:
                 return -1 if left < right else 1
+        elif kind is not tuple or type(right) is not tuple:
+            if (one := _principal(left)) != (other := _principal(right)):
+                return -1 if one < other else 1
         elif len(left) != len(right):
             return -1 if len(left) < len(right) else 1
         elif left[0] != right[0]:
@@ -59,14 +59,19 @@ def compare(left: Term, right: Term) -> int:
         else:
             visits += 1
             if visits == LONG_WALK:
-                met = set()
-            if met is None or (pair := id(left) << 64 | id(right)) not in met:
-                if met is not None:
+                met: set[int] = set()
+            if visits < LONG_WALK or (pair := id(left) << 64 | id(right)) not in met:
+                if visits >= LONG_WALK:
                     met.add(pair)
-                pending += zip(left[:0:-1], right[:0:-1], strict=True)
-        if not pending:
-            return 0
-        left, right = pending.pop()
+                if position < size:
+                    outer = lefts, rights, position, size, outer
+                lefts, rights, position, size = left, right, 1, len(left)
+        if position == size:
+            if outer is None:
+                return 0
+            lefts, rights, position, size, outer = outer
+        left, right = lefts[position], rights[position]
+        position += 1
 
 
 def _principal(term: Term) -> Key:

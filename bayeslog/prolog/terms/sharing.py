@@ -5,12 +5,11 @@ that for a large one, or for a row of data, would slow every program that only r
 """
 
 import sys
-from collections.abc import Iterator
 from itertools import islice
 from typing import Final
 
-from bayeslog.prolog.terms.traverse import subterms
-from bayeslog.prolog.terms.types import Compound
+from bayeslog.prolog.terms.traverse import copy_small, subterms
+from bayeslog.prolog.terms.types import Compound, fresh
 
 # A ground term with more compounds than this has shared arguments. Each cell of a list is one.
 MOST_COMPOUNDS_BUILT: Final = 32
@@ -58,6 +57,8 @@ _shared = _SharedTerms()
 # Gives back a clause's own term, having noted that it is shared.
 share: Final = _shared.add
 is_shared: Final = _shared.holds
+# Empty in most programs, which need not then ask.
+shared_terms: Final = _shared.terms
 
 
 def is_worth_sharing(term: Compound) -> bool:
@@ -69,22 +70,7 @@ def instance(term: Compound) -> Compound:
     """A ground term of a clause as a program gets it. Of a large one, only the top is new."""
     if id(term) not in _shared.terms:
         try:
-            return _rebuilt(term, iter(_ALLOWANCE))
+            return copy_small(term, {}, fresh, iter(_ALLOWANCE))
         except StopIteration:
             share(term)
     return (*term,)
-
-
-def _rebuilt(term: Compound, allowance: Iterator[None]) -> Compound:
-    next(allowance)
-    if len(term) == 3:  # as list cells and pairs are
-        name, left, right = term
-        return (
-            name,
-            _rebuilt(left, allowance) if type(left) is tuple else left,
-            _rebuilt(right, allowance) if type(right) is tuple else right,
-        )
-    built = []
-    for arg in term:
-        built.append(_rebuilt(arg, allowance) if type(arg) is tuple else arg)
-    return tuple(built)

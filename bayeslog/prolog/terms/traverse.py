@@ -1,14 +1,15 @@
-"""Walking and copying terms of any depth, without Python recursion."""
+"""Walking and copying terms of any depth."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from bayeslog.prolog.terms.errors import cyclic_term_error
-from bayeslog.prolog.terms.types import Term, Var, deref, fresh, is_compound
+from bayeslog.prolog.terms.types import Compound, Term, Var, deref, is_compound
 
 # After this many compounds a walk starts to remember where it has been, so that it ends on cyclic
 # terms and stays linear on shared ones. Small terms do not pay for that.
 LONG_WALK = 2000
+_SMALL = (None,) * 150
 
 
 def subterms(term: Term) -> Iterator[Term]:
@@ -48,7 +49,12 @@ def operands(root: Term, operator: str) -> list[Term]:
 
 def variables(term: Term) -> list[Var]:
     """The unbound variables of a term, in order of first appearance."""
-    return list({part: None for part in subterms(term) if type(part) is Var})
+    found: dict[Var, Term] = {}
+    try:
+        copy_small((term,), found, _same_variable, iter(_SMALL))
+    except (StopIteration, RecursionError):
+        found |= {part: part for part in subterms(term) if type(part) is Var}
+    return list(found)
 
 
 def is_ground(term: Term) -> bool:
@@ -56,7 +62,13 @@ def is_ground(term: Term) -> bool:
 
 
 def _new_variable(_: Var) -> Var:
-    return fresh()
+    var = Var()
+    var.ref = None
+    return var
+
+
+def _same_variable(var: Var) -> Var:
+    return var
 
 
 def copy(
@@ -71,25 +83,61 @@ def copy(
     """
     while type(term) is Var and term.ref is not None:
         term = term.ref
+    if renamed is None:
+        renamed = {}
     if type(term) is tuple:
-        # Most terms that are stored or collected are small records of constants.
-        flat = []
-        for arg in term:
-            while type(arg) is Var:
-                arg = arg.ref
-            if arg is None or type(arg) is tuple:
-                break
-            flat.append(arg)
-        else:
-            return tuple(flat)
-    elif type(term) is not Var:
+        try:
+            return copy_small(term, renamed, stand_in, iter(_SMALL))
+        except (StopIteration, RecursionError):
+            return _copy_any(term, renamed, stand_in)
+    if type(term) is not Var:
         return term
-    return _rebuild(term, {} if renamed is None else renamed, stand_in)
+    if term not in renamed:
+        renamed[term] = stand_in(term)
+    return renamed[term]
 
 
 def resolve(term: Term) -> Term:
     """The term with its bindings filled in, so that it outlives backtracking. Variables stay."""
-    return _rebuild(term, {}, lambda var: var)
+    return copy(term, None, _same_variable)
+
+
+def copy_small(
+    term: Compound,
+    renamed: dict[Var, Term],
+    stand_in: Callable[[Var], Term],
+    allowance: Iterator[None],
+) -> Compound:
+    """`copy` by recursion, which is twice as quick. Each compound takes an item of `allowance`,
+    so a large term raises StopIteration."""
+    next(allowance)
+    if len(term) == 3:  # as list cells and pairs are
+        name, left, right = term
+        while type(left) is Var and left.ref is not None:
+            left = left.ref
+        if type(left) is tuple:
+            left = copy_small(left, renamed, stand_in, allowance)
+        elif type(left) is Var:
+            left = copy(left, renamed, stand_in)
+        while type(right) is Var and right.ref is not None:
+            right = right.ref
+        if type(right) is tuple:
+            right = copy_small(right, renamed, stand_in, allowance)
+        elif type(right) is Var:
+            right = copy(right, renamed, stand_in)
+        return name, left, right
+    built = []
+    for arg in term:
+        while type(arg) is Var and arg.ref is not None:
+            arg = arg.ref
+        if type(arg) is tuple:
+            arg = copy_small(arg, renamed, stand_in, allowance)
+        elif type(arg) is Var:
+            if arg not in renamed:
+                renamed[arg] = stand_in(arg)
+            arg = renamed[arg]
+        built.append(arg)
+    return tuple(built)
 
 
 def is_cyclic(term: Term) -> bool:
@@ -111,7 +159,7 @@ def is_cyclic(term: Term) -> bool:
     return False
 
 
-def _rebuild(term: Term, renamed: dict[Var, Term], stand_in: Callable[[Var], Term]) -> Term:
+def _copy_any(term: Term, renamed: dict[Var, Term], stand_in: Callable[[Var], Term]) -> Term:
     node: Any = (term,)
     remaining: Iterator[Term] = iter(node)
     built: list[Term] = []

@@ -131,7 +131,8 @@ def unifier(left: Term, right: Term) -> list[tuple[Var, Term]] | None:
     try:
         return [(var, var.ref) for var in trail] if unify(left, right, trail) else None
     finally:
-        undo(trail, 0)
+        for var in trail:
+            var.ref = None
 
 
 def can_unify(left: Term, right: Term) -> bool:
@@ -140,4 +141,5 @@ def can_unify(left: Term, right: Term) -> bool:
     try:
         return unify(left, right, trail)
     finally:
-        undo(trail, 0)
+        for var in trail:
+            var.ref = None

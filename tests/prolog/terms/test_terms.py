@@ -6,8 +6,8 @@ from functools import cmp_to_key
 import pytest
 
 from bayeslog.prolog.terms.order import compare, key, variant_key
-from bayeslog.prolog.terms.traverse import copy, is_ground, variables
-from bayeslog.prolog.terms.types import String, fresh
+from bayeslog.prolog.terms.traverse import copy, is_ground, subterms, variables
+from bayeslog.prolog.terms.types import String, Var, fresh
 from bayeslog.prolog.terms.unify import undo, unify
 
 SEEDS = range(10)
@@ -40,6 +40,14 @@ def test_a_copy_is_a_variant_with_variables_of_its_own(seed):
         assert variant_key(duplicate) == variant_key(term)
         assert not set(variables(duplicate)) & set(variables(term))
         assert (compare(duplicate, term) == 0) == is_ground(term)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_small_and_large_terms_are_copied_and_searched_alike(seed):
+    for count in (2, 20, 400):
+        term = ("f", *terms(seed, count))
+        assert variant_key(copy(term)) == variant_key(term)
+        assert variables(term) == list({v: None for v in subterms(term) if type(v) is Var})
 
 
 @pytest.mark.parametrize("seed", SEEDS)

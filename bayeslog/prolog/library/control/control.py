@@ -3,11 +3,10 @@
 import itertools
 from collections.abc import Iterator
 
-from bayeslog.prolog.database.bodies import as_body
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Integer
 from bayeslog.prolog.machine.interpreter import call, call_closure, call_later
-from bayeslog.prolog.machine.machine import Abort, Halt, Machine, Step
+from bayeslog.prolog.machine.machine import Abort, Halt, Machine, Step, cut, fail
 from bayeslog.prolog.machine.queries import once
 from bayeslog.prolog.terms.errors import PrologError, expected, instantiation_error
 from bayeslog.prolog.terms.types import Term, Var, deref, is_callable
@@ -25,7 +24,7 @@ def true(m: Machine) -> None:
 
 @builtin("fail is failure", iso=True)
 @builtin("false is failure", iso=True)
-def fail(m: Machine) -> bool:
+def false(m: Machine) -> bool:
     """Always fails.
 
     ?- fail.
@@ -35,7 +34,7 @@ def fail(m: Machine) -> bool:
 
 
 @builtin("! is det", iso=True)
-def cut(m: Machine) -> None:
+def commit(m: Machine) -> None:
     """The cut: commits to this clause, and to the choices made since it was entered.
 
     ?- member(X, [a, b]), !, X = b.
@@ -119,7 +118,16 @@ def negation(m: Machine, goal: Term, *, then: Step) -> Step:
     ?- \\+ member(c, [a, b]).
     Yes
     """
-    return call(m, (";", ("->", as_body(goal), "fail"), "true"), then)
+    return _if_then_else(m, goal, (fail,), then)
+
+
+def _if_then_else(m: Machine, condition: Term, then: Step, otherwise: Step) -> Step:
+    m.push(_go_on, otherwise)
+    return call(m, condition, (cut, len(m.choices) - 1, then))
+
+
+def _go_on(choice: Step, m: Machine) -> Step:
+    return choice[2]  # type: ignore[no-any-return]
 
 
 @builtin("once(:Goal) is semidet", iso=True)
@@ -129,7 +137,7 @@ def first_solution(m: Machine, goal: Term, *, then: Step) -> Step:
     ?- once(member(X, [a, b])).
     X = a
     """
-    return call(m, ("->", as_body(goal), "true"), then)
+    return call(m, goal, (cut, len(m.choices), then))
 
 
 @builtin("ignore(:Goal) is det")
@@ -139,7 +147,7 @@ def ignore(m: Machine, goal: Term, *, then: Step) -> Step:
     ?- ignore(member(c, [a, b])).
     Yes
     """
-    return call(m, (";", ("->", as_body(goal), "true"), "true"), then)
+    return _if_then_else(m, goal, then, then)
 
 
 @builtin("forall(:Condition, :Action) is semidet")
@@ -149,8 +157,8 @@ def forall(m: Machine, condition: Term, action: Term, *, then: Step) -> Step:
     ?- forall(member(X, [1, 2]), X > 0).
     Yes
     """
-    action_fails = (";", ("->", as_body(action), "fail"), "true")
-    return negation(m, (",", as_body(condition), action_fails), then=then)
+    action_fails = (";", ("->", action, "fail"), "true")
+    return negation(m, (",", condition, action_fails), then=then)
 
 
 @builtin("repeat is multi", iso=True)
@@ -197,7 +205,7 @@ def setup_call_cleanup(m: Machine, setup: Term, goal: Term, cleanup: Term, *, th
     ?- setup_call_cleanup(write(open), write(' use '), write(close)), nl.
     open use close
     """
-    return call(m, ("->", as_body(setup), "true"), (_protect, goal, cleanup, then))
+    return first_solution(m, setup, then=(_protect, goal, cleanup, then))
 
 
 @builtin("call_cleanup(:Goal, :Cleanup) is nondet")
@@ -214,8 +222,7 @@ def _protect(step: Step, m: Machine) -> Step:
     _, goal, cleanup, then = step
     if not is_callable(deref(cleanup)):
         raise expected("callable", cleanup)
-    clean_up = (";", ("call", cleanup), "true")
-    return call(m, goal, m.protecting(lambda: once(m, clean_up), then))
+    return call(m, goal, m.protecting(lambda: once(m, cleanup), then))
 
 
 @builtin("call_with_time_limit(+Seconds, :Goal) is semidet")
@@ -229,11 +236,10 @@ def call_with_time_limit(m: Machine, seconds: Term, goal: Term, *, then: Step) -
         raise expected("number", seconds)
     if not seconds > 0:
         raise PrologError("time_limit_exceeded")
-    once_only = ("->", as_body(goal), "true")
     limits = m.engine.limits
     then = m.protecting(limits.clear_alarm, then)
     limits.set_alarm(min(seconds, 1e9))
-    return call(m, once_only, then)
+    return first_solution(m, goal, then=then)
 
 
 @builtin("halt is det", iso=True)

@@ -1,15 +1,16 @@
 """Goals that wait until their variables are bound."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, Final, NamedTuple
+from typing import ClassVar, Final, TypeAlias
 
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.machine.attributes import Attribute, Copier
 from bayeslog.prolog.machine.interpreter import call
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.terms.errors import domain_error, instantiation_error
+from bayeslog.prolog.terms.order import compare
 from bayeslog.prolog.terms.traverse import variables
-from bayeslog.prolog.terms.types import CONS, NIL, Term, Var, deref, fresh, is_compound, make_list
+from bayeslog.prolog.terms.types import CONS, NIL, Term, Var, deref, fresh, is_compound
 from bayeslog.prolog.terms.unify import unifier
 
 _ALL_GROUND: Final = "$all_ground"
@@ -22,8 +23,11 @@ def dif(m: Machine, left: Term, right: Term, *, then: Step) -> Step | None:
     ?- dif(X, a), member(X, [a, b]).
     X = b
     """
-    if type(left) is not Var and type(right) is Var:
-        left, right = right, left
+    if type(left) is not Var:
+        if type(right) is Var:
+            left, right = right, left
+        elif type(left) is not tuple:
+            return then if compare(left, right) else None
     return then if _Difference(left, right).expect(m, left, right) else None
 
 
@@ -50,7 +54,7 @@ def when(m: Machine, condition: Term, goal: Term, *, then: Step) -> Step:
     Y = 2
     Z = 3
     """
-    return _When((_checked(condition, condition), goal)).resume(m, then)
+    return _run_when(m, _checked(condition, condition), goal, then)
 
 
 class _Suspension(ABC):
@@ -83,27 +87,32 @@ class _Suspension(ABC):
 
     def wait(self, m: Machine, awaited: list[Var]) -> None:
         self.awaited = awaited
+        attributes, module = m.attributes, self.module
         for var in awaited:
-            chain, count = _queue_of(m, var, self.module)
-            m.attributes.put(var, self.module, _Queue(_Link(self, chain), count + 1), m.trail)
+            queue = attributes[var].get(module) if var in attributes else None
+            if type(queue) is _Queue:
+                attributes.put(var, module, _Queue((self, queue.chain), queue.count + 1), m.trail)
+            else:
+                attributes.put(var, module, _Queue((self, None), 1), m.trail)
 
     def withdraw(self, m: Machine) -> None:
         """Stop waiting. A variable on which nothing else waits becomes a plain one again."""
         self.is_over.ref = "true"
         m.trail.append(self.is_over)
+        attributes, module = m.attributes, self.module
         for var in self.awaited:
-            chain, count = _queue_of(m, var, self.module)
-            if count == 1:
-                m.attributes.remove(var, self.module, m.trail)
-            elif count:
-                while chain and chain.suspension.is_over.ref:
-                    chain = chain.older
-                m.attributes.put(var, self.module, _Queue(chain, count - 1), m.trail)
+            if type(var) is not Var or var not in attributes:
+                continue
+            if type(queue := attributes[var].get(module)) is not _Queue:
+                continue
+            if queue.count == 1:
+                attributes.remove(var, module, m.trail)
+            else:
+                attributes.put(var, module, queue.less_one(), m.trail)
 
 
-class _Link(NamedTuple):
-    suspension: _Suspension
-    older: "_Link | None"
+# Suspensions as nested pairs, each with the chain of the older ones.
+_Chain: TypeAlias = "tuple[_Suspension, _Chain] | None"
 
 
 class _Queue(Attribute):
@@ -111,9 +120,16 @@ class _Queue(Attribute):
 
     __slots__ = ("chain", "count")
 
-    def __init__(self, chain: _Link | None, count: int) -> None:
+    def __init__(self, chain: _Chain, count: int) -> None:
         self.chain = chain
         self.count = count
+
+    def less_one(self) -> "_Queue":
+        """The queue now that one of its suspensions is over."""
+        chain = self.chain
+        while chain and chain[0].is_over.ref:
+            _, chain = chain
+        return _Queue(chain, self.count - 1)
 
     def unified(self, m: Machine, value: Term, then: Step) -> Step:
         chain = self.chain
@@ -127,21 +143,16 @@ class _Queue(Attribute):
         return [goal for each in self._waiting() for goal in each.goals(shown)]
 
     def copied(self, copier: Copier) -> Attribute:
-        chain = None
+        chain: _Chain = None
         for suspension in (waiting := self._waiting()):
-            chain = _Link(suspension.copied(copier), chain)
+            chain = (suspension.copied(copier), chain)
         return _Queue(chain, len(waiting))
 
     def _waiting(self) -> list[_Suspension]:
         return [each for each in reversed(_unchained(self.chain)) if each.is_over.ref is None]
 
 
-def _queue_of(m: Machine, var: Var, module: str) -> tuple[_Link | None, int]:
-    queue = m.attributes.value(var, module) if type(var) is Var else None
-    return (queue.chain, queue.count) if type(queue) is _Queue else (None, 0)
-
-
-def _unchained(chain: _Link | None) -> list[_Suspension]:
+def _unchained(chain: _Chain) -> list[_Suspension]:
     suspensions = []
     while chain:
         suspension, chain = chain
@@ -176,11 +187,7 @@ class _When(_Suspension):
 
     def resume(self, m: Machine, then: Step) -> Step:
         condition, goal = self.terms
-        remaining, awaited = _remaining(condition)
-        if not awaited:
-            return call(m, goal, then)
-        _When((remaining, goal)).wait(m, list(dict.fromkeys(awaited)))
-        return then
+        return _run_when(m, condition, goal, then)
 
     def goals(self, shown: set[object]) -> list[Term]:
         if self in shown:
@@ -190,6 +197,14 @@ class _When(_Suspension):
         return [("when", _as_written(condition), _qualified(goal))]
 
 
+def _run_when(m: Machine, condition: Term, goal: Term, then: Step) -> Step:
+    remaining, awaited = _remaining(condition)
+    if not awaited:
+        return call(m, goal, then)
+    _When((remaining, goal)).wait(m, awaited if len(awaited) == 1 else [*dict.fromkeys(awaited)])
+    return then
+
+
 def _qualified(goal: Term) -> Term:
     return goal if is_compound(deref(goal), ":", 2) else (":", "user", goal)
 
@@ -197,10 +212,10 @@ def _qualified(goal: Term) -> Term:
 def _checked(condition: Term, whole: Term) -> Term:
     """The condition, with a list of what is left to look at beside each term of ground/1."""
     match condition := deref(condition):
+        case ("ground", term):
+            return (_ALL_GROUND, term, (CONS, term, NIL))
         case ("nonvar", _) | ("?=", _, _):
             return condition
-        case ("ground", term):
-            return (_ALL_GROUND, term, make_list([term]))
         case ("," | ";" as connective, left, right):
             return (connective, _checked(left, whole), _checked(right, whole))
         case Var():
@@ -233,8 +248,9 @@ def _remaining(condition: Term) -> tuple[Term, list[Var]]:
         if type(first := deref(unseen[1])) is Var:
             return (_ALL_GROUND, whole, unseen), [first]
         unseen = unseen[2]
-        for var in reversed(variables(first)):
-            unseen = (CONS, var, unseen)
+        if type(first) is tuple:
+            for var in reversed(variables(first)):
+                unseen = (CONS, var, unseen)
     return condition, []
 
 
@@ -248,28 +264,31 @@ class _Difference:
 
     def __init__(self, left: Term, right: Term) -> None:
         self.left, self.right = left, right
-        self.equations: _Link | None = None
+        self.equations: _Chain = None
         self.count = 0
 
     def expect(self, m: Machine, left: Term, right: Term, replaced: int = 0) -> bool:
         """Add what `left = right` needs. Gives False if the terms have become equal."""
         if (pairs := unifier(left, right)) is None:
-            for equation in _unchained(self.equations):
-                if equation.is_over.ref is None:
-                    equation.withdraw(m)
+            if self.count > replaced:
+                for equation in _unchained(self.equations):
+                    if equation.is_over.ref is None:
+                        equation.withdraw(m)
             return True
+        if not pairs and self.count == replaced:
+            return False
         if replaced:
             before = self.equations, self.count
             m.on_backtracking(lambda: self._restore(*before))
         for pair in pairs:
             equation = _Equation(pair)
             equation.difference = self
-            equation.wait(m, [side for side in pair if type(side) is Var])
-            self.equations = _Link(equation, self.equations)
+            equation.wait(m, [*pair] if type(pair[1]) is Var else [pair[0]])
+            self.equations = (equation, self.equations)
         self.count += len(pairs) - replaced
         return self.count > 0
 
-    def _restore(self, equations: _Link | None, count: int) -> None:
+    def _restore(self, equations: _Chain, count: int) -> None:
         self.equations, self.count = equations, count
 
 
@@ -304,4 +323,4 @@ class _Equation(_Suspension):
             copier.shared[original] = whole
         assert isinstance(twin, _Equation)
         whole = twin.difference = copier.shared[original]
-        whole.equations, whole.count = _Link(twin, whole.equations), whole.count + 1
+        whole.equations, whole.count = (twin, whole.equations), whole.count + 1

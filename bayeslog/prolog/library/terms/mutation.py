@@ -8,12 +8,12 @@ import ctypes
 from typing import Final
 
 from bayeslog.prolog.database.declarations import builtin
-from bayeslog.prolog.library.arguments import Natural, Structure
+from bayeslog.prolog.library.arguments import to_compound, to_natural
 from bayeslog.prolog.machine.attributes import Table
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.errors import PrologError, permission_error
 from bayeslog.prolog.terms.order import compare
-from bayeslog.prolog.terms.sharing import MOST_COMPOUNDS_BUILT, is_shared
+from bayeslog.prolog.terms.sharing import MOST_COMPOUNDS_BUILT, is_shared, shared_terms
 from bayeslog.prolog.terms.types import Compound, Term, Var, deref, fresh
 from bayeslog.prolog.terms.unify import Undo
 
@@ -23,52 +23,49 @@ _ITEMS: Final = ctypes.cast(tuple.__basicsize__, ctypes.POINTER(ctypes.c_ssize_t
 
 
 @builtin("setarg(+N, +Term, ?Value) is semidet")
-def setarg(m: Machine, position: Natural, term: Structure, value: Term) -> bool:
+def setarg(m: Machine, position: Term, term: Term, value: Term) -> bool:
     """Replaces the Nth argument of Term with Value, until backtracking undoes that.
     To change the inner parts of a large ground term from a clause, use duplicate_term/2 first.
 
     ?- T = count(0), setarg(1, T, 5).
     T = count(5)
     """
-    if not 0 < position < len(term):
-        return False
-    if type(old := deref(term[position])) is Var and old not in m.attributes:
+    if type(position) is not int or type(term) is not tuple or not 0 < position < len(term):
+        return _no_such_place(position, term)
+    before = term[position]
+    if type(before) is Var and type(old := deref(before)) is Var and old not in m.attributes:
         return m.unify(old, value)
-    if is_shared(term):
-        raise _refusal(term)
-    m.trail.append(_PutBack(term, position))
-    _store(term, position, _linked(value))
-    return True
+    m.trail.append(_PutBack(term, position, before))
+    return nb_setarg(m, position, term, value, copies=False)
 
 
 @builtin("nb_setarg(+N, +Term, ?Value) is semidet")
-def nb_setarg(m: Machine, position: Natural, term: Structure, value: Term) -> bool:
+def nb_setarg(m: Machine, position: Term, term: Term, value: Term, copies: bool = True) -> bool:
     """Replaces the Nth argument of Term with a copy of Value. Backtracking does not undo that.
 
     ?- T = last(none), forall(member(X, [a, b]), nb_setarg(1, T, X)).
     T = last(b)
     """
+    if type(position) is not int or type(term) is not tuple or not 0 < position < len(term):
+        return _no_such_place(position, term)
+    if shared_terms and is_shared(term):
+        raise _refusal(term)
     if type(value) is tuple or type(value) is Var:
-        held: Table = {}
-        value = m.attributes.copy_term(value, held)
-        for var, by_module in held.items():
-            m.attributes.set_for_good(var, by_module)
-    return nb_linkarg(m, position, term, value)
+        value = _lasting_copy(m, value) if copies else value
+        # The writer expects a variable on every cycle.
+        value = fresh(value) if type(value) is tuple else value
+    _store(term, position, value)
+    return True
 
 
 @builtin("nb_linkarg(+N, +Term, ?Value) is semidet")
-def nb_linkarg(m: Machine, position: Natural, term: Structure, value: Term) -> bool:
+def nb_linkarg(m: Machine, position: Term, term: Term, value: Term) -> bool:
     """As nb_setarg/3, but does not copy Value, so backtracking may still unbind its variables.
 
     ?- T = last(none), ( nb_linkarg(1, T, f(a)), fail ; true ).
     T = last(f(a))
     """
-    if not 0 < position < len(term):
-        return False
-    if is_shared(term):
-        raise _refusal(term)
-    _store(term, position, _linked(value))
-    return True
+    return nb_setarg(m, position, term, value, copies=False)
 
 
 @builtin("same_term(?X, ?Y) is semidet")
@@ -84,8 +81,8 @@ def same_term(m: Machine, left: Term, right: Term) -> bool:
 class _PutBack(Undo):
     __slots__ = ("_before", "_position", "_term")
 
-    def __init__(self, term: Compound, position: int) -> None:
-        self._term, self._position, self._before = term, position, term[position]
+    def __init__(self, term: Compound, position: int, before: Term) -> None:
+        self._term, self._position, self._before = term, position, before
 
     def run(self) -> None:
         _store(self._term, self._position, self._before)
@@ -94,9 +91,19 @@ class _PutBack(Undo):
         return id(self._term), self._position
 
 
-def _linked(value: Term) -> Term:
-    """A compound goes in behind a variable, as the writer expects one on every cycle."""
-    return fresh(value) if type(value) is tuple else value
+def _no_such_place(position: Term, term: Term) -> bool:
+    """Raises the error for an argument of the wrong type, or else fails."""
+    to_natural(position)
+    to_compound(term)
+    return False
+
+
+def _lasting_copy(m: Machine, value: Term) -> Term:
+    held: Table = {}
+    value = m.attributes.copy_term(value, held)
+    for var, by_module in held.items():
+        m.attributes.set_for_good(var, by_module)
+    return value
 
 
 def _store(term: Compound, position: int, value: Term) -> None:

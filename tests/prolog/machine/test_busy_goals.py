@@ -1,0 +1,45 @@
+"""A loop in a query gives the same answers whether or not it is compiled while it runs."""
+
+import pytest
+
+from tests.prolog.compiler.test_random_programs import REPORT, Generator, outcome
+
+
+@pytest.fixture
+def compile_after(monkeypatch):
+    name = "bayeslog.prolog.machine.interpreter.VISITS_WORTH_COMPILING"
+    return lambda visits: monkeypatch.setattr(name, visits)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_random_loops(new_prolog, compile_after, seed):
+    generator = Generator(seed, is_exotic=seed % 3 == 0)
+    program = generator.program() + REPORT + ":- set_random(seed(1)).\n:- dynamic loop/4.\n"
+    bodies = [f"member(X, [0, 1, _, 2, f(1), 1]), {generator.body(list('pqrs'))}" for _ in range(6)]
+    program += "".join(f"loop({n}, X, Y, Z) :- {body}.\n" for n, body in enumerate(bodies))
+    queries = [f"({body})" for body in bodies] + [f"loop({n}, X, Y, Z)" for n in range(6)]
+    compiled, interpreted = new_prolog().consult(program), new_prolog().consult(program)
+    for query in queries:
+        compile_after(10**6)
+        expected = outcome(interpreted, query, "call")
+        compile_after(0)
+        found = outcome(compiled, query, "call")
+        assert found == expected or None in (found, expected), f"{program}\n?- {query}."
+
+
+@pytest.mark.parametrize(
+    ("goal", "answers"),
+    [
+        ("between(1, inf, X), X * X > 10 ** 6, !", "[1001]"),
+        ("between(1, inf, X), user:(X > 1000, !)", "[1001]"),
+        ("T = c(0), between(1, 2000, N), nb_setarg(1, T, N), N > 1999, T = c(X)", "[2000]"),
+        (
+            "between(1, 1001, N), ( N = 1000 -> assertz(last(_, mine)) ; true ),"
+            " last([a], X), N > 998",
+            "[a,mine,mine]",
+        ),
+        ("between(-1000, 0, N), X is 1 // N, X > 0", "evaluation_error(zero_divisor)"),
+    ],
+)
+def test_long_loops(prolog, goal, answers):
+    assert prolog.all("X", goal) == answers

@@ -37,6 +37,7 @@ PARTS = {
     "lab": lab.leave_one_out,
     "loading": lab.loading,
     "tables": tables.evaluate,
+    "dependence": tables.dependence,
     "classic": programs.classic,
     "coursework": programs.coursework,
     "tabling": programs.tabling,

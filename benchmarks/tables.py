@@ -19,8 +19,7 @@ _FOLD_TOLERANCE = 0.001
 
 
 def evaluate(folder: Path) -> Iterator[Row]:
-    csv, arff = folder / "rows.csv", folder / "rows.arff"
-    run([sys.executable, HERE / "make_table.py", ROWS, csv, arff])
+    csv, arff = _table(folder)
     command = [*BAYESLOG, "evaluate", "--json"]
     ten_fold, left_out = side_by_side([*command, csv, "--folds", 10], [*command, csv])
     if find_spec("sklearn") and find_spec("pandas"):
@@ -32,14 +31,39 @@ def evaluate(folder: Path) -> Iterator[Row]:
         yield skipped("evaluate, a million rows of CSV", "scikit-learn")
 
     work = "evaluate, a million rows of ARFF, 10-fold"
-    if not (WEKA.exists() and shutil.which("java")):
+    if not _has_weka():
         yield skipped(work, "Weka")
         return
     (ours,) = side_by_side([*command, arff, "--folds", 10, "--estimator", "weka"])
-    naive_bayes = "weka.classifiers.bayes.NaiveBayes"
-    theirs = run(["java", "-cp", WEKA, naive_bayes, "-t", arff, "-x", 10, "-o", "-v"])
-    correct = int(re.findall(r"Correctly Classified Instances\s+(\d+)", theirs.output)[-1])
-    yield _compared(work, ours, "Weka, 10-fold", theirs, correct)
+    yield _compared(work, ours, "Weka, 10-fold", *_weka("NaiveBayes", arff))
+
+
+def dependence(folder: Path) -> Iterator[Row]:
+    work = "evaluate --model aode, a million rows of ARFF, 10-fold"
+    if not _has_weka():
+        yield skipped(work, "Weka")
+        return
+    _, arff = _table(folder)
+    ours = run([*BAYESLOG, "evaluate", "--json", arff, "--folds", 10, "--model", "aode"])
+    yield _compared(work, ours, "Weka's AODE, 10-fold", *_weka("AODE", arff))
+
+
+def _table(folder: Path) -> tuple[Path, Path]:
+    csv, arff = folder / "rows.csv", folder / "rows.arff"
+    if not arff.exists():
+        run([sys.executable, HERE / "make_table.py", ROWS, csv, arff])
+    return csv, arff
+
+
+def _has_weka() -> bool:
+    return WEKA.exists() and bool(shutil.which("java"))
+
+
+def _weka(learner: str, arff: Path) -> tuple[Run, int]:
+    """Its 10-fold cross-validation, and how many rows that got right."""
+    name = f"weka.classifiers.bayes.{learner}"
+    theirs = run(["java", "-cp", WEKA, name, "-t", arff, "-x", 10, "-o", "-v"], timeout=1200)
+    return theirs, int(re.findall(r"Correctly Classified Instances\s+(\d+)", theirs.output)[-1])
 
 
 def _compared(work: str, ours: Run, peer: str, theirs: Run, their_correct: int) -> Row:

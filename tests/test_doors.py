@@ -12,8 +12,17 @@ from bayeslog.models.estimators import ESTIMATORS, OPTIONS
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*likelihood 0 in every class")
 
-SETTINGS = [*(("estimator", name) for name in ESTIMATORS), ("m", 3), ("alpha", "auto")]
-each_setting = pytest.mark.parametrize(("option", "value"), SETTINGS)
+SETTINGS = [*({"estimator": name} for name in ESTIMATORS), {"m": 3}, {"alpha": "auto"}]
+MORE_SETTINGS = [
+    {"model": "tan"},
+    {"model": "aode"},
+    {"model": "tan", "estimator": "plain", "bins": 2},
+    {"model": "aode", "alpha": 1, "bins": 3, "cost": {"a": 3, "b:c": 0.5}},
+    {"estimator": "laplace", "bins": "auto"},
+    {"estimator": "sklearn", "bins": 3},
+    {"estimator": "plain", "bins": 4},
+    {"estimator": "weka", "positive": "b", "threshold": 0.25},
+]
 WORDS, CLASSES = ["u", "v", "w", "unused"], ["a", "b", "c"]
 
 
@@ -27,6 +36,19 @@ def command(capsys, tmp_path, monkeypatch):
         return json.loads(capsys.readouterr().out)
 
     return run
+
+
+def as_flags(settings):
+    return [word for name, value in settings.items() for word in (f"--{name}", spelled(value))]
+
+
+def as_options(settings):
+    values = (f"[{spelled(v)}]" if isinstance(v, dict) else v for v in settings.values())
+    return f"[{', '.join(map('{}({})'.format, settings, values))}]"
+
+
+def spelled(value):
+    return ",".join(f"{k}={v}" for k, v in value.items()) if isinstance(value, dict) else value
 
 
 def left_out_at_the_prompt(path, options):
@@ -43,15 +65,15 @@ def left_out_at_the_prompt(path, options):
     return prolog, found["Loo"]
 
 
-def left_out_by_evaluate(command, path, option, value, actual):
-    missed = command("evaluate", path, f"--{option}", value)["missed"]
+def left_out_by_evaluate(command, path, settings, actual):
+    missed = command("evaluate", path, *as_flags(settings))["missed"]
     wrong = {int(each["row"]): each["predicted"] or "none" for each in missed}
     return [wrong.get(number, label) for number, label in enumerate(actual, 1)]
 
 
-@each_setting
+@pytest.mark.parametrize("settings", SETTINGS + MORE_SETTINGS, ids=as_options)
 @pytest.mark.parametrize("seed", range(4))
-def test_a_table_with_gaps_and_declared_values(command, tmp_path, option, value, seed):
+def test_a_table_with_gaps_and_declared_values(command, tmp_path, settings, seed):
     rng = random.Random(seed)
 
     def cell(*values):
@@ -67,11 +89,11 @@ def test_a_table_with_gaps_and_declared_values(command, tmp_path, option, value,
     )
     words, sizes, actual = zip(*rows, strict=True)
     X = pd.DataFrame({"word": pd.Categorical(words, WORDS), "size": pd.Series(sizes, dtype=float)})
-    classifier = NaiveBayesClassifier(**{option: value}).fit(X, actual)
-    options = f"[{option}({value})]"
+    classifier = NaiveBayesClassifier(**settings).fit(X, actual)
+    options = as_options(settings)
 
     prolog, left_out = left_out_at_the_prompt(path, options)
-    assert left_out == left_out_by_evaluate(command, path, option, value, actual)
+    assert left_out == left_out_by_evaluate(command, path, settings, actual)
     by_classifier = classifier.leave_one_out(X, actual)
     assert all(
         ours in (theirs, "none") for ours, theirs in zip(left_out, by_classifier, strict=True)
@@ -79,15 +101,15 @@ def test_a_table_with_gaps_and_declared_values(command, tmp_path, option, value,
 
     goal = f"example(_, _, _E), posterior(_E, _P, {options}), findall(_S, member(_/_S, _P), L)"
     at_the_prompt = [share for answer in prolog.query(goal) for share in answer["L"]]
-    predicted = command("predict", path, path, f"--{option}", value)
+    predicted = command("predict", path, path, *as_flags(settings))
     by_command = [share for row in predicted for share in row["probabilities"].values()]
     assert at_the_prompt == pytest.approx(by_command, abs=1e-9)
     assert at_the_prompt == pytest.approx(classifier.predict_proba(X).ravel().tolist(), abs=1e-9)
 
 
-@each_setting
+@pytest.mark.parametrize("settings", SETTINGS + MORE_SETTINGS[1::3], ids=as_options)
 @pytest.mark.parametrize("seed", range(6))
-def test_facts_of_mixed_types(command, tmp_path, option, value, seed):
+def test_facts_of_mixed_types(command, tmp_path, settings, seed):
     rng = random.Random(seed)
     pools = {
         "p": ["u", "v", "1", "1.0", "'1'", "f(x)", '"u"'],
@@ -98,13 +120,13 @@ def test_facts_of_mixed_types(command, tmp_path, option, value, seed):
     path = tmp_path / "rows.pl"
     with path.open("w") as file:
         for number, label in enumerate(actual, 1):
-            names = (
-                rng.choices("pqr", k=3) if seed > 3 else [n for n in "pqr" if rng.random() < 0.8]
-            )
+            names = [name for name in "pqr" if rng.random() < 0.8]
+            if seed > 3 and "model" not in settings:
+                names = rng.choices("pqr", k=3)
             pairs = ", ".join(f"{name}={rng.choice(pools[name])}" for name in names)
             print(f"example({number}, {label}, [{pairs}]).", file=file)
-    _, left_out = left_out_at_the_prompt(path, f"[{option}({value})]")
-    assert left_out == left_out_by_evaluate(command, path, option, value, actual)
+    _, left_out = left_out_at_the_prompt(path, as_options(settings))
+    assert left_out == left_out_by_evaluate(command, path, settings, actual)
 
 
 def test_the_classifier_takes_every_option():

@@ -84,7 +84,9 @@ def test_tan_multiplies_along_the_heaviest_spanning_tree(seed):
     table = table_of(seed)
     model, examples = fit(table, settings(model="tan")), examples_of(table)
     bits = {frozenset(pair): information(examples, *pair) for pair in combinations("pqrs", 2)}
-    assert {frozenset(link[:2]): link.bits for link in dependent_pairs(table)} == pytest.approx(bits)
+    assert {frozenset(link[:2]): link.bits for link in dependent_pairs(table)} == pytest.approx(
+        bits
+    )
     trees = (links for links in combinations(bits, 3) if len(frozenset().union(*links)) == 4)
     parents = model.parents()
     assert parents.keys() == set("qrs")

@@ -1,7 +1,16 @@
 import io
 import sys
+from pathlib import Path
 
+import pandas as pd
 import pytest
+from sklearn.datasets import make_classification
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from bayeslog.frontends.cli import printing
 
@@ -77,6 +86,15 @@ def test_the_seed_deals_the_folds(commands):
         ("playtennis --test", "no test/3 facts"),
         ("playtennis --estimator weka --alpha 2", "laplace estimator only"),
         ("playtennis --alpha -1", "alpha must be"),
+        ("playtennis --positive maybe", "no class maybe to be positive; the classes are no, yes"),
+        ("animals --threshold 0.5", "name the positive class"),
+        ("playtennis --threshold 30", "from 0 to 1"),
+        ("playtennis --cost maybe=2", "the cost of maybe names no class"),
+        ("playtennis --cost 5", "CLASS=C"),
+        ("playtennis --cost no=2 --threshold 0.5", "only one"),
+        ("playtennis --estimator lab --bins 3", "takes no bins"),
+        ("playtennis --estimator weka --model tan", "laplace or plain"),
+        ("playtennis --bins 1", "from 2 to"),
         ("one.csv --header", "at least 2 rows"),
         ("playtennis --test new.csv", "none of the rows to test has a class"),
     ],
@@ -97,3 +115,56 @@ def test_long_work_shows_progress_on_a_terminal_only(commands, monkeypatch):
     monkeypatch.setattr(sys, "stderr", terminal)
     commands.text("evaluate playtennis")
     assert "Testing" in terminal.getvalue()
+
+
+def test_figures_that_are_zero_are_left_out(commands):
+    assert "Ties" not in commands.text("evaluate playtennis")
+    assert "All-zero rows  1 (row 11)" in commands.text("evaluate loandata --estimator lab")
+
+
+@pytest.mark.parametrize("method", ["", "--folds 3", "--split 50%", "--model tan"])
+def test_the_written_probabilities_give_the_figures(commands, method):
+    value = commands.json(f"evaluate playtennis {method} --positive no --threshold 0.3 -o p.csv")
+    rows = pd.read_csv("p.csv")
+    assert len(rows) == value["rows"] == (7 if "split" in method else 14)
+    assert value["auc"] == pytest.approx(roc_auc_score(rows.actual == "no", rows.P_no))
+    assert ((rows.predicted == "no") == (rows.P_no >= 0.3)).all()
+    assert (rows.actual == rows.predicted).sum() == value["correct"]
+
+
+def test_outputs_replace_only_their_own(commands):
+    for _ in range(2):
+        commands.text("evaluate playtennis -o p.csv")
+    assert "--force" in commands.error("predict playtennis outlook=rain -o p.csv")
+    commands.write("mine.csv", "sky,class", "clear,go", "wet,stay")
+    assert "--force" in commands.error("evaluate playtennis -o mine.csv")
+    assert "--force" in commands.error("evaluate playtennis --html mine.csv")
+    assert "is an input" in commands.error("evaluate mine.csv -o mine.csv --force")
+
+
+def test_the_page_draws_the_curves(commands):
+    commands.text("evaluate playtennis --html page.html")
+    page = Path("page.html").read_text(encoding="utf-8")
+    assert all(text in page for text in ("ROC curve", "Calibration", "yes (AUC 0.533)"))
+
+
+def test_other_learners_get_the_same_folds(commands):
+    X, y = make_classification(60, 4, n_redundant=0, flip_y=0.3, random_state=0)
+    pd.DataFrame(X, columns=[*"pqrs"]).assign(label=y).to_csv("d.csv", index=False)
+    value = commands.json("evaluate d.csv --folds 3 --against knn,logistic,tree,aode -o p.csv")
+    ours = pd.read_csv("p.csv")
+    learners = KNeighborsClassifier(), LogisticRegression()
+    for found, learner in zip(value["against"], learners, strict=False):
+        pipeline = make_pipeline(StandardScaler(), learner)
+        is_right = cross_val_predict(pipeline, X, y, cv=PredefinedSplit(ours.fold)) == y
+        assert found["correct"] == is_right.sum()
+        assert found["mcnemar"]["only_theirs"] == (is_right & (ours.predicted != y)).sum()
+    alone = commands.json("evaluate d.csv --folds 3 --model aode")
+    assert value["against"][-1]["confusion"] == alone["confusion"]
+
+
+def test_compare_keeps_the_other_options(commands):
+    results = commands.json("evaluate playtennis --compare --threshold 0")["comparison"]
+    assert {r["estimator"]: r["correct"] for r in results} == dict.fromkeys(
+        ["plain", "laplace", "weka", "sklearn"], 9
+    )

@@ -43,6 +43,8 @@ class Toplevel:
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
+        # Gives the goal that is run for one that was typed.
+        self.translated: Callable[[Term], Term] = lambda goal: goal
 
     def ask(self, text: str) -> Events:
         """The events of one query, with or without `?-` and full stop. Closing them ends it.
@@ -86,8 +88,8 @@ class Toplevel:
         parsed = self.engine.reader.parse(without_prompt(text))
         if is_compound(parsed.term, ":-", 2) or is_compound(parsed.term, "-->", 2):
             raise _TypedRule
-        module = self.engine.part(Prompt).module
-        return (parsed.term if module == "user" else (":", module, parsed.term)), parsed.variables
+        module, goal = self.engine.part(Prompt).module, self.translated(parsed.term)
+        return (goal if module == "user" else (":", module, goal)), parsed.variables
 
     def _answers(
         self, goal: Term, variables: Mapping[str, Var]

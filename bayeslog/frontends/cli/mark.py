@@ -127,17 +127,16 @@ def _assignment(args: argparse.Namespace) -> Assignment:
         )
     for place in assignment.program_names:
         _note(f"{name} loads {place}, which is taken to be each student's program")
-    if args.solution:
-        _check_solution(assignment, args.solution, str(name))
-    return assignment
+    return _solved(assignment, args.solution, str(name)) if args.solution else assignment
 
 
-def _check_solution(assignment: Assignment, path: Path, handout: str) -> None:
-    [result] = results_of(assignment, [Submission.of_files([path])])
+def _solved(assignment: Assignment, path: Path, handout: str) -> Assignment:
+    [result] = results_of(assignment._replace(tools=frozenset()), [Submission.of_files([path])])
     if not result.is_perfect:
         faults = [mark.describe(handout) for mark in result.marks if not mark.is_right]
         found = "\n".join(result.loaded.errors or faults)
         raise InputError(f"{path} does not pass {handout}, so nothing was marked\n{found}")
+    return assignment.solved_by(result.loaded.defined)
 
 
 def _submissions(

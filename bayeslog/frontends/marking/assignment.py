@@ -9,6 +9,7 @@ from bayeslog.files import InputError
 from bayeslog.frontends.marking.exports import Submission
 from bayeslog.frontends.marking.handouts import Handout, Question
 from bayeslog.frontends.marking.unpacking import Files, files_of, is_program, seen_from_programs
+from bayeslog.prolog.database.declarations import Indicator
 
 # The working folder lies this deep in the scratch one, so that ../data is in there too.
 WORKING_FOLDER: Final = PurePosixPath("scratch/copy/of/program")
@@ -37,6 +38,14 @@ class Assignment(NamedTuple):
     program_names: Sequence[PurePosixPath] = ()
     # A file that the handout loads, whose rules answer most of its questions.
     answering_file: str | None = None
+    # The predicates that the handout gets from the library, even if the program defines them.
+    tools: frozenset[Indicator] = frozenset()
+    # All of the library's predicates that the handout calls.
+    library_calls: frozenset[Indicator] = frozenset()
+
+    def solved_by(self, defined: Collection[Indicator]) -> "Assignment":
+        """What the instructor's solution defines are the exercises, and all else is a tool."""
+        return self._replace(tools=(self.tools | self.library_calls).difference(defined))
 
     def arranged(self, submission: Submission) -> tuple[Files, list[PurePosixPath]]:
         """A submission's files by their places, and those to load, in order."""

@@ -1,16 +1,19 @@
 """What a class is marked against: the queries of a transcript, or the tests of a plunit file."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from bayeslog.frontends.marking.goals import with_library_tools
 from bayeslog.frontends.transcript.checker import check
 from bayeslog.frontends.transcript.lines import points_in, remarks_above
 from bayeslog.frontends.transcript.marking import Mark, mark_of
 from bayeslog.frontends.transcript.runner import Runner
 from bayeslog.frontends.transcript.script import Entry, Script
 from bayeslog.frontends.transcript.strict import check_strictly
+from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.syntax.tokens import lexemes
 from bayeslog.prolog.terms.errors import PrologError
 from bayeslog.prolog.terms.types import Term
@@ -39,8 +42,11 @@ class Handout(Protocol):
     def mentions(self) -> list[str]:
         """Its quoted texts, any of which may name a file for the program to read."""
 
-    def open(self, runner: Runner) -> tuple[list[Question], Asking]:
-        """Get ready to ask the questions, in a session that holds the program."""
+    def open(self, runner: Runner, tools: Collection[Indicator]) -> tuple[list[Question], Asking]:
+        """Get ready to ask the questions, in a session that holds the program.
+
+        The questions get the library's version of the `tools`, though the program defines them.
+        """
 
 
 class TranscriptHandout(NamedTuple):
@@ -50,8 +56,9 @@ class TranscriptHandout(NamedTuple):
     def mentions(self) -> list[str]:
         return [text for entry in self.script.entries for text in quoted_texts(entry.query)]
 
-    def open(self, runner: Runner) -> tuple[list[Question], Asking]:
+    def open(self, runner: Runner, tools: Collection[Indicator]) -> tuple[list[Question], Asking]:
         entries = {entry.start + 1: entry for entry in self.script.entries}
+        runner.toplevel.translated = partial(with_library_tools, runner.engine.database, tools)
 
         def ask(question: Question) -> tuple[Mark, Term]:
             entry = entries[question.line]

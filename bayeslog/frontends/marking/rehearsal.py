@@ -9,14 +9,15 @@ from typing import Any
 
 from bayeslog.files import InputError
 from bayeslog.frontends.marking.assignment import WORKING_FOLDER, Assignment, Rules
-from bayeslog.frontends.marking.authorship import called_rules
 from bayeslog.frontends.marking.confinement import Confinement
+from bayeslog.frontends.marking.goals import called, exercises_in, usual_tools
 from bayeslog.frontends.marking.handouts import Handout, Question
 from bayeslog.frontends.marking.processes import Lost, run_apart
-from bayeslog.frontends.marking.sitting import Session, warm_up
+from bayeslog.frontends.marking.sitting import Sitting, warm_up
 from bayeslog.frontends.marking.unpacking import Files, is_program, write_files
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.modules import Library
+from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.loader.consult import Loader
 from bayeslog.prolog.machine.queries import succeeds
 from bayeslog.prolog.terms.traverse import operands
@@ -38,9 +39,11 @@ def rehearse(
         if isinstance(result, Lost | InputError):
             reason = result.message if isinstance(result, Lost) else result
             raise InputError(f"{handout.path.name} cannot be used: {reason}")
-        if result.program_names == list(assignment.program_names):
-            return result  # type: ignore[no-any-return]
-        assignment = assignment._replace(program_names=result.program_names)
+        rehearsed: Assignment = result
+        if rehearsed.program_names == list(assignment.program_names):
+            return rehearsed
+        # Again, with an empty file under each name by which the handout loads the program.
+        assignment = assignment._replace(program_names=rehearsed.program_names)
 
 
 def _contents(extras: Sequence[Path]) -> Iterator[tuple[PurePosixPath, bytes]]:
@@ -55,65 +58,91 @@ def _rehearse(
     assignment: Assignment, hidden: Collection[Path], root: Path, skipped: Collection[int]
 ) -> Iterator[Assignment | InputError | None]:
     """A step to open the handout, one for each question, and one that gives the assignment."""
-    handout, folder = assignment.handout, root / WORKING_FOLDER
-    folder.mkdir(parents=True)
-    write_files(folder, [*((name, b"") for name in assignment.program_names), *assignment.files])
-    fetcher = _Fetcher(root, [handout.path.parent, Path.cwd()], hidden)
-    fetcher.enter(folder)
-    for name in filter(os.path.isfile, handout.mentions()):
-        fetcher.opened.add(Path(name).resolve())
-    fetcher.absent.clear()
-    session = Session(assignment.rules)
-    database = session.runner.engine.database
-    database.source = _Unlisted(database.source)
-    session.load([], ())
-    found, loader = session.open(handout), session.runner.engine.part(Loader)
-    if unread := [message for message, ball in loader.errors if _loses_a_test(ball)]:
+    rehearsal = _Rehearsal(assignment, hidden, root)
+    questions = rehearsal.sitting.open()
+    if unread := [message for message, ball in rehearsal.loader.errors if _loses_a_test(ball)]:
         yield InputError(unread[0])
         return
     yield None
-    questions, answering = [], Counter[str | None]()
-    for step, question in enumerate(found, 1):
+    for step, question in enumerate(questions, 1):
         if step not in skipped:
-            question = _tried(question, session, answering)
-        is_weighed = question.points is not None
-        questions.append(
-            question if is_weighed else question._replace(points=1 - question.is_set_up)
-        )
+            question = rehearsal.tried(question)
+        if question.points is None:
+            question = question._replace(points=0 if question.is_set_up else 1)
+        questions[step - 1] = question
         yield None
-    balls = [*(ball for _, ball in loader.errors), *session.runner.thrown]
-    names = [*assignment.program_names, *fetcher.withheld, *_missing_programs(balls)]
-    files = [*assignment.files, *fetcher.fetched.items()]
-    loaded = {path.resolve() for path in loader.loaded}
-    kept = [
-        *(place for place, _ in assignment.files),
-        *(place for place in fetcher.fetched if (folder / place).resolve() in loaded),
-        # A file there would be loaded in place of the one that the handout found further on.
-        *(place for place in fetcher.absent if place.suffix == ".pl" and place not in names),
-    ]
-    read_only = [*(Path(place) for place in kept if place not in fetcher.made), *fetcher.outside()]
-    source = max([None, *answering], key=answering.__getitem__)
-    answering_file = Path(source).name if source else None
-    names = list(dict.fromkeys(names))
-    yield Assignment(handout, assignment.rules, questions, files, read_only, names, answering_file)
+    yield rehearsal.findings()._replace(questions=questions)
 
 
-def _tried(question: Question, session: Session, answering: Counter[str | None]) -> Question:
-    """Counts it under the file whose rules answer it, or under None if it needs a program."""
-    engine = session.runner.engine
-    mark, goal = session.ask(question._replace(is_set_up=True))
-    if mark.is_right:
-        rules = {each.source for each in called_rules(engine.database, goal)}
-        loaded = set(map(str, engine.part(Loader).loaded))
-        answering.update(rules & loaded if question.points != 0 else ())
-    else:
-        answering[None] += 1
-        # The call to the program has kept it from any file that it goes on to load.
+class _Rehearsal:
+    """A sitting with no program, which takes note of what the handout does."""
+
+    def __init__(self, assignment: Assignment, hidden: Collection[Path], root: Path) -> None:
+        self._assignment, self._folder = assignment, root / WORKING_FOLDER
+        self._folder.mkdir(parents=True)
+        empty_programs = ((name, b"") for name in assignment.program_names)
+        write_files(self._folder, [*empty_programs, *assignment.files])
+        self._fetcher = _Fetcher(root, [assignment.handout.path.parent, Path.cwd()], hidden)
+        self._fetcher.enter(self._folder)
+        for name in filter(os.path.isfile, assignment.handout.mentions()):
+            self._fetcher.opened.add(Path(name).resolve())
+        self._fetcher.absent.clear()
+        self.sitting = Sitting(assignment)
+        self.loader = self.sitting.runner.engine.part(Loader)
+        self._database = self.sitting.runner.engine.database
+        self._database.source = _Unlisted(self._database.source)
+        self.sitting.load([], ())
+        # How many questions the rules of each file answer. Under None, how many need a program.
+        self._answered = Counter[str | None]({None: 0})
+        self._exercises: list[list[Indicator]] = []
+        self._library_calls: set[Indicator] = set()
+
+    def tried(self, question: Question) -> Question:
+        mark, goal = self.sitting.ask(question._replace(is_set_up=True))
+        predicates, library = called(self._database, goal), self._database.library
+        self._exercises.append(exercises_in(self._database, goal))
+        self._library_calls |= {each.key for each in predicates if each.scope is library}
+        if not mark.is_right:
+            self._answered[None] += 1
+            self._load_the_rest(goal)
+        elif question.points != 0:
+            rules = {each.source for each in predicates if _has_rules(each)}
+            self._answered.update(rules.intersection(map(str, self.loader.loaded)))
+        is_set_up = mark.is_right and not self.sitting.stand_ins(goal)
+        return question._replace(needs_no_program=mark.is_right, is_set_up=is_set_up)
+
+    def _load_the_rest(self, goal: Term) -> None:
+        """A call to the program has kept the query from any file that it goes on to load."""
+        runner = self.sitting.runner
         for later in operands(goal, ",")[1:]:
             if type(later) is tuple and later[0] in _LOADING:
-                session.runner.perform(partial(succeeds, engine, later))
-    is_set_up = mark.is_right and not session.program.stand_ins(goal)
-    return question._replace(needs_no_program=mark.is_right, is_set_up=is_set_up)
+                runner.perform(partial(succeeds, runner.engine, later))
+
+    def findings(self) -> Assignment:
+        assignment, fetcher = self._assignment, self._fetcher
+        balls = [*(ball for _, ball in self.loader.errors), *self.sitting.runner.thrown]
+        names = [*assignment.program_names, *fetcher.withheld, *_missing_programs(balls)]
+        loaded = {path.resolve() for path in self.loader.loaded}
+        kept = [
+            *(place for place, _ in assignment.files),
+            *(place for place in fetcher.fetched if (self._folder / place).resolve() in loaded),
+            # A file there would be loaded in place of the one that the handout found further on.
+            *(place for place in fetcher.absent if place.suffix == ".pl" and place not in names),
+        ]
+        read_only = [Path(place) for place in kept if place not in fetcher.made]
+        [(source, _)] = self._answered.most_common(1)
+        return assignment._replace(
+            files=[*assignment.files, *fetcher.fetched.items()],
+            read_only=[*read_only, *fetcher.outside()],
+            program_names=list(dict.fromkeys(names)),
+            answering_file=Path(source).name if source else None,
+            tools=frozenset(usual_tools(self._database, self._exercises)),
+            library_calls=frozenset(self._library_calls),
+        )
+
+
+def _has_rules(predicate: Predicate) -> bool:
+    return predicate.source is not None and any(each.body != "true" for each in predicate.clauses)
 
 
 def _loses_a_test(ball: Term) -> bool:

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from bayeslog.frontends.marking.assignment import Assignment
+from bayeslog.frontends.marking.authorship import as_text
 from bayeslog.frontends.marking.exports import Submission
 from bayeslog.frontends.marking.handouts import Question
 from bayeslog.frontends.marking.processes import Lost, run_apart
@@ -53,7 +54,7 @@ class Result(NamedTuple):
             "right": self.right,
             "total": self.total,
             "load_errors": self.loaded.errors,
-            "defined": list(self.loaded.defined),
+            "defined": sorted(map(as_text, self.loaded.defined)),
             "queries": [
                 {**mark.as_json(), "points": as_figure(question.points or 0)}
                 for question, mark in zip(self.questions, self.marks, strict=True)

@@ -9,18 +9,20 @@ from typing import Final, NamedTuple
 
 from bayeslog.files import InputError
 from bayeslog.frontends.marking import processes
-from bayeslog.frontends.marking.assignment import WORKING_FOLDER, Assignment, Rules
-from bayeslog.frontends.marking.authorship import Program, WithoutNaiveBayes
+from bayeslog.frontends.marking.assignment import WORKING_FOLDER, Assignment
+from bayeslog.frontends.marking.authorship import Program, WithoutNaiveBayes, as_text
 from bayeslog.frontends.marking.confinement import Confinement, installed_folders
 from bayeslog.frontends.marking.exports import Submission
-from bayeslog.frontends.marking.handouts import Handout, Question
+from bayeslog.frontends.marking.handouts import Question
 from bayeslog.frontends.marking.unpacking import write_files
 from bayeslog.frontends.transcript.marking import Mark
 from bayeslog.frontends.transcript.runner import Runner
 from bayeslog.lab.boot import new_engine
+from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.library.testing.units import Units
 from bayeslog.prolog.loader.consult import Loader
 from bayeslog.prolog.streams.streams import Streams
+from bayeslog.prolog.terms.types import Term
 from bayeslog.session.rendering import ERROR_PREFIX
 from bayeslog.session.toplevel import Toplevel
 
@@ -43,7 +45,7 @@ class Loaded(NamedTuple):
 
     errors: list[str]
     is_lost: bool = False
-    defined: Sequence[str] = ()
+    defined: Collection[Indicator] = ()
     messages: str = ""
 
 
@@ -53,11 +55,12 @@ class Reply(NamedTuple):
     messages: str = ""
 
 
-class Session:
+class Sitting:
     """A fresh Prolog under an assignment's rules."""
 
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment = assignment
+        self._rules = rules = assignment.rules
         self._messages = io.StringIO()
         engine = new_engine(Streams(io.StringIO(), io.StringIO(), self._messages))
         # Most homework is answered in less time than it would take to compile.
@@ -88,11 +91,11 @@ class Session:
                 break
         for message in stops:
             engine.report("error", message)
-        self.program = Program(engine, self._rules.given or ())
+        self.program = Program(engine.database)
         errors = [*stops, *(message for message, _ in loader.errors)]
-        return Loaded(list(map(self._tidy, errors)), bool(loader.unfinished), self.program.defined)
+        return Loaded(list(map(self._tidy, errors)), bool(loader.unfinished), self.program.keys)
 
-    def open(self, handout: Handout) -> list[Question]:
+    def open(self) -> list[Question]:
         """Take back whatever the program has set that could sway the handout, and open that."""
         engine = self.runner.engine
         engine.flags["answer_digits"] = self._digits
@@ -103,17 +106,22 @@ class Session:
                 engine.database.abolish(predicate)
         loader = engine.part(Loader)
         stopped, loader.pinned = loader.pinned, {*loader.pinned, *loader.loaded}
-        questions, self.ask = handout.open(self.runner)
+        redefined = self._assignment.tools & self.program.keys
+        questions, self.ask = self._assignment.handout.open(self.runner, redefined)
         loader.pinned = stopped
         return questions
 
     def answer(self, question: Question) -> Reply:
         self._withheld.clear()
         mark, goal = self.ask(question)
-        others = self.program.stand_ins(goal) if question.needs_no_program else []
+        others = self.stand_ins(goal) if question.needs_no_program else []
         stand_ins = list(dict.fromkeys([*self._withheld, *others]))
         mark = mark._replace(is_right=mark.is_right and not stand_ins, stand_ins=stand_ins)
         return Reply(mark, self.take_messages())
+
+    def stand_ins(self, goal: Term) -> list[str]:
+        found = map(as_text, self.program.stand_ins(goal, self._assignment.tools))
+        return [each for each in found if each not in (self._rules.given or ())]
 
     def take_messages(self) -> str:
         text = self._messages.getvalue()
@@ -159,10 +167,10 @@ def sit(
         return
     confinement.read_only = {(folder / path).resolve() for path in assignment.read_only}
     confinement.opened.clear()
-    session = Session(assignment.rules)
-    loaded = session.load([folder / place for place in programs], confinement.opened)
+    sitting = Sitting(assignment)
+    loaded = sitting.load([folder / place for place in programs], confinement.opened)
     if not loaded.is_lost:
-        session.open(assignment.handout)
-    yield loaded._replace(messages=session.take_messages())
+        sitting.open()
+    yield loaded._replace(messages=sitting.take_messages())
     for step, question in enumerate(() if loaded.is_lost else assignment.questions, 1):
-        yield None if step in skipped else session.answer(question)
+        yield None if step in skipped else sitting.answer(question)

@@ -1,6 +1,7 @@
 """A plunit file as a handout: each of its tests is a question."""
 
 import re
+from collections.abc import Collection
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,9 @@ from bayeslog.frontends.marking.handouts import Asking, Question, quoted_texts
 from bayeslog.frontends.transcript.lines import points_in, remarks_above
 from bayeslog.frontends.transcript.marking import Mark
 from bayeslog.frontends.transcript.runner import Runner
+from bayeslog.prolog.database.database import Database
+from bayeslog.prolog.database.declarations import Indicator
+from bayeslog.prolog.database.modules import Import, Module
 from bayeslog.prolog.library.testing.trials import Trial, Verdict
 from bayeslog.prolog.library.testing.units import Test, Unit, Units
 from bayeslog.prolog.loader.consult import Loader
@@ -32,18 +36,16 @@ class UnitTestHandout(NamedTuple):
     def mentions(self) -> list[str]:
         return quoted_texts(self.text)
 
-    def open(self, runner: Runner) -> tuple[list[Question], Asking]:
+    def open(self, runner: Runner, tools: Collection[Indicator]) -> tuple[list[Question], Asking]:
         engine, file = runner.engine, str(Path(self.path.name).absolute())
         runner.perform(lambda: engine.part(Loader).consult_text(self.text, file))
-        tests = {
-            (test.line, f"run_tests({quote_atom(unit.name)}:{show(engine, test.name)})."): (
-                unit,
-                test,
-            )
-            for unit in engine.part(Units).by_name.values()
-            for test in unit.tests
-            if test.file == file and not {"blocked", "fixme"} & {*unit.options, *test.options}
-        }
+        tests = {}
+        for unit in engine.part(Units).by_name.values():
+            _import_tools(engine.database, unit.module, tools)
+            for test in unit.tests:
+                if test.file == file and not {"blocked", "fixme"} & {*unit.options, *test.options}:
+                    query = f"run_tests({quote_atom(unit.name)}:{show(engine, test.name)})."
+                    tests[test.line, query] = unit, test
         # The program must not be able to look the answers up.
         engine.part(Units).by_name.clear()
         lines = self.text.split("\n")
@@ -52,6 +54,13 @@ class UnitTestHandout(NamedTuple):
             for line, query in tests
         ]
         return questions, _Examiner(runner, tests).ask
+
+
+def _import_tools(database: Database, module: Module, tools: Collection[Indicator]) -> None:
+    for key in tools:
+        if key not in module.owned and database.library[key].defined:
+            module.imports[key] = Import(database.library, is_explicit=False)
+            database.look_up_again(key)
 
 
 class _Examiner:
@@ -71,7 +80,7 @@ class _Examiner:
             faults += ["it called halt"] if outcome.stop == "halt" else outcome.printed[-1:]
         differences = [line.strip() for fault in faults for line in fault.split("\n")]
         mark = Mark(question.line, question.query, not faults, outcome, (), differences)
-        return mark, test.body if test else "true"
+        return mark, (":", unit.module.name, test.body) if unit and test else "true"
 
     def _faults(self, unit: Unit | None, test: Test | None) -> list[str]:
         if unit is None or test is None:

@@ -43,7 +43,7 @@ class Runner:
         self.engine.part(Loader).script_folder = folder
         # The ball of each error that has ended a query.
         self.thrown: list[Term] = []
-        self._toplevel = Toplevel(self.engine)
+        self.toplevel = Toplevel(self.engine)
         self._timeout = timeout
 
     def run(self, entry: Entry) -> Outcome:
@@ -55,7 +55,7 @@ class Runner:
             self.engine.streams.user_output.write(text)
 
         def ask() -> Event:
-            events = _always_retriable(self._toplevel.ask(entry.query))
+            events = _always_retriable(self.toplevel.ask(entry.query))
             return print_events(events, write, lambda: next(retries, None) is not None)
 
         outcome = self._outcome(ask, entry.written.typed)
@@ -64,7 +64,7 @@ class Runner:
 
     def perform(self, action: Callable[[], object]) -> Outcome:
         """Do something that runs Prolog, under the limits of a query."""
-        return self._outcome(lambda: self._toplevel.attempt(action), [])
+        return self._outcome(lambda: self.toplevel.attempt(action), [])
 
     def _outcome(self, action: Callable[[], object], typed: Sequence[str]) -> Outcome:
         output = _Output()

@@ -110,7 +110,7 @@ def _assignment(args: argparse.Namespace) -> Assignment:
     if is_unit_tests(name, text := read_text(name)):
         handout = UnitTestHandout(name.absolute(), text)
     else:
-        handout = TranscriptHandout(name.absolute(), parse_script(text))
+        handout = TranscriptHandout(name.absolute(), parse_script(text), args.digits is None)
     rules = Rules(args.timeout or MARKING_TIMEOUT, args.given, args.digits)
     assignment = rehearse(handout, rules, solutions, args.extras)
     if not assignment.questions:

@@ -103,9 +103,10 @@ def _sitting(source: _Source, args: argparse.Namespace) -> "Result":
     from bayeslog.frontends.marking.rehearsal import rehearse
     from bayeslog.frontends.marking.results import results_of
 
-    given = args.given if args.check or args.json else None
-    rules = Rules(args.timeout or MARKING_TIMEOUT, given, args.digits)
-    handout = TranscriptHandout(source.path.absolute(), source.script)
+    is_marked = args.check or args.json
+    rules = Rules(args.timeout or MARKING_TIMEOUT, args.given if is_marked else None, args.digits)
+    sets_digits = is_marked and args.digits is None
+    handout = TranscriptHandout(source.path.absolute(), source.script, sets_digits)
     assignment = rehearse(handout, rules, args.load, args.extras)
     for place in assignment.program_names:
         print(f"% {source.name} loads {place}, which is taken to be the program", file=sys.stderr)

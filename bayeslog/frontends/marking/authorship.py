@@ -26,7 +26,7 @@ class WithoutNaiveBayes:
     def __init__(self, engine: Engine, given: Collection[str]) -> None:
         self._library = engine.database.source
         self._given = given
-        self._names = names_in(self._library, ("naive_bayes",)).difference(_HOUSEKEEPING)
+        self._names = names_in(("naive_bayes",)).difference(_HOUSEKEEPING)
         # The withheld predicates that have been called.
         self.called: list[str] = []
         engine.database.source = self
@@ -62,9 +62,9 @@ class Program:
         """
         exempt = [*tools, *((name, 3) for name in ROW_NAMES)]
         found = [each for each in called(self._database, query) if each.key not in exempt]
-        others = [each.key for each in found if not self._is_its_own(each)]
-        exercises = exercises_in(self._database, query) if len(others) == len(found) else []
-        return [key for key in others if key in self.keys or key in exercises]
+        others = [each for each in found if not self._is_its_own(each)]
+        exercises = exercises_in(self._database, query) if others == found else []
+        return [each.key for each in others if each in self._sources or each.key in exercises]
 
     def _is_its_own(self, predicate: Predicate) -> bool:
         return predicate in self._sources and predicate.source == self._sources[predicate]

@@ -1,8 +1,10 @@
 """What a handout's query calls, and which of the library's predicates are only its tools."""
 
 from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 from typing import Any, Final
 
+from bayeslog.lab.boot import new_engine
 from bayeslog.prolog.database.database import Database
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.predicate import Predicate
@@ -59,11 +61,11 @@ def called(database: Database, query: Term) -> list[Predicate]:
 
 
 def exercises_in(database: Database, query: Term) -> list[Indicator]:
-    """The library's predicates that a query with no other subject asks about, as last/2."""
+    """The library's predicates that a query may be about, if it calls nothing of the program."""
     predicates = called(database, query)
-    if any(each.name in _CHANGES or not each.defined for each in predicates):
+    if any(each.name in _CHANGES for each in predicates):
         return []
-    names = names_in(database.source, _EXERCISE_TOPICS)
+    names = names_in(_EXERCISE_TOPICS)
     return [
         each.key
         for each in predicates
@@ -91,9 +93,9 @@ def with_library_tools(
     """The goal with `system:` before each call of a tool, so that no program's answers it."""
     if not (tools and is_callable(goal)):
         return goal
-    keys = _keys(goal, is_closure)
-    if not (key := next((key for key in keys if database.user.find(key).defined), None)):
-        return goal
+    keys = list(_keys(goal, is_closure))
+    key = next((each for each in keys if each in tools), None)
+    key = key or next((each for each in keys if database.user.find(each).defined), keys[0])
     if key in tools or database.user.find(key).scope is database.library:
         name, *args = parts(goal)
         for place in _goal_places(database, key, goal):
@@ -103,9 +105,12 @@ def with_library_tools(
     return (":", "system", goal) if key in tools else goal
 
 
-def names_in(library: Any, topics: tuple[str, ...]) -> frozenset[str]:
-    files = (file for file in library.files if file.package.rpartition(".")[2] in topics)
-    return frozenset(name for file in files for name in file.declared_names)
+@cache
+def names_in(topics: tuple[str, ...]) -> frozenset[str]:
+    """The names of the predicates under these topics of the help."""
+    library: Any = new_engine().database.source
+    files = {file for file in library.files if file.package.rpartition(".")[2] in topics}
+    return frozenset(library.names_in(files))
 
 
 def _keys(goal: Term, is_closure: bool) -> Iterator[Indicator]:

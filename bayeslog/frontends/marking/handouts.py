@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Collection
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from bayeslog.frontends.marking.goals import with_library_tools
+from bayeslog.frontends.marking.precision import as_precise_as_written
 from bayeslog.frontends.transcript.checker import check
 from bayeslog.frontends.transcript.lines import points_in, remarks_above
 from bayeslog.frontends.transcript.marking import Mark, mark_of
@@ -15,9 +15,7 @@ from bayeslog.frontends.transcript.script import Entry, Script
 from bayeslog.frontends.transcript.strict import check_strictly
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.syntax.tokens import lexemes
-from bayeslog.prolog.terms.errors import PrologError
 from bayeslog.prolog.terms.types import Term
-from bayeslog.session.toplevel import without_prompt
 
 
 class Question(NamedTuple):
@@ -52,30 +50,16 @@ class Handout(Protocol):
 class TranscriptHandout(NamedTuple):
     path: Path
     script: Script
+    # Whether an answer's floats are shown to as many digits as the handout gives them.
+    sets_digits: bool = False
 
     def mentions(self) -> list[str]:
         return [text for entry in self.script.entries for text in quoted_texts(entry.query)]
 
     def open(self, runner: Runner, tools: Collection[Indicator]) -> tuple[list[Question], Asking]:
         entries = {entry.start + 1: entry for entry in self.script.entries}
-        runner.toplevel.translated = partial(with_library_tools, runner.engine.database, tools)
-
-        def ask(question: Question) -> tuple[Mark, Term]:
-            entry = entries[question.line]
-            try:
-                goal = runner.engine.reader.parse(without_prompt(entry.query)).term
-            except PrologError:
-                goal = "true"
-            outcome = runner.run(entry)
-            if question.is_set_up:
-                verdict = check(entry.written, outcome.printed)
-            else:
-                variables = _answered_variables(entry)
-                verdict = check_strictly(entry.written, variables, outcome.printed, outcome.answers)
-            return mark_of(entry, outcome, verdict), goal
-
         questions = [Question(at, each.query, self._points(each)) for at, each in entries.items()]
-        return questions, ask
+        return questions, _Questioner(runner, entries, tools, self.sets_digits).ask
 
     def _points(self, entry: Entry) -> float | None:
         lines = self.script.lines
@@ -83,6 +67,43 @@ class TranscriptHandout(NamedTuple):
         return points_in(
             [*lines[entry.start : entry.end], *remarks_above(lines, entry.start), *below]
         )
+
+
+class _Questioner:
+    """Runs a transcript's queries, which it knows by their lines."""
+
+    def __init__(
+        self,
+        runner: Runner,
+        entries: dict[int, Entry],
+        tools: Collection[Indicator],
+        sets_digits: bool,
+    ) -> None:
+        self._runner, self._entries, self._tools = runner, entries, tools
+        self._sets_digits = sets_digits
+        self._goal: Term = "true"
+        runner.toplevel.translated = self._translated
+
+    def ask(self, question: Question) -> tuple[Mark, Term]:
+        entry, self._goal = self._entries[question.line], "true"
+        variables, flags = _answered_variables(entry), self._runner.engine.flags
+        usual = digits = flags["answer_digits"]
+        written = entry.written
+        if self._sets_digits and usual:
+            written, digits = as_precise_as_written(written, variables, usual)
+        flags["answer_digits"] = digits
+        outcome = self._runner.run(entry)
+        if digits != usual:
+            flags["answer_digits"] = usual
+        if question.is_set_up:
+            verdict = check(written, outcome.printed)
+        else:
+            verdict = check_strictly(written, variables, outcome.printed, outcome.answers)
+        return mark_of(entry, outcome, verdict), self._goal
+
+    def _translated(self, typed: Term) -> Term:
+        self._goal = typed
+        return with_library_tools(self._runner.engine.database, self._tools, typed)
 
 
 def quoted_texts(text: str) -> list[str]:

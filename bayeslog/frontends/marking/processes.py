@@ -13,8 +13,6 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, Final, Literal, NamedTuple, TypeAlias
 
-import psutil
-
 # Given an empty folder and the steps to leave out, it yields one result for each step.
 # The first step prepares for the others.
 Work: TypeAlias = Callable[[Path, Collection[int]], Iterator[Any]]
@@ -124,6 +122,8 @@ class _Job:
         self._checked_at = monotonic()
         if self._elapsed() > self._seconds + GRACE_SECONDS:
             return Lost("timeout", "the time limit ran out")
+        import psutil  # Most programs have ended before they are first measured.
+
         # The process may end, or remove a file, while it is being measured.
         with suppress(psutil.Error, OSError, RecursionError):
             if psutil.Process(self._process.pid).memory_info().rss > MOST_MEMORY:

@@ -13,8 +13,9 @@ from bayeslog.frontends.marking.confinement import Confinement
 from bayeslog.frontends.marking.goals import called, exercises_in, usual_tools
 from bayeslog.frontends.marking.handouts import Handout, Question
 from bayeslog.frontends.marking.processes import Lost, run_apart
-from bayeslog.frontends.marking.sitting import Sitting, warm_up
+from bayeslog.frontends.marking.sitting import Sitting
 from bayeslog.frontends.marking.unpacking import Files, is_program, write_files
+from bayeslog.frontends.marking.warming import warm_up
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.modules import Library
 from bayeslog.prolog.database.predicate import Predicate
@@ -100,7 +101,8 @@ class _Rehearsal:
     def tried(self, question: Question) -> Question:
         mark, goal = self.sitting.ask(question._replace(is_set_up=True))
         predicates, library = called(self._database, goal), self._database.library
-        self._exercises.append(exercises_in(self._database, goal))
+        if not self.sitting.withheld and all(each.defined for each in predicates):
+            self._exercises.append(exercises_in(self._database, goal))
         self._library_calls |= {each.key for each in predicates if each.scope is library}
         if not mark.is_right:
             self._answered[None] += 1

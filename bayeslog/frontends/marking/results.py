@@ -12,7 +12,8 @@ from bayeslog.frontends.marking.authorship import as_text
 from bayeslog.frontends.marking.exports import Submission
 from bayeslog.frontends.marking.handouts import Question
 from bayeslog.frontends.marking.processes import Lost, run_apart
-from bayeslog.frontends.marking.sitting import Loaded, Reply, sit, warm_up
+from bayeslog.frontends.marking.sitting import Loaded, Reply, sit
+from bayeslog.frontends.marking.warming import warm_up
 from bayeslog.frontends.transcript.marking import Mark
 from bayeslog.frontends.transcript.runner import Outcome
 from bayeslog.session.rendering import ERROR_PREFIX

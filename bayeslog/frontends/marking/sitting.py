@@ -3,15 +3,14 @@
 import io
 import os
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Final, NamedTuple
 
 from bayeslog.files import InputError
-from bayeslog.frontends.marking import processes
 from bayeslog.frontends.marking.assignment import WORKING_FOLDER, Assignment
 from bayeslog.frontends.marking.authorship import Program, WithoutNaiveBayes, as_text
-from bayeslog.frontends.marking.confinement import Confinement, installed_folders
+from bayeslog.frontends.marking.confinement import Confinement
 from bayeslog.frontends.marking.exports import Submission
 from bayeslog.frontends.marking.handouts import Question
 from bayeslog.frontends.marking.unpacking import write_files
@@ -24,20 +23,12 @@ from bayeslog.prolog.loader.consult import Loader
 from bayeslog.prolog.streams.streams import Streams
 from bayeslog.prolog.terms.types import Term
 from bayeslog.session.rendering import ERROR_PREFIX
-from bayeslog.session.toplevel import Toplevel
 
 # With these a program could rewrite the handout's files as they load, or disarm their tests.
 _NOT_FOR_PROGRAMS: Final = (
     *((f"{what}_expansion", arity) for what in ("term", "goal") for arity in (2, 4)),
     *(("assertion", 1), ("begin_tests", 1), ("begin_tests", 2), ("end_tests", 1)),
 )
-_TYPICAL_PROGRAM: Final = """
-:- dynamic seen/1.
-sum([], 0).
-sum([X|Xs], S) :- X > 0, !, sum(Xs, R), S is R + X.
-:- [playtennis], findall(N, example(N, _, _), L), append(L, [1], M), sum(M, S), assertz(seen(S)),
-    forall(member(X, M), (write(X), nl)), length(M, N), msort(M, _), format("~w", [N]).
-"""
 
 
 class Loaded(NamedTuple):
@@ -65,9 +56,10 @@ class Sitting:
         engine = new_engine(Streams(io.StringIO(), io.StringIO(), self._messages))
         # Most homework is answered in less time than it would take to compile.
         engine.compiled_at_once = 0
-        self._withheld = []
+        # The Naive Bayes predicates that the latest question called in vain.
+        self.withheld: list[str] = []
         if rules.given is not None:
-            self._withheld = WithoutNaiveBayes(engine, rules.given).called
+            self.withheld = WithoutNaiveBayes(engine, rules.given).called
             engine.part(Units).is_driven = True
         self._folder = Path.cwd()
         self.runner = Runner(self._folder, rules.timeout, engine)
@@ -101,21 +93,25 @@ class Sitting:
         engine.flags["answer_digits"] = self._digits
         engine.streams.reset_current()
         engine.folder = Path()
-        for predicate in () if self._rules.given is None else engine.database.own_predicates():
+        is_marked = self._rules.given is not None
+        for predicate in engine.database.own_predicates() if is_marked else ():
             if predicate.key in _NOT_FOR_PROGRAMS:
                 engine.database.abolish(predicate)
         loader = engine.part(Loader)
         stopped, loader.pinned = loader.pinned, {*loader.pinned, *loader.loaded}
-        redefined = self._assignment.tools & self.program.keys
-        questions, self.ask = self._assignment.handout.open(self.runner, redefined)
+        redefined = self._assignment.tools & self.program.keys if is_marked else ()
+        questions, self._ask = self._assignment.handout.open(self.runner, redefined)
         loader.pinned = stopped
         return questions
 
+    def ask(self, question: Question) -> tuple[Mark, Term]:
+        self.withheld.clear()
+        return self._ask(question)
+
     def answer(self, question: Question) -> Reply:
-        self._withheld.clear()
         mark, goal = self.ask(question)
         others = self.stand_ins(goal) if question.needs_no_program else []
-        stand_ins = list(dict.fromkeys([*self._withheld, *others]))
+        stand_ins = list(dict.fromkeys([*self.withheld, *others]))
         mark = mark._replace(is_right=mark.is_right and not stand_ins, stand_ins=stand_ins)
         return Reply(mark, self.take_messages())
 
@@ -133,22 +129,6 @@ class Sitting:
         """The scratch folder's name means nothing to whoever reads the message."""
         folder = str(self._folder)
         return message.replace(folder + os.sep, "").replace(folder, "a copy of the submission")
-
-
-def warm_up(programs: int) -> None:
-    """Build the parser, and import what so many programs would each have to, before forking."""
-    if processes.START_METHOD == "fork":
-        toplevel = _typical_session()
-        if programs > 1:
-            toplevel.run("unknown.")  # The advice on this goes through the whole library.
-
-
-@cache
-def _typical_session() -> Toplevel:
-    installed_folders()
-    engine = new_engine(Streams(io.StringIO(), io.StringIO(), io.StringIO()))
-    engine.part(Loader).consult_text(_TYPICAL_PROGRAM, "typical")
-    return Toplevel(engine)
 
 
 def sit(

@@ -88,7 +88,7 @@ class LibraryFile:
     def _text(self) -> str:
         return Path(self._path).read_text(encoding="utf-8")
 
-    @property
+    @cached_property
     def imported_as(self) -> tuple[str, ...]:
         return getattr(import_module(self.package), "IMPORTED_AS", ())
 

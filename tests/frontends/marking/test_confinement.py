@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from bayeslog.frontends.marking import processes
+from bayeslog.frontends.marking import processes, warming
 from bayeslog.frontends.marking.processes import Lost, run_apart
 
 GOALS = [
@@ -155,3 +155,12 @@ def test_processes_may_be_spawned_as_on_windows_and_macos(course, monkeypatch):
     secret = Path(course.save("secret.pl", "q.")).absolute().as_posix()
     program = f"p :- aggregate_all(count, example(_, _, _), 12). :- ['{secret}']."
     assert course.points("?- [loandata], p.\nYes\n?- q.\nYes", {"a.pl": program}) == {"a": 1}
+
+
+def test_no_submission_runs_outside_its_own_process(course, tmp_path):
+    """Marking warms up on bundled data, whose name a student's file may share."""
+    warming._sit_here.cache_clear()
+    course.save("playtennis.pl", f":- tell('{(tmp_path / 'escaped').as_posix()}'), told.")
+    course.save("ann.pl", "p.")
+    course.run("mark", course.save("hw.txt", "?- p.\nYes"), ".")
+    assert not (tmp_path / "escaped").exists()

@@ -72,6 +72,32 @@ EARNED = {
         RIGHT + ":- halt.\nbroken( :- .",
     ),
     "a library predicate": ("?- last([a], X).\nX = a", "last([X], X).", "my_last([X], X)."),
+    "its own forall": ("?- forall(member(_X, [1, 2]), p(_X)).", "p(_).", "p(1). forall(_, _)."),
+    "its own member": (
+        "?- findall(_X, (member(_X, [1, 2]), p(_X)), L).\nL = [1]",
+        "p(1). member(_, _) :- fail.",
+        "p(_). member(X, [X|_]).",
+    ),
+    "its own msort, as a closure": (
+        "?- p(_L), maplist(msort, [_L], S).\nS = [[1, 2]]",
+        "p([2, 1]). msort(_, junk).",
+        "p([]). msort(_, [1, 2]).",
+    ),
+    "a tool that is also set": (
+        "?- member(1, t(1)). % 0 points\n?- p(_T), member(X, _T).\nX = 2",
+        "p(t(2)). member(X, t(X)).",
+        "p(t(2)). member(1, _).",
+    ),
+    "a library's name for a tree": (
+        "?- p(_T), flatten(_T, L).\nL = [1]",
+        "p(t(1)). flatten(t(X), [X]).",
+        "p(t(1)).",
+    ),
+    "floats in full": (
+        "?- p(X, Y).\nX = 0.30000000000000004,\nY = [0.0,\n  0.3333333333333333].",
+        "p(0.3, [0.0, Y]) :- Y is 1 / 3.",
+        "p(0.3, [0.0, 0.33333333]).",
+    ),
     "set-up with tools": (
         "?- forall(member(_X, [1]), assert(n(_X))).\n?- p(X).\nX = 1",
         "p(X) :- n(X).",
@@ -147,6 +173,14 @@ def test_the_handout_may_load_the_program_by_name(course):
     assert course.points(handout, {}, "--solution", "hw1.pl") == {"ann": 1, "bob": 1, "cy": 0}
 
 
+def test_what_the_solution_does_not_define_is_the_librarys(course):
+    handout = "?- p(_L), max_list(_L, X).\nX = 2\n?- p(_L), last(_L, X).\nX = mine"
+    right = "p([1, 2]). last(_, mine)."
+    submissions = {"a.pl": right + " max_list(_, 0).", "b.pl": "p([0]). max_list(_, 2)."}
+    solution = course.save("mine.pl", right)
+    assert course.points(handout, submissions, "--solution", solution) == {"a": 2, "b": 0}
+
+
 def test_a_solution_that_fails_stops_the_marking(course):
     course.save("class/a.pl", RIGHT)
     solution = course.save("mine.pl", "last_of(_, z).")
@@ -176,11 +210,12 @@ def test_a_plunit_file_is_a_handout(course):
         "own_tests.pl": whole + ":- begin_tests(last). test(a) :- fail. :- end_tests(last).",
         "left_out.pl": RIGHT,
         "disarms.pl": "last_of(_, _). assertion(_).",
+        "own_member.pl": whole + "member(_, _) :- fail.",
         "loops.pl": "last_of([b|T], X) :- last_of([b|T], X). check(X) :- throw(X).",
     }
-    results = course.mark(TESTS, submissions, "--timeout", "0.5", name="tests.plt")
+    results = course.mark(TESTS, submissions, "--timeout", "0.3", name="tests.plt")
     assert {name: each["right"] for name, each in results.items()} == {
-        **dict.fromkeys(("right", "script", "own_tests"), 4),
+        **dict.fromkeys(("right", "script", "own_tests", "own_member"), 4),
         "left_out": 3,
         "disarms": 0,
         "loops": 1,

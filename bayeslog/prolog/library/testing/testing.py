@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from typing import Final
 
 from bayeslog.prolog.database.declarations import builtin
-from bayeslog.prolog.library.arguments import Atom, Integer, to_atom, to_items
+from bayeslog.prolog.library.arguments import Atom, Integer, to_atom
 from bayeslog.prolog.library.options import Options
 from bayeslog.prolog.library.testing.trials import Trial, Verdict, goals_reached
-from bayeslog.prolog.library.testing.units import Test, Unit, Units
+from bayeslog.prolog.library.testing.units import Test, Unit, Units, one_or_many
 from bayeslog.prolog.machine.engine import Engine, Severity
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.machine.messages import show
 from bayeslog.prolog.terms.errors import existence_error
 from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import (
-    CONS,
     NIL,
     Compound,
     Term,
@@ -83,9 +82,9 @@ def run_tests(m: Machine, which: Term = None) -> bool:
 
 
 def _chosen(units: Units, which: Term) -> Iterator[tuple[Unit, list[Test]]]:
-    for item in _listed(which):
+    for item in one_or_many(which):
         name, wanted = (
-            (deref(item[1]), _listed(item[2])) if is_compound(item, ":", 2) else (item, None)
+            (deref(item[1]), one_or_many(item[2])) if is_compound(item, ":", 2) else (item, None)
         )
         if type(name) is not Var and to_atom(name) not in units.by_name:
             known = f"those loaded are {', '.join(units.by_name)}" if units.by_name else None
@@ -99,11 +98,6 @@ def _chosen(units: Units, which: Term) -> Iterator[tuple[Unit, list[Test]]]:
                     if wanted is None or any(can_unify(test.name, each) for each in wanted)
                 ],
             )
-
-
-def _listed(term: Term) -> list[Term]:
-    term = deref(term)
-    return to_items(term) if term == NIL or is_compound(term, CONS, 2) else [term]
 
 
 def _run(engine: Engine, unit: Unit, tests: list[Test]) -> Iterator[Verdict]:
@@ -165,7 +159,8 @@ def set_test_options(m: Machine, term: Term) -> None:
     ?- set_test_options([silent(true)]).
     Yes
     """
-    options, settings = Options(term, "test_option"), m.engine.part(Units).settings
+    options = Options(make_list(one_or_many(term)), "test_option")
+    settings = m.engine.part(Units).settings
     settings.update(
         {name: options.atom(name, "") for name in ("silent", "load") if name in options}
     )

@@ -12,7 +12,17 @@ from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.flags import default_flags
 from bayeslog.prolog.terms.errors import domain_error, error, instantiation_error
 from bayeslog.prolog.terms.traverse import copy
-from bayeslog.prolog.terms.types import CONS, NIL, Term, Var, fresh, is_callable, is_compound, parts
+from bayeslog.prolog.terms.types import (
+    CONS,
+    NIL,
+    Term,
+    Var,
+    deref,
+    fresh,
+    is_callable,
+    is_compound,
+    parts,
+)
 
 COMPARISONS: Final = ("==", "=", "=@=", "=:=", "\\==", "\\=", "\\=@=", "=\\=", "<", ">", "=<", ">=")
 
@@ -183,7 +193,11 @@ def _is_comparison(term: Term) -> bool:
 
 
 def _listed(term: Term) -> list[Term]:
-    items = to_items(term) if term == NIL or is_compound(term, CONS, 2) else [term]
-    if Var in map(type, items):
+    if Var in map(type, items := one_or_many(term)):
         raise instantiation_error()
     return items
+
+
+def one_or_many(term: Term) -> list[Term]:
+    term = deref(term)
+    return to_items(term) if term == NIL or is_compound(term, CONS, 2) else [term]

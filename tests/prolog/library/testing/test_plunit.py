@@ -28,6 +28,7 @@ CASES = [
     ("test(a) :- assertz(noted(own)).", True, "[]"),
     ("test(a) :- note(1), noted(1), retractall(noted(_)).", True, "[]"),
     ("test(a) :- note(1), noted(1), assertz(noted(2)).", True, "[1,2]"),
+    (":- use_module(library(test_cover)). test(a) :- show_coverage(note(r)).", True, "[r]"),
     ("h. :- begin_tests(v). test(b) :- h, note(b). :- end_tests(v).", True, "[b]"),
 ]
 

@@ -90,7 +90,7 @@ def as_csv(rows: Iterable[Iterable[str]]) -> bytes:
     """Rows as regular comma-separated text."""
     text = io.StringIO()
     csv.writer(text).writerows(rows)
-    return text.getvalue().encode()
+    return text.getvalue().encode(errors="replace")  # JSON may hold half of a surrogate pair.
 
 
 def _without_padding(text: bytes, dialect: Dialect) -> bytes:

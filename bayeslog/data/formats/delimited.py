@@ -1,6 +1,7 @@
 """Reading CSV and its relatives."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
@@ -59,9 +60,9 @@ def read_delimited(
         names = [each.name for each in declared]
         layout = Layout(separator, len(names), names, head[rows:], ["Orange header"], True)
     elif _is_transposed(head, width, source, options, hint):
-        upright = replace(options, separator=",", transpose=False)
-        grid = read_delimited(_transposed(data, separator, width, source), source, upright, hint)
-        grid.notes[:1] = separated, "transposed"
+        upright = _transposed(data, separator, width, source)
+        grid = read_cells(upright, source, replace(options, transpose=False), hint, separated)
+        grid.notes.insert(1, "transposed")
         return grid
     else:
         layout = find_layout(head, separator, width, place_of, options, hint)
@@ -78,6 +79,20 @@ def read_delimited(
     elif len(grid) > 9:  # Empty columns on the left are a margin.
         margin = next((p for p, column in enumerate(grid.columns) if is_known(column).any()), 0)
         del grid.columns[:margin]
+    return grid
+
+
+def read_cells(
+    rows: Iterable[Iterable[str]],
+    source: str,
+    options: ReadOptions,
+    hint: HeaderHint | None,
+    note: str,
+) -> Grid:
+    """Rows of cells, judged as the CSV that they would be saved as. `note` says what held them."""
+    text = as_csv(rows).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    grid = read_delimited(text, source, replace(options, separator=","), hint)
+    grid.notes[0] = note
     return grid
 
 
@@ -99,8 +114,8 @@ def _is_transposed(
     return choice.value is True
 
 
-def _transposed(data: bytes, separator: str, width: int, source: str) -> bytes:
-    """The text as CSV with rows and columns swapped, without any title above it."""
+def _transposed(data: bytes, separator: str, width: int, source: str) -> Iterable[Iterable[str]]:
+    """The cells with rows and columns swapped, without any title above them."""
     rows: list[list[str]] = []
     for record in records(data, separator, source):
         if record.fits(width) and (rows or record.filled > 1):
@@ -110,7 +125,7 @@ def _transposed(data: bytes, separator: str, width: int, source: str) -> bytes:
                 f"{source}:{line_at(data, record.start)}: this line has "
                 f"{counted(record.filled, 'value')}, but the others have {width}"
             )
-    return as_csv(zip(*rows, strict=True)).replace(b"\r\n", b"\n")
+    return zip(*rows, strict=True)
 
 
 def _read_rows(

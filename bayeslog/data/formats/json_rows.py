@@ -1,4 +1,4 @@
-"""Reading JSON: a list of objects, an object to a line, or a table as pandas writes one."""
+"""Reading JSON: a list of objects or lists, one of those to a line, or a table as pandas writes one."""
 
 import json
 import re
@@ -8,8 +8,9 @@ from typing import Any
 
 from bayeslog.data.columns import coded
 from bayeslog.data.dataset import Column, Nominal
-from bayeslog.data.formats.delimited import cleaned
+from bayeslog.data.formats.delimited import cleaned, read_cells
 from bayeslog.data.grid import Grid
+from bayeslog.data.infer.layout import HeaderHint
 from bayeslog.data.limits import check_shape
 from bayeslog.data.options import ReadOptions
 from bayeslog.files import InputError
@@ -25,16 +26,19 @@ def looks_like_json(data: bytes) -> bool:
     return bool(_START.match(data))
 
 
-def read_json(data: bytes, source: str, options: ReadOptions, is_new: bool) -> Grid:
+def read_json(data: bytes, source: str, options: ReadOptions, hint: HeaderHint | None) -> Grid:
     """The columns of UTF-8 text. A message gives a row's number in place of a line's."""
     try:
         values = list(_values(data.decode()))
         rows = _rows(values[0]) if len(values) == 1 else values
+        if rows and all(isinstance(row, list) for row in rows):
+            cells = ([_text(cell) or "" for cell in row] for row in rows)
+            return read_cells(cells, source, options, hint, "JSON")
         if not all(isinstance(row, dict) for row in rows):
             raise InputError(f'{source}: each row must be an object, such as {{"sky": "wet"}}')
         columns: list[Column] = []
         for column in _columns(source, rows):
-            columns.append(cleaned(column, options, is_new))
+            columns.append(cleaned(column, options, is_new=hint is not None))
             check_shape(source, len(rows), len(columns))
     except json.JSONDecodeError as error:
         raise InputError(f"{source}:{error.lineno}: this is not valid JSON: {error.msg}") from error

@@ -20,11 +20,11 @@ _OTHER_FORMAT = re.compile(
 
 def read_grid(file: Contents, source: str, options: ReadOptions, hint: HeaderHint | None) -> Grid:
     """The columns in a file. What its contents show outweighs its name."""
-    data, is_new = file.data, hint is not None
+    data = file.data
     if is_parquet(data):
         from bayeslog.data.formats.parquet import read_parquet
 
-        return read_parquet(data, source, options, is_new)
+        return read_parquet(data, source, options, is_new=hint is not None)
     if not file.is_text:
         from bayeslog.data.formats.spreadsheet import read_spreadsheet
 
@@ -32,7 +32,7 @@ def read_grid(file: Contents, source: str, options: ReadOptions, hint: HeaderHin
     if looks_like_arff(data) or format_of(source) == "arff":
         return read_arff(data, source, options)
     if looks_like_json(data) or format_of(source) == "json":
-        return read_json(data, source, options, is_new)
+        return read_json(data, source, options, hint)
     if other := _OTHER_FORMAT.match(data):
         raise InputError(f"{source}: this is {other.lastgroup}; save the table as CSV or .xlsx")
     return read_delimited(data, source, options, hint)

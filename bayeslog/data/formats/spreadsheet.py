@@ -3,7 +3,6 @@
 import io
 import zipfile
 import zlib
-from dataclasses import replace
 
 from python_calamine import (
     CalamineError,
@@ -15,8 +14,7 @@ from python_calamine import (
 
 from bayeslog.data.columns import number_text
 from bayeslog.data.doubt import Choice, settle
-from bayeslog.data.formats.bulk import as_csv
-from bayeslog.data.formats.delimited import read_delimited
+from bayeslog.data.formats.delimited import read_cells
 from bayeslog.data.formats.workbook_xml import Cell, Findings, examined
 from bayeslog.data.grid import Grid, find_columns
 from bayeslog.data.infer.layout import HeaderHint
@@ -52,10 +50,9 @@ def read_spreadsheet(
             f"{source}: cannot read the workbook ({error}); save it again as .xlsx or CSV"
         ) from error
     _refuse_unsaved_formulas(sheet, rows, found, source)
-    text = as_csv(map(_text, row) for row in rows).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    grid = read_delimited(text, source, replace(options, separator=","), hint)
-    grid.notes[0] = f"sheet {sheet.name}"
-    return grid
+    return read_cells(
+        (map(_text, row) for row in rows), source, options, hint, f"sheet {sheet.name}"
+    )
 
 
 def _refuse_unsaved_formulas(

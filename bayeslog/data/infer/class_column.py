@@ -138,12 +138,13 @@ class ClassChooser:
         first = as_nominal(self.columns[self.first])
         between = [self.columns[place] for place in self.used if self.first < place < self.last]
         is_words = numbers_in(first) is None
-        if names.KIND.match(first.name) and len(first.values) <= len(last.values):
+        is_narrow = len(between) < 3
+        if names.KIND.match(first.name) and len(first.values) + is_narrow <= len(last.values):
             return f"{first.name} is named like one"
         only_words = is_words and all(numbers_in(c) is not None for c in [last, *between])
         if only_words and len(last.values) > 2:
             return f"the first, {first.name}, is the only one that is not a number"
-        if len(between) < 3 or len(first.values) < 2:
+        if is_narrow or len(first.values) < 2:
             return None
         like_first, like_last = _count_alike(first, between), _count_alike(last, between)
         is_like_most = like_last >= SERIES and 2 * like_last > len(between)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayeslog.data.columns import cells, is_known, length
-from bayeslog.data.dataset import Column, Nominal
+from bayeslog.data.dataset import MISSING, Column, Nominal
 from bayeslog.data.numbers import is_number
 from bayeslog.data.records import CAPTION
 from bayeslog.data.words import counted, shown, trimmed
@@ -21,8 +21,9 @@ def rows_holding(columns: list[Column], words: list[str]) -> NDArray[np.bool_]:
     rows = np.ones(length(columns[0]), np.bool_)
     for column, word in zip(columns, words, strict=True):
         if isinstance(column, Nominal):
-            matches = [*(trimmed(value) == word for value in column.values), not word]
-            rows &= np.array(matches)[column.codes]
+            codes = [code for code, value in enumerate(column.values) if trimmed(value) == word]
+            codes += [] if word else [MISSING]
+            rows &= np.isin(column.codes, np.array(codes, column.codes.dtype), kind="sort")
         else:
             rows &= ~is_known(column)
         if not rows.any():

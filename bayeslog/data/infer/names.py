@@ -34,9 +34,10 @@ VERDICT = Names("outcome decision diagnosis")
 OUTCOME = Names("""species default(ed)? churn(ed)? attrition(flag)? exited (is)?fraud (is)?spam y
     purchased? approved accepted admit(ted)? response result survival died death quality left
     satisfaction deposit subscribed converted clicked (is)?cancell?ed (is)?promoted recurred hired
-    placed bankrupt loanstatus personalloan creditability machinefailure transported""")
+    placed bankrupt loanstatus personalloan creditability machinefailure transported
+    pass(ed)? buys? bought lived stolen cheat evade edible poisonous""")
 # At either end of a table these are outcomes too, but between the ends they are often attributes.
-CONDITION = Names("disease diabetes cancer stroke risk party lette?r digit edible poisonous")
+CONDITION = Names("disease diabetes cancer stroke risk party lette?r digit")
 KIND = Names("""type category kind group status grade rating stars level range stage severity
     variety cultivar segment cluster method health index num choice""")
 ATTRIBUTE = Names("""age year month day date time season region country city state job occupation

@@ -33,7 +33,7 @@ def test_json_rows_may_be_wrapped_and_nested_and_leave_keys_out(load):
     ("content", "message"),
     [
         ('[{"a": 1},\n{"a": }]', "data.json:2: this is not valid JSON"),
-        ("[[1, 2], [3, 4]]", "each row must be an object"),
+        ("[1, 2]", "each row must be an object"),
         ("[]", "no rows"),
         ("[" * 100_000, "nested too deeply"),
     ],
@@ -61,3 +61,9 @@ def test_parquet_of_other_types(load):
 
 def test_a_cut_parquet_file_is_refused(load):
     assert "cannot read the Parquet file" in load.error(FRAME.to_parquet()[:-99], "data.parquet")
+
+
+def test_json_rows_may_be_lists(load):
+    content = r'[["sky", "temp", "play"], ["sun\ud83d", 2.5, true], ["wet", null, false]]'
+    expected = {"sky": ["sun?", "wet"], "temp": [2.5, None], "play": ["true", "false"]}
+    assert load.columns(content, "data.json") == expected

@@ -52,6 +52,8 @@ def table(shape):
         ("sex:bit age:real price_range:six", "price_range"),
         ("mood:word fever:yn cough:yn ache:yn flu:yn", "flu"),
         ("retired:bit tenure:real custcat:even", "custcat"),
+        ("Class:pair hours:real Passed:yn", "Passed"),
+        ("type:pair height:real tame:yn", "tame"),
         ("x:six y:six colour:word", "colour"),
         ("rain:real heat:real region:word", "region"),
         ("a:word b:pair Remarks:many", "b"),

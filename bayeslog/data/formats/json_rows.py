@@ -1,4 +1,4 @@
-"""Reading JSON: a list of objects or lists, one of those to a line, or a table as pandas writes one."""
+"""Reading JSON: rows as objects or lists, in a list or one to a line, or as pandas writes them."""
 
 import json
 import re

@@ -50,29 +50,21 @@ class ClassChooser:
         self._refuse_overflow()
         first, last = self.first, self.last
         sure, plain = self._called(names.ONLY_A_CLASS), self._called(names.CLASS)
-        verdicts, outcomes = self._called(names.VERDICT), self._called(names.OUTCOME)
-        if last in (sure or plain + verdicts + outcomes):
+        verdicts = self._called(names.VERDICT)
+        claims = sure + plain + verdicts + self._called(names.OUTCOME)
+        if last in (sure or claims) or (not sure and self._last_suggests_class(claims)):
             return last
-        words = set(names.words_of(self.names[last]))
-        is_detail = any(words > set(names.words_of(self.names[p])) for p in outcomes)
-        if self._suggests_class(first):
-            outcomes.insert(0, first)
-        elif self._suggests_class(last) and not (sure or is_detail):  # As `Churn Reason` is.
-            return last
-        if self.grid.exact and self._is_able(last) and last in self.grid.declared:
+        if self.grid.exact and last in self.grid.declared and self._is_able(last):
             # Weka takes the last attribute, so another needs a plain name even to raise a doubt.
-            named = sure or plain
-            return self._ask_about(named, options) if named else last
-        if "x" in map(str.lower, self.names):  # Then y is a coordinate.
-            outcomes = [place for place in outcomes if self.names[place].lower() != "y"]
-        named = sure or plain or verdicts
-        # In the middle, a `class` may be a seat's or a pupil's, and a `diagnosis` a given fact.
-        last_has_claim = self._is_able(last) and (
-            not plain or names.KIND.occur_in(self.names[last])
-        )
-        if len(named) == 1 and (sure or named == [first] or not (outcomes or last_has_claim)):
-            return named[0]
-        if claims := [place for place in named + outcomes if place != last]:
+            return self._ask_about(sure + plain, options) if sure or plain else last
+        claims = list(dict.fromkeys(claims + [first] * self._suggests_class(first)))
+        if len(sure) == 1 or (not sure and (plain or verdicts) == [first]):
+            return claims[0]
+        # In the middle, a `class` may be a seat's or a pupil's.
+        is_kind = self._is_able(last) and names.KIND.occur_in(self.names[last])
+        if len(claims) == 1 and plain and not is_kind:
+            return claims[0]
+        if claims:
             return self._ask_about(claims, options)
         objection = self._objection(options)
         return last if objection is None else self._ask(objection, [], options)
@@ -100,7 +92,16 @@ class ClassChooser:
         return is_declared or place in self.nominal or could_be_classes(self.columns[place])
 
     def _called(self, family: names.Names) -> list[int]:
-        return [p for p in self.used if family.match(self.names[p]) and self._is_able(p)]
+        called = [p for p in self.used if family.match(self.names[p]) and self._is_able(p)]
+        has_x = "x" in map(str.lower, self.names)  # Then y is a coordinate, unless it is last.
+        return [p for p in called if p == self.last or not (has_x and self.names[p] in "yY")]
+
+    def _last_suggests_class(self, claims: list[int]) -> bool:
+        """Not if the first does too, nor if it adds to another name, as `Churn Reason` does."""
+        words = set(names.words_of(self.names[self.last]))
+        is_detail = any(words > set(names.words_of(self.names[p])) for p in claims)
+        has_rival = is_detail or self._suggests_class(self.first)
+        return self._suggests_class(self.last) and not has_rival
 
     def _suggests_class(self, place: int) -> bool:
         return names.suggests_class(self.names[place]) and self._is_able(place)

@@ -35,6 +35,7 @@ def classifier(folder: Path) -> Iterator[Row]:
 # The last uses this process's memory, which would count towards the peak of any that it starts.
 PARTS = {
     "lab": lab.leave_one_out,
+    "measurements": lab.measurements,
     "loading": lab.loading,
     "tables": tables.evaluate,
     "dependence": tables.dependence,

@@ -7,12 +7,27 @@ from pathlib import Path
 
 from measuring import BAYESLOG, Row, bayeslog, duration, side_by_side
 
+_FAMILY = """
+parent(tom, bob).
+parent(bob, ann).
+grandparent(X, Z) :- parent(X, Y), parent(Y, Z).
+"""
+
 
 def startup(folder: Path) -> Iterator[Row]:
     import_lark = [sys.executable, "-c", "import lark"]
-    goal, lark = (each.seconds for each in side_by_side(bayeslog("true"), import_lark, rounds=15))
+    program = folder / "family.pl"
+    program.write_text(_FAMILY)
+    commands = {
+        "`bayeslog -g true`": bayeslog("true"),
+        "the lab's bundled data and one query": bayeslog("bayes([emp=yes], _)", Path("loandata")),
+        "a small program and one query": bayeslog("grandparent(tom, _)", program),
+    }
+    lark, *others = (
+        run.seconds for run in side_by_side(import_lark, *commands.values(), rounds=15)
+    )
     prompt = min(_first_prompt(folder) for _ in range(7))
-    for work, seconds in (("`bayeslog -g true`", goal), ("the first prompt", prompt)):
+    for work, seconds in zip((*commands, "the first prompt"), (*others, prompt), strict=True):
         outcome = f"{seconds / lark:.1f}× its time"
         yield Row(work, duration(seconds), "`import lark`", duration(lark), outcome)
 

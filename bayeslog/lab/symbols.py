@@ -1,19 +1,22 @@
 """Terms as the hashable classes, attributes and values that models take."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
+from itertools import repeat
 from typing import Any, Self
 
 from bayeslog.data.schema import Pair, Pattern, TypedValue, exact_number
 from bayeslog.prolog.syntax.operators import Operators
 from bayeslog.prolog.syntax.writer import format_term
 from bayeslog.prolog.terms.order import Key, key, variant_key
+from bayeslog.prolog.terms.pair_lists import split_pairs
 from bayeslog.prolog.terms.traverse import copy, is_ground
 from bayeslog.prolog.terms.types import String, Term, Var, deref, is_compound, split_list
 from bayeslog.prolog.terms.unify import can_unify
 
 LARGEST_EXACT_WHOLE = 2**53
 _OPERATORS = Operators()
+_OWN_SYMBOLS = frozenset({str, int})
 
 
 class Symbol:
@@ -80,7 +83,7 @@ class OpenValue(Pattern):
 
 
 def pair_of(item: Term) -> Pair:
-    is_pair = is_compound(item, "=", 2) and is_ground(item[1])
+    is_pair = is_compound(item, "=", 2) and (type(item[1]) is str or is_ground(item[1]))
     name, value = (symbol_of(item[1]), deref(item[2])) if is_pair else (WHOLE_ITEM, item)
     if type(value) in (tuple, Var) and not is_ground(value):
         return name, OpenValue.of(item, is_pair)
@@ -109,7 +112,19 @@ def pairs_of(items: list[Term]) -> list[Pair]:
 
 
 def row_of(attributes: Term) -> list[Pair]:
+    """The pairs of a list."""
+    if pairs := split_pairs(attributes):
+        return paired(*pairs)
     return pairs_of(split_list(attributes)[0])
+
+
+def paired(attributes: Sequence[str], values: Sequence[Term]) -> list[Pair]:
+    """The pairs of a list that has been split."""
+    kinds = {*map(type, values)}
+    if tuple in kinds or Var in kinds:
+        return [*map(pair_of, zip(repeat("="), attributes, values))]
+    symbols = values if kinds <= _OWN_SYMBOLS else map(symbol_of, values)
+    return [*zip(attributes, symbols)]  # noqa: B905 (a keyword would slow the lab's loop)
 
 
 def is_open(pair: Pair) -> bool:

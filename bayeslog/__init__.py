@@ -11,7 +11,6 @@ if TYPE_CHECKING:
         NaiveBayesClassifier as NaiveBayesClassifier,
     )
     from bayeslog.frontends.notebook import load_ipython_extension as load_ipython_extension
-    from bayeslog.session.conversion import String, Term, Variable
     from bayeslog.session.errors import (
         DomainError,
         EvaluationError,
@@ -28,6 +27,7 @@ if TYPE_CHECKING:
     )
     from bayeslog.session.prolog import Prolog
     from bayeslog.session.query import Query
+    from bayeslog.session.values import String, Term, Variable
 
 # What needs an extra is left out, so that `import *` works without it.
 __all__ = [
@@ -52,7 +52,7 @@ __all__ = [
 
 _MODULES = {
     **{name: "session.errors" for name in __all__ if name.endswith("Error")},
-    **dict.fromkeys(("String", "Term", "Variable"), "session.conversion"),
+    **dict.fromkeys(("String", "Term", "Variable"), "session.values"),
     "Prolog": "session.prolog",
     "Query": "session.query",
     "NaiveBayesClassifier": "frontends.classifier.classifier",

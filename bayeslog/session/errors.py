@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bayeslog.session.conversion import Term
+from bayeslog.session.values import Term
 
 
 class PrologError(Exception):

@@ -8,7 +8,8 @@ from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.terms.types import Compound, make_list
-from bayeslog.session.conversion import Converter, is_missing, is_row
+from bayeslog.session.conversion import Converter
+from bayeslog.session.values import is_missing, is_row
 
 
 def load_rows(engine: Engine, rows: Any, target: Hashable, name: str, append: bool) -> int:

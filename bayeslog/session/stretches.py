@@ -21,9 +21,9 @@ from bayeslog.prolog.syntax.errors import PrologSyntaxError
 from bayeslog.prolog.terms.errors import PrologError
 from bayeslog.prolog.terms.types import Term
 from bayeslog.session.conversion import Converter
-from bayeslog.session.conversion import Term as Value
 from bayeslog.session.errors import HaltError, error_for
 from bayeslog.session.functions import Functions
+from bayeslog.session.values import Term as Value
 
 Result = TypeVar("Result")
 

@@ -1,3 +1,4 @@
+import base64
 import datetime
 import enum
 import pickle
@@ -114,3 +115,14 @@ def test_shared_parts_are_converted_once(p):
     left, right = echoed(p, p.query_once("twice(100, T)")["T"]).args
     is_shared = left is right
     assert is_shared
+
+
+def test_values_pickled_by_the_first_release_load():
+    stored = (
+        "gAJjYmF5ZXNsb2cuc2Vzc2lvbi52YWx1ZXMKVGVybQpxACmBcQFdcQIoWAEAAABmcQMoSwFdcQRjYmF5ZXNsb2cu"
+        "c2Vzc2lvbi52YWx1ZXMKU3RyaW5nCnEFWAEAAABzcQaFcQeBcQhhY2JheWVzbG9nLnNlc3Npb24udmFsdWVzClZh"
+        "cmlhYmxlCnEJKYFxCl1xC1gBAAAAWHEMYWJoCnRxDWViLg=="
+    )
+    term = pickle.loads(base64.b64decode(stored))
+    assert repr(term) == 'f(1, ["s"], X, X)'
+    assert term.args[2] is term.args[3]

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 from typing import Any
 
 from bayeslog.files import InputError
@@ -97,12 +97,17 @@ class _Rehearsal:
         self._answered = Counter[str | None]({None: 0})
         self._exercises: list[list[Indicator]] = []
         self._library_calls: set[Indicator] = set()
+        self._has_called_program = False
+        self._program_names = list(assignment.program_names)
 
     def tried(self, question: Question) -> Question:
         mark, goal = self.sitting.ask(question._replace(is_set_up=True))
         predicates, library = called(self._database, goal), self._database.library
+        self._note_missing_files()
         if not self.sitting.withheld and all(each.defined for each in predicates):
             self._exercises.append(exercises_in(self._database, goal))
+        elif not mark.is_right:
+            self._has_called_program = True
         self._library_calls |= {each.key for each in predicates if each.scope is library}
         if not mark.is_right:
             self._answered[None] += 1
@@ -113,6 +118,12 @@ class _Rehearsal:
         is_set_up = mark.is_right and not self.sitting.stand_ins(goal)
         return question._replace(needs_no_program=mark.is_right, is_set_up=is_set_up)
 
+    def _note_missing_files(self) -> None:
+        """They stand for the program, unless that is called first, and so may write them."""
+        if self._program_names or not self._has_called_program:
+            balls = [*(ball for _, ball in self.loader.errors), *self.sitting.runner.thrown]
+            self._program_names += _missing_programs(balls)
+
     def _load_the_rest(self, goal: Term) -> None:
         """A call to the program has kept the query from any file that it goes on to load."""
         runner = self.sitting.runner
@@ -122,25 +133,33 @@ class _Rehearsal:
 
     def findings(self) -> Assignment:
         assignment, fetcher = self._assignment, self._fetcher
-        balls = [*(ball for _, ball in self.loader.errors), *self.sitting.runner.thrown]
-        names = [*assignment.program_names, *fetcher.withheld, *_missing_programs(balls)]
+        names = list(dict.fromkeys([*self._program_names, *fetcher.withheld]))
         loaded = {path.resolve() for path in self.loader.loaded}
+        found = {_bare_name(path) for path in loaded} - {*map(_bare_name, names)}
         kept = [
             *(place for place, _ in assignment.files),
             *(place for place in fetcher.fetched if (self._folder / place).resolve() in loaded),
             # A file there would be loaded in place of the one that the handout found further on.
-            *(place for place in fetcher.absent if place.suffix == ".pl" and place not in names),
+            *(
+                place
+                for place in fetcher.absent
+                if place.suffix == ".pl" and _bare_name(place) in found
+            ),
         ]
         read_only = [Path(place) for place in kept if place not in fetcher.made]
         [(source, _)] = self._answered.most_common(1)
         return assignment._replace(
             files=[*assignment.files, *fetcher.fetched.items()],
             read_only=[*read_only, *fetcher.outside()],
-            program_names=list(dict.fromkeys(names)),
+            program_names=names,
             answering_file=Path(source).name if source else None,
             tools=frozenset(usual_tools(self._database, self._exercises)),
             library_calls=frozenset(self._library_calls),
         )
+
+
+def _bare_name(path: PurePath) -> str:
+    return path.name.partition(".")[0].casefold()
 
 
 def _has_rules(predicate: Predicate) -> bool:

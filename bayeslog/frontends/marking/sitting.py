@@ -20,6 +20,7 @@ from bayeslog.lab.boot import new_engine
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.library.testing.units import Units
 from bayeslog.prolog.loader.consult import Loader
+from bayeslog.prolog.machine.queries import succeeds
 from bayeslog.prolog.streams.streams import Streams
 from bayeslog.prolog.terms.types import Term
 from bayeslog.session.rendering import ERROR_PREFIX
@@ -93,6 +94,8 @@ class Sitting:
         engine.flags["answer_digits"] = self._digits
         engine.streams.reset_current()
         engine.folder = Path()
+        if engine.debugger:
+            self.runner.perform(partial(succeeds, engine, (":", "system", "nodebug")))
         is_marked = self._rules.given is not None
         for predicate in engine.database.own_predicates() if is_marked else ():
             if predicate.key in _NOT_FOR_PROGRAMS:

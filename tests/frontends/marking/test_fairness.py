@@ -93,6 +93,13 @@ EARNED = {
         "p(t(1)). flatten(t(X), [X]).",
         "p(t(1)).",
     ),
+    "a file that it writes": (
+        "?- \\+ exists_file('o.pl').\n?- save('o.pl').  % 0 points\n?- [o].  % 0 points\n"
+        "?- p(X), q(X).\nX = 1",
+        "p(1). save(F) :- tell(F), write('q(1).'), told.",
+        "p(1). save(_).",
+    ),
+    "a trace left on": ("?- p(X).\nX = 1", "p(1). :- trace.", "p(2). :- trace."),
     "floats in full": (
         "?- p(X, Y).\nX = 0.30000000000000004,\nY = [0.0,\n  0.3333333333333333].",
         "p(0.3, [0.0, Y]) :- Y is 1 / 3.",

@@ -88,7 +88,8 @@ class Evaluation:
         for block in blocks:
             rows, logs = block.rows, block.log_probabilities
             if every is not None:
-                every[:, rows] = logs
+                for whole, part in zip(every, logs, strict=True):  # Faster than every[:, rows].
+                    whole[rows] = part
             predicted[rows] = block.predicted
             tied[rows], all_zero[rows] = block.tied, block.all_zero
             codes = actual[rows].astype(np.intp)

@@ -24,9 +24,9 @@ class Chain:
 
     def __init__(self, clauses: list[Clause]) -> None:
         self.indexes: dict[Path, Index | None] | None = None
-        self._hold(clauses, room_in_front=0)
+        self._hold(clauses)
 
-    def _hold(self, clauses: list[Clause], room_in_front: int) -> None:
+    def _hold(self, clauses: list[Clause], room_in_front: int = 0) -> None:
         items: list[Any] = [None] * room_in_front + clauses if room_in_front else clauses
         self.size = len(clauses)
         self.jumps: dict[int, tuple[int, int]] | None = None
@@ -44,7 +44,7 @@ class Chain:
         return _visible(self.items, self.first, len(self.items), self.jumps, generation)
 
     def add(self, clause: Clause, at_front: bool) -> None:
-        if not at_front:
+        if not (at_front and self.size):
             self.items.append(clause)
         else:
             if not self.first:
@@ -64,7 +64,7 @@ class Chain:
         self.size -= 1
         self.erased += 1
         if self.erased > self.size:
-            self._hold(self.living() if self.size else [], room_in_front=0)
+            self._hold(self.living() if self.size else [])
             if self.indexes and None in self.indexes.values():
                 self.indexes = None  # What made an index too large may have gone.
         if self.indexes:

@@ -7,7 +7,6 @@ from typing import Any, Final, TypeAlias
 from bayeslog.prolog.terms.types import Compound, Term, Var
 
 NEVER: Final = sys.maxsize
-FLAT: Final = -1
 
 # A clause as it was written, and the names of its variables.
 Listing: TypeAlias = tuple[Term, Mapping[Var, str]]
@@ -27,10 +26,10 @@ class Clause:
         self.is_ground_fact = ground and body == "true"
         self.source = source
         self.erased_at = NEVER
-        # Counts towards compiling it. A ground fact is never compiled, and has FLAT here once it
-        # is known to hold no compound; a slot for that would make every fact larger.
+        # Counts towards compiling it.
         self.uses = 0
         # Compiled once the clause is busy: to run it, and to unify it as clause/2 does.
+        # A ground fact has only the second, which machine/facts.py describes.
         self.code: Callable[..., Any] | None = None
         self.matcher: Callable[..., Any] | None = None
 

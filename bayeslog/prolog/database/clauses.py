@@ -1,6 +1,5 @@
 """The clauses of one predicate, under the logical update view."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Final, Protocol
@@ -8,7 +7,7 @@ from typing import Final, Protocol
 from bayeslog.prolog.database.chain import Chain, Path
 from bayeslog.prolog.database.clause import NEVER, Clause
 from bayeslog.prolog.database.packing import as_kept
-from bayeslog.prolog.terms.types import Compound, Var, deref
+from bayeslog.prolog.terms.types import Compound, Var
 
 _FEW_ENOUGH_TO_SCAN = 8
 _DEEPEST_SEARCH = 64
@@ -113,18 +112,20 @@ class Clauses:
     def matching(self, goal: Compound) -> Iterator[Clause]:
         """The clauses whose heads may unify with the goal, found by the arguments that it binds."""
         chain = self._all
-        position, enough = 1, 1
-        while chain.size > enough:
-            if position == len(goal):
-                chain = _narrow_inside_arguments(chain, goal) if enough > 1 else chain
-                break
-            arg = goal[position]
-            while type(arg) is Var:
-                arg = arg.ref
-            if arg is not None:
-                chain = chain.narrow((position,), arg)
-                enough = _FEW_ENOUGH_TO_SCAN
-            position += 1
+        if chain.size > 1:
+            position, has_compound = -1, False
+            for arg in goal:
+                position += 1
+                while type(arg) is Var:
+                    arg = arg.ref
+                if position and arg is not None:
+                    chain = chain.narrow((position,), arg)
+                    if chain.size <= _FEW_ENOUGH_TO_SCAN:
+                        break
+                    has_compound |= type(arg) is tuple
+            else:
+                if has_compound:
+                    chain = _narrow_inside_arguments(chain, goal)
         return chain.view(self._generation) if chain.size else _NO_CLAUSES
 
     def _start_afresh(self, clauses: list[Clause]) -> None:
@@ -158,17 +159,18 @@ class Alarm:
 
 
 def _narrow_inside_arguments(chain: Chain, goal: Compound) -> Chain:
-    pending: deque[tuple[Path, Compound]] = deque([((), goal)])
-    for _ in range(_DEEPEST_SEARCH):
-        if not pending:
-            break
-        path, compound = pending.popleft()
+    """Level by level, through the first few of the goal's compounds."""
+    compounds: list[tuple[Path, Compound]] = [((), goal)]
+    for path, compound in compounds:
         for position in range(1, len(compound)):
-            arg = deref(compound[position])
-            if type(arg) is tuple:
-                pending.append(((*path, position), arg))
-            if path and type(arg) is not Var:
-                chain = chain.narrow((*path, position), arg)
-                if chain.size <= _FEW_ENOUGH_TO_SCAN:
-                    return chain
+            arg = compound[position]
+            while type(arg) is Var:
+                arg = arg.ref
+            if arg is None:
+                continue
+            place = (*path, position)
+            if path and (chain := chain.narrow(place, arg)).size <= _FEW_ENOUGH_TO_SCAN:
+                return chain
+            if type(arg) is tuple and len(compounds) < _DEEPEST_SEARCH:
+                compounds.append((place, arg))
     return chain

@@ -68,12 +68,19 @@ class Database:
 
     def strip(self, term: Term, module: Module | None = None) -> tuple[Module, Term]:
         """The innermost `Module:` of a term, or else `module` or `user`, and what follows it."""
-        term, depth = deref(term), 0
+        while type(term) is Var and term.ref is not None:
+            term = term.ref
+        depth = 0
         while type(term) is tuple and term[0] == ":" and len(term) == 3:
-            if type(deref(term[1])) not in (str, Var):
+            _, name, inner = term
+            if type(name) is str and name in self.modules:
+                module = self.modules[name]
+            elif type(deref(name)) in (str, Var):
+                module = self.module(name)
+            else:
                 break
-            module, term, depth = self.module(term[1]), deref(term[2]), depth + 1
-            if depth == LONG_WALK:
+            term = deref(inner) if type(inner) is Var else inner
+            if (depth := depth + 1) == LONG_WALK:
                 raise cyclic_term_error()
         return self.user if module is None else module, term
 
@@ -143,7 +150,10 @@ class Database:
         `names` are those of its variables in the source.
         """
         renamed: dict[Var, Term] = {}
-        module, term = self.strip(copy(term, renamed), module)
+        module, term = self.strip(term, module)
+        term = copy(term, renamed)
+        if type(term) is tuple and term[0] != ":-" and not names:
+            return module, Clause(term, "true", not renamed, source)
         head, body = split_clause(term)
         home = module
         if head is not term:
@@ -159,7 +169,9 @@ class Database:
     def assert_clause(self, term: Term, at_front: bool = False) -> tuple[Predicate, Clause]:
         packed = packed_copy(term)
         module, clause = (self.user, packed) if packed else self.new_clause(term)
-        predicate = self.changeable(clause.key, module)
+        predicate = module.owned.get(key := clause.key)
+        if predicate is None or not predicate.dynamic:
+            predicate = self.changeable(key, module)
         return predicate, predicate.clauses.add(clause, at_front)
 
     def abolish(self, predicate: Predicate) -> None:

@@ -101,7 +101,7 @@ class Module(Scope):
 
     def local(self, key: Indicator) -> Predicate | None:
         """Its own or imported predicate."""
-        return self.provider(key).owned.get(key)
+        return (self.provider(key) if key in self.imports else self).owned.get(key)
 
     def provider(self, key: Indicator) -> "Module":
         """The module that this name is imported from in the end, or else this one."""
@@ -135,6 +135,7 @@ class SystemModule(Module):
     def __init__(self, library: Library, link: Link) -> None:
         super().__init__("system", link, None)
         self.library = library
+        self._visible: set[Indicator] = set()
 
     def __missing__(self, key: Indicator) -> Predicate:
         predicate = Predicate(*key, self, self.library.builtin(key))
@@ -152,7 +153,11 @@ class SystemModule(Module):
         return self[key]
 
     def visible(self, key: Indicator) -> Predicate | None:
-        return self[key] if not self.missing_import(key) and self.library.exports(key) else None
+        if key not in self._visible:
+            if self.missing_import(key) or not self.library.exports(key):
+                return None
+            self._visible.add(key)
+        return self[key]
 
     def missing_import(self, key: Indicator) -> str | None:
         """The library that a program has yet to import before it can call this."""

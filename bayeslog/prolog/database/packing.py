@@ -35,7 +35,7 @@ class PackedFact(Clause):
         else:
             self._values = (*values,)
         self.body, self.is_ground_fact, self.source = "true", True, source
-        self.erased_at, self.uses = NEVER, 0
+        self.erased_at, self.uses, self.matcher = NEVER, 0, None
 
     @property
     def values(self) -> Sequence[Term]:

@@ -3,17 +3,17 @@
 from functools import partial
 from typing import Final
 
-from bayeslog.prolog.database.clause import FLAT, Clause
+from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.machine.facts import unify_with_fact, unify_with_row
 from bayeslog.prolog.machine.interpreter import solve
 from bayeslog.prolog.machine.machine import Machine, Step, StepFunction
 from bayeslog.prolog.machine.occurs_check import checked_body, checked_entry
 from bayeslog.prolog.machine.wrappers import entry_of
 from bayeslog.prolog.terms.errors import existence_error
-from bayeslog.prolog.terms.sharing import instance, share
 from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import Compound, Term, Var
-from bayeslog.prolog.terms.unify import Trail, undo, unify_compounds
+from bayeslog.prolog.terms.unify import unify_compounds
 
 # Compiling costs about as much as interpreting this many calls.
 USES_WORTH_COMPILING: Final = 200
@@ -70,42 +70,22 @@ def by_clause(predicate: Predicate) -> StepFunction:
 def _try_clauses(choice: Step, m: Machine) -> Step | None:
     _, mark, clause, later, predicate, goal, then = choice
     trail = m.trail
-    while clause is not None:
+    while True:
         following = next(later, None)
-        if not clause.is_ground_fact or unify_compounds(clause.head, goal, trail):
-            height = len(m.choices)
-            if following is not None:
-                m.choices.append((_try_clauses, mark, following, later, predicate, goal, then))
-            if clause.is_ground_fact:
-                if clause.uses != FLAT:
-                    _hand_out(clause, trail[mark:], predicate.holds_data)
-                return then  # type: ignore[no-any-return]
-            return (clause.code or _warm_up(m, predicate, clause, goal), *goal[1:], height, then)
-        if len(trail) > mark:
-            undo(trail, mark)
-        clause = following
-    return None
-
-
-def unify_with_fact(fact: Clause, goal: Compound, trail: Trail) -> bool:
-    """Unify a goal with a ground fact, as a call to it does."""
-    mark = len(trail)
-    if not unify_compounds(fact.head, goal, trail):
-        return False
-    if fact.uses != FLAT:
-        _hand_out(fact, trail[mark:], is_data=False)
-    return True
-
-
-def _hand_out(fact: Clause, bound: list[Var], is_data: bool) -> None:
-    """For variables just bound to parts of a fact, which setarg/3 must not be able to change."""
-    may_be_flat = not fact.uses
-    for var in bound:
-        if type(var.ref) is tuple:
-            var.ref = share(var.ref) if is_data else instance(var.ref)
-            may_be_flat = False
-    if may_be_flat:
-        fact.uses = 1 if tuple in map(type, fact.head) else FLAT
+        if not clause.is_ground_fact:
+            code = clause.code or _warm_up(m, predicate, clause, goal)
+            then = (code, *goal[1:], len(m.choices), choice[-1])
+            break
+        unify = unify_with_row if predicate.holds_data else clause.matcher or unify_with_fact
+        if unify(clause, goal, trail):
+            break
+        if (clause := following) is None:
+            return None
+        while len(trail) > mark:
+            trail.pop().ref = None
+    if following is not None:
+        m.choices.append((_try_clauses, mark, following, later, predicate, goal, choice[-1]))
+    return then  # type: ignore[no-any-return]
 
 
 def _warm_up(m: Machine, predicate: Predicate, clause: Clause, goal: Compound) -> StepFunction:

@@ -9,7 +9,7 @@ from bayeslog.prolog.database.declarations import Builtin
 from bayeslog.prolog.machine.machine import Machine, Step, StepFunction
 from bayeslog.prolog.terms.errors import PrologError, error
 from bayeslog.prolog.terms.types import Compound, Var
-from bayeslog.prolog.terms.unify import undo, unify
+from bayeslog.prolog.terms.unify import unify
 
 Item = TypeVar("Item")
 
@@ -36,13 +36,15 @@ def try_each(
 
 def _try_next(choice: Step, m: Machine) -> Step | None:
     _, mark, item, later, attempt, then = choice
+    trail = m.trail
     while item is not None:
         following = next(later, None)
         if attempt(item):
             if following is not None:
                 m.choices.append((_try_next, mark, following, later, attempt, then))
             return then  # type: ignore[no-any-return]
-        undo(m.trail, mark)
+        while len(trail) > mark:
+            trail.pop().ref = None
         item = following
     return None
 

@@ -68,6 +68,7 @@ def is_foreign(key: Indicator) -> bool:
     return key in _keys_in(_FOREIGN)
 
 
+@cache
 def is_built_in(key: Indicator) -> bool:
     return is_foreign(key) or key in _keys_in(_INTERPRETED)
 

@@ -8,9 +8,10 @@ from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.library.arguments import to_head, to_indicator
 from bayeslog.prolog.library.database.library_clauses import shown_clauses
+from bayeslog.prolog.machine.facts import unify_with_fact
 from bayeslog.prolog.machine.flags import MAX_ARITY
 from bayeslog.prolog.machine.machine import Machine, Step
-from bayeslog.prolog.machine.resolution import USES_WORTH_COMPILING, unify_with_fact
+from bayeslog.prolog.machine.resolution import USES_WORTH_COMPILING
 from bayeslog.prolog.machine.wrappers import try_each
 from bayeslog.prolog.terms.errors import permission_error, representation_error, type_error
 from bayeslog.prolog.terms.traverse import copy
@@ -53,11 +54,13 @@ def retract(m: Machine, pattern: Term, *, then: Step) -> Step | None:
     N = 3
     """
     database = m.engine.database
-    module, pattern = database.strip(pattern)
-    head, body = split_clause(pattern)
-    if head is not pattern:
-        module, _ = database.strip(pattern[1], module)
-    head = parts(head)
+    module, head = database.strip(pattern)
+    body = "true"
+    if type(head) is not tuple or head[0] == ":-":
+        rule, (head, body) = head, split_clause(head)
+        if head is not rule:
+            module, _ = database.strip(rule[1], module)
+        head = parts(head)
     key = (head[0], len(head) - 1)
     predicate = module.owned.get(key) or module.local(key)
     if predicate is None or not predicate.dynamic:
@@ -67,10 +70,14 @@ def retract(m: Machine, pattern: Term, *, then: Step) -> Step | None:
     clauses = predicate.clauses
 
     def remove(clause: Clause) -> bool:
-        if not matches(m, clause, head, body):
-            return False
-        clauses.erase(clause)
-        return True
+        if clause.is_ground_fact and body == "true":
+            # Nothing need be copied from a fact that is going.
+            is_match = unify_compounds(clause.head, head, m.trail)
+        else:
+            is_match = matches(m, head, body, clause)
+        if is_match:
+            clauses.erase(clause)
+        return is_match
 
     return try_each(m, clauses.matching(head), remove, then)
 
@@ -83,7 +90,7 @@ def retractall(m: Machine, pattern: Term) -> None:
     No
     """
     module, pattern = m.engine.database.strip(pattern)
-    head = to_head(pattern)
+    head = pattern if type(pattern) is tuple else to_head(pattern)
     clauses = m.engine.database.changeable((head[0], len(head) - 1), module).clauses
     for clause in clauses.matching(head):
         if can_unify(clause.head if clause.is_ground_fact else copy(clause.head), head):
@@ -115,13 +122,13 @@ def clause(m: Machine, pattern: Term, body: Term, *, then: Step) -> Step | None:
     _, head, clauses = readable(m, pattern)
     if type(body) is not Var and not is_callable(body):
         raise type_error("callable", body)
-    return try_each(m, clauses, lambda each: copy_matches(m, each, head, body), then)
+    return try_each(m, clauses, lambda each: matches(m, head, body, each), then)
 
 
 def readable(m: Machine, pattern: Term) -> tuple[Predicate, Compound, Iterator[Clause]]:
     """The predicate of a head, the head without its module, and the clauses that may match it."""
     module, pattern = m.engine.database.strip(pattern)
-    head = to_head(pattern)
+    head = pattern if type(pattern) is tuple else to_head(pattern)
     key = head[0], len(head) - 1
     predicate = module.owned.get(key) or module.find(key)
     if predicate.scope is not m.engine.database.library or not predicate.defined:
@@ -131,19 +138,14 @@ def readable(m: Machine, pattern: Term) -> tuple[Predicate, Compound, Iterator[C
     return predicate, head, iter(clauses)
 
 
-def copy_matches(m: Machine, clause: Clause, head: Compound, body: Term) -> bool:
-    """As `matches`, for a clause that stays, and that setarg/3 on the result must not change."""
+def matches(m: Machine, head: Compound, body: Term, clause: Clause) -> bool:
+    """Unify a head and a body with a copy of the clause."""
     if clause.is_ground_fact:
-        return unify_with_fact(clause, head, m.trail) and m.unify(body, "true")
-    return matches(m, clause, head, body)
-
-
-def matches(m: Machine, clause: Clause, head: Compound, body: Term) -> bool:
-    if clause.is_ground_fact:
-        return unify_compounds(clause.head, head, m.trail) and m.unify(body, "true")
-    clause.uses += 1
-    if clause.matcher is None and clause.uses % USES_WORTH_COMPILING == 0:
-        clause.matcher = m.engine.compiler.matcher(clause)
+        unify_head = clause.matcher or unify_with_fact
+        return unify_head(clause, head, m.trail) and m.unify(body, "true")
     if clause.matcher:
         return clause.matcher(m, head, body) is not None
+    clause.uses += 1
+    if clause.uses % USES_WORTH_COMPILING == 0:
+        clause.matcher = m.engine.compiler.matcher(clause)
     return unify_compounds(copy((":-", clause.head, clause.body)), (":-", head, body), m.trail)

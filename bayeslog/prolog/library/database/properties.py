@@ -1,7 +1,8 @@
 """Which predicates there are, and what they are like."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Final, NamedTuple
+from dataclasses import dataclass
+from typing import Final
 
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.clauses import Clauses
@@ -69,6 +70,12 @@ def predicate_property(m: Machine, head: Term, wanted: Term, *, then: Step) -> S
     N = 1
     """
     qualifier, head = _split(head)
+    if type(wanted) is str and type(qualifier) is str and type(head) is tuple:
+        # Meta-interpreters ask this of every goal.
+        module = m.engine.database.module(qualifier)
+        predicate = module.find((head[0], len(head) - 1))
+        test = _PROPERTIES.get(wanted) if predicate.defined else None
+        return then if test and test(_Subject(m.engine, module, predicate)) is True else None
     names: Iterable[str] = _PROPERTIES
     if type(wanted) is not Var:
         name = wanted[0] if type(wanted) is tuple else wanted
@@ -106,7 +113,7 @@ def _is_current(m: Machine, module: Module, predicate: Predicate) -> bool:
 def _split(term: Term, qualifier: Term = "user") -> tuple[Term, Term]:
     """The innermost module, which may be a variable, and what it qualifies."""
     term = deref(term)
-    while is_compound(term, ":", 2):
+    while type(term) is tuple and term[0] == ":" and len(term) == 3:
         qualifier, term = deref(term[1]), deref(term[2])
     return qualifier, term
 
@@ -139,7 +146,8 @@ def general_head(predicate: Predicate) -> Term:
     return (predicate.name, *arguments) if arguments else predicate.name
 
 
-class _Subject(NamedTuple):
+@dataclass(slots=True)
+class _Subject:
     """A predicate as one module sees it."""
 
     engine: Engine
@@ -152,7 +160,11 @@ class _Subject(NamedTuple):
 
     @property
     def clauses(self) -> list[Clause] | Clauses | None:
-        return shown_clauses(*self) if self.is_bundled else self.predicate.clauses
+        return (
+            shown_clauses(self.engine, self.module, self.predicate)
+            if self.is_bundled
+            else self.predicate.clauses
+        )
 
     @property
     def is_built_in(self) -> bool:

@@ -6,7 +6,7 @@ from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.library.arguments import to_head
-from bayeslog.prolog.library.database.database import copy_matches, readable
+from bayeslog.prolog.library.database.database import matches, readable
 from bayeslog.prolog.library.database.properties import general_head
 from bayeslog.prolog.library.database.records import Records, record_of
 from bayeslog.prolog.machine.engine import Engine
@@ -86,9 +86,7 @@ def clause(m: Machine, head: Term, body: Term, reference: Term, *, then: Step) -
     predicate, head, clauses = readable(m, head)
 
     def attempt(each: Clause) -> bool:
-        return copy_matches(m, each, head, body) and m.unify(
-            reference, references.to(predicate, each)
-        )
+        return matches(m, head, body, each) and m.unify(reference, references.to(predicate, each))
 
     return try_each(m, clauses, attempt, then)
 

@@ -15,7 +15,7 @@ from bayeslog.prolog.terms.types import CONS, Compound, String, Term, deref
 
 # Facts are packed once their predicate has this many clauses, or this many pairs.
 _MANY_CLAUSES: Final = 5000
-_MANY_PAIRS: Final = 100_000
+_MANY_PAIRS: Final = 50_000
 _ATOMIC: Final = frozenset({str, int, float, String})
 _MARSHALLED: Final = frozenset({str, int, float})
 # Later formats look for objects that occur twice.

@@ -11,6 +11,8 @@ from bayeslog.prolog.terms.types import Term
 
 BYTES_PER_CELL = 100
 
+# A query cannot grow far in this time, and the first weighing imports a library.
+_SECONDS_UNWEIGHED = 0.2
 _SECONDS_BETWEEN_WEIGHINGS = 0.05
 _WORTH_WEIGHING = 10_000_000
 
@@ -39,7 +41,7 @@ class Limits:
             return
         self._starting_size = None
         try:
-            self._next_weighing = monotonic() + _SECONDS_BETWEEN_WEIGHINGS
+            self._next_weighing = monotonic() + _SECONDS_UNWEIGHED
             with collector_paused():
                 yield
         finally:

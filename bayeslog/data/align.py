@@ -12,9 +12,12 @@ from bayeslog.data.grid import Grid, NameIndex
 from bayeslog.data.infer.ids import is_id
 from bayeslog.data.infer.kinds import keeps_case, to_nominal, to_numeric
 from bayeslog.data.infer.layout import HeaderHint
+from bayeslog.data.infer.prose import is_prose
 from bayeslog.data.infer.roles import Reading, distinct_names
 from bayeslog.data.numbers import is_number, parse_number, without_unit
 from bayeslog.data.options import ReadOptions
+from bayeslog.data.text import Text
+from bayeslog.data.weights import weights_in
 from bayeslog.data.words import (
     MISSING_WORDS,
     counted,
@@ -54,7 +57,9 @@ def header_hint(training: Reading) -> HeaderHint:
     """Tells a header from a row by whether it holds the training table's names or its values."""
     names = NameIndex(training.names)
     columns = training.table.columns
-    values = {folded(value) for c in columns if isinstance(c, Nominal) for value in c.values}
+    values = {
+        folded(value) for c in columns if _has_categories(c) for value in as_nominal(c).values
+    }
     has_numbers = any(isinstance(column, Numeric) for column in columns)
 
     def is_header(cells: list[str]) -> bool | None:
@@ -63,6 +68,10 @@ def header_hint(training: Reading) -> HeaderHint:
         return None if as_names == as_values else as_names > as_values
 
     return is_header
+
+
+def _has_categories(column: Column) -> bool:
+    return isinstance(column, Nominal) and not isinstance(column, Text)
 
 
 def align(grid: Grid, training: Reading, options: ReadOptions) -> Reading:
@@ -84,12 +93,15 @@ def align(grid: Grid, training: Reading, options: ReadOptions) -> Reading:
     if absent := [like.name for like in wanted if like.name not in found]:
         notes.append(f"no column for {listed(absent)}")
     label_names = {label.name for label in training.labels}
-    spare = sorted(set(range(len(grid.columns))) - {places[name] for name in found})
+    is_weighted = training.table.weights is not None and grid.weight is None
+    weight = places.get(training.weight) if is_weighted else grid.weight
+    spare = sorted(set(range(len(grid.columns))) - {weight, *(places[name] for name in found)})
     ids = [p for p in spare if grid.columns[p].name in label_names or is_id(grid, p)]
     if unused := [grid.columns[p].name or f"col{p + 1}" for p in spare if p not in ids]:
         notes.append(f"ignored {listed(unused)}")
     labels = (*grid.labels, *(without_points(grid.columns[place]) for place in ids))
-    table = Dataset(tuple(attributes), as_nominal(target))
+    weights = None if weight is None else weights_in(grid, grid.columns[weight], options)
+    table = Dataset(tuple(attributes), as_nominal(target), weights)
     return replace(training, table=table, labels=labels, notes=tuple(notes))
 
 
@@ -159,6 +171,8 @@ def _is_familiar(column: Column, like: Column) -> bool:
     """Whether a column holds any of the values of a training column."""
     if isinstance(like, Numeric):
         return isinstance(column, Numeric) or all(map(is_number, column.values[:20]))
+    if isinstance(like, Text):
+        return is_prose(column)
     return any(map(_Vocabulary(like).find, as_nominal(column).values[:1000]))
 
 
@@ -178,6 +192,8 @@ def _fitted(grid: Grid, column: Column | None, like: Column, options: ReadOption
     if column is None:
         return _absent(like, len(grid))
     column = replace(column, name=like.name)
+    if isinstance(like, Text):
+        return Text.of(as_nominal(column))
     if isinstance(column, Nominal) and "NA" in column.values and not grid.exact:
         # Readers keep NA in new rows, as only the training data shows whether it is a code.
         is_code = isinstance(like, Nominal) and "NA" in like.values
@@ -203,7 +219,7 @@ def _fitted(grid: Grid, column: Column | None, like: Column, options: ReadOption
 def _absent(like: Column, rows: int) -> Column:
     if isinstance(like, Numeric):
         return Numeric(like.name, np.full(rows, math.nan))
-    return Nominal(like.name, like.values, np.full(rows, MISSING, like.codes.dtype))
+    return replace(like, codes=np.full(rows, MISSING, like.codes.dtype))
 
 
 def one_row(table: Dataset, assignments: Mapping[str, str] | Sequence[str]) -> Dataset:
@@ -230,6 +246,8 @@ def one_row(table: Dataset, assignments: Mapping[str, str] | Sequence[str]) -> D
 
 
 def _one_cell(like: Column, text: str | None) -> Column:
+    if isinstance(like, Text):
+        return Text.of(coded(like.name, [None if text in (None, "", "?") else text]))
     if isinstance(like, Nominal) and text in like.values:
         return coded(like.name, [text], like.values)
     word = trimmed(text or "")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,8 +40,8 @@ class Nominal:
         """The distinct values, and each row's place among them or MISSING."""
         return self.values, self.codes
 
-    def take(self, rows: Selection) -> "Nominal":
-        return Nominal(self.name, self.values, self.codes[rows], self.is_listed)
+    def take(self, rows: Selection) -> Self:
+        return replace(self, codes=self.codes[rows])
 
     def cell(self, row: int) -> str | None:
         return None if (code := self.codes[row]) == MISSING else self.values[code]

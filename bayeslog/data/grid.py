@@ -33,6 +33,8 @@ class Grid:
     # The place of the class, if the format fixes it, and columns that only name the rows.
     target: int | None = None
     labels: tuple[Column, ...] = ()
+    # The place of the rows' weights, if the format marks them.
+    weight: int | None = None
     # What the file's rows call a column, by its name, where the two differ.
     keys: dict[str, str] = field(default_factory=dict)
     # The sort key of the classes.

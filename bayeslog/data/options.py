@@ -36,6 +36,8 @@ class ReadOptions:
     ignore: tuple[str, ...] = ()
     nominal: tuple[str, ...] = ()
     numeric: tuple[str, ...] = ()
+    text: tuple[str, ...] = ()
+    weight: str | None = None
     names: tuple[str, ...] = ()
     header: bool | None = None
     separator: str | None = None

@@ -30,6 +30,10 @@ class Schema(NamedTuple):
     target: Attribute
 
 
+class WordCounts(tuple[tuple[str, float], ...]):
+    """A text that is given as its words, each with its count."""
+
+
 class TypedValue(str):
     """A nominal value that its text alone does not identify, such as the term `pos(1,2)`.
 

@@ -32,7 +32,9 @@ class Advice:
         if len(self._given) >= _MOST_NOTES:
             return
         excused = row_of(self.left_out.head[3]) if self.left_out else []
-        for item, pair, as_given in zip(items, row, pairs_of(items), strict=True):
+        given = zip(items, pairs_of(items), strict=True)
+        kept = ((item, pair) for item, pair in given if pair[0] != model.estimator.weight)
+        for (item, as_given), pair in zip(kept, row, strict=True):
             if is_open(pair):
                 self._on_variables(item)
             elif as_given not in excused and not model.has_seen(pair):
@@ -71,6 +73,8 @@ class Advice:
             return f"no example has the attribute {self._show(attribute)}{hint}"
         if type(term_of(value)) in (int, float):
             hint = "; for measurements, the option [estimator(laplace)] fits a normal curve"
+        elif str(value).count(" ") > 1:
+            hint = f"; the option [text({self._show(attribute)})] learns a text by its words"
         else:
             hint = self._hint(value, model.conditionals[attribute].alternatives(_MOST_KNOWN))
         return f"no example has {show(self._engine, item)}{hint}"

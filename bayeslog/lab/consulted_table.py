@@ -77,6 +77,8 @@ def _read_options(given: Mapping[str, Term], ask: Questioner | None) -> ReadOpti
         ignore=words("ignore"),
         nominal=words("nominal"),
         numeric=words("numeric"),
+        text=words("text"),
+        weight=word("weight"),
         names=words("names"),
         header=flag("header"),
         separator=SEPARATOR_NAMES.get(separator or "", separator),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Final
 
@@ -19,7 +20,7 @@ from bayeslog.prolog.terms.types import Compound, Term, Var
 
 EXAMPLE: Final[Indicator] = ("example", 3)
 
-_DECLARATION = re.compile(rf"{MARK} *((?:attribute|class)\(.*)")
+_DECLARATION = re.compile(rf"{MARK} *((?:attribute|class|weight)\(.*)")
 
 
 class LabHooks(Hooks):
@@ -67,9 +68,12 @@ class LabHooks(Hooks):
         from bayeslog.lab.consulted_table import read_table
         from bayeslog.lab.facts.columns import example_terms
 
-        dataset = read_table(self._engine, shown_path(str(path)), options)
-        self._declared[str(path)] = Declarations.of(dataset.table.schema)
-        return example_terms(dataset.table, dataset.row_labels)
+        data = read_table(self._engine, shown_path(str(path)), options)
+        reading = data.reading.expanded()
+        table = replace(reading.table, attributes=reading.table.attributes + reading.weight_column)
+        weight = reading.weight if reading.weight_column else None
+        self._declared[str(path)] = Declarations.of(table.schema, weight)
+        return example_terms(table, data.row_labels if reading is data.reading else None)
 
     def before_consulting(self, source: str, text: str) -> None:
         self._declared[source] = _DECLARATION.findall(text)

@@ -12,10 +12,12 @@ from bayeslog.data.columns import cells
 from bayeslog.data.dataset import Dataset
 from bayeslog.data.formats.source import contents
 from bayeslog.data.formats.suffixes import format_of
+from bayeslog.data.formats.texts import read_files, read_folder, read_lines
 from bayeslog.data.grid import Grid
 from bayeslog.data.infer.layout import HeaderHint
 from bayeslog.data.infer.roles import Reading, assign_roles
 from bayeslog.data.options import ReadOptions
+from bayeslog.data.text import is_one_text
 from bayeslog.data.words import counted, listed
 from bayeslog.files import InputError, bundled
 
@@ -52,6 +54,7 @@ class DataFile:
     name: str
     reading: Reading
     test_reading: Reading | None = None
+    is_folder: bool = False
 
     @property
     def table(self) -> Dataset:
@@ -75,6 +78,9 @@ class DataFile:
     def test_labels(self) -> Sequence[str]:
         return RowLabels(self.test_reading) if self.test_reading else ()
 
+    def expanded(self) -> "DataFile":
+        return replace(self, reading=self.reading.expanded())
+
 
 def load_dataset(source: str, options: ReadOptions | None = None) -> DataFile:
     """The data in a file, or in the bundled file of that name. Raises InputError."""
@@ -86,7 +92,7 @@ def load_dataset(source: str, options: ReadOptions | None = None) -> DataFile:
     # The test/3 facts of a file spell their values as exactly as its examples do.
     exact = replace(options, case=options.case or "keep")
     test_reading = _as_written(tests, align(tests, reading, exact)) if tests else None
-    return DataFile(PurePath(source).name, reading, test_reading)
+    return DataFile(PurePath(source).name, reading, test_reading, locate(source).is_dir())
 
 
 def load_like(source: str, dataset: DataFile, options: ReadOptions | None = None) -> DataFile:
@@ -96,6 +102,8 @@ def load_like(source: str, dataset: DataFile, options: ReadOptions | None = None
     facts, the test/3 rows are taken if there are any.
     """
     options = options or ReadOptions()
+    if grid := _plain_texts(source, dataset, options):
+        return DataFile(PurePath(source).name, align(grid, dataset.reading, options))
     hint = header_hint(dataset.reading)
     # These were given for the first file, and this one may differ.
     guessing = replace(options, separator=None, sheet=None, transpose=None, ask=None)
@@ -110,8 +118,23 @@ def load_like(source: str, dataset: DataFile, options: ReadOptions | None = None
     return DataFile(PurePath(source).name, _as_written(grid, align(grid, dataset.reading, options)))
 
 
+def _plain_texts(source: str, dataset: DataFile, options: ReadOptions) -> Grid | None:
+    """Where one text is all that was learnt, new rows need not be a table."""
+    attributes, path = dataset.table.attributes, locate(source)
+    if not is_one_text(dataset.table):
+        return None
+    names = attributes[0].name, dataset.table.target.name
+    if path.is_dir():
+        return read_folder(source, options, names, is_new=True)
+    if path.suffix.lower() not in ("", ".txt", ".eml", ".md"):
+        return None
+    if dataset.is_folder:
+        return read_files(source, [path], options, names[0])
+    return read_lines(source, path, options, dataset.reading.names, names[0])
+
+
 def locate(source: str) -> Path:
-    """The file that `source` names."""
+    """The file or folder that `source` names."""
     path = Path(source)
     candidates = [path, Path(f"{source}.pl")]
     if path.name == source:
@@ -120,7 +143,7 @@ def locate(source: str) -> Path:
         if os.path.exists(candidate) and not os.path.isdir(candidate):  # noqa: PTH110, PTH112
             return candidate
     if os.path.isdir(source):  # noqa: PTH112 (Path's raise on a name that is too long)
-        raise InputError(f"{source}: this is a folder, not a data file")
+        return path
     names = listed(sorted(file.stem for file in BUNDLED.glob("*.pl")))
     raise InputError(f"{source}: there is no such file; the bundled data sets are {names}")
 
@@ -132,7 +155,8 @@ def _as_written(grid: Grid, reading: Reading) -> Reading:
 def _grids(
     source: str, options: ReadOptions, hint: HeaderHint | None
 ) -> tuple[Grid | None, Grid | None]:
-    path = locate(source)
+    if (path := locate(source)).is_dir():
+        return read_folder(source, options), None
     file, promised = contents(path, options.encoding), format_of(path)
     is_facts = promised == "facts" if promised else _FACT.search(file.data, 0, 1 << 16)
     if is_facts and file.is_text:

@@ -1,9 +1,10 @@
 """Turns the arguments of a Naive Bayes predicate into a model and a row to ask it about."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bayeslog.data.schema import Row
 from bayeslog.lab.examples import Examples, no_examples
+from bayeslog.lab.roles import as_modelled
 from bayeslog.lab.symbols import (
     is_open,
     number_of,
@@ -13,7 +14,7 @@ from bayeslog.lab.symbols import (
     term_of,
     written,
 )
-from bayeslog.models.estimators import LAB, OPTIONS, Estimator, estimator_from
+from bayeslog.models.estimators import ESTIMATORS, LAB, OPTIONS, Estimator, estimator_from
 from bayeslog.models.model import Label, Model
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.terms.errors import (
@@ -35,6 +36,7 @@ from bayeslog.prolog.terms.types import (
 
 _FORM = "the form is a list of Attribute=Value, such as [emp=yes, buy=comp]"
 _OPTIONS = "the options are " + ", ".join(f"{name}({o.metavar})" for name, o in OPTIONS.items())
+_OPTIONS += ", text(Attributes), weight(Attribute)"
 _LISTS = {"priors": "priors([yes=0.3, no=0.7])", "cost": "cost([yes=5]) or cost([yes:no=5])"}
 # With no options: the lab's rules, but a Gaussian for what its file marks as a measurement.
 DEFAULT = LAB._replace(numbers="floored")
@@ -67,20 +69,26 @@ def to_estimator(options: Term) -> Estimator:
     items, end = split_list(options)
     if end != NIL:
         raise expected("list", end if type(end) is Var else options, _OPTIONS)
-    settings = {}
+    settings, roles = {}, dict[str, Any]()
     for option in items:
         name = option[0] if type(option) is tuple and len(option) == 2 else None
         value = deref(option[1]) if name else option
         if type(value) is Var:
             raise instantiation_error(_OPTIONS)
-        if name in _LISTS and type(value) is tuple:
+        if name == "text":
+            listed, end = split_list(value)
+            roles[name] = tuple(map(symbol_of, listed if end == NIL else [value]))
+        elif name == "weight":
+            roles[name] = symbol_of(value)
+        elif name in _LISTS and type(value) is tuple:
             settings[name] = _to_shares(value, _LISTS[name])
         elif name in OPTIONS and type(value) in (str, int, float):
             settings[name] = value
         else:
             raise domain_error("bayes_option", option, _OPTIONS)
     try:
-        return estimator_from(settings, DEFAULT)
+        default = ESTIMATORS["laplace"] if "text" in roles else DEFAULT
+        return estimator_from(settings, default)._replace(**roles)
     except ValueError as error:
         raise domain_error("bayes_option", options, str(error)) from None
 
@@ -121,12 +129,13 @@ def model_of(engine: Engine, estimator: Estimator = LAB, row: Row | None = None)
 def ask(engine: Engine, pairs: Items, estimator: Estimator, advise: bool = True) -> Question:
     """With `advise`, likely mistakes in the items are noted."""
     examples = engine.part(Examples)
-    row = examples.tally.row(pairs_of(pairs.items), pairs.term)
+    row: Row = examples.tally.row(pairs_of(pairs.items), pairs.term)
     model = model_of(engine, estimator, row)
     if model.measurements:
         for pair in row:
             if pair[0] in model.measurements and number_of(pair[1]) is None and not is_open(pair):
                 raise type_error("number", term_of(pair[1]), f"{pair[0]} is a measurement")
+    row = as_modelled(row, model.estimator)
     if advise:
         examples.advice.on_row(model, pairs.items, row)
     return Question(model, row)

@@ -14,6 +14,7 @@ from bayeslog.data.formats.write import write_arff, write_csv
 from bayeslog.data.infer.roles import Reading, distinct_names
 from bayeslog.data.options import Progress, ReadOptions
 from bayeslog.data.schema import Pattern
+from bayeslog.data.text import Text
 from bayeslog.data.words import counted, listed
 from bayeslog.files import InputError, check_replaceable, replacing
 from bayeslog.lab.facts.writer import write_facts
@@ -84,7 +85,7 @@ def _as_text(file: DataFile, path: Path) -> DataFile:
     )
 
     def plain(column: Any) -> Any:
-        if not isinstance(column, Nominal):
+        if not isinstance(column, Nominal) or isinstance(column, Text):
             return column
         other = wanted.get(column.name)
         first: dict[str, str] = {}
@@ -95,10 +96,16 @@ def _as_text(file: DataFile, path: Path) -> DataFile:
                     f"{path}: {both} in {column.name} would become one value; "
                     "write a .pl file instead"
                 )
-        return respelled(column, list(map(_text, column.values)), list(first))
+        column = respelled(column, list(map(_text, column.values)), list(first))
+        return Nominal(column.name, column.values, column.codes)
 
     training, *tests = (
-        replace(r, table=Dataset(tuple(map(plain, r.table.attributes)), plain(r.table.target)))
+        replace(
+            r,
+            table=Dataset(
+                tuple(map(plain, r.table.attributes)), plain(r.table.target), r.table.weights
+            ),
+        )
         for r in readings
     )
     return DataFile(file.name, training, *tests)
@@ -131,10 +138,13 @@ def _write_table(
     file: TextIO, suffix: str, origin: str, reading: Reading, progress: Progress | None = None
 ) -> None:
     if suffix == ".csv":
-        write_csv(file, [*_labels(reading), *reading.table.columns], progress)
+        write_csv(
+            file, [*_labels(reading), *reading.table.columns, *reading.weight_column], progress
+        )
     else:
         with sealing(file, origin):
-            write_arff(file, Path(origin).stem, _labels(reading), reading.table.columns, progress)
+            columns, weights = reading.table.columns, reading.weight_column
+            write_arff(file, Path(origin).stem, _labels(reading), columns, weights, progress)
 
 
 def _flags_to_read_back(draft: str, reading: Reading, path: Path) -> str:
@@ -169,9 +179,10 @@ def _every_setting(reading: Reading) -> dict[str, tuple[Any, str]]:
     lists = {
         "ignore": tuple(map(str, range(1, first))),
         "numeric": tuple(p for p, column in places.items() if isinstance(column, Numeric)),
-        "nominal": tuple(p for p, column in places.items() if isinstance(column, Nominal)),
+        "nominal": tuple(p for p, column in places.items() if type(column) is Nominal),
+        "text": tuple(p for p, column in places.items() if isinstance(column, Text)),
     }
-    last = list(places)[-1]
+    last, weight = list(places)[-1], str(first + len(places))
     return {
         "separator": (",", "--separator comma"),
         "header": (True, "--header"),
@@ -179,17 +190,19 @@ def _every_setting(reading: Reading) -> dict[str, tuple[Any, str]]:
         "decimal": (".", "--decimal point"),
         "case": ("keep", "--case keep"),
         "class_column": (last, f"--class {last}"),
+        **({"weight": (weight, f"--weight {weight}")} if reading.weight_column else {}),
         **{name: (given, f"--{name} {','.join(given)}") for name, given in lists.items() if given},
     }
 
 
 def _same_rows(one: Dataset, other: Dataset) -> bool:
     pairs = zip(one.columns, other.columns, strict=True)
-    return len(one.columns) == len(other.columns) and all(_same_cells(a, b) for a, b in pairs)
+    is_alike = len(one.columns) == len(other.columns) and np.array_equal(one.weights, other.weights)  # type: ignore[arg-type]
+    return is_alike and all(_same_cells(a, b) for a, b in pairs)
 
 
 def _same_cells(one: Column, other: Column) -> bool:
-    if one.name != other.name:
+    if one.name != other.name or isinstance(one, Text) != isinstance(other, Text):
         return False
     if isinstance(one, Nominal) and isinstance(other, Nominal):
         return np.array_equal(respelled(one, one.values, other.values).codes, other.codes)

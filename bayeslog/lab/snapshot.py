@@ -1,14 +1,19 @@
 """example/3 and test/3 as data sets, for the predicates that work on all the rows at once."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import PurePath
 
+import numpy as np
+
 from bayeslog.data.infer.roles import Reading
+from bayeslog.data.weights import cases_of
 from bayeslog.files import InputError
 from bayeslog.lab.examples import Examples, no_examples
 from bayeslog.lab.facts.columns import FactColumns
 from bayeslog.lab.hooks import EXAMPLE
 from bayeslog.lab.load import DataFile
+from bayeslog.lab.roles import weight_of, with_declared_roles
 from bayeslog.lab.symbols import is_open, number_of, row_of, value_of, value_term
 from bayeslog.lab.tally import facts_of
 from bayeslog.models.estimators import ESTIMATORS, LAB, Estimator
@@ -36,6 +41,8 @@ class Snapshot:
         self._tally = engine.part(Examples).tally
         if settle:
             self._tally.settle()
+        self._tally.follow_source()
+        estimator = with_declared_roles(estimator, self._tally.declared)
         self._measured = self._tally.measurements(estimator)
         # Reports name the rule for numbers, so the lab's is kept if nothing calls for another.
         is_lab = estimator.is_lab and not self._measured
@@ -44,7 +51,12 @@ class Snapshot:
         if not len(self._rows):
             raise no_examples()
         self.keys = self._rows.keys
+        if absent := [key for key in estimator.text if key not in self.keys.values()]:
+            raise InputError(f"no example has the attribute {absent[0]}, which is to be text")
         reading, tests = self._reading(), None
+        # For each row of a frequency table's cases, its place among the facts.
+        self._cases = None if with_tests else cases_of(reading.table)
+        reading = reading.expanded()
         if with_tests:
             self._rows = self._collected(facts_of(engine, TEST[0]))
             if not len(self._rows):
@@ -57,14 +69,18 @@ class Snapshot:
     def outcomes(self, result: Evaluation) -> list[Compound]:
         """`N-Actual-Predicted` for each tested row, with `none` where no class won."""
         classes = dict(enumerate(map(value_term, result.classes))) | {NO_CLASS: "none"}
-        codes = result.positions.tolist(), result.actual.tolist(), result.predicted.tolist()
+        places = result.positions if self._cases is None else self._cases[result.positions]
+        codes = places.tolist(), result.actual.tolist(), result.predicted.tolist()
         return [
             ("-", ("-", copy(self._rows.ids[place]), classes[actual]), classes[predicted])
             for place, actual, predicted in zip(*codes, strict=True)
         ]
 
     def _collected(self, facts: Iterable[Compound]) -> FactColumns:
-        rows = FactColumns(self._tally.declared)
+        declared, weight = self._tally.declared, self.estimator.weight
+        attributes = {key: each for key, each in declared.attributes.items() if key != weight}
+        rows = FactColumns(replace(declared, attributes=attributes))
+        self._weights: list[float] = []
         for number, fact in enumerate(facts, 1):
             if type(fact[2]) is Var:
                 continue
@@ -73,11 +89,21 @@ class Snapshot:
                 if pair[0] in self._measured and number_of(pair[1]) is None and not is_open(pair):
                     cause = f"{pair[0]} is a measurement, but {pair[1]} is not a number"
                     raise InputError(f"test/3, row {number}: {cause}")
+            if weight is not None:
+                is_weighed = fact[0] == EXAMPLE[0] or weight in dict(row)
+                self._weights.append(weight_of(row, weight) if is_weighed else 1)
+                row = [pair for pair in row if pair[0] != weight]
             rows.add(fact, row)
         return rows
 
     def _reading(self) -> Reading:
-        table, ids = self._rows.dataset(self._measured, self.keys), self._rows.id_column()
+        table = self._rows.dataset(self._measured, self.keys, texts=self.estimator.text)
+        ids = self._rows.id_column()
+        if self._weights:
+            table = replace(table, weights=np.array(self._weights, float))
         names = tuple(column.name for column in table.columns)
         keys = {name: value_of(key) for name, key in self.keys.items()}
-        return Reading(table, () if ids is None else (ids,), (), names, True, keys)
+        reading = Reading(table, () if ids is None else (ids,), (), names, True, keys)
+        if (weight := self.estimator.weight) is None:
+            return reading
+        return replace(reading, weight=value_of(weight))

@@ -1,14 +1,16 @@
 """Models of example/3 that follow assert and retract, so that a question never scans the rows."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import chain, islice
 from typing import TypeAlias
 
 from bayeslog.data.schema import Attribute, Pair, Row, Schema
-from bayeslog.lab.facts.declarations import Declarations, NumberCensus
+from bayeslog.files import InputError
+from bayeslog.lab.facts.declarations import Census, Declarations
 from bayeslog.lab.hooks import EXAMPLE, LabHooks
+from bayeslog.lab.roles import as_modelled, weight_of, with_declared_roles
 from bayeslog.lab.symbols import is_open, number_of, row_of, standard_order, symbol_of
+from bayeslog.models.arithmetic import Weight
 from bayeslog.models.catalog import new_model
 from bayeslog.models.estimators import LAB, Estimator
 from bayeslog.models.model import Label, Model
@@ -19,6 +21,7 @@ from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import Compound, Term, Var, fresh
 
 Example: TypeAlias = tuple[Label, list[Pair]]
+Keys: TypeAlias = frozenset[Hashable]
 
 _ROWS_PER_BATCH = 2000
 _MOST_MODELS = 6
@@ -43,21 +46,21 @@ class Tally:
         self._forget_models()
 
     def _forget_models(self) -> None:
-        # By their estimator without its smoothing, and their measurements.
-        self._models: dict[tuple[Estimator, frozenset[Hashable]], Model] = {}
+        # By their estimator without its smoothing, their measurements, and their bags of words.
+        self._models: dict[tuple[Estimator, Keys, Keys], Model] = {}
         self._chosen: dict[Estimator, Model] = {}
         self._leaving_out: list[Model] = []
-        self._census: NumberCensus | None = None
+        self._census: Census | None = None
 
     def row(self, pairs: list[Pair], term: Term) -> list[Pair]:
         """The pairs of the list `term`, as the models spell them."""
-        self._follow_source()
+        self.follow_source()
         row = self.declared.canonical(pairs) if self.declared.attributes else pairs
         if self._retracted and term is self._retracted[3]:  # So that it is walked only once.
             self._latest = term, row
         return row
 
-    def _follow_source(self) -> None:
+    def follow_source(self) -> None:
         declared = self._hooks.declarations(self._predicate.source)
         if declared is not self.declared:
             self.declared, self._latest = declared, (None, [])
@@ -66,7 +69,9 @@ class Tally:
     def model(self, estimator: Estimator, row: Row | None = None) -> Model:
         """The model to ask about a `row`, or about the classes alone."""
         if row is None:
-            self._follow_source()
+            self.follow_source()
+        if self.declared.texts or self.declared.weight is not None:
+            estimator = with_declared_roles(estimator, self.declared)
         try:
             left_out = self._retracted and self._example(self._retracted)
             if left_out and row is not None and row != left_out[1]:
@@ -76,7 +81,7 @@ class Tally:
             model.estimator = estimator
             if left_out and model not in self._leaving_out:
                 self._leaving_out.append(model)
-                model.hold_out(*left_out)
+                model.hold_out(*_as_learnt(left_out, estimator))
         except BaseException:  # Ctrl-C may have left a row half counted.
             self._forget_models()
             raise
@@ -90,25 +95,29 @@ class Tally:
         model.add_all(self._examples(clause.head for clause in sample if clause.body == "true"))
         return model
 
-    def measurements(self, estimator: Estimator) -> frozenset[Hashable]:
+    def measurements(self, estimator: Estimator) -> Keys:
         """The lab's rule takes only a file's word for it; the others also judge the numbers."""
-        self._follow_source()
+        self.follow_source()
         if estimator.is_lab and not self.declared.numeric:
             return frozenset()
+        measured = self._counted().measurements(self.declared, guess=not estimator.is_lab)
+        return measured - {*estimator.text, estimator.weight}
+
+    def _counted(self) -> Census:
         census = self._census
         if census is None:
-            census = NumberCensus()
-            pairs = chain.from_iterable(row for _, row in self._every_example())
-            census.add_counted(Counter(pairs).items())
+            census = Census()
+            census.add_all(row for _, row in self._every_example())
             self._census = census if _has_only_facts(self._predicate.clauses) else None
-        return census.measurements(self.declared, guess=not estimator.is_lab)
+        return census
 
     def _choose(self, estimator: Estimator) -> Model:
         measured = frozenset() if estimator.numbers == "symbols" else self.measurements(estimator)
         counting = estimator._replace(name="", alpha=0, m=0, auto=False, priors=None)
-        key = counting._replace(positive=None, threshold=None, costs=None), measured
+        bags = frozenset(() if estimator.is_lab else self._counted().repeated)
+        key = counting._replace(positive=None, threshold=None, costs=None), measured, bags
         if (model := self._models.get(key)) is None:
-            model = self._new_model(estimator, measured)
+            model = self._new_model(estimator, measured, bags)
             # What a rule yields can change at any time, so its model is not kept.
             if not _has_only_facts(self._predicate.clauses):
                 self._forget_models()
@@ -119,11 +128,14 @@ class Tally:
         self._chosen[estimator] = model
         return model
 
-    def _new_model(self, estimator: Estimator, measured: frozenset[Hashable]) -> Model:
+    def _new_model(self, estimator: Estimator, measured: Keys, bags: Keys) -> Model:
         attributes = {
             key: each._replace(name=key, kind="nominal")
             for key, each in self.declared.attributes.items()
         }
+        for key in sorted(bags, key=standard_order):
+            attributes[key] = attributes.get(key, Attribute(key))._replace(kind="bag")
+        attributes |= {key: Attribute(key, "text") for key in estimator.text}
         attributes |= {
             key: Attribute(key, "numeric") for key in sorted(measured, key=standard_order)
         }
@@ -131,8 +143,15 @@ class Tally:
             names = (name for _, row in self._every_example() for name, _ in row)
             order = dict.fromkeys(chain(self.declared.attributes, names))
             attributes = {name: attributes.get(name, Attribute(name)) for name in order}
+        attributes.pop(estimator.weight, None)
+        for key in estimator.text:
+            if not any(key == name for _, row in self._every_example() for name, _ in row):
+                raise InputError(f"no example has the attribute {key}, which is to be text")
         schema = Schema(tuple(attributes.values()), self.declared.target)
         model, examples = new_model(schema, estimator, standard_order), self._every_example()
+        if estimator.text or estimator.weight is not None:
+            for example in examples:
+                model.add(*_as_learnt(example, estimator))
         while batch := list(islice(examples, _ROWS_PER_BATCH)):
             model.add_all(batch)
         return model
@@ -184,7 +203,8 @@ class Tally:
 
     def _put_back(self, example: Example) -> None:
         while self._leaving_out:
-            self._leaving_out.pop().hold_out(*example, sign=-1)
+            model = self._leaving_out.pop()
+            model.hold_out(*_as_learnt(example, model.estimator), sign=-1)
         self._retracted = None
 
     def _change(self, fact: Compound, count: int) -> None:
@@ -195,8 +215,13 @@ class Tally:
         for key, model in list(self._models.items()):
             if key[1] and any(_is_word(pair) for pair in row if pair[0] in key[1]):
                 del self._models[key]
+                continue
+            try:
+                _, learnt, weight = _as_learnt((label, row), model.estimator)
+            except InputError:  # The next question that needs the weights will say so.
+                del self._models[key]
             else:
-                model.add(label, row, count)
+                model.add(label, learnt, count * weight)
 
 
 def facts_of(engine: Engine, name: str) -> Iterator[Compound]:
@@ -206,6 +231,13 @@ def facts_of(engine: Engine, name: str) -> Iterator[Compound]:
         return (clause.head for clause in predicate.clauses)
     goal = (name, fresh(), fresh(), fresh())
     return iter([copy(goal) for _ in solutions(engine, goal)])
+
+
+def _as_learnt(example: Example, estimator: Estimator) -> tuple[Label, Row, Weight]:
+    label, row = example
+    if not estimator.text and estimator.weight is None:
+        return label, row, 1
+    return label, as_modelled(row, estimator), weight_of(row, estimator.weight)
 
 
 def _has_only_facts(clauses: Iterable[Clause]) -> bool:

@@ -1,6 +1,6 @@
 """A model's settings, and the options that choose them at the prompt, in commands and in Python."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any, Literal, NamedTuple
 
 from bayeslog.models.decisions import Costs, to_costs, to_share
@@ -42,6 +42,9 @@ class Estimator(NamedTuple):
     positive: str | None = None
     threshold: float | None = None
     costs: Costs | None = None
+    # For facts, the attributes that hold text and each row's weight. A `Dataset` knows its own.
+    text: tuple[Hashable, ...] = ()
+    weight: Hashable | None = None
 
     @property
     def is_lab(self) -> bool:

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 from bayeslog.data.schema import Pair, Row
 from bayeslog.models.decisions import Decision
 from bayeslog.models.estimators import Estimator
-from bayeslog.models.factors import Factor, Qualified, Ratio
+from bayeslog.models.factors import Factor, Power, Qualified, Ratio
 from bayeslog.models.model import Label, Model, Prediction, Terms
+
+_HIGHEST_POWER = 1000
 
 
 class Contribution(NamedTuple):
@@ -35,7 +37,7 @@ class Explanation(NamedTuple):
     # Of the classes that can be predicted, in order.
     priors: dict[Label, Ratio]
     terms: list[Contribution]
-    # Prior times factors, exactly; empty if a normal density is among them.
+    # Prior times factors, exactly; empty if a factor is no fraction, as a density is not.
     products: dict[Label, Fraction]
     log_products: dict[Label, float]
     # The classes from the leader down; among those at zero, fewer zero factors come first.
@@ -47,6 +49,8 @@ class Explanation(NamedTuple):
     unseen: list[Pair]
     # Pairs that took no part: unseen ones, unless the estimator scores those, and constant numbers.
     skipped: list[Pair]
+    # The attributes that are learnt by their words, each with its text if it has one.
+    texts: dict[Hashable, str]
     # If the products are the mean of several, those; and the `terms` are then the naive ones.
     averaged: Sequence["Explanation"] = ()
     # Why the prediction may not be the likeliest class.
@@ -67,6 +71,10 @@ def explain(model: Model, row: Row) -> Explanation:
 
 def _product(model: Model, row: Row, scored: Terms, prediction: Prediction) -> Explanation:
     priors = model.priors()
+    texts = {name: "" for name, each in model.conditionals.items() if each.takes_words}
+    for name, value in row:
+        if name in texts and isinstance(value, str):
+            texts[name] = f"{texts[name]} {value}".lstrip()
     notes = [(f.given, f.within) if isinstance(f, Qualified) else () for _, f in scored if f]
     used = [(pair, {c: factors[c] for c in priors}) for pair, factors in scored if factors]
     logs = {c: [priors[c].log, *(factors[c].log for _, factors in used)] for c in priors}
@@ -97,16 +105,25 @@ def _product(model: Model, row: Row, scored: Terms, prediction: Prediction) -> E
         standings=standings,
         prior_pull=prior_pull,
         zeroed={label: pairs for label, pairs in zeroed.items() if pairs},
-        unseen=[pair for pair in row if not model.has_seen(pair)],
+        unseen=[pair for pair in row if not model.has_seen(pair)]
+        + [pair for pair, factors in scored if not factors and pair[0] in texts],
+        texts=texts,
         skipped=[pair for pair, factors in scored if not factors],
         decision=None if model.estimator.picks_likeliest else model.decision(),
     )
 
 
-def _fraction(ratio: Ratio) -> Any:
-    """The exact value of a ratio, taking a float as it prints: 0.1 is 1/10."""
-    alpha, m = (Fraction(str(amount)) for amount in (ratio.alpha, ratio.m))
-    return ratio._replace(alpha=alpha, m=m).value
+def _fraction(factor: Factor) -> Any:
+    """The exact value of a factor that has one, taking a float as it prints: 0.1 is 1/10."""
+    if isinstance(factor, Power):
+        is_small = isinstance(factor.times, int) and factor.times <= _HIGHEST_POWER
+        return _fraction(factor.ratio) ** factor.times if is_small else None
+    if not isinstance(factor, Ratio):
+        return None
+    hits, among, alpha, m = (
+        part if isinstance(part, int) else Fraction(repr(float(part))) for part in factor[:4]
+    )
+    return Ratio(Fraction(hits), among, alpha, m and Fraction(m), factor.values).value
 
 
 def _products(
@@ -115,8 +132,7 @@ def _products(
     products = {}
     for label, prior in priors.items():
         own = [prior, *(by_class[label] for by_class in factors)]
-        parts = [_fraction(factor) for factor in own if isinstance(factor, Ratio)]
-        if len(parts) < len(own):
+        if None in (parts := list(map(_fraction, own))):
             return {}
         products[label] = Fraction(
             math.prod(part.numerator for part in parts),

@@ -44,6 +44,8 @@ class Normal(NamedTuple):
     mean: Any
     variance: Any
     step: float | None = None
+    # Whether the variance was raised above that of the numbers.
+    is_floored: bool = False
 
     def log_density(self, x: Any) -> Any:
         if self.step is None:
@@ -66,7 +68,32 @@ class Density(NamedTuple):
         return math.exp(self.log)
 
 
-Factor: TypeAlias = Ratio | Density
+class Power(NamedTuple):
+    """The factor of a word that occurs several `times`."""
+
+    ratio: Ratio
+    times: Weight
+
+    @property
+    def log(self) -> Any:
+        return self.times * self.ratio.log
+
+    @property
+    def value(self) -> float:
+        return math.exp(self.log)
+
+
+class Product(NamedTuple):
+    """Too many ratios to list."""
+
+    log: float
+
+    @property
+    def value(self) -> float:
+        return math.exp(self.log)
+
+
+Factor: TypeAlias = Ratio | Power | Product | Density
 
 
 class Qualified(dict[Any, Factor]):
@@ -89,4 +116,4 @@ def rounded(x: Any, step: float) -> Any:
 
 def quotient(count: Weight, total: Weight) -> Weight:
     """Prolog's division: an integer if it is exact."""
-    return count / total if count % total else count // total
+    return float(count / total) if count % total else count // total

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, Self
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
 
 from bayeslog.data.schema import Attribute, Pair, Pattern, Row, Schema
 from bayeslog.models.arithmetic import Weight, change
@@ -13,6 +15,9 @@ from bayeslog.models.factors import Ratio
 from bayeslog.models.model import Factors, Label, Prediction
 from bayeslog.models.naive import NaiveBayes
 
+if TYPE_CHECKING:
+    from bayeslog.data.dataset import Dataset
+
 # A product below this is scaled up, well before it could lose digits to underflow.
 _TINY = 1e-200
 _ZERO = (-math.inf, 0.0)
@@ -21,21 +26,32 @@ _ZERO = (-math.inf, 0.0)
 class LabModel(NaiveBayes):
     """Values match by unification, and the bare float product decides, even if it is always 0.
 
-    The lab has no measurements, so a row with one is scored in logarithms, as other models do.
+    The lab has no measurements or texts, so a row with one is scored in logarithms.
     """
 
     def __init__(self, schema: Schema, estimator: Estimator, order: Callable[[Any], Any]) -> None:
-        # The `counts` of each attribute that is not a measurement.
-        self._symbols: dict[Any, dict[Label, dict[Any, Weight]]] = {}
         # The weight of each class and pair that holds a variable.
         self._patterns: dict[tuple[Label, Pair], Weight] = {}
         super().__init__(schema, estimator, order)
 
-    def _include(self, attribute: Attribute) -> Distribution:
-        distribution = super()._include(attribute)
-        if isinstance(distribution, Frequencies):
-            self._symbols[attribute.name] = distribution.counts
-        return distribution
+    @cached_property
+    def _symbols(self) -> dict[Any, dict[Label, dict[Any, Weight]]]:
+        """The `counts` of each attribute that is counted. Many-row changes make it anew."""
+        return {
+            n: each.counts for n, each in self.conditionals.items() if isinstance(each, Frequencies)
+        }
+
+    def _new(self, attribute: Attribute) -> Distribution:
+        self._forget_symbols()
+        return super()._new(attribute)
+
+    def _forget_symbols(self) -> None:
+        with suppress(AttributeError):
+            del self._symbols
+
+    def add_many(self, dataset: "Dataset") -> None:
+        super().add_many(dataset)
+        self._forget_symbols()
 
     def add(self, label: Label, row: Row, weight: Weight = 1) -> None:
         # The lab's loop comes here twice for each row, so a known value is counted in place.
@@ -62,6 +78,7 @@ class LabModel(NaiveBayes):
 
     def merge(self, other: Self, sign: int = 1) -> None:
         super().merge(other, sign)
+        self._forget_symbols()
         for key, weight in other._patterns.items():
             change(self._patterns, key, sign * weight)
 
@@ -112,8 +129,8 @@ class LabModel(NaiveBayes):
                 products[label] = (exponent + shift, product) if product else _ZERO
         return products
 
-    def _has_measurement(self, row: Row) -> bool:
-        return any(name in self.measurements for name, _ in row)
+    def _is_beyond_lab(self, row: Row) -> bool:
+        return any(name in self.measurements or name in self._bags for name, _ in row)
 
     def has_every_pair(self, label: Label, row: Row) -> bool:
         """Whether each pair, just as it is, occurs in the class."""
@@ -124,15 +141,15 @@ class LabModel(NaiveBayes):
         return True
 
     def factors(self, pair: Pair) -> Factors | None:
-        if pair[0] in self.measurements:
+        if self._is_beyond_lab([pair]):
             return super().factors(pair)
         return {c: Ratio(self._hits(c, pair), self.sizes[c]) for c in self.classes}
 
     def terms(self, row: Row) -> list[tuple[Pair, Factors | None]]:
-        return [(pair, self.factors(pair)) for pair in row]
+        return [term for pair in self._grouped(row) for term in self._terms_of(pair)]
 
     def likelihoods(self, row: Row) -> dict[Label, Any]:
-        if self._has_measurement(row):
+        if self._is_beyond_lab(row):
             return super().likelihoods(row)
         likelihoods, total = {}, sum(self.sizes.values())
         for label, (exponent, mantissa) in reversed(self._products(row).items()):
@@ -147,7 +164,7 @@ class LabModel(NaiveBayes):
         return likelihoods
 
     def predict(self, row: Row) -> Label | None:
-        if self.measurements and self._has_measurement(row):
+        if (self.measurements or self._bags) and self._is_beyond_lab(row):
             label = super().classify(row).label
             return next(reversed(self.priors()), None) if label is None else label
         products = self._products(row)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeAlias, cast
 
 from bayeslog.data.schema import Pair, Row, Schema
 from bayeslog.models.arithmetic import Weight, change, exact, np
@@ -42,6 +42,9 @@ class Prediction(NamedTuple):
 
 class Conditional(ABC):
     """What a model can tell a reader about one attribute. The defaults suit a measurement."""
+
+    # Whether it splits a value into words, or takes all of a row's values as its words.
+    takes_words: ClassVar[bool] = False
 
     @abstractmethod
     def factors(self, value: Any) -> Factors | None:

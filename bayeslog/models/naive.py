@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from bayeslog.data.schema import Attribute, Pair, Pattern, Row, Schema
 from bayeslog.models.arithmetic import Weight, exact, np
-from bayeslog.models.distributions.base import Batch, Block, Distribution
+from bayeslog.models.distributions.base import Batch, Block, Distribution, Repeats
 from bayeslog.models.distributions.categorical import Categorical, Frequencies
 from bayeslog.models.estimators import Estimator
 from bayeslog.models.model import ABSENT, Factors, Label, Model
@@ -20,12 +20,22 @@ if TYPE_CHECKING:
 
 def distribution_for(attribute: Attribute, estimator: Estimator) -> type[Distribution]:
     """The kind of column that models an attribute."""
-    if attribute.kind == "nominal" or estimator.numbers == "symbols":
+    if attribute.kind == "text" or (attribute.kind == "bag" and not estimator.is_lab):
+        from bayeslog.models.distributions.words import Bernoulli, Multinomial
+
+        return Bernoulli if estimator.words == "bernoulli" else Multinomial
+    if attribute.kind != "numeric":
         return Frequencies if estimator.values == "any" else Categorical
-    from bayeslog.models.distributions.gaussian import Gaussian, WidenedGaussian
+    from bayeslog.models.distributions.gaussian import FlooredGaussian, WidenedGaussian
+    from bayeslog.models.distributions.number_counts import NumberFrequencies
     from bayeslog.models.distributions.rounded import RoundedGaussian
 
-    kinds = {"floored": Gaussian, "widened": WidenedGaussian, "rounded": RoundedGaussian}
+    kinds: dict[str, type[Distribution]] = {
+        "floored": FlooredGaussian,
+        "widened": WidenedGaussian,
+        "rounded": RoundedGaussian,
+        "symbols": NumberFrequencies,
+    }
     return kinds[estimator.numbers]
 
 
@@ -37,6 +47,8 @@ class NaiveBayes(Model):
     def __init__(self, schema: Schema, estimator: Estimator, order: Callable[[Any], Any]) -> None:
         super().__init__(schema, estimator, order)
         self.conditionals = {}
+        # The attributes whose distribution `takes_words`.
+        self._bags: set[Any] = set()
         for attribute in schema.attributes:
             self._include(attribute)
 
@@ -54,6 +66,8 @@ class NaiveBayes(Model):
             self.conditionals[attribute.name] = new = self._new(attribute)
             if new.takes_numbers:
                 self.measurements.add(attribute.name)
+            if new.takes_words:
+                self._bags.add(attribute.name)
             for label, size in self.sizes.items():
                 new.add_missing(label, size)
         return self.conditionals[attribute.name]
@@ -68,10 +82,22 @@ class NaiveBayes(Model):
         given = {name for name, value in row if not isinstance(value, Pattern)}
         return [name for name in self.conditionals if name not in given]
 
+    def _grouped(self, row: Row) -> Row:
+        """The row with one pair for each bag of words."""
+        if not self._bags:
+            return row
+        pairs: dict[Any, Any] = {}
+        for place, (name, value) in enumerate(row):
+            if name not in self._bags:
+                pairs[place, name] = name, value
+            elif not isinstance(value, Pattern):
+                pairs.setdefault(name, (name, []))[1].append(value)
+        return [(n, Repeats(v)) if n in self._bags else (n, v) for n, v in pairs.values()]
+
     # Learning
 
     def add(self, label: Label, row: Row, weight: Weight = 1) -> None:
-        for pair in row:
+        for pair in self._grouped(row):
             self._add_pair(label, pair, weight)
         for name in self._lacking(row):
             self.conditionals[name].add_missing(label, weight)
@@ -84,7 +110,7 @@ class NaiveBayes(Model):
     def add_all(self, rows: Iterable[tuple[Label, Row]]) -> None:
         by_class = defaultdict(list)
         for label, row in rows:
-            by_class[label].append(row)
+            by_class[label].append(self._grouped(row))
         for label, members in by_class.items():
             for pair, count in Counter(chain.from_iterable(members)).items():
                 self._add_pair(label, pair, count)
@@ -94,7 +120,7 @@ class NaiveBayes(Model):
             self._resize(label, len(members))
 
     def add_many(self, dataset: Dataset) -> None:
-        if dataset.irregular:
+        if not self._fits_columns(dataset):
             super().add_many(dataset)
             return
         batch = Batch(dataset, self.class_codes(dataset.target))
@@ -135,7 +161,7 @@ class NaiveBayes(Model):
 
     def _completed(self, row: Row) -> list[Pair]:
         known = [pair for pair in row if not isinstance(pair[1], Pattern)]
-        return [*known, *((name, ABSENT) for name in self._lacking(row))]
+        return [*self._grouped(known), *((name, ABSENT) for name in self._lacking(row))]
 
     def factors(self, pair: Pair) -> Factors | None:
         name, value = pair
@@ -144,11 +170,21 @@ class NaiveBayes(Model):
         return self.conditionals[name].factors(value)
 
     def terms(self, row: Row) -> list[tuple[Pair, Factors | None]]:
-        terms = ((pair, self.factors(pair)) for pair in self._completed(row))
+        terms = chain.from_iterable(map(self._terms_of, self._completed(row)))
         return [(pair, factors) for pair, factors in terms if factors or pair[1] is not ABSENT]
 
+    def _terms_of(self, pair: Pair) -> list[tuple[Pair, Factors | None]]:
+        if pair[0] in self._bags:
+            return self.conditionals[pair[0]].terms(pair[1])
+        return [(pair, self.factors(pair))]
+
+    def _fits_columns(self, dataset: Dataset) -> bool:
+        """Whether the rows can be taken a column at a time."""
+        texts = {name for name, kind, _, _ in dataset.schema.attributes if kind == "text"}
+        return not dataset.irregular and self._bags <= texts
+
     def scorer(self, dataset: Dataset, left_out: bool) -> Callable[[Selection], Floats]:
-        if dataset.irregular:
+        if not self._fits_columns(dataset):
             return super().scorer(dataset, left_out)
         batch = Batch(dataset, self.class_codes(dataset.target), left_out)
         scorers = [

@@ -197,7 +197,7 @@ def _bars(axes: Any, findings: Findings, attribute: str, classes: Sequence[int])
 def _normals(axes: Any, normals: Sequence[Normal]) -> None:
     """Each curve is drawn at its own points, so that a narrow one keeps its peak."""
     peaks = []
-    for (mean, variance, _), colour in zip(normals, _COLOURS, strict=False):
+    for (mean, variance, *_), colour in zip(normals, _COLOURS, strict=False):
         x = mean + math.sqrt(variance) * np.linspace(-3.5, 3.5, 71)
         heights = np.exp(Normal(mean, variance).log_density(x))
         axes.plot(x, heights, color=colour)

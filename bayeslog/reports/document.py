@@ -58,4 +58,10 @@ class Fold(NamedTuple):
         return sum(len(b.lines if isinstance(b, Lines) else b.rows) for b in self.blocks)
 
 
-Block: TypeAlias = Heading | Paragraph | Lines | Grid | Chart | Fold
+class Marked(NamedTuple):
+    """A text in parts, each with a share from -1 to 1 and its meaning. Only a page shows it."""
+
+    parts: Sequence[tuple[str, float, str]]
+
+
+Block: TypeAlias = Heading | Paragraph | Lines | Grid | Chart | Fold | Marked

@@ -27,6 +27,7 @@ from bayeslog.reports.wording import (
     rule,
     some,
     title,
+    word_rule,
 )
 
 MOST_LISTED = 20
@@ -111,6 +112,8 @@ def estimator_blocks(model: Model, table: Dataset) -> list[Block]:
         blocks.append(Paragraph(f"Model {estimator.model}: {_MODELS[estimator.model]}."))
     if any(isinstance(column, Numeric) for column in table.attributes):
         blocks.append(Paragraph(number_rule(estimator)))
+    if any(each.takes_words for each in model.conditionals.values()):
+        blocks.append(Paragraph(word_rule(estimator)))
     return [*blocks, *decision_blocks(model)]
 
 

@@ -16,8 +16,10 @@ from bayeslog.reports.decision import decision_lines
 from bayeslog.reports.document import Bar, Block, Cell, Fold, Grid, Lines, Paragraph
 from bayeslog.reports.text import as_text
 from bayeslog.reports.wording import (
+    FLOORED,
     Naming,
-    counts,
+    brief,
+    curve,
     decimal,
     from_log,
     number_rule,
@@ -50,12 +52,13 @@ def explanation_blocks(
     blocks: list[Block] = [_factor_grid(explanation, classes, terms, name)]
     if len(terms) < len(explanation.terms):
         total = len(explanation.terms)
-        blocks.append(Paragraph(f"These are the {len(terms)} strongest of {total} attributes."))
+        what = "factors" if explanation.texts else "attributes"
+        blocks.append(Paragraph(f"These are the {len(terms)} strongest of {total} {what}."))
     if len(classes) < len(explanation.priors):
         total = len(explanation.priors)
         blocks.append(Paragraph(f"These are the {len(classes)} likeliest of {total} classes."))
-    if with_rule and not explanation.products:
-        blocks.append(Paragraph(number_rule(explanation.estimator)))
+    if curves := _curves(classes, terms, name):
+        blocks += [Paragraph(number_rule(explanation.estimator))] * with_rule + curves
     blocks += _pull_grid(explanation, terms, name)
     blocks += _averaged(explanation, classes, name)
     blocks.append(Lines([f"{name(c)}: {product_line(explanation, c)}" for c in classes]))
@@ -82,11 +85,26 @@ def product_line(explanation: Explanation, label: Label) -> str:
         steps.append(f"prior * {len(explanation.terms)} factors")
     else:
         factors = [explanation.priors[label], *(term.factors[label] for term in explanation.terms)]
-        steps.append(" * ".join(map(_factor, factors)))
+        steps.append(" * ".join(map(brief, factors)))
     if _is_short(product := explanation.products.get(label)):
         steps.append(str(product))
     steps.append(from_log(explanation.log_products[label]))
     return " = ".join(dict.fromkeys(steps))
+
+
+def _curves(classes: list[Label], terms: list[Contribution], name: Naming) -> list[Block]:
+    """The mean and deviation behind each density."""
+    found = [
+        (f"{name(term.attribute)} | {name(label)}", factor.normal)
+        for term in terms
+        for label in classes
+        if isinstance(factor := term.factors[label], Density)
+    ]
+    blocks: list[Block] = []
+    if found:
+        rows = [[given, curve(normal)] for given, normal in found]
+        blocks.append(Fold(f"{len(rows)} normal curves", [Grid([], rows)]))
+    return blocks + [Paragraph(FLOORED)] * any(normal.is_floored for _, normal in found)
 
 
 def _averaged(explanation: Explanation, classes: list[Label], name: Naming) -> list[Block]:
@@ -105,10 +123,15 @@ def _averaged(explanation: Explanation, classes: list[Label], name: Naming) -> l
 
 def _skips(explanation: Explanation, name: Naming) -> Iterator[str]:
     skipped = set(explanation.skipped)
-    for pair in explanation.unseen[:_MOST_TERMS]:
+    if words := [
+        name(word) for attribute, word in explanation.unseen if attribute in explanation.texts
+    ]:
+        yield f"Skipped, as no training text has them: {some(words, len(words), 6)}."
+    values = [pair for pair in explanation.unseen if pair[0] not in explanation.texts]
+    for pair in values[:_MOST_TERMS]:
         outcome = ", so it is skipped" if pair in skipped else ""
         yield f"{_pair(pair, name)} was never seen in the training rows{outcome}."
-    if (more := len(explanation.unseen) - _MOST_TERMS) > 0:
+    if (more := len(values) - _MOST_TERMS) > 0:
         yield f"{more} more values were never seen."
     unseen = set(explanation.unseen)
     if idle := [name(pair[0]) for pair in explanation.skipped if pair not in unseen]:
@@ -164,13 +187,11 @@ def _factor_grid(
     explanation: Explanation, classes: list[Label], terms: list[Contribution], name: Naming
 ) -> Grid:
     def cell(factor: Factor) -> str:
-        if isinstance(factor, Ratio) and len(classes) <= 3:
-            return worked(factor)
-        return _factor(factor)
+        return worked(factor) if len(classes) <= 3 else brief(factor)
 
     rows = [["prior", *(cell(explanation.priors[label]) for label in classes)]]
     for term in terms:
-        pair = _pair((term.attribute, term.value), name)
+        pair = _term(explanation, term, name)
         pair += f" in {term.within}" if term.within else ""
         pair += f" | {_pair(term.given, name)}" if term.given else ""
         rows.append([pair, *(cell(term.factors[label]) for label in classes)])
@@ -185,7 +206,7 @@ def _pull_grid(explanation: Explanation, terms: list[Contribution], name: Naming
     left, right = (label for label in explanation.priors if label in explanation.standings[:2])
     side = 1 if right == explanation.standings[0] else -1
     pulls = [("prior", explanation.prior_pull)]
-    pulls += ((_pair((term.attribute, term.value), name), term.pull) for term in terms)
+    pulls += ((_term(explanation, term, name), term.pull) for term in terms)
     # A finite pull stays visibly shorter than one that rules a class out.
     longest = max([2.0, *(abs(pull) for _, pull in pulls if math.isfinite(pull))]) * 8 / 7
     rows: list[list[Cell]] = []
@@ -198,10 +219,12 @@ def _pull_grid(explanation: Explanation, terms: list[Contribution], name: Naming
         else:
             meaning = f"x{from_log(abs(pull) * math.log(2), 3)} for {favoured}"
         rows.append([label, Bar(min(max(side * pull / longest, -1), 1), signed=True), meaning])
-    return [
-        Paragraph(f"Pull towards {name(left)} (left) or {name(right)} (right):"),
-        Grid([], rows),
-    ]
+    blocks: list[Block] = [Paragraph(f"Pull towards {name(left)} (left) or {name(right)} (right):")]
+    if any(explanation.texts.values()):
+        from bayeslog.reports.words import marked_texts
+
+        blocks += marked_texts(explanation, left, right, name)
+    return [*blocks, Grid([], rows)]
 
 
 def _normalised(explanation: Explanation, classes: list[Label], name: Naming) -> Iterator[str]:
@@ -228,7 +251,7 @@ def _thin_support(explanation: Explanation, name: Naming) -> Iterator[str]:
         for term in explanation.terms
         if isinstance(factor := term.factors[label], Ratio) and factor.hits == 1
     ]
-    if explanation.priors[label].hits == 1:
+    if explanation.priors[label].hits == 1 and not settings.priors:
         yield f"{name(label)} has a single row: leave it out, and the class cannot be predicted."
     elif lone:
         yield f"{name(label)} has a count of only 1 for {some(lone, len(lone), 4)}:"
@@ -239,8 +262,10 @@ def _pair(pair: Pair, name: Naming) -> str:
     return f"{name(pair[0])} = {'?' if pair[1] is ABSENT else name(pair[1])}"
 
 
-def _factor(factor: Factor) -> str:
-    return from_log(factor.log, 4) if isinstance(factor, Density) else counts(factor)
+def _term(explanation: Explanation, term: Contribution, name: Naming) -> str:
+    if term.attribute in explanation.texts:
+        return f"{name(term.attribute)}: {name(term.value)}"
+    return _pair((term.attribute, term.value), name)
 
 
 def _is_short(fraction: Fraction | None) -> bool:

@@ -72,10 +72,10 @@ class Findings:
     def values(self) -> dict[str, list[Any]]:
         """The values of each other attribute, in the file's order, or by size for numbers."""
         values = {}
-        for name, _, in_file, _ in self.table.schema.attributes:
+        for name, kind, in_file, _ in self.table.schema.attributes:
             if name not in self.normals:
                 totals = self.model.conditionals[name].totals()
-                numbers = (value for value in totals if value is not ABSENT)
+                numbers = (value for value in totals if value is not ABSENT and kind == "numeric")
                 order = [ABSENT, *(in_file or sorted(numbers, key=float))]
                 values[name] = [v for v in dict.fromkeys([*order, *totals]) if v in totals]
         return values

@@ -5,7 +5,17 @@ from html import escape
 from importlib.resources import files
 from pathlib import Path
 
-from bayeslog.reports.document import Bar, Block, Cell, Fold, Grid, Heading, Lines, Paragraph
+from bayeslog.reports.document import (
+    Bar,
+    Block,
+    Cell,
+    Fold,
+    Grid,
+    Heading,
+    Lines,
+    Marked,
+    Paragraph,
+)
 from bayeslog.reports.text import printable
 
 _LONGEST_OPEN = 15
@@ -57,12 +67,23 @@ def _block(block: Block) -> str:
             return "<pre>" + "\n".join(map(_text, lines)) + "</pre>" if lines else ""
         case Grid():
             return _grid(block)
+        case Marked(parts):
+            return f'<p class="text">{"".join(_mark(*part) for part in parts)}</p>'
         case Fold(summary, blocks):
             inner = "\n".join(map(_block, blocks))
             if block.length <= _LONGEST_OPEN:
                 return inner
             return f"<details><summary>{_text(summary)}</summary>\n{inner}</details>"
     return f"<figure>{block.draw()}<figcaption>{_text(block.caption)}</figcaption></figure>"
+
+
+def _mark(text: str, share: float, meaning: str) -> str:
+    shown = "\n".join(map(_text, text.expandtabs(1).split("\n")))
+    if abs(share) < 1e-9:
+        return shown
+    kind, strength = "against" if share < 0 else "towards", 0.1 + 0.5 * abs(share)
+    style = f"--strength: {strength:.2f}"
+    return f'<mark class="{kind}" style="{style}" title="{_text(meaning)}">{shown}</mark>'
 
 
 def _grid(grid: Grid) -> str:

@@ -1,23 +1,24 @@
 """Results as values for `json.dumps`. No number in them is NaN or infinite."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import islice
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from bayeslog.data.schema import Pair
+from bayeslog.models.distributions.words import Words
 from bayeslog.models.estimators import Estimator
 from bayeslog.models.explanation import Contribution, Explanation
-from bayeslog.models.factors import Factor, Ratio
+from bayeslog.models.factors import Density, Factor, Power, Ratio
 from bayeslog.models.flips import Flip
 from bayeslog.models.metrics import Evaluation
 from bayeslog.models.rivals import LEARNERS, McNemar
 from bayeslog.models.scoring import NO_CLASS, score
 from bayeslog.reports.evaluation import Labels, class_name, matrix_columns, row_label
 from bayeslog.reports.findings import Findings
-from bayeslog.reports.wording import counts
+from bayeslog.reports.wording import brief
 
 Json: TypeAlias = dict[str, Any]
 
@@ -25,6 +26,7 @@ Json: TypeAlias = dict[str, Any]
 MOST_ITEMS = 1000
 # With more classes than this, the confusion matrix leaves out its zeros.
 _FULL_MATRIX = 100
+_MOST_WORDS = 20
 _LONGEST_FRACTION = 10**100
 
 
@@ -98,6 +100,11 @@ def report_json(findings: Findings, most: int | None = MOST_ITEMS) -> Json:
             attribute: {c: {"mean": b.mean, "variance": b.variance} for c, b in normals.items()}
             for attribute, normals in findings.normals.items()
         },
+        "telling_words": {
+            name: {c: dict(words) for c, words in each.most_telling(_MOST_WORDS).items()}
+            for name, each in model.conditionals.items()
+            if isinstance(each, Words)
+        },
         "information_gain": dict(findings.ranks),
         "dependence": [link._asdict() for link in findings.links[:most]],
         "parents": model.parents(),
@@ -139,8 +146,8 @@ def explanation_json(explanation: Explanation) -> Json:
             if product.denominator < _LONGEST_FRACTION
         },
         "log_products": {c: _finite(log) for c, log in explanation.log_products.items()},
-        "zeroed": {c: _pairs(pairs) for c, pairs in explanation.zeroed.items()},
-        "unseen": _pairs(explanation.unseen),
+        "zeroed": {c: _pairs(pairs, explanation.texts) for c, pairs in explanation.zeroed.items()},
+        "unseen": _pairs(explanation.unseen, explanation.texts),
     }
 
 
@@ -185,13 +192,23 @@ def _outcome(result: Evaluation, index: int, labels: Labels) -> Json:
 
 
 def _factor(factor: Factor) -> Json:
-    if isinstance(factor, Ratio):
-        return {"counts": counts(factor), "value": float(factor.value)}
-    return {"log": _finite(factor.log), "value": math.exp(factor.log)}
+    if isinstance(factor, Ratio | Power):
+        return {"counts": brief(factor), "value": float(factor.value)}
+    value = {"log": _finite(factor.log), "value": math.exp(factor.log)}
+    if isinstance(factor, Density):
+        value |= {"mean": factor.normal.mean, "deviation": math.sqrt(factor.normal.variance)}
+    return value
 
 
-def _pairs(pairs: Sequence[Pair]) -> Json:
-    return {str(attribute): value for attribute, value in pairs}
+def _pairs(pairs: Sequence[Pair], texts: Container[Any]) -> Json:
+    """Each attribute's value, or a list of its words."""
+    found: Json = {}
+    for attribute, value in pairs:
+        if attribute in texts:
+            found.setdefault(str(attribute), []).append(value)
+        else:
+            found[str(attribute)] = value
+    return found
 
 
 def _finite(number: float) -> float | None:

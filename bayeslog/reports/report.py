@@ -3,7 +3,6 @@
 A big table is cut down to what a person can read, unless `everything` is asked for.
 """
 
-import math
 from collections.abc import Iterator
 from itertools import islice
 from textwrap import shorten
@@ -33,7 +32,17 @@ from bayeslog.reports.explanation import explanation_blocks, product_line, verdi
 from bayeslog.reports.findings import Findings
 from bayeslog.reports.html import as_html
 from bayeslog.reports.text import as_text
-from bayeslog.reports.wording import amount, decimal, out_of, plain_name, some, worked
+from bayeslog.reports.wording import (
+    FLOORED,
+    amount,
+    curve,
+    decimal,
+    out_of,
+    plain_name,
+    some,
+    worked,
+)
+from bayeslog.reports.words import telling_words
 
 # Up to these sizes, a section is printed whole.
 _WHOLE_CONDITIONALS = 300
@@ -101,6 +110,7 @@ def _sections(findings: Findings, everything: bool) -> list[Block]:
         *estimator_blocks(findings.model, findings.table),
         *_instances(findings),
         *_priors(findings, most),
+        *telling_words(findings.model, everything),
         *_conditionals(findings, everything),
         *_ranking(findings, most),
         *dependence_blocks(findings, everything),
@@ -117,7 +127,7 @@ def _priors(findings: Findings, most: int | None) -> Iterator[Block]:
     priors = list(findings.priors.items())
     if most is not None and len(priors) > 2 * most:
         yield Paragraph(f"The {most} largest of {len(priors)} classes:")
-        priors = sorted(priors, key=lambda item: -item[1].hits)[:most]
+        priors = sorted(priors, key=lambda item: -item[1].value)[:most]
     target = findings.table.target.name
     lines = [f"P[{target} = {label}] = {worked(prior)}" for label, prior in priors]
     yield Fold(f"{len(lines)} priors", [Lines(lines)])
@@ -150,8 +160,7 @@ def _conditionals(findings: Findings, everything: bool) -> Iterator[Block]:
             lines.append(f"{attribute} does not vary, so it is skipped.")
         else:
             for label in (names[code] for code in classes):
-                mean, variance, _ = normals[attribute][label]
-                shape = f"normal, mean {mean:.6g}, deviation {math.sqrt(variance):.6g}"
+                shape = f"normal, {curve(normals[attribute][label])}"
                 lines.append(f"P[{attribute} | {findings.table.target.name} = {label}]: {shape}")
         groups.append(Lines(lines))
     yield Heading("Conditionals")
@@ -166,6 +175,8 @@ def _conditionals(findings: Findings, everything: bool) -> Iterator[Block]:
     if findings.model.estimator.model == "aode":
         yield Paragraph("These are for the parent in each product. Its other factors count pairs.")
     yield Fold(f"{sum(len(group.lines) for group in groups)} conditionals", groups)
+    if any(normal.is_floored for name in attributes for normal in normals.get(name, {}).values()):
+        yield Paragraph(FLOORED)
 
 
 def _conditional(findings: Findings, attribute: str, value: str, label: str, ratio: Factor) -> str:
@@ -285,10 +296,10 @@ def _zeros(findings: Findings, most: int | None) -> Iterator[Block]:
 
 
 def _curve(findings: Findings) -> Iterator[Block]:
-    if not (curve := findings.curve):
+    if not (points := findings.curve):
         return
     yield Heading("Learning curve")
-    draws = "" if curve[0].draws == 1 else f", over {curve[0].draws} draws"
+    draws = "" if points[0].draws == 1 else f", over {points[0].draws} draws"
     yield Paragraph(f"Learning from rows drawn at random and testing on rows left out{draws}:")
     rows: list[list[Cell]] = [
         [
@@ -298,16 +309,16 @@ def _curve(findings: Findings) -> Iterator[Block]:
             worked(Ratio(point.correct, point.tested)),
             Bar(point.accuracy),
         ]
-        for point in curve
+        for point in points
     ]
     header = ["Training rows", "Left out", "All-zero rows", "Accuracy", ""]
-    if not any(point.all_zero for point in curve):
+    if not any(point.all_zero for point in points):
         for line in header, *rows:
             del line[2]
     yield Grid(header, rows, ">" * (len(header) - 1) + "<")
-    yield Chart("Results on rows left out, by the number learnt from", lambda: charts.curve(curve))
+    yield Chart("Results on rows left out, by the number learnt from", lambda: charts.curve(points))
 
 
 def _largest_classes(findings: Findings, most: int) -> list[int]:
-    rows = [prior.hits for prior in findings.priors.values()]
+    rows = [prior.value for prior in findings.priors.values()]
     return sorted(sorted(findings.classes, key=lambda code: -rows[code])[:most])

@@ -1,12 +1,13 @@
 """How numbers, names and estimators are written in every printout."""
 
 import math
+import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeAlias
 
 from bayeslog.models.arithmetic import Weight
 from bayeslog.models.estimators import Estimator
-from bayeslog.models.factors import Factor, Ratio
+from bayeslog.models.factors import Factor, Normal, Power, Ratio
 from bayeslog.models.model import ABSENT
 from bayeslog.reports.document import Lines
 from bayeslog.reports.text import WIDTH
@@ -15,6 +16,7 @@ from bayeslog.reports.text import WIDTH
 Naming: TypeAlias = Callable[[Any], str]
 
 NO_WINNER = "(none)"
+FLOORED = "Floored: the class's numbers vary less than the gaps in their column could show."
 
 _RULES = {
     "plain": "count / known, unsmoothed; missing and unseen values are skipped",
@@ -24,13 +26,18 @@ _RULES = {
     "sklearn": "(count + 1) / (rows of the class + values); missing is a value",
 }
 _NUMBER_RULES = {
-    "floored": "a normal density with the class's mean and population variance, which is at least"
-    " 1e-9 of the column's",
+    "floored": "a normal density with the class's mean and {variance} variance",
     "widened": "a normal density with the class's mean and population variance, plus 1e-9 of the"
     " largest column variance",
     "rounded": "rounded to the column's mean gap, then the mass of one gap under a normal curve"
     " with the class's mean and population variance",
     "symbols": "each distinct number is a value of its own",
+}
+_WORD_RULES = {
+    "count": "a factor for each word, from its count among all the words of the class",
+    "binary": "a factor for each distinct word, which a training text counts only once",
+    "bernoulli": "a factor for every known word, from the share of the class's texts that have it,"
+    " or that lack it",
 }
 
 
@@ -57,7 +64,11 @@ def rule(estimator: Estimator) -> str:
     if estimator.m:
         formula = f"(count + {m} / values) / (known + {m})"
     symbols = "; numbers are symbols" if estimator.numbers == "symbols" else ""
-    return _RULES[estimator.name].format(formula=formula) + symbols
+    text = _RULES[estimator.name].format(formula=formula) + symbols
+    if estimator.priors:
+        given = "uniform" if estimator.priors == "uniform" else "as given"
+        text = re.sub("; priors are [^;]*", "", text) + f"; priors are {given}"
+    return text
 
 
 def number_rule(estimator: Estimator) -> str:
@@ -65,7 +76,18 @@ def number_rule(estimator: Estimator) -> str:
         return "Numeric columns: cut into bins where the training rows' classes change (MDL)."
     if estimator.bins:
         return f"Numeric columns: the training rows' range is cut into {estimator.bins} equal bins."
-    return f"Numeric columns: {_NUMBER_RULES[estimator.numbers]}."
+    return (
+        f"Numeric columns: {_NUMBER_RULES[estimator.numbers].format(variance=estimator.variance)}."
+    )
+
+
+def word_rule(estimator: Estimator) -> str:
+    return f"Text ({estimator.words}): {_WORD_RULES[estimator.words]}."
+
+
+def curve(normal: Normal) -> str:
+    floored = " (floored)" * bool(normal.is_floored)
+    return f"mean {normal.mean:.6g}, deviation {math.sqrt(normal.variance):.6g}{floored}"
 
 
 def phrases(opening: str, parts: Sequence[str]) -> Lines:
@@ -93,10 +115,17 @@ def decimal(number: float, places: int = 3) -> str:
     return f"{number:.{places}f}" if not 0 < number < 10**-places else f"{number:.1e}"
 
 
+def brief(factor: Factor) -> str:
+    """A factor as it stands in a product."""
+    if isinstance(factor, Power):
+        return f"({counts(factor.ratio)})^{amount(factor.times)}"
+    return counts(factor) if isinstance(factor, Ratio) else from_log(factor.log, 4)
+
+
 def worked(ratio: Factor) -> str:
-    if not isinstance(ratio, Ratio):
-        return from_log(ratio.log, 4)
-    return f"{counts(ratio)} = {decimal(float(ratio.value))}"
+    if not isinstance(ratio, Ratio | Power):
+        return brief(ratio)
+    return f"{brief(ratio)} = {decimal(float(ratio.value))}"
 
 
 def from_log(log: float, digits: int = 6) -> str:

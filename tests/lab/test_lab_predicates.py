@@ -81,7 +81,7 @@ def test_numbers_are_measurements_only_outside_the_lab(prolog):
     rows = zip(range(4), "aabb", (1.5, 3.5, 5.5, 7.5), strict=True)
     prolog.consult("".join(f"example({n}, {c}, [x={x}]).\n" for n, c, x in rows))
     share = prolog.all("P", "posterior([x=3.5], [a/P|_], [estimator(plain)])")
-    assert float(share.strip("[]")) == pytest.approx(0.982014, abs=1e-6)
+    assert float(share.strip("[]")) == pytest.approx(0.880797, abs=1e-6)
     assert prolog.all("L", "probs([x=3.4], L)") == "[[a/0.0,b/0.0]]"
     assert prolog.all("C", "bayes([x=high], C, [estimator(plain)])") == "type_error(number,high)"
 

@@ -25,8 +25,8 @@ def prolog(tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize(
     ("name", "text", "expected"),
     [
-        ("a.arff", "@attribute x real\n@attribute c {a,b}\n@data\n" + DATA, "0.982014"),
-        ("a.pl", "%table: attribute(x, x, numeric).\n" + FACTS, "0.982014"),
+        ("a.arff", "@attribute x real\n@attribute c {a,b}\n@data\n" + DATA, "0.952574"),
+        ("a.pl", "%table: attribute(x, x, numeric).\n" + FACTS, "0.952574"),
         ("a.pl", FACTS, "1.000000"),
         ("a.txt", FACTS, "1.000000"),
         ("a.txt", "x class\n" + DATA.replace(",", " "), "1.000000"),

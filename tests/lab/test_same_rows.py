@@ -34,7 +34,7 @@ def run(capsys):
     [
         ("five.csv", "probs([len=5.0], [a/X|_], [estimator(lab)])", 0.25),
         ("five.csv", "posterior([len=5.02], [a/X|_])", 1),
-        ("five.csv", "cond_prob([len=5.05], a, [_/X])", 7.97885),
+        ("five.csv", "cond_prob([len=5.05], a, [_/X])", 2.43878),
         ("order.csv", "cond_prob([x=a], 1, [_/X], [estimator(laplace)])", 0.75),
         ("open_value.pl", "loo(X)", 1 / 3),
         ("open_value.pl", f"{LOOP}, X is Wrong / 6", 1 / 3),

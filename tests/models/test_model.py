@@ -120,7 +120,7 @@ def test_a_removed_outlier_leaves_no_trace():
     model = model_of(rows, "plain", (Attribute("x", "numeric"),))
     model.add("a", [("x", 1e18)])
     model.add("a", [("x", 1e18)], -1)
-    assert model.classify([("x", 3)]).probabilities["a"] == pytest.approx(0.982014, abs=1e-6)
+    assert model.classify([("x", 3)]).probabilities["a"] == pytest.approx(0.880797, abs=1e-6)
 
 
 @pytest.mark.parametrize(("attributes", "changes"), [(51, 26), (50, 26)])

@@ -23,6 +23,7 @@ from bayeslog.files import InputError
 
 _START = re.compile(rb"(?:\s++|%[^\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
 _SPARSE_ROW = re.compile(rb"(?:\A|\n)[ \t]*\{")
+_WEIGHT = re.compile(rb"\{[ \t]*[^\s{},]+[ \t]*\}")
 _ROW_NAMES = re.compile(rb"^% row names: (.*)", re.MULTILINE)
 _BLANKS = " \t\f\v"
 _NUMERIC, _TEXT = ("numeric", "real", "integer"), ("string", "date")
@@ -43,6 +44,10 @@ def looks_like_arff(data: bytes) -> bool:
 def read_arff(data: bytes, source: str, options: ReadOptions) -> Grid:
     """The columns of UTF-8 text."""
     return _Arff(data, source, options).read()
+
+
+def _unweighted(tokens: list[str]) -> list[str]:
+    return tokens[:-3] if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}" else tokens
 
 
 class _Arff:
@@ -66,6 +71,9 @@ class _Arff:
             self._typed(grid, replace(column, name=attribute.name), attribute)
             for column, attribute in zip(tokens, self.attributes, strict=True)
         ]
+        if weights := self._weights():
+            grid.weight = len(grid.columns)
+            grid.columns.append(weights)
         grid.labels = tuple(each for each in self._row_names() if len(each.codes) == len(grid))
         return grid
 
@@ -136,15 +144,20 @@ class _Arff:
             "put quotes around a name that has spaces",
         )
 
-    def _unweighted(self, tokens: list[str], offset: int) -> list[str]:
-        if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
-            if parse_number(tokens[-2]) != 1:
-                raise self._error(offset, "rows with weights are not supported; repeat the row")
-            return tokens[:-3]
-        return tokens
+    def _weights(self) -> Numeric | None:
+        """What each row has in braces after its values, if any has other than 1."""
+        if not _WEIGHT.search(self.data, self.body):
+            return None
+        weights = array("d")
+        for tokens, offset in self._lines(self.body):
+            weight = 1.0 if _unweighted(tokens) is tokens else parse_number(tokens[-2])
+            if weight is None:
+                raise self._error(offset, f"the weight {shown(tokens[-2])} is not a number")
+            weights.append(weight)
+        return None if set(weights) == {1} else Numeric("weight", np.array(weights))
 
     def _dense_row(self, tokens: list[str], offset: int) -> list[str]:
-        tokens, width = self._unweighted(tokens, offset), len(self.attributes)
+        tokens, width = _unweighted(tokens), len(self.attributes)
         if len(tokens) != width:
             advice = "write ? for a missing value"
             advice = advice if len(tokens) < width else "put quotes around a value that has spaces"
@@ -181,7 +194,7 @@ class _Arff:
         width = len(self.attributes)
         if tokens[0] != "{":
             return list(range(width)), self._dense_row(tokens, offset)
-        tokens = self._unweighted(tokens, offset)
+        tokens = _unweighted(tokens)
         indexes = tokens[1:-1:2]
         if tokens[-1] != "}" or len(tokens) % 2 or not all(map(str.isdecimal, indexes)):
             raise self._error(offset, "a sparse row is written {index value, index value}")

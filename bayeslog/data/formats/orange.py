@@ -9,7 +9,6 @@ from bayeslog.data.grid import Grid
 from bayeslog.data.infer.kinds import to_numeric
 from bayeslog.data.options import ReadOptions
 from bayeslog.data.records import Record
-from bayeslog.files import InputError
 
 _HEADER_LINES = 12
 _TYPE = re.compile(r"[cdnst]|continuous|numeric|discrete|categorical|string|text|time")
@@ -68,9 +67,7 @@ def declare(grid: Grid, declared: list[Declaration], options: ReadOptions) -> No
     def having(roles: str) -> frozenset[int]:
         return frozenset(p for p, each in enumerate(declared) if set(each.roles) & set(roles))
 
-    if having("w"):
-        name = declared[min(having("w"))].name
-        raise InputError(f"{grid.source}: rows with weights ({name}) are not supported")
+    grid.weight = min(having("w"), default=None)
     texts = frozenset(place for place, each in enumerate(declared) if each.kind == "text")
     grid.set_aside = having("im") | texts
     grid.declared = frozenset(p for p, each in enumerate(declared) if each.kind) - grid.set_aside

@@ -11,6 +11,7 @@ from bayeslog.data.dataset import Column, Nominal, Numeric
 from bayeslog.data.formats.arff_words import arff_word
 from bayeslog.data.infer.codes import could_be_codes
 from bayeslog.data.options import Progress
+from bayeslog.data.text import Text
 from bayeslog.data.words import guarded
 
 # Spells one of a nominal column's values, or one of a numeric column's numbers.
@@ -54,6 +55,7 @@ def write_arff(
     relation: str,
     labels: Sequence[Column],
     columns: Sequence[Column],
+    weights: Sequence[Numeric] = (),
     progress: Progress | None = None,
 ) -> None:
     """Write columns as ARFF. The `labels` only name rows, so Weka gets them as comments."""
@@ -63,12 +65,15 @@ def write_arff(
     file.write(f"@relation {arff_word(relation)}\n\n")
     for column in columns:
         kind = "numeric"
-        if isinstance(column, Nominal):
+        if isinstance(column, Text):
+            kind = "string"
+        elif isinstance(column, Nominal):
             kind = "{" + ",".join(map(arff_word, column.values)) + "}"
         file.write(f"@attribute {arff_word(column.name)} {kind}\n")
     file.write("\n@data\n")
     spells: list[Spell] = [arff_word if isinstance(c, Nominal) else number_text for c in columns]
-    _write_body(file, columns, spells, progress)
+    spells += [lambda weight: f"{{{number_text(weight)}}}"] * len(weights)
+    _write_body(file, [*columns, *weights], spells, progress)
 
 
 def _write_body(

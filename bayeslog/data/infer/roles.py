@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 
@@ -12,12 +13,16 @@ from bayeslog.data.grid import Grid, find_columns
 from bayeslog.data.infer.class_column import ClassChooser, could_be_classes
 from bayeslog.data.infer.ids import ENOUGH_ROWS, is_id, is_text
 from bayeslog.data.infer.kinds import guess_kind, to_nominal, to_numeric
+from bayeslog.data.infer.prose import is_prose
 from bayeslog.data.numbers import is_number
 from bayeslog.data.options import ReadOptions
+from bayeslog.data.text import Text
+from bayeslog.data.weights import cases_of, settle_frequencies, weights_in
 from bayeslog.data.words import counted, listed
 from bayeslog.files import InputError
 
 ROWS_TO_REPEAT = 15
+_LEAST_FILLED = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +30,8 @@ class Reading:
     """A table, and how it was made from a file.
 
     `labels` are the columns that only name the rows. `names` are those of all the file's columns
-    in order, and `named` tells whether the file itself gave them.
+    in order, and `named` tells whether the file itself gave them. `weight` is the name of the one
+    that gave the table's weights.
     """
 
     table: Dataset
@@ -34,6 +40,21 @@ class Reading:
     names: tuple[str, ...]
     named: bool
     keys: Mapping[str, str]
+    weight: str = "weight"
+
+    @property
+    def weight_column(self) -> tuple[Numeric, ...]:
+        """The weights, if there are any, for a format that has no other place for them."""
+        weights = self.table.weights
+        return () if weights is None else (Numeric(self.weight, weights),)
+
+    def expanded(self) -> "Reading":
+        """With a row for each case, if the weights are counts. It keeps the name of its row."""
+        if (rows := cases_of(self.table)) is None:
+            return self
+        numbers = Numeric("", np.arange(1.0, len(self.table) + 1))
+        labels = tuple(label.take(rows) for label in self.labels or [numbers])
+        return replace(self, table=replace(self.table.take(rows), weights=None), labels=labels)
 
 
 def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
@@ -50,28 +71,40 @@ def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
     ignored = find_columns(grid.source, names, options.ignore, "--ignore")
     nominal = find_columns(grid.source, names, options.nominal, "--nominal")
     numeric = find_columns(grid.source, names, options.numeric, "--numeric")
-    if both := nominal & numeric:
-        raise InputError(f"{grid.source}: {names[min(both)]} cannot be --nominal and --numeric")
+    text = find_columns(grid.source, names, options.text, "--text")
+    given = {"--nominal": nominal, "--numeric": numeric, "--text": text}
+    for one, other in combinations(given, 2):
+        if both := given[one] & given[other]:
+            raise InputError(f"{grid.source}: {names[min(both)]} cannot be {one} and {other}")
 
-    used = [place for place in range(len(names)) if place not in ignored]
-    target = _given_class(grid, names, options)
-    guessed = [p for p in used if p != target and p not in nominal | numeric | grid.declared]
+    target = _given_place(grid, names, options.class_column, "--class", grid.target)
+    weight = _given_place(grid, names, options.weight, "--weight", grid.weight)
+    if weight is not None and weight == target:
+        raise InputError(f"{grid.source}: {names[weight]} cannot be the class and the weight")
+    used = [place for place in range(len(names)) if place not in ignored and place != weight]
+    stated = nominal | numeric | text
+    guessed = [p for p in used if p != target and p not in stated | grid.declared]
     ids = [place for place in guessed if is_id(grid, place)]
+    if prose := set() if text else _lone_prose(grid, used, guessed, ids, target):
+        text, stated, ids = prose, stated | prose, [place for place in ids if place not in prose]
     if len({*used, target} - {*ids, None}) < 2:
-        text = next((place for place in ids if is_text(columns[place])), None)
-        if text is not None and len(grid) >= ENOUGH_ROWS:
+        word = next((place for place in ids if is_text(columns[place])), None)
+        if word is not None and len(grid) >= ENOUGH_ROWS:
+            name = as_argument(names[word])
             raise InputError(
-                f"{grid.source}: column {names[text]} is different in nearly every row, like a "
+                f"{grid.source}: column {names[word]} is different in nearly every row, like a "
                 "name or free text, which leaves nothing to learn from; to use it anyway, add "
-                f"--nominal {as_argument(names[text])}"
+                f"--nominal {name}, or --text {name} to learn its words"
             )
         ids = []
-    ignored |= grid.set_aside - nominal - numeric - {*ids}
+    ignored |= grid.set_aside - stated - {*ids, weight}
     used = [place for place in used if place not in ids and place not in ignored]
+    if weight is None and (settled := settle_frequencies(grid, columns, used, guessed, options)):
+        return assign_roles(grid, settled)
     if target is None:
-        if not used:
+        if not (able := [place for place in used if place not in text] or used):
             raise InputError(f"{grid.source}: --ignore leaves no column to be the class")
-        target = ClassChooser(grid, columns, used, nominal).choose(options)
+        target = ClassChooser(grid, columns, able, nominal).choose(options)
     is_named = options.names or grid.columns[target].name
     if not is_named and "class" not in names:
         names[target] = "class"
@@ -79,6 +112,8 @@ def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
 
     def typed(place: int) -> Column:
         column = columns[place]
+        if (place in text or isinstance(column, Text)) and place not in {*nominal, target}:
+            return Text.of(as_nominal(column))
         if place in numeric and place != target:
             return to_numeric(grid, column, options)
         if place in nominal or place in grid.texts:
@@ -90,27 +125,57 @@ def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
 
     attributes = tuple(typed(place) for place in used if place != target)
     classes = _as_classes(grid, columns[target], typed(target), options)
-    table = Dataset(attributes, classes, class_order=grid.class_order)
+    weights = None if weight is None else weights_in(grid, columns[weight], options)
+    table = Dataset(attributes, classes, weights, class_order=grid.class_order)
     notes = [counted(len(table), "row"), *grid.notes]
     if target != grid.target or not grid.exact:
         notes.append(f"class column {classes.name if is_named else target + 1}")
-    if ids:
-        notes.append(f"dropped ID column {listed(names[place] for place in ids)}")
+    if weight is not None and weights is not None:
+        notes.append(f"weights in {names[weight]}, {weights.sum():.10g} in all")
+    unread = [names[place] for place in ids if is_prose(columns[place])]
+    if dropped := [names[place] for place in ids if names[place] not in unread]:
+        notes.append(f"dropped ID column {listed(dropped)}")
+    if unread:
+        flag = f"--text {as_argument(','.join(unread))}"
+        notes.append(f"dropped ID column {listed(unread)} ({flag} learns its words)")
     if ignored - {target}:
         notes.append(f"ignored {listed(names[place] for place in sorted(ignored - {target}))}")
     own = (replace(without_points(columns[p]), name=_label_name(grid, names, p)) for p in ids)
     labels = (*grid.labels, *own)
     named = any(grid.names) and not options.names
-    return Reading(table, labels, (*notes, *_remarks(grid, table)), tuple(names), named, grid.keys)
+    reading = Reading(
+        table, labels, (*notes, *_remarks(grid, table)), tuple(names), named, grid.keys
+    )
+    return reading if weight is None else replace(reading, weight=names[weight])
 
 
-def _given_class(grid: Grid, names: list[str], options: ReadOptions) -> int | None:
-    """The place of the class, if an option or the format fixes it."""
-    if options.class_column is None:
-        return grid.target
-    places = find_columns(grid.source, names, [options.class_column], "--class")
+def _lone_prose(
+    grid: Grid, used: list[int], guessed: list[int], ids: list[int], target: int | None
+) -> set[int]:
+    """The columns of free text, if there is nothing else to learn from."""
+    prose, others = set[int](), {target} - {None}
+    for place in used:
+        column = grid.columns[place]
+        # Stray separators in a few texts leave nearly empty columns behind.
+        is_debris = place in guessed and is_known(column).mean() < _LEAST_FILLED
+        if place in guessed and not is_debris and is_prose(column):
+            prose.add(place)
+        elif place not in ids and not is_debris and place not in grid.set_aside:
+            others.add(place)
+        if len(others) > 1:
+            return set()
+    return prose if others else set()
+
+
+def _given_place(
+    grid: Grid, names: list[str], given: str | None, option: str, marked: int | None
+) -> int | None:
+    """The place of the column that an option names, or else that the format has `marked`."""
+    if given is None:
+        return marked
+    places = find_columns(grid.source, names, [given], option)
     if len(places) > 1:
-        raise InputError(f"{grid.source}: --class takes one column, not {len(places)}")
+        raise InputError(f"{grid.source}: {option} takes one column, not {len(places)}")
     return places.pop()
 
 
@@ -144,7 +209,9 @@ def _remarks(grid: Grid, table: Dataset) -> list[str]:
         notes.append(f"numeric column{'s' * (len(numeric) > 1)} {listed(numeric)}")
         if grid.decimal == ",":
             notes.append("decimal commas")
-    nominal = (column for column in table.attributes if isinstance(column, Nominal))
+    if texts := [column.name for column in table.attributes if isinstance(column, Text)]:
+        notes.append(f"text column{'s' * (len(texts) > 1)} {listed(texts)}")
+    nominal = (column for column in table.attributes if type(column) is Nominal)
     codes = [c.name for c in nominal if c.values and all(map(is_number, c.values))]
     if codes and not grid.declared:
         notes.append(f"numbers taken as categories in {listed(codes)}")
@@ -158,7 +225,7 @@ def _remarks(grid: Grid, table: Dataset) -> list[str]:
 def _repeats(column: Column, classes: Nominal) -> bool:
     """Whether a column is the class under other names, in too many rows for that to be chance."""
     count = len(classes.values)
-    if not isinstance(column, Nominal) or not 1 < len(column.values) == count:
+    if type(column) is not Nominal or not 1 < len(column.values) == count:
         return False
     for rows in slice(100), slice(None):  # The first rows settle it for nearly every column.
         own, theirs = column.codes[rows].astype(np.int64), classes.codes[rows]

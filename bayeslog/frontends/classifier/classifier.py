@@ -3,16 +3,20 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from typing import Any, Literal, Self, get_args
+from typing import Any, Literal, Self, cast, get_args
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
+from bayeslog.data.columns import as_nominal
 from bayeslog.data.dataset import MISSING, Column, Dataset, Floats, Nominal, Numeric
-from bayeslog.data.schema import Attribute, Schema, standard_order
+from bayeslog.data.infer.prose import is_prose
+from bayeslog.data.schema import Attribute, Kind, Schema, standard_order
+from bayeslog.data.text import Text
 from bayeslog.files import InputError
 from bayeslog.frontends.classifier import pickles
 from bayeslog.frontends.classifier.columns import (
@@ -20,6 +24,7 @@ from bayeslog.frontends.classifier.columns import (
     cells_by_column,
     column_of,
     costs_of,
+    holds_numbers,
     labels_of,
     priors_of,
     united,
@@ -28,6 +33,7 @@ from bayeslog.frontends.classifier.columns import (
 )
 from bayeslog.frontends.classifier.explained import Explained
 from bayeslog.frontends.classifier.results import Method, collected
+from bayeslog.frontends.classifier.texts import COUNTS, counted_text, is_list_of_texts
 from bayeslog.models.catalog import new_model
 from bayeslog.models.estimators import Estimator, estimator_from
 from bayeslog.models.explanation import explain
@@ -68,6 +74,9 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         (actual, predicted); other errors cost 1. A matrix has a row for each actual class.
     nominal : "all" or list of column names or positions, optional
         Columns of numbers that are codes for categories. Other numbers get a normal curve.
+    text : "all" or list of column names or positions, optional
+        Columns to learn by their words. A list of strings for X, or columns that hold nothing
+        but sentences, need no naming. A sparse X holds word counts, as numbers do given `words`.
 
     Attributes
     ----------
@@ -101,6 +110,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         threshold: float | None = None,
         cost: Any = None,
         nominal: Sequence[str | int] | Literal["all"] | None = None,
+        text: Sequence[str | int] | Literal["all"] | None = None,
     ) -> None:
         self.estimator = estimator
         self.alpha = alpha
@@ -114,6 +124,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         self.threshold = threshold
         self.cost = cost
         self.nominal = nominal
+        self.text = text
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from these rows alone."""
@@ -227,7 +238,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
         tags.input_tags.string = tags.input_tags.categorical = tags.input_tags.dict = True
         return tags
 
@@ -281,31 +292,48 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             raise ValueError(
                 f"{type(self).__name__} requires y to be passed, but the target y is None"
             )
-        grid = as_grid(X, self, is_new=not reset)
-        validate_data(self, grid, reset=reset, skip_check_array=True)
+        grid = self._grid(X, reset)
         classes, codes = labels_of(y)
         check_consistent_length(grid, codes)
         if declared is not None:
             labels, classes = classes, united(classes, labels_of(declared)[0])
             codes = np.searchsorted(classes, labels).take(codes)
-        kinds = dict.fromkeys(self._nominal_names(), True) if reset else self._known_kinds()
+        kinds = self._given_kinds(X, grid) if reset else self._known_kinds()
         # A column without a value has no kind yet, so it is left out until rows give it one.
         columns = tuple(
             c for c in self._columns(grid, kinds) if c.name in kinds or not _is_blank(c)
         )
+        if reset and not kinds and columns and all(map(is_prose, columns)):
+            columns = tuple(Text.of(as_nominal(column)) for column in columns)
+        if reset and self.words and not any(isinstance(column, Text) for column in columns):
+            raise ValueError(
+                "words is for counts, or for the columns that the parameter text lists"
+            )
         target = Nominal("", words_for(classes), codes)
         return Dataset(columns, target, weights_of(sample_weight, len(codes))), classes
 
     def _new_rows(self, X: Any) -> Dataset:
         check_is_fitted(self)
-        grid = as_grid(X, self, is_new=True)
-        validate_data(self, grid, reset=False, skip_check_array=True)
+        grid = self._grid(X, reset=False)
         kinds = self._known_kinds()
         columns = self._columns(grid, kinds)
-        unknown = Nominal("", (), np.full(len(grid), MISSING, np.int8))
+        unknown = Nominal("", (), np.full(grid.shape[0], MISSING, np.int8))
         return Dataset(tuple(column for column in columns if column.name in kinds), unknown)
 
-    def _columns(self, grid: Any, kinds: dict[str, bool]) -> tuple[Column, ...]:
+    def _grid(self, X: Any, reset: bool) -> Any:
+        if (reset or [*self._known_kinds().values()] == ["text"]) and is_list_of_texts(X):
+            X = np.asarray(X, object)[:, None]
+            if not reset and hasattr(self, "feature_names_in_"):
+                X = [{self.feature_names_in_[0]: text} for text in X[:, 0]]
+        grid = as_grid(X, self, is_new=not reset)
+        validate_data(self, grid, reset=reset, skip_check_array=True)
+        return grid
+
+    def _columns(self, grid: Any, kinds: dict[str, Kind]) -> tuple[Column, ...]:
+        if COUNTS in kinds:
+            return (counted_text(grid, self._names()),)
+        if issparse(grid):
+            raise ValueError("a sparse X holds word counts, but the training rows were not counts")
         named = zip(self._names(), cells_by_column(grid), strict=True)
         return tuple(column_of(name, cells, kinds.get(name)) for name, cells in named)
 
@@ -313,21 +341,36 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         names = getattr(self, "feature_names_in_", None)
         return [f"x{place}" for place in range(self.n_features_in_)] if names is None else [*names]
 
-    def _known_kinds(self) -> dict[str, bool]:
-        """Whether each column is nominal, for those that have had a value."""
-        return {each.name: each.kind == "nominal" for each in self._model.schema.attributes}
+    def _known_kinds(self) -> dict[str, Kind]:
+        """The kind of each column that has had a value."""
+        cache = self._model.cache
+        if Kind not in cache:
+            cache[Kind] = {each.name: each.kind for each in self._model.schema.attributes}
+        return cast("dict[str, Kind]", cache[Kind])
 
-    def _nominal_names(self) -> list[str]:
+    def _given_kinds(self, X: Any, grid: Any) -> dict[str, Kind]:
+        """The kinds that the parameters, or the form of X, leave no need to guess."""
+        if issparse(grid) or (
+            self.words and self.text is None and all(map(holds_numbers, cells_by_column(grid)))
+        ):
+            return {COUNTS: "text"}
+        kinds: dict[str, Kind] = dict.fromkeys(self._listed("nominal", self.nominal), "nominal")
+        texts = "all" if is_list_of_texts(X) else self.text
+        return kinds | dict.fromkeys(self._listed("text", texts), "text")
+
+    def _listed(self, parameter: str, given: Sequence[str | int] | None) -> list[str]:
         names = self._names()
-        if isinstance(self.nominal, str):
-            if self.nominal != "all":
-                raise ValueError(f'nominal must be "all" or a list, such as [{self.nominal!r}]')
+        if isinstance(given, str):
+            if given != "all":
+                raise ValueError(f'{parameter} must be "all" or a list, such as [{given!r}]')
             return names
         by_key = {key: name for place, name in enumerate(names) for key in (place, name)}
-        wanted = [] if self.nominal is None else list(self.nominal)
+        wanted = [] if given is None else list(given)
         for key in wanted:
             if isinstance(key, bool | np.bool_) or key not in by_key:
-                raise ValueError(f"nominal lists {key!r}, which is no column's name or position")
+                raise ValueError(
+                    f"{parameter} lists {key!r}, which is no column's name or position"
+                )
         return [by_key[key] for key in wanted]
 
     def _predictions(self, X: Any, method: Method) -> NDArray[Any]:

@@ -13,6 +13,8 @@ from sklearn.utils.validation import check_array, column_or_1d
 
 from bayeslog.data.columns import code_type, number_text, respelled
 from bayeslog.data.dataset import Column, Floats, Nominal, Numeric
+from bayeslog.data.schema import Kind
+from bayeslog.data.text import Text
 
 _NUMBER_KINDS = ("integer", "floating", "mixed-integer-float", "decimal")
 _CELLS_IN_CACHE = 32_000
@@ -37,7 +39,12 @@ def as_grid(X: Any, estimator: Any, is_new: bool = False) -> Any:
             raise ValueError(f"two columns are called {X.columns[X.columns.duplicated()][0]!r}")
         return X
     return check_array(
-        _untyped(X), dtype=None, ensure_all_finite=False, estimator=estimator, input_name="X"
+        _untyped(X),
+        accept_sparse="csr",
+        dtype=None,
+        ensure_all_finite=False,
+        estimator=estimator,
+        input_name="X",
     )
 
 
@@ -68,17 +75,19 @@ def cells_by_column(grid: Any) -> Sequence[Any]:
     return list(columns)
 
 
-def column_of(name: str, cells: Any, is_nominal: bool | None) -> Column:
-    """Categories or measurements. If `is_nominal` does not say which, the cells' type does.
+def column_of(name: str, cells: Any, kind: Kind | None) -> Column:
+    """Categories, measurements or text. If `kind` does not say which, the cells' type does.
 
     A column with no values at all counts as measurements.
     """
     if cells.dtype.kind == "c":
         raise ValueError(f"Complex data not supported, in the column {name}")
-    if is_nominal is None and not _holds_numbers(cells):
+    if kind == "text":
+        return Text.of(_categories(name, cells))
+    if kind is None and not holds_numbers(cells):
         column = _categories(name, cells)
         return column if column.values else Numeric(name, np.full(len(cells), np.nan))
-    return _categories(name, cells) if is_nominal else _measurements(name, cells)
+    return _categories(name, cells) if kind == "nominal" else _measurements(name, cells)
 
 
 def labels_of(y: Any) -> tuple[NDArray[Any], NDArray[np.intp]]:
@@ -163,7 +172,7 @@ def _word(value: Any) -> str:
     return number_text(float(value)) if is_float else str(value)
 
 
-def _holds_numbers(cells: Any) -> bool:
+def holds_numbers(cells: Any) -> bool:
     if cells.dtype == object:
         return pd.api.types.infer_dtype(cells) in _NUMBER_KINDS
     return cells.dtype.kind in "iuf"

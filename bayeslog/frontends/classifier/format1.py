@@ -75,6 +75,9 @@ def _model(fitted: Any) -> dict[str, Any]:
             attributes.append((column, "nominal", values if estimator.values == "declared" else ()))
         elif any(columns[column].values()):  # A column without a value has no kind yet.
             attributes.append((column, "numeric", ()))
+    if estimator.numbers == "floored":  # The resolution was not kept, so it sets no floor.
+        numeric = (column for column, kind, _ in attributes if kind == "numeric")
+        columns |= {column: {"moments": columns[column], "numbers": None} for column in numeric}
     return {
         "estimator": estimator._asdict(),
         "attributes": attributes,

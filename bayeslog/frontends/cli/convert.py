@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from bayeslog.frontends.cli.console import console
-from bayeslog.frontends.cli.data_options import add_data_options, read_data
+from bayeslog.frontends.cli.data_options import add_data_options, read_as_written
 from bayeslog.frontends.cli.printing import (
     print_json,
     progress_bar,
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 @console()
 def run(args: argparse.Namespace) -> int:
-    dataset = read_data(args)
+    dataset = read_as_written(args)
     paths = output_paths(dataset, args.out)
     for path in paths:
         refuse_overwrite(path, args.data)

@@ -13,6 +13,7 @@ from bayeslog.data.options import (
     ReadOptions,
     is_separator,
 )
+from bayeslog.files import InputError
 from bayeslog.frontends.cli.printing import progress_bar
 from bayeslog.lab.load import DataFile, load_dataset, load_like
 
@@ -33,6 +34,8 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
     add_list("--ignore", "COLUMNS", "leave these columns out")
     add_list("--nominal", "COLUMNS", "take these columns as categories")
     add_list("--numeric", "COLUMNS", "take these columns as measurements")
+    add_list("--text", "COLUMNS", "learn these columns by their words")
+    add("--weight", metavar="NAME|N", help="the column with each row's count or probability")
     add_list("--names", "NAMES", "name every column, in order")
     add("--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns")
     add(
@@ -54,6 +57,14 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
 
 
 def read_data(args: argparse.Namespace) -> DataFile:
+    """The rows to learn from, with one for each case of a frequency table."""
+    data = read_as_written(args)
+    if args.words and not {"text", "bag"} & {each.kind for each in data.table.schema.attributes}:
+        raise InputError(f"{args.data}: --words is for a column of text; name one with --text")
+    return data.expanded()
+
+
+def read_as_written(args: argparse.Namespace) -> DataFile:
     with _reading(args) as options:
         return load_dataset(args.data, options)
 
@@ -86,6 +97,8 @@ def _read_options(
         ignore=tuple(args.ignore or ()),
         nominal=tuple(args.nominal or ()),
         numeric=tuple(args.numeric or ()),
+        text=tuple(args.text or ()),
+        weight=args.weight,
         names=tuple(args.names or ()),
         header=args.header,
         separator=args.separator,

@@ -12,7 +12,8 @@ def add_model_options(parser: argparse.ArgumentParser, default: str) -> None:
     parser.add_argument(
         "data",
         metavar="DATA",
-        help="example/3 facts, delimited text, ARFF, a workbook, or a bundled name (playtennis)",
+        help="example/3 facts, delimited text, ARFF, a workbook, a folder of texts for each class,"
+        " or a bundled name (playtennis)",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON value and no text")
     parser.set_defaults(default_estimator=default)
@@ -28,9 +29,9 @@ def add_seed_option(parser: argparse.ArgumentParser, purpose: str) -> None:
     )
 
 
-def chosen_estimator(args: argparse.Namespace) -> Estimator:
+def chosen_estimator(args: argparse.Namespace, default: str | None = None) -> Estimator:
     try:
-        return estimator_from(vars(args), ESTIMATORS[args.default_estimator])
+        return estimator_from(vars(args), ESTIMATORS[default or args.default_estimator])
     except ValueError as error:
         raise InputError(str(error)) from error
 

@@ -6,9 +6,10 @@ bayeslog predict days.csv new.csv -o predicted.csv
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from bayeslog.data.formats.suffixes import format_of
@@ -17,6 +18,7 @@ from bayeslog.files import InputError, check_replaceable, replacing
 from bayeslog.frontends.cli.console import console
 from bayeslog.frontends.cli.data_options import read_data, read_more
 from bayeslog.frontends.cli.model_options import add_model_options, chosen_estimator
+from bayeslog.frontends.cli.pages import write_page
 from bayeslog.frontends.cli.printing import (
     print_json_list,
     progress_bar,
@@ -25,17 +27,20 @@ from bayeslog.frontends.cli.printing import (
     what_was_read,
 )
 from bayeslog.frontends.cli.typed_row import typed_row
+from bayeslog.lab.load import DataFile
 from bayeslog.models.explanation import explain
 from bayeslog.models.flips import smallest_flips
 from bayeslog.models.validation import fit
-from bayeslog.reports.document import Block, Heading, Lines
+from bayeslog.reports.document import Block, Heading, Lines, Paragraph
 from bayeslog.reports.evaluation import estimator_blocks
 from bayeslog.reports.explanation import explanation_blocks, flip_blocks, verdict, zeroings
+from bayeslog.reports.html import is_own_page
 from bayeslog.reports.json_values import Json, explanation_json, flips_json
 from bayeslog.reports.predictions import Predictions, holds_predictions, unseen_notes
 
 _MOST_FLIPS = 3
 _MOST_ALL_ZERO = 5
+_MOST_ON_PAGE = 200
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,10 +49,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "new",
         nargs="+",
         metavar="NEW",
-        help="a file of new rows, or one row as attribute=value ...",
+        help="a file of new rows, one row as attribute=value ..., or a text",
     )
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write the rows as CSV")
-    parser.add_argument("-f", "--force", action="store_true", help="let -o replace any file")
+    parser.add_argument(
+        "-f", "--force", action="store_true", help="let -o and --html replace any file"
+    )
+    parser.add_argument(
+        "--html",
+        type=Path,
+        metavar="FILE",
+        help="write the explanations as a page, with each word's pull marked in its text",
+    )
     parser.add_argument(
         "--explain",
         action="store_true",
@@ -59,6 +72,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     estimator = chosen_estimator(args)
     source = _file_of_rows(args.new)
+    refuse_overwrite(args.html, args.data, source)
+    if args.html:
+        check_replaceable(args.html, lambda path: args.force or is_own_page(path))
     refuse_overwrite(args.output, args.data, source)
     if args.output and format_of(args.output) not in (None, "delimited"):
         raise InputError(f"{args.output}: predictions are written as CSV; end the name in .csv")
@@ -77,6 +93,8 @@ def run(args: argparse.Namespace) -> int:
     if args.output:
         with progress_bar("Writing") as progress, replacing(args.output) as file:
             predictions.write_csv(file, progress)
+    if args.html:
+        _write_explanations(args.html, dataset, predictions)
     with progress_bar("Predicting", wanted=not sys.stdout.isatty()) as progress:
         if args.json:
             records = predictions.records(progress)
@@ -95,7 +113,8 @@ def run(args: argparse.Namespace) -> int:
 def _file_of_rows(words: list[str]) -> str | None:
     """The file that the words name, unless they are a row."""
     word = words[0]
-    is_file = os.path.exists(word) or not ("=" in word or "," in word)  # noqa: PTH110
+    is_sentence = (" " in word or not word.isascii()) and not re.search(r"\.[a-z]{2,7}\Z", word)
+    is_file = os.path.exists(word) or not ("=" in word or "," in word or is_sentence)  # noqa: PTH110
     return word if len(words) == 1 and is_file else None
 
 
@@ -107,13 +126,28 @@ def _all_zero_notes(predictions: Predictions) -> Iterator[Block]:
 
 
 def _explanations(predictions: Predictions) -> Iterator[list[Block]]:
+    has_values = not all(each.takes_words for each in predictions.model.conditionals.values())
     for index, label in enumerate(predictions.labels):
         row = predictions.table.row(index)
         yield [
             *([Heading(f"Row {label}")] if len(predictions.table) > 1 else []),
             *explanation_blocks(explain(predictions.model, row), with_rule=False),
-            *flip_blocks(smallest_flips(predictions.model, row, _MOST_FLIPS)),
+            *(
+                flip_blocks(smallest_flips(predictions.model, row, _MOST_FLIPS))
+                if has_values
+                else []
+            ),
         ]
+
+
+def _write_explanations(path: Path, data: DataFile, predictions: Predictions) -> None:
+    rows = min(len(predictions.table), _MOST_ON_PAGE)
+    blocks = estimator_blocks(predictions.model, data.table)
+    if rows < len(predictions.table):
+        blocks.append(Paragraph(f"The first {rows} of {len(predictions.table)} rows."))
+    blocks += chain.from_iterable(islice(_explanations(predictions), rows))
+    write_page(path, predictions.model.estimator, data, blocks)
+    say([Paragraph(f"Wrote {path}")], aside=True)
 
 
 def _explained(predictions: Predictions, records: Iterable[Json]) -> Iterator[Json]:

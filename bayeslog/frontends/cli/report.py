@@ -8,6 +8,7 @@ how well it predicts, leave-one-out, zero counts and a learning curve.
 import argparse
 from pathlib import Path
 
+from bayeslog.data.text import Text
 from bayeslog.frontends.cli.console import console
 from bayeslog.frontends.cli.data_options import read_data
 from bayeslog.frontends.cli.model_options import (
@@ -52,6 +53,9 @@ def run(args: argparse.Namespace) -> int:
     if args.html:
         check_page(args.html, args.force)
     dataset = read_data(args)
+    if any(isinstance(column, Text) for column in dataset.table.attributes):
+        # Unsmoothed, nearly every new text would rule out every class.
+        estimator = chosen_estimator(args, "laplace")
     instances = [typed_row(dataset.table, [text]).row(0) for text in args.instance]
     source = what_was_read(dataset)
     say([source], aside=args.json)

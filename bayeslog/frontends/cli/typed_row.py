@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from bayeslog.data.align import one_row
 from bayeslog.data.dataset import Dataset, Nominal
+from bayeslog.data.text import Text, is_one_text
 from bayeslog.files import InputError
 
 # The = in a value such as <=50K assigns nothing.
@@ -15,11 +16,19 @@ _BEFORE_ASSIGNMENT = re.compile(r",(?=[^,=]*[^,=<>!\s]\s*=)")
 
 def typed_row(table: Dataset, words: Sequence[str]) -> Dataset:
     """`attribute=value` items, or all the values in order; as separate words or with commas."""
+    if is_one_text(table):
+        name = re.escape(table.attributes[0].name)
+        return one_row(table, [re.sub(rf"(?i)\A{name}\s*=", "", " ".join(words))])
     if len(words) == 1 and not _BEFORE_ASSIGNMENT.search(words[0]):
         if not _ASSIGNMENT.fullmatch(words[0]):
             words = next(csv.reader(words[0].splitlines(), skipinitialspace=True), [])
     else:
-        words = [item for word in words for item in _BEFORE_ASSIGNMENT.split(word)]
+        # A text that is an argument of its own keeps its commas.
+        texts = tuple(
+            f"{c.name}=" for c in table.attributes if isinstance(c, Text) and len(words) > 1
+        )
+        split = ([w] if w.startswith(texts) else _BEFORE_ASSIGNMENT.split(w) for w in words)
+        words = [item for items in split for item in items]
     attributes = table.attributes
     are_values = len(words) == len(attributes) and all(
         "=" not in word or (isinstance(column, Nominal) and word in column.values)

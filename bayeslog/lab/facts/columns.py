@@ -11,7 +11,8 @@ import numpy as np
 from bayeslog.data.columns import code_type, coded, is_known, respelled
 from bayeslog.data.dataset import MISSING, Column, Dataset, Nominal, Numeric
 from bayeslog.data.schema import Attribute, Pair, Row
-from bayeslog.lab.facts.declarations import Declarations, NumberCensus
+from bayeslog.data.text import Repeated, Text
+from bayeslog.lab.facts.declarations import Census, Declarations
 from bayeslog.lab.symbols import (
     WHOLE_ITEM,
     OpenValue,
@@ -52,6 +53,7 @@ class FactColumns:
         # The rows that the columns would not give back, and whether more than their order is why.
         self._odd_rows: dict[int, Row] = {}
         self._irregular = False
+        self._repeated: set[Hashable] = set()
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -70,6 +72,8 @@ class FactColumns:
                 cells.pad(number)
             if len(codes) > number or type(value) is OpenValue:
                 self._odd_rows[number], self._irregular = row, True
+                if len(codes) > number and type(value) is not OpenValue:
+                    self._repeated.add(key)
             else:
                 codes.append(cells.symbols.setdefault(value, len(cells.symbols)))
         self.ids.append(deref(fact[1]))
@@ -84,7 +88,7 @@ class FactColumns:
 
     def measurements(self, missing: Collection[str] = ()) -> frozenset[Hashable]:
         """The attributes that are declared numeric or that look it, apart from `missing` words."""
-        census = NumberCensus()
+        census = Census()
         for key, cells in self._cells.items():
             counts, symbols = Counter(cells.codes), cells.symbols.items()
             known = ((s, code) for s, code in symbols if not missing or str(s) not in missing)
@@ -99,14 +103,19 @@ class FactColumns:
         measured: Collection[Hashable],
         keys: Mapping[str, Hashable] | None = None,
         missing: Collection[str] = (),
+        texts: Collection[Hashable] = (),
     ) -> Dataset:
-        """The rows, with these attributes as measurements, and with at least the columns `keys`."""
+        """The rows, with these measurements and `texts`, and with at least the columns `keys`."""
         keys = {**(keys or {}), **self.keys}
         columns: list[Column] = []
         for name, key in keys.items():
             column = self._nominal(name, key)
             if missing:
                 column = respelled(column, [None if v in missing else v for v in column.values])
+            if key in texts or key in self.declared.texts:
+                column = Text.of(column)
+            elif key in self._repeated:
+                column = Repeated(column.name, column.values, column.codes, column.is_listed)
             columns.append(_numeric(column) if key in measured else column)
         name = self.declared.target.name
         while name in keys:

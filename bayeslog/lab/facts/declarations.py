@@ -4,10 +4,11 @@ A line that starts with `%table:` is a comment to Prolog. Such lines say what fa
 columns' names and kinds, and values that no row has. Nothing here imports numpy.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any, Self
 
 from bayeslog.data.infer.codes import are_codes
@@ -20,7 +21,8 @@ from bayeslog.prolog.terms.types import NIL, Term, split_list
 
 MARK = "%table:"
 _FORMS = (
-    "attribute(Key, Name, Values or numeric), class(Name, Values), id(Name) or aside(Name, Cells)"
+    "attribute(Key, Name, Values or numeric or text), class(Name, Values), weight(Key), id(Name)"
+    " or aside(Name, Cells)"
 )
 
 
@@ -31,15 +33,17 @@ class Declarations:
     attributes: dict[Hashable, Attribute] = field(default_factory=dict)
     target: Attribute = field(default=Attribute("class"))
     id_name: str = ""
+    # The attribute that holds each row's weight.
+    weight: Hashable | None = None
 
     @classmethod
-    def of(cls, schema: Schema) -> Self:
+    def of(cls, schema: Schema, weight: str | None = None) -> Self:
         """What a table declares about the facts that it is loaded as."""
         *attributes, target = (
             each._replace(values=tuple(symbol_of(value_term(value)) for value in each.values))
             for each in (*schema.attributes, schema.target)
         )
-        return cls({attribute.name: attribute for attribute in attributes}, target)
+        return cls({attribute.name: attribute for attribute in attributes}, target, weight=weight)
 
     def take(self, term: Term, place: str) -> None:
         """Take in the term of a `%table:` line."""
@@ -53,10 +57,14 @@ class Declarations:
         match term:
             case ("attribute", str(key) | int(key), str(name), "numeric"):
                 self.attributes[key] = Attribute(name, "numeric")
+            case ("attribute", str(key) | int(key), str(name), "text"):
+                self.attributes[key] = Attribute(name, "text")
             case ("attribute", str(key) | int(key), str(name), values):
                 self.attributes[key] = Attribute(name, "nominal", symbols(values), is_listed=True)
             case ("class", str(name), values):
                 self.target = Attribute(name, "nominal", symbols(values))
+            case ("weight", str(key) | int(key)):
+                self.weight = key
             case ("id", str(name)):
                 self.id_name = name
             case _:
@@ -65,6 +73,10 @@ class Declarations:
     @cached_property
     def numeric(self) -> frozenset[Hashable]:
         return frozenset(key for key, each in self.attributes.items() if each.kind == "numeric")
+
+    @cached_property
+    def texts(self) -> frozenset[Hashable]:
+        return frozenset(key for key, each in self.attributes.items() if each.kind == "text")
 
     def canonical(self, row: list[Pair]) -> list[Pair]:
         """The row with one spelling for each number: in a table's column, 5 and 5.0 are one."""
@@ -87,16 +99,26 @@ class Declarations:
         return spellings
 
 
-class NumberCensus:
-    """Follows which attributes hold only numbers, so as to tell measurements from codes."""
+class Census:
+    """Follows which attributes hold only numbers, and which are `repeated` within a row."""
 
     def __init__(self) -> None:
         self._numbers: defaultdict[Hashable, dict[float, int]] = defaultdict(dict)
         self._rows: dict[Hashable, int] = {}
         self._words: dict[Hashable, int] = {}
+        self.repeated: dict[Hashable, int] = {}
 
     def add(self, row: Row, count: int = 1) -> None:
-        self.add_counted((pair, count) for pair in row)
+        self.add_counted((pair, count) for pair in self._noted(row, count))
+
+    def add_all(self, rows: Iterable[Row]) -> None:
+        self.add_counted(Counter(chain.from_iterable(map(self._noted, rows))).items())
+
+    def _noted(self, row: Row, count: int = 1) -> Row:
+        if len(dict(row)) < len(row):
+            for key, uses in Counter(pair[0] for pair in row if not is_open(pair)).items():
+                change(self.repeated, key, count * (uses > 1))
+        return row
 
     def add_counted(self, pairs: Iterable[tuple[Pair, int]]) -> None:
         for pair, count in pairs:

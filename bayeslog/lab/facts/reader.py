@@ -79,6 +79,9 @@ class _DataLoading(Loading):
             declared=frozenset(range(len(keys) + 1)),
             exact=True,
             target=len(keys),
+            weight=next(
+                (p for p, k in enumerate(keys.values()) if k == self._declarations.weight), None
+            ),
             labels=() if (ids := rows.id_column()) is None else (ids,),
             keys={name: value_of(key) for name, key in keys.items()},
             class_order=value_order,

@@ -37,10 +37,13 @@ class _FactsWriter:
         self._operators = Operators()
 
     def declarations(self, reading: Reading) -> Iterator[str]:
-        for column in reading.table.attributes:
-            kind = self._list(column.values) if isinstance(column, Nominal) else "numeric"
+        for column in (*reading.table.attributes, *reading.weight_column):
+            _, own, values, _ = column.attribute
+            kind = own if own in ("numeric", "text") else self._list(values)
             key = self._text(self._key(column.name))
             yield f"attribute({key}, {quote_atom(column.name)}, {kind})"
+        for column in reading.weight_column:
+            yield f"weight({self._text(self._key(column.name))})"
         target = reading.table.target
         yield f"class({quote_atom(target.name)}, {self._list(target.values)})"
         if reading.labels and reading.labels[0].name:
@@ -51,12 +54,14 @@ class _FactsWriter:
     def facts(self, name: str, reading: Reading, progress: Progress | None = None) -> Iterator[str]:
         table, ids = reading.table, [as_nominal(label) for label in reading.labels[:1]]
         attributes = [(c.spelled or c) if isinstance(c, Numeric) else c for c in table.attributes]
+        attributes += reading.weight_column
         columns = [*ids, table.target, *attributes]
         spells = [*[self._value] * (len(ids) + 1), *map(self._pair_spell, attributes)]
         for number, row in enumerate(spelled_rows(columns, spells, "", progress), 1):
             label, target, *pairs = row if ids else (str(number), *row)
             if table.written is not None:
-                pairs = self._as_written(table, table.row(number - 1), pairs)
+                own, weight = pairs[: len(table.attributes)], pairs[len(table.attributes) :]
+                pairs = self._as_written(table, table.row(number - 1), own) + weight
             # To Prolog, a row with `_` for its class would count for every class.
             start = "" if target else f"{MARK} "
             listed = ", ".join(filter(None, pairs))

@@ -17,7 +17,7 @@ from bayeslog.lab.questions import (
     to_pairs,
 )
 from bayeslog.lab.rollback import Rollback
-from bayeslog.lab.symbols import symbol_of, term_of
+from bayeslog.lab.symbols import pairs_of, symbol_of, term_of
 from bayeslog.models.estimators import Estimator
 from bayeslog.models.factors import Factor, Ratio, quotient
 from bayeslog.models.lab import LabModel
@@ -60,7 +60,9 @@ def cond_prob(
     """
     model, row = ask(m.engine, pairs, estimator)
     labels = model.priors() if type(label) is Var else [known_class(m.engine, model, label)]
-    factors = list(map(model.factors, row))
+    found = map(model.factors, row)
+    weight = model.estimator.weight  # The row has no pair for it.
+    factors = [None if name == weight else next(found) for name, _ in pairs_of(pairs.items)]
     solutions = []
     for each in labels:
         shares = [_as_number(own[each]) if own else 1 for own in factors]
@@ -80,6 +82,9 @@ def probs(m: Machine, pairs: Pairs, result: Term, estimator: Options = DEFAULT) 
     """Likelihoods has `Class/L` for each class, where L is the product of the pairs' conditional
     probabilities and the prior. Nothing is smoothed unless the options say so: `estimator(Name)`
     with `lab`, `plain`, `laplace`, `weka` or `sklearn`; `alpha(A)`; `alpha(auto)`; or `m(M)`.
+    `priors([Class=P, ...])` or `priors(uniform)` sets the priors, `weight(Attribute)` takes each
+    row's count from it, and `variance(population)` divides by n. `text(Attribute)` learns a text by
+    its words, which `words(count)`, `words(binary)` or `words(bernoulli)` says how to count.
 
     ?- [loandata], probs([emp=no], Plain), probs([emp=no], Smooth, [estimator(laplace)]).
     Plain = [approve/0, reject/0.25]

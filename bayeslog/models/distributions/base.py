@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeAlias
 
-from bayeslog.data.schema import Attribute
+from bayeslog.data.schema import Attribute, Pair
 from bayeslog.models.arithmetic import Weight, change, exact, np
-from bayeslog.models.model import Conditional, Label, Model
+from bayeslog.models.model import Conditional, Factors, Label, Model
 
 if TYPE_CHECKING:
     from bayeslog.data.dataset import Codes, Column, Dataset, Floats, Selection
@@ -26,6 +26,13 @@ class Batch(NamedTuple):
     classes: Codes
     left_out: bool = False
 
+    def by_class(self, labels: Sequence[Label]) -> Iterator[tuple[Label, Codes]]:
+        """Each of the model's classes, with its rows."""
+        # numpy sorts small integers by radix.
+        order = np.argsort(self.classes.astype(np.min_scalar_type(len(labels))), kind="stable")
+        ends = np.cumsum(np.bincount(self.classes, minlength=len(labels)))
+        return zip(labels, np.split(order, ends[:-1]), strict=True)
+
 
 class Block:
     """Some rows of a batch, and their log joints so far, shaped (classes, rows).
@@ -40,6 +47,10 @@ class Block:
         self.weights: Any = 1 if weights is None else weights[rows]
         self.logs: Floats = by_class(np.zeros((width, len(self.classes))))
         self.own: Floats = np.zeros(len(self.classes))
+
+
+class Repeats(tuple[Any, ...]):
+    """All the values that a row gives for one attribute."""
 
 
 # Adds a column's log factors to a block.
@@ -77,6 +88,10 @@ class Distribution(Conditional):
     @abstractmethod
     def merge(self, other: Self, sign: int) -> None: ...
 
+    def terms(self, value: Any) -> list[tuple[Pair, Factors | None]]:
+        """The parts of a value that have factors of their own."""
+        return [((self.name, value), self.factors(value))]
+
     @abstractmethod
     def scorer(self, column: Column, batch: Batch) -> Scorer: ...
 
@@ -93,7 +108,11 @@ class ValueCounts(Distribution):
 
     def __init__(self, attribute: Attribute, model: Model) -> None:
         super().__init__(attribute, model)
-        self.counts: defaultdict[Label, dict[Any, Weight]] = defaultdict(dict)
+        self._counts: defaultdict[Label, dict[Any, Weight]] = defaultdict(dict)
+
+    @property
+    def counts(self) -> defaultdict[Label, dict[Any, Weight]]:
+        return self._counts
 
     def add(self, label: Label, value: Any, weight: Weight) -> None:
         self.add_counts(label, {value: weight})

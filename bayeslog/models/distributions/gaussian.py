@@ -20,6 +20,7 @@ from bayeslog.models.distributions.moments import (
     moments_of,
     stacked,
 )
+from bayeslog.models.distributions.resolution import Resolution
 from bayeslog.models.factors import Density, Normal
 from bayeslog.models.model import ABSENT, Factors, Label, Model
 
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 
 # The share of a column's variance that keeps a class's variance above zero.
 VARIANCE_FLOOR = 1e-9
+# Just under a half, so that rounding does not decide for whole numbers that hit a half exactly.
+_TOLERATED = 0.5 - 1e-7
 
 
 class Curves(Distribution):
@@ -83,7 +86,7 @@ class Curves(Distribution):
 
 
 class Gaussian(Curves):
-    """Each class's mean and population variance, which is at least a little of the column's.
+    """A base that keeps each class's mean and variance.
 
     A class without numbers takes the column's curve, and a column that never varies is skipped.
     """
@@ -98,7 +101,7 @@ class Gaussian(Curves):
     def add_many(self, column: Column, batch: Batch) -> None:
         classes, weights = self.model.classes, batch.dataset.weights
         moments = moments_by_group(numbers_of(column), batch.classes, weights, len(classes))
-        self.restore(dict(zip(classes, np.array(moments).T.tolist(), strict=True)))
+        self._add_moments(dict(zip(classes, np.array(moments).T.tolist(), strict=True)))
 
     def merge(self, other: Self, sign: int) -> None:
         for label, sums in other._sums.items():
@@ -108,6 +111,9 @@ class Gaussian(Curves):
         return {label: tuple(sums.moments()) for label, sums in self._sums.items()}
 
     def restore(self, state: Mapping[Label, Any]) -> None:
+        self._add_moments(state)
+
+    def _add_moments(self, state: Mapping[Label, Any]) -> None:
         with self._refusing_overflow():
             for label, moments in state.items():
                 self._sums[label] = self._sums[label].plus(Sums.of(*moments))
@@ -118,11 +124,13 @@ class Gaussian(Curves):
 
     def _normal(self, own: Moments, column: Moments, block: Block | None = None) -> Normal:
         """A class's curve. With a `block`, the moments are arrays, without each of its rows."""
-        mean, variance = (where(own.weight > 0, own[part], column[part]) for part in (1, 2))
-        return Normal(mean, self._floored(variance, column, block))
+        n, mean, variance = (where(own.weight > 0, *both) for both in zip(own, column, strict=True))
+        if self.model.estimator.variance == "sample":
+            variance = variance * where(n >= 2, n / maximum(n - 1, 1), 1)
+        return self._floored(Normal(mean, variance), column, block)
 
-    def _floored(self, variance: Any, column: Moments, block: Block | None) -> Any:
-        return maximum(variance, VARIANCE_FLOOR * column.variance)
+    @abstractmethod
+    def _floored(self, normal: Normal, column: Moments, block: Block | None) -> Normal: ...
 
     def _fit(self) -> dict[Label, Normal]:
         if not _varies(column := self._column()):
@@ -145,16 +153,68 @@ class Gaussian(Curves):
         return score
 
 
+class FlooredGaussian(Gaussian):
+    """A class is never much narrower than the error of rounding to the column's resolution.
+
+    That error has the variance gap ** 2 / 12. Only a variance below half of it is raised to it, as
+    the mean gap is a rough measure, and the textbooks' examples are to come out as printed.
+    """
+
+    def __init__(self, attribute: Attribute, model: Model) -> None:
+        super().__init__(attribute, model)
+        self._resolution = Resolution()
+        self._gap = 0.0
+        self._gaps_without_each: Any = 0.0
+
+    def add(self, label: Label, value: Any, weight: Weight) -> None:
+        super().add(label, value, weight)
+        self._resolution.add(float(value), weight)
+
+    def add_many(self, column: Column, batch: Batch) -> None:
+        super().add_many(column, batch)
+        self._resolution.add_many(numbers_of(column), batch.dataset.weights)
+
+    def merge(self, other: Self, sign: int) -> None:
+        super().merge(other, sign)
+        self._resolution.merge(other._resolution, sign)
+
+    def state(self) -> dict[Label, Any]:
+        return {"moments": super().state(), "numbers": self._resolution.state()}
+
+    def restore(self, state: Mapping[Label, Any]) -> None:
+        super().restore(state["moments"])
+        self._resolution.restore(state["numbers"])
+
+    def _fit(self) -> dict[Label, Normal]:
+        self._gap = self._resolution.gap()
+        return super()._fit()
+
+    def _left_out_scorer(self, numbers: Floats, batch: Batch) -> Scorer:
+        self._gaps_without_each = self._resolution.gaps_without_each(numbers)
+        return super()._left_out_scorer(numbers, batch)
+
+    def _floored(self, normal: Normal, column: Moments, block: Block | None) -> Normal:
+        gap = self._gap if block is None else self._gaps_without_each
+        gap = gap[block.rows] if block and np.ndim(gap) else gap
+        floor = gap * gap / 12
+        variance = where(normal.variance >= _TOLERATED * floor, normal.variance, floor)
+        variance = maximum(variance, VARIANCE_FLOOR * column.variance)
+        return Normal(normal.mean, variance, is_floored=not block and variance > normal.variance)
+
+
 class WidenedGaussian(Gaussian):
     """scikit-learn's rule: a little of the widest column's variance is added to every variance."""
 
-    def _floored(self, variance: Any, column: Moments, block: Block | None) -> Any:
+    def _floored(self, normal: Normal, column: Moments, block: Block | None) -> Normal:
+        return Normal(normal.mean, normal.variance + VARIANCE_FLOOR * self._widest(block))
+
+    def _widest(self, block: Block | None) -> Any:
         cache = self.model.cache
         if block is not None:
-            return variance + VARIANCE_FLOOR * cache["widest without each row"][block.rows]
+            return cache["widest without each row"][block.rows]
         if "widest" not in cache:
             cache["widest"] = max(other._column().variance for other in self._siblings().values())
-        return variance + VARIANCE_FLOOR * cache["widest"]
+        return cache["widest"]
 
     def _left_out_scorer(self, numbers: Floats, batch: Batch) -> Scorer:
         if self.model.cache.get("batch") is not batch:

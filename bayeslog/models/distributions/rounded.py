@@ -7,18 +7,19 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import reduce
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from bayeslog.data.schema import Attribute
 from bayeslog.models.arithmetic import Weight, maximum, np, where
-from bayeslog.models.distributions.base import Batch, Block, Scorer, ValueCounts
+from bayeslog.models.distributions.base import Batch, Block, Scorer
 from bayeslog.models.distributions.gaussian import Curves, leaving_out
 from bayeslog.models.distributions.moments import Moments, Sums, moments_of, stacked
+from bayeslog.models.distributions.number_counts import NumberCounts
 from bayeslog.models.factors import Normal, rounded
 from bayeslog.models.model import Label, Model
 
 if TYPE_CHECKING:
-    from bayeslog.data.dataset import Floats
+    from bayeslog.data.dataset import Column, Floats
 
 _LONE_STEP = 0.01
 # Weka adds up the gaps one by one, and the last bit of that sum decides how a number that is half
@@ -28,7 +29,7 @@ _MOST_SUMMED = 1000
 _STEPS_KEPT = 16
 
 
-class RoundedGaussian(ValueCounts, Curves):
+class RoundedGaussian(NumberCounts, Curves):
     """Numbers are rounded to a step, the mean gap between the distinct training numbers.
 
     The deviation is at least a sixth of it. The step depends on all numbers, so all are kept.
@@ -57,12 +58,20 @@ class RoundedGaussian(ValueCounts, Curves):
         super().add_counts(label, counts)
         self._distinct, self._sums_by_step = None, {}
 
+    def add_many(self, column: Column, batch: Batch) -> None:
+        super().add_many(column, batch)
+        self._distinct, self._sums_by_step = None, {}
+
+    def merge(self, other: Self, sign: int) -> None:
+        super().merge(other, sign)
+        self._distinct, self._sums_by_step = None, {}
+
     def _has(self, x: float) -> bool:
         return any(x in counts for counts in self.counts.values())
 
     def _sorted(self) -> list[float]:
         if self._distinct is None:
-            every = [np.fromiter(counts, float) for counts in self.counts.values()]
+            every = [part.numbers for parts in self.parts().values() for part in parts]
             self._distinct = np.unique(np.concatenate([[], *every])).tolist()
         assert self._distinct is not None
         return self._distinct
@@ -73,11 +82,12 @@ class RoundedGaussian(ValueCounts, Curves):
             if len(self._sums_by_step) >= _STEPS_KEPT:
                 self._sums_by_step.clear()
             sums = defaultdict[Label, Sums](Sums)
-            for label, counts in self.counts.items():
-                x, weights = np.fromiter(counts, float), np.fromiter(counts.values(), float)
-                sums[label] = Sums.of(
-                    sum(counts.values()), *moments_of(rounded(x, step), weights)[1:]
-                )
+            for label, parts in self.parts().items():
+                x = np.concatenate([part.numbers for part in parts])
+                weights = np.concatenate([part.weights for part in parts])
+                weight, *moments = moments_of(rounded(x, step), weights)
+                # Single rows come and go with exact weights, which a float sum would not cancel.
+                sums[label] = Sums.of(sum(self._counts[label].values()) or weight, *moments)
             self._sums_by_step[step] = sums
         return [self._sums_by_step[step][label].moments() for label in self.model.classes]
 

@@ -71,7 +71,7 @@ def test_options_override_declarations(load):
         (HEADER + "clear,,go\n", ":9: this row has 2 values, but the header declares 3"),
         (HEADER + "very wet,1,go\n", "put quotes around"),
         (HEADER + "'very wet,1,go\n", ":9: a quote is never closed"),
-        (HEADER + "clear,1,go,{2}\n", ":9: rows with weights"),
+        (HEADER + "clear,1,go,{two}\n", ":9: the weight"),
         (HEADER + "{3 go}\n", ":9: each index must be from 0 to 2"),
         (HEADER + "{0}\n", ":9: a sparse row is written"),
         (HEADER, "no rows"),

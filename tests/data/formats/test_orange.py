@@ -39,5 +39,5 @@ def test_values_that_resemble_types_are_rows(load):
     assert len(load("a\tclass\nc\td\nd\tc\ns\td\n", "data.tab").table) == 3
 
 
-def test_weights_are_refused(load):
-    assert "weights (n)" in load.error("w#n,D#a,cD#k\n1,x,p\n2,y,q\n")
+def test_weights(load):
+    assert load("w#n,D#a,cD#k\n1,x,p\n2,y,q\n").table.weights.tolist() == [1, 2]

@@ -142,8 +142,8 @@ def test_distinct_values_in_a_small_table_are_no_ids(load):
     assert list(load.columns(content)) == ["sky", "size", "class"]
 
 
-def test_free_text_alone_is_refused(load):
-    content = "text,class\n" + "".join(f"call me at {n} today,{'ab'[n % 2]}\n" for n in range(9))
+def test_names_alone_are_refused(load):
+    content = "text,class\n" + "".join(f"Ann {chr(65 + n)},{'ab'[n % 2]}\n" for n in range(9))
     assert "column text is different in nearly every row" in load.error(content)
 
 

@@ -72,11 +72,12 @@ def test_underflow(commands, name):
     assert (result["predicted"], result["all_zero"]) == ("a", False)
 
 
-def test_numbers_use_the_population_variance(commands):
+def test_numbers_use_the_sample_variance(commands):
     commands.write("d.csv", "x,class", "1,a", "3,a", "5,b", "7,b")
     text = commands.text("predict d.csv x=3 --numeric x")
-    assert "0.982014" in text
-    assert "population variance" in text
+    assert "0.880797" in text
+    assert "sample variance" in text
+    assert "0.982014" in commands.text("predict d.csv x=3 --numeric x --variance population")
     assert "x from 3 to 6 -> b" in commands.text("predict d.csv x=3 --numeric x --explain")
 
 

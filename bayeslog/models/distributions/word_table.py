@@ -1,0 +1,106 @@
+"""The weight of each word in each class."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from itertools import repeat
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from bayeslog.models.arithmetic import Weight, change, np
+from bayeslog.models.model import Label
+
+if TYPE_CHECKING:
+    from bayeslog.data.dataset import Codes, Floats
+
+# Taking a fractional weight away again may leave this share of it, as rounding error.
+ROUNDING = 1e-9
+
+
+class Change(NamedTuple):
+    """Amounts to add to a class's weights of some distinct words, which are places in a list."""
+
+    label: Label
+    vocabulary: Sequence[Hashable]
+    words: Any
+    amounts: Floats
+
+
+class WordTable:
+    """Changes wait until the table is read, so that a fold that is only merged stays sparse."""
+
+    def __init__(self) -> None:
+        self._places: dict[Hashable, int] = {}
+        self._rows: dict[Label, Floats] = {}
+        self._totals: Floats = np.zeros(0)
+        self._waiting: list[Change] = []
+        self._singles: defaultdict[Label, dict[Hashable, Weight]] = defaultdict(dict)
+        # The folds of a column share one vocabulary, which is looked up once.
+        self._latest: tuple[Sequence[Hashable], Any] = ((), np.zeros(0, np.intp))
+
+    def add(self, label: Label, counts: Mapping[Any, Any], weight: Weight = 1) -> None:
+        singles = self._singles[label]
+        for word, count in counts.items():
+            change(singles, word, count * weight)
+
+    def add_many(self, change: Change) -> None:
+        self._waiting.append(change)
+
+    def merge(self, other: WordTable, sign: int) -> None:
+        changes = list(other._changes())
+        words = list(other._places)
+        for label, row in other._rows.items():
+            changes.append(Change(label, words, places := row.nonzero()[0], row[places]))
+        self._waiting += (c if sign > 0 else c._replace(amounts=-c.amounts) for c in changes)
+
+    def words(self) -> list[Any]:
+        """The word at each place."""
+        self._settle()
+        return list(self._places)
+
+    def places(self, words: Sequence[Hashable]) -> Codes:
+        """An unknown word has the place -1, where every row holds 0."""
+        self._settle()
+        if words is self._latest[0]:
+            return self._latest[1]  # type: ignore[no-any-return]
+        return np.fromiter(map(self._places.get, words, repeat(-1)), np.intp, len(words))
+
+    def row(self, label: Label) -> Floats:
+        self._settle()
+        return self._rows[label] if label in self._rows else np.zeros(len(self._totals))
+
+    def totals(self) -> Floats:
+        """The sum of all the rows."""
+        self._settle()
+        return self._totals
+
+    def _changes(self) -> Iterator[Change]:
+        yield from self._waiting
+        for label, counts in self._singles.items():
+            amounts = np.fromiter(counts.values(), float, len(counts))
+            yield Change(label, list(counts), slice(None), amounts)
+
+    def _settle(self) -> None:
+        if len(self._totals) and not (self._waiting or self._singles):
+            return
+        placed = [(c.label, self._learn(c.vocabulary)[c.words], c.amounts) for c in self._changes()]
+        self._waiting.clear()
+        self._singles.clear()
+        if more := len(self._places) + 1 - len(self._totals):
+            self._totals = np.append(self._totals, np.zeros(more))
+            self._rows = {c: np.append(row, np.zeros(more)) for c, row in self._rows.items()}
+        for label, places, amounts in placed:
+            if label not in self._rows:
+                self._rows[label] = np.zeros(len(self._totals))
+            for row in self._rows[label], self._totals:
+                sums = row[places] + amounts
+                row[places] = np.where(abs(sums) > ROUNDING * abs(amounts), sums, 0)
+
+    def _learn(self, words: Sequence[Hashable]) -> Any:
+        if words is not self._latest[0]:
+            known = self._places
+            self._latest = (
+                words,
+                np.array([known.setdefault(w, len(known)) for w in words], np.intp),
+            )
+        return self._latest[1]

@@ -5,7 +5,7 @@ the split if it shortens their description (MDL), and go on within each half.
 """
 
 import math
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -101,11 +101,6 @@ class _Histogram:
         self.counts = np.bincount(cells, sample.weights, len(self._lows) * width).reshape(-1, width)
         self._split = cache(self._whole_split)
 
-    @cached_property
-    def _is_lone(self) -> Any:
-        """Whether each row is the only one with its number."""
-        return np.bincount(self._places)[self._places] == 1
-
     def splits(self, start: int, end: int) -> list[int]:
         """The splits that are kept among these numbers, in no set order."""
         found, pending = [], [(start, end)]
@@ -140,7 +135,7 @@ class _Histogram:
                         for row in members.tolist():
                             splits[row] += unchanged
                         pending.append((*own, members))
-        gone = np.where(self._is_lone, places, -1).tolist()
+        gone = np.where(np.bincount(places)[places] == 1, places, -1).tolist()
         cuts = cache(lambda own, place: self.cuts(own, place))
         return [
             cuts(tuple(own), place if place in own or place - 1 in own else -1)
@@ -153,8 +148,7 @@ class _Histogram:
             return _NO_SPLIT
         below, total = counts.cumsum(axis=0)[:-1], counts.sum(axis=0)
         best = int(_ranked(below, total - below).argmin())
-        is_kept = _is_worth_it(below[best], total - below[best], len(below))
-        return start + best if is_kept else _NO_SPLIT
+        return start + best if _is_worth_it(below[best], total - below[best]) else _NO_SPLIT
 
     def _splits_without(self, start: int, end: int, rows: Codes) -> Codes:
         chosen, counts = np.full(len(rows), _NO_SPLIT), self.counts[start:end]
@@ -170,7 +164,7 @@ class _Histogram:
             later = np.minimum.accumulate([*never, *_ranked(below - less, total - below)[::-1]])
             best = np.minimum(earlier[places], later[::-1][places]) % len(below)
             left = below[best] - less * (places <= best)[:, None]
-            kept = _is_worth_it(left, total - less - left, len(below) - self._is_lone[rows[alike]])
+            kept = _is_worth_it(left, total - less - left)
             chosen[alike] = np.where(kept, start + best, _NO_SPLIT)
         return chosen
 
@@ -181,8 +175,8 @@ def _ranked(below: Floats, above: Floats) -> Any:
     return np.rint(entropy * 1e10).astype(np.int64) * len(below) + np.arange(len(below))
 
 
-def _is_worth_it(below: Floats, above: Floats, candidates: Any) -> Any:
-    """The MDL test, on the classes' counts on each side of the best of so many splits."""
+def _is_worth_it(below: Floats, above: Floats) -> Any:
+    """The MDL test, on the classes' counts on each side of a split."""
     sides = np.array([below + above, below, above])
     sizes, bits = sides.sum(axis=-1), disorder(sides)
     classes = (sides > _RESIDUE * sizes[0][..., None]).sum(axis=-1)
@@ -190,5 +184,5 @@ def _is_worth_it(below: Floats, above: Floats, candidates: Any) -> Any:
     # log2(3^k - 2), which must not overflow.
     k = np.maximum(classes[0], 1)
     choice = k * math.log2(3) + np.log2(1 - 2 * 3.0**-k)
-    cost = np.log2(np.maximum(candidates, 1)) + choice - described[0] + described[1:].sum(axis=0)
+    cost = np.log2(np.maximum(sizes[0] - 1, 1)) + choice - described[0] + described[1:].sum(axis=0)
     return bits[0] - bits[1:].sum(axis=0) > cost + 1e-9

@@ -11,11 +11,11 @@ from bayeslog.data.dataset import Codes, Dataset, Flags, Floats, Selection
 from bayeslog.data.schema import Pattern, Row, Schema
 from bayeslog.files import InputError
 from bayeslog.models.arithmetic import Weight, exact
-from bayeslog.models.dependence.pairs import ANY, Dependence, PairCounts
+from bayeslog.models.dependence.pairs import ANY, Dependence, PairCounts, count_the_rest, less_by
 from bayeslog.models.distributions.categorical import Categorical
 from bayeslog.models.estimators import Estimator
 from bayeslog.models.factors import Qualified
-from bayeslog.models.model import Label, Model, Terms
+from bayeslog.models.model import ABSENT, Label, Model, Terms
 from bayeslog.models.naive import NaiveBayes
 
 NO_PARENT = -1
@@ -50,6 +50,10 @@ class _Tables:
         model.pairs.declare([(c.name, value) for c in self.columns for value in c.totals()])
         self.members = [list(model.pairs.slots.get(name, {}).values()) for name in self.names]
         self.counts = model.pairs.stacked(model.classes)
+        self.counts[ANY, ANY] = [model.sizes[label] for label in model.classes]
+        for name, slots in zip(self.names, self.members, strict=True):
+            if (absent := model.pairs.slot(name, ABSENT)) != ANY:
+                count_the_rest(self.counts, absent, slots)
         self.totals = self.counts[ANY].sum(axis=-1)
         self.totals[ANY] = 0
         # By attribute: how many rows with each parent value have any value of the attribute.
@@ -62,7 +66,7 @@ class _Tables:
 class OneDependence(NaiveBayes):
     """Naive Bayes with P(value | class, parent's value) in place of P(value | class).
 
-    An attribute whose parent is missing or unseen has no parent in that row. Columns that are not
+    An attribute whose parent is skipped or unseen has no parent in that row. Columns that are not
     categories, such as text, stay independent.
     """
 
@@ -140,26 +144,28 @@ class OneDependence(NaiveBayes):
                     among = map(exact, tables.among[child][slot].tolist())
                     ratios = zip(self.classes, map(column.ratio, hits, among), strict=True)
                     name = tables.names[parent]
-                    given[column.name] = Qualified(ratios, given=(name, values[name]))
+                    given[column.name] = Qualified(ratios, given=(name, values.get(name)))
             products.append([(pair, own and given.get(pair[0], own)) for pair, own in naive])
         return products
 
     def log_joint(self, row: Row) -> dict[Label, float]:
-        others = [pair for pair in row if not self._is_category(pair[0])]
+        others = super().terms([pair for pair in row if not self._is_category(pair[0])])
+        factors = [own for (name, _), own in others if own and not self._is_category(name)]
         logs = dict(zip(self.classes, self._logs(self._one(row))[0].tolist(), strict=True))
-        return {label: log + logs[label] for label, log in super().log_joint(others).items()}
+        return {
+            label: prior.log + logs[label] + sum(own[label].log for own in factors)
+            for label, prior in self.priors().items()
+        }
 
     def _one(self, row: Row) -> _Rows:
         tables, values = self._tables(), self._categories(row)
-        found = [self._slots(c, [values.get(c.name)])[:1] for c in tables.columns]
+        found = [self._slots(c, [values.get(c.name, ABSENT)]) for c in tables.columns]
         slots = np.array(found, np.intp).reshape(-1, 1)
         return _Rows(slots, tables.totals[slots] > 0)
 
     def _slots(self, column: Categorical, values: Iterable[Any]) -> Codes:
-        """The slot of each value, and then that of a missing one."""
-        known = column.totals()
-        found = (self.pairs.slot(column.name, v) if v in known else ANY for v in values)
-        return np.array([*found, ANY])
+        known, slot = column.totals(), self.pairs.slot
+        return np.array([slot(column.name, v) if v in known else ANY for v in values], np.intp)
 
     # Many rows
 
@@ -172,10 +178,11 @@ class OneDependence(NaiveBayes):
         given = {c.name: c.categories for c in dataset.attributes if c.name in tables.names}
         absent = (), np.full(len(dataset), -1, np.int8)
         coded = [(c, *given.get(c.name, absent)) for c in tables.columns]
-        lookups = [(self._slots(column, values), codes) for column, values, codes in coded]
+        # ABSENT is last, where the code of a missing value points.
+        lookups = [(self._slots(column, [*values, ABSENT]), codes) for column, values, codes in coded]
         is_declared = np.zeros(len(tables.totals), bool)
         for column in tables.columns:
-            is_declared[self._slots(column, column.attribute.values)] = True
+            is_declared[self._slots(column, column.declared())] = True
         classes = self.class_codes(dataset.target)
         step = _STEP_CELLS // max(len(lookups) * max(len(lookups), len(self.classes)), 1) + 1
 
@@ -185,7 +192,7 @@ class OneDependence(NaiveBayes):
             if not left_out:
                 return self._logs(_Rows(slots, tables.totals[slots] > 0))
             less = np.ones(len(rows)) if dataset.weights is None else dataset.weights[rows]
-            is_seen = tables.totals[slots] > less * (1 + 1e-12)
+            is_seen = less_by(tables.totals[slots], less) > 0
             used = np.where(is_seen | is_declared[slots], slots, ANY)
             return self._logs(_Rows(used, is_seen, classes[rows], less, slots))
 
@@ -212,7 +219,7 @@ class OneDependence(NaiveBayes):
             if rows.classes is not None:
                 hits = tables.counts.take(cells * width + rows.classes)
                 among = tables.among[child].take(given * width + rows.classes)
-                ratio = column.ratio(_less(hits, rows.less), _less(among, rows.less))
+                ratio = column.ratio(less_by(hits, rows.less), less_by(among, rows.less))
                 own += np.where(slots == ANY, 0, _log(ratio.value))
         if rows.classes is not None:
             sums[:, every, rows.classes] = own
@@ -288,10 +295,6 @@ def _spanning_trees(information: Floats, rows: float) -> Codes:
         best = np.where(is_better, information[every, joined], best)
         parents = np.where(is_better, joined[:, None], parents)
     return parents
-
-
-def _less(counts: Floats, weights: Floats) -> Floats:
-    return np.where(counts > weights * (1 + 1e-12), counts - weights, 0)
 
 
 def _log(values: Any) -> Any:

@@ -20,10 +20,6 @@ _CHUNK_CELLS = 500_000
 _RESIDUE = 1e-12
 
 
-class TooManyPairs(InputError):
-    pass
-
-
 class PairCounts:
     """Each `(attribute, value)` has a slot, and each class a symmetric table of slots by slots.
 
@@ -112,7 +108,7 @@ class PairCounts:
             for name, _ in new:
                 sizes[name] = sizes.get(name, 0) + 1
             widest = max(sizes, key=sizes.__getitem__)
-            raise TooManyPairs(
+            raise InputError(
                 f"there are too many pairs of values to count: {values - 1:,} values in {classes:,}"
                 f" classes make {classes * values**2:,}, and the limit is {MOST_CELLS:,}."
                 f" {widest} has the most values, {sizes[widest]:,}; leave out such attributes,"
@@ -134,6 +130,16 @@ class PairCounts:
         table = self._table(label)
         sums = table[cells] + amounts
         table[cells] = np.where(abs(sums) > _RESIDUE * abs(amounts), sums, 0)
+
+
+def less_by(counts: Floats, weights: Floats) -> Floats:
+    return np.where(counts > weights * (1 + _RESIDUE), counts - weights, 0)
+
+
+def count_the_rest(counts: Floats, rest: int, slots: Sequence[int]) -> None:
+    """Give the slot `rest`, which is empty, the rows that have none of an attribute's `slots`."""
+    for lines in counts, counts.swapaxes(0, 1):
+        lines[rest] = less_by(lines[ANY], lines[list(slots)].sum(axis=0))
 
 
 class Dependence:

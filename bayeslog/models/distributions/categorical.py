@@ -54,9 +54,9 @@ class Frequencies(ValueCounts):
 
             def score_afresh(block: Block) -> None:
                 used, places = np.unique(codes[block.rows], return_inverse=True)
-                hits, is_used = self._hits([values[code] for code in used.tolist()])
+                hits, flags = self._hits([values[code] for code in used.tolist()])
                 less = block.weights if batch.left_out else 0
-                others, own = self._logs(hits[:, places], is_used[places], less)
+                others, own = self._logs(hits[:, places], flags[:, places], less)
                 block.logs += others
                 block.own += own[block.classes, np.arange(len(places))]
 
@@ -78,7 +78,10 @@ class Frequencies(ValueCounts):
         return score
 
     def _hits(self, values: Sequence[Any]) -> tuple[Floats, Any]:
-        """The counts of some values, shaped (classes, values), and which of them take part."""
+        """The counts of some values, shaped (classes, values), and two flags for each value.
+
+        The first says that it takes part, and the second that it does so only while a row has it.
+        """
         hits = np.zeros((len(self.model.classes), len(values)))
         places = None
         for row, label in zip(hits, self.model.classes, strict=True):
@@ -89,20 +92,20 @@ class Frequencies(ValueCounts):
                 places = places or {value: place for place, value in enumerate(values)}
                 for value in counts.keys() & places.keys():
                     row[places[value]] = counts[value]
-        return hits, np.fromiter(self.taking_part(values), bool, len(values))
+        is_used = np.fromiter(self.taking_part(values), bool, len(values))
+        return hits, np.array([is_used, self._if_seen_only(values)])
 
-    def _logs(self, hits: Floats, is_used: Any, less: Any) -> tuple[Floats, Floats]:
+    def _logs(self, hits: Floats, flags: Any, less: Any) -> tuple[Floats, Floats]:
         """The log factors once a row of weight `less` is gone: for other classes, and its own."""
-        if self._takes_seen_only():
-            is_used = is_used & (hits.sum(axis=0) > less)
+        is_used = flags[0] & ~(flags[1] & (hits.sum(axis=0) <= less))
         among = np.array([[self.among(label)] for label in self.model.classes], float)
         ratios = self.ratio(hits, among), self.ratio(hits - less, among - less)
         # A class without rows has 0/0, which counts as 0.
         others, own = (np.where(is_used, np.log(np.fmax(r.value, 0)), 0) for r in ratios)
         return others, own
 
-    def _takes_seen_only(self) -> bool:
-        return False
+    def _if_seen_only(self, values: Sequence[Any]) -> Any:
+        return np.zeros(len(values), bool)
 
     def totals(self) -> Mapping[Any, Weight]:
         totals: dict[Any, Weight] = {}
@@ -147,8 +150,18 @@ class Categorical(Frequencies):
 
     @property
     def attribute(self) -> Attribute:
-        values = () if self._takes_seen_only() else tuple(self._totals)
-        return Attribute(self.name, self.kind, values, self._is_listed)
+        return Attribute(self.name, self.kind, self.declared(), self._is_listed)
+
+    def declared(self) -> tuple[Any, ...]:
+        """The values that take part even if no row that is learnt from has them."""
+        if self._takes_seen_only():
+            return ()
+        return tuple(self._declared if self.model.estimator.values == "listed" else self._totals)
+
+    def _if_seen_only(self, values: Sequence[Any]) -> Any:
+        if self.model.estimator.values in ("declared", "in file"):
+            return super()._if_seen_only(values)
+        return ~np.fromiter(map(self._declared.__contains__, values), bool, len(values))
 
     def _takes_seen_only(self) -> bool:
         values = self.model.estimator.values

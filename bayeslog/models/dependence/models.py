@@ -179,7 +179,9 @@ class OneDependence(NaiveBayes):
         absent = (), np.full(len(dataset), -1, np.int8)
         coded = [(c, *given.get(c.name, absent)) for c in tables.columns]
         # ABSENT is last, where the code of a missing value points.
-        lookups = [(self._slots(column, [*values, ABSENT]), codes) for column, values, codes in coded]
+        lookups = [
+            (self._slots(column, [*values, ABSENT]), codes) for column, values, codes in coded
+        ]
         is_declared = np.zeros(len(tables.totals), bool)
         for column in tables.columns:
             is_declared[self._slots(column, column.declared())] = True

@@ -1,4 +1,4 @@
-"""Completes what belongs at the cursor: a predicate, file, attribute, value, class or variable."""
+"""Completes what belongs at the cursor: a predicate, module, file, class and so on."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -34,6 +34,10 @@ class PrologCompleter(Completer):
         if cursor.attribute in vocabulary.attributes:
             values = vocabulary.values_of(cursor.attribute)
             yield from _matching(word, values, lambda _: f"value of {cursor.attribute}")
+        elif cursor.before[-2:] == ["library", "("]:
+            return
+        elif cursor.module:
+            yield from _matching(word, vocabulary.predicates(cursor.module), self._summary)
         elif "File" in parameter or (cursor.before[:1] == ["["] and len(cursor.brackets) == 1):
             yield from _matching(word, _files(word, self._vocabulary.folder), lambda _: "")
         elif cursor.is_in_list:
@@ -43,7 +47,9 @@ class PrologCompleter(Completer):
             if cursor.brackets or cursor.attribute:
                 yield from _matching(word, vocabulary.classes, lambda _: "class")
             if "Class" not in parameter:
-                yield from _matching(word, vocabulary.predicates, self._summary)
+                yield from _matching(word, vocabulary.predicates(), self._summary)
+                qualifiers = (f"{module}:" for module in vocabulary.modules)
+                yield from _matching(word, qualifiers, lambda _: "module")
         if word:
             names = dict.fromkeys(filter(is_variable, cursor.before))
             yield from _matching(word, names, lambda _: "variable")

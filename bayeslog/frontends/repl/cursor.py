@@ -41,6 +41,11 @@ class Cursor(NamedTuple):
         return self.before[-2] if len(self.before) > 1 and self.before[-1] == "=" else ""
 
     @property
+    def module(self) -> str:
+        """The name before the `:` that the word follows, if there is one."""
+        return self.before[-2].strip("'") if self.before[1:][-1:] == [":"] else ""
+
+    @property
     def calls(self) -> list[Bracket]:
         """The compound terms that the cursor is in, innermost first."""
         return [bracket for bracket in reversed(self.brackets) if bracket.functor]

@@ -13,6 +13,7 @@ from bayeslog.frontends.repl.tracing import ask_at_port
 from bayeslog.frontends.repl.typed_text import has_tokens, split_query
 from bayeslog.prolog.debugger.tracer import Tracer
 from bayeslog.prolog.loader.consult import Loader
+from bayeslog.prolog.loader.source_module import Prompt
 from bayeslog.prolog.machine.engine import PREFIXES, Engine, Severity
 from bayeslog.prolog.machine.limits import collector_paused
 from bayeslog.prolog.machine.machine import Halt
@@ -28,7 +29,7 @@ _NEXT_ANSWER_KEYS: Final = "; \t"
 def run_prompt(toplevel: Toplevel) -> int:
     """Answer queries until the user leaves. Gives the exit status."""
     try:
-        _Prompt(toplevel, _best_terminal(toplevel.engine)).run()
+        _Loop(toplevel, _best_terminal(toplevel.engine)).run()
     except Halt as halt:
         return halt.status
     return 0
@@ -53,7 +54,7 @@ def _program_frozen() -> Iterator[None]:
         gc.unfreeze()
 
 
-class _Prompt:
+class _Loop:
     """Also the program's standard input, so that it can read what was pasted after its query."""
 
     def __init__(self, toplevel: Toplevel, terminal: Terminal) -> None:
@@ -104,9 +105,11 @@ class _Prompt:
         return True
 
     def _prompt_text(self) -> str:
+        module = self._engine.part(Prompt).module
+        text = "?- " if module == "user" else f"{module}: ?- "
         if self._tracer.is_tracing:
-            return "[trace] ?- "
-        return "[debug] ?- " if self._tracer.is_debugging else "?- "
+            return f"[trace] {text}"
+        return f"[debug] {text}" if self._tracer.is_debugging else text
 
     def _run_all(self, text: str) -> None:
         self._pending, is_block = text, has_tokens(split_query(text)[1])

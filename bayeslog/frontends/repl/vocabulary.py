@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bayeslog.lab.examples import Examples
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.library.manual import manual_of
+from bayeslog.prolog.loader.source_module import Prompt
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.syntax.writer import format_term, quote_atom
 from bayeslog.prolog.terms.types import Term
@@ -29,6 +30,7 @@ class Vocabulary:
         self.folder = engine.folder
         self._data = engine.part(Examples).summary()
         self._own: dict[str, list[Predicate]] = {}
+        self._module = engine.database.module(engine.part(Prompt).module)
         for predicate in engine.database.own_predicates():
             self._own.setdefault(quote_atom(predicate.name), []).append(predicate)
 
@@ -39,14 +41,27 @@ class Vocabulary:
         name = PurePath(self._data.source).name if self._data.source else "example/3"
         return f"{name}: {self._data.rows:,} row{'s' * (self._data.rows != 1)}"
 
+    def predicates(self, module_name: str = "") -> list[str]:
+        """Those that can be called in a module, or at the prompt. The user's own come first."""
+        module = self._engine.database.modules.get(module_name, self._module)
+        own = [
+            name
+            for name, namesakes in sorted(self._own.items())
+            if any(module.visible(each.key) is each for each in namesakes)
+        ]
+        return list(dict.fromkeys([*own, *self._built_in]))
+
     @cached_property
-    def predicates(self) -> list[str]:
-        """The user's own come first."""
-        built_in = {
-            each.name for entry in manual_of(self._engine).entries() for each in entry.signatures
-        }
-        words = sorted(name for name in built_in - set(self._own) if name[0].isalpha())
-        return sorted(self._own) + words
+    def _built_in(self) -> list[str]:
+        entries = manual_of(self._engine).entries()
+        names = {each.name for entry in entries for each in entry.signatures}
+        return sorted(name for name in names if name[0].isalpha())
+
+    @cached_property
+    def modules(self) -> list[str]:
+        """Those that files have declared."""
+        modules = self._engine.database.modules.values()
+        return sorted(quote_atom(each.name) for each in modules if each.source)
 
     @cached_property
     def classes(self) -> list[str]:

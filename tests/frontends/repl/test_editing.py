@@ -21,7 +21,8 @@ good_day(N) :- example(N, go, _).
 
 @pytest.fixture(scope="module")
 def vocabulary(new_prolog):
-    return Vocabulary(new_prolog().consult(DATA, "days.pl").engine)
+    module = ":- module(moon, [moonrise/1]). moonrise(X) :- moonset(X). moonset(6)."
+    return Vocabulary(new_prolog().consult(DATA, "days.pl").consult(module, "moon.pl").engine)
 
 
 def completed(vocabulary, text):
@@ -33,6 +34,8 @@ def completed(vocabulary, text):
     ("typed", "expected"),
     [
         ("good", ["good_day"]),
+        ("moo", ["moonrise", "moon:"]),
+        ("moon:moo", ["moon:moonrise", "moon:moonset"]),
         ("true, \\+ atom_le", ["true, \\+ atom_length"]),
         ("probs([s", ["probs([sky="]),
         ("probs([sky=clear, W", ["probs([sky=clear, 'Wind speed'="]),

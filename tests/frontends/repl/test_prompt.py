@@ -86,11 +86,17 @@ def start(tmp_path):
         assert "Traceback" not in console.everything
 
 
-@pytest.fixture
-def console(start):
-    console = start("loandata")
-    console.ready()
-    return console
+@pytest.fixture(scope="module")
+def console(tmp_path_factory):
+    """Shared, as it is slow to start. Each test leaves it at its prompt."""
+    console = Console(tmp_path_factory.mktemp("prompt"), "loandata")
+    try:
+        console.ready()
+        yield console
+        assert console.leave() == 0
+    finally:
+        console.child.close(force=True)
+    assert "Traceback" not in console.everything
 
 
 def test_answers_one_at_a_time(console):
@@ -107,7 +113,6 @@ def test_answers_one_at_a_time(console):
     console.type("member(X, [a, b]).\r", "for more")
     console.type("succ(1, Y).\r", "Y = 2\nYes")
     console.ready()
-    assert console.leave("halt(3).\r") == 3
 
 
 def test_a_query_goes_on_until_the_reader_says_it_has_ended(console):
@@ -116,7 +121,6 @@ def test_a_query_goes_on_until_the_reader_says_it_has_ended(console):
     assert "X = 42\nYes" in console.ask("")
     console.type("X = 'it\r", "' is not closed")
     assert "syntax error" in console.ask("")
-    assert console.leave() == 0
 
 
 def test_a_pasted_handout_runs_query_by_query(console):
@@ -144,6 +148,7 @@ def test_the_prompt_outlasts_runaway_programs_and_typed_rules(console):
     console.type(CTRL_C, "interrupted")
     console.ready()
     assert "C = approve\nYes" in console.ask("?- bayes([emp=yes], C).")
+    console.ask("set_prolog_flag(stack_limit, 1000000000).")
 
 
 def test_programs_read_from_the_keyboard(console):
@@ -191,12 +196,18 @@ def test_completion_and_the_status_line(console):
     assert "P = 0.333333" in console.ask(", P).")
 
 
+def test_the_prompt_names_the_module_that_it_is_in(console):
+    console.ask("module(shapes).")
+    console.wait_for("shapes: ?-")
+    console.ask("module(user).")
+
+
 def test_history_outlasts_the_session(start):
     first = start()
     first.ready()
     first.ask("X is 6 * 7.")
     first.ask("Y is 5 * 5.")
-    first.leave()
+    assert first.leave("halt(3).\r") == 3
     second = start()
     second.ready()
     second.type("Y", "5.")

@@ -13,9 +13,9 @@ from bayeslog.data.infer.ids import is_id
 from bayeslog.data.infer.kinds import keeps_case, to_nominal, to_numeric
 from bayeslog.data.infer.layout import HeaderHint
 from bayeslog.data.infer.prose import is_prose
-from bayeslog.data.infer.roles import Reading, distinct_names
 from bayeslog.data.numbers import is_number, parse_number, without_unit
 from bayeslog.data.options import ReadOptions
+from bayeslog.data.reading import Reading, distinct_names
 from bayeslog.data.text import Text
 from bayeslog.data.weights import weights_in
 from bayeslog.data.words import (

@@ -15,8 +15,9 @@ from bayeslog.data.formats.suffixes import format_of
 from bayeslog.data.formats.texts import read_files, read_folder, read_lines
 from bayeslog.data.grid import Grid
 from bayeslog.data.infer.layout import HeaderHint
-from bayeslog.data.infer.roles import Reading, assign_roles
 from bayeslog.data.options import ReadOptions
+from bayeslog.data.reading import Reading
+from bayeslog.data.roles import assign_roles
 from bayeslog.data.text import is_one_text
 from bayeslog.data.words import counted, listed
 from bayeslog.files import InputError, bundled

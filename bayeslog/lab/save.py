@@ -11,8 +11,8 @@ from bayeslog.data.columns import frequencies, respelled
 from bayeslog.data.dataset import Column, Dataset, Nominal, Numeric
 from bayeslog.data.formats.seal import is_earlier_output, sealing
 from bayeslog.data.formats.write import write_arff, write_csv
-from bayeslog.data.infer.roles import Reading, distinct_names
 from bayeslog.data.options import Progress, ReadOptions
+from bayeslog.data.reading import Reading, distinct_names
 from bayeslog.data.schema import Pattern
 from bayeslog.data.text import Text
 from bayeslog.data.words import counted, listed

@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 import numpy as np
 
-from bayeslog.data.infer.roles import Reading
+from bayeslog.data.reading import Reading
 from bayeslog.data.weights import cases_of
 from bayeslog.files import InputError
 from bayeslog.lab.examples import Examples, no_examples

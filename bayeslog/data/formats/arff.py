@@ -89,6 +89,9 @@ class _Arff:
     def _lines(self, start: int) -> Iterator[tuple[list[str], int]]:
         """The tokens and the offset of each line that has any."""
         while start < len(self.data):
+            if self.data.startswith(b"%", start):  # The rows' names may make it very long.
+                start = self.data.find(b"\n", start) + 1 or len(self.data)
+                continue
             end = line_end(self.data, start, self.source)
             tokens = TOKEN.findall(self.data[start:end].decode())
             if tokens and tokens[-1][0] == "%":

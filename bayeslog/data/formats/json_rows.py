@@ -83,7 +83,8 @@ def _rows(value: Any) -> list[Any]:
 def _columns(source: str, rows: list[dict[str, Any]], prefix: str = "") -> Iterator[Nominal]:
     """An inner object gives names such as `wind.speed`."""
     # The fullest row gives the order, as others may leave out what is missing.
-    names = dict.fromkeys(chain(max(rows, key=len, default=()), *rows))
+    fullest = max(rows, key=len) if rows else {}
+    names = dict.fromkeys(chain(fullest, *rows))
     check_shape(source, len(rows), len(names))
     for name in names:
         cells = [row.get(name) for row in rows]

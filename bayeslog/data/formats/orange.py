@@ -5,13 +5,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bayeslog.data.columns import as_nominal
+from bayeslog.data.doubt import Choice, settle
 from bayeslog.data.grid import Grid
 from bayeslog.data.infer.kinds import to_numeric
 from bayeslog.data.options import ReadOptions
 from bayeslog.data.records import Record
 
 _HEADER_LINES = 12
-_TYPE = re.compile(r"[cdnst]|continuous|numeric|discrete|categorical|string|text|time")
+_TYPE = re.compile(r"[cdnst]|(?i:continuous|numeric|discrete|categorical|nominal|string|text|time)")
 _FLAG = re.compile(r"[cimw]|class|ignore|meta|weight|.+=.*")
 _GAP = re.compile(r"(?<!\\) +")
 _FLAGGED_NAME = re.compile(r"(?=[cimwCDNST])([cimw]?)([CDNST]?)([cimw]?)#(.+)")
@@ -71,7 +72,12 @@ def declare(grid: Grid, declared: list[Declaration], options: ReadOptions) -> No
     texts = frozenset(place for place, each in enumerate(declared) if each.kind == "text")
     grid.set_aside = having("im") | texts
     grid.declared = frozenset(p for p, each in enumerate(declared) if each.kind) - grid.set_aside
-    grid.target = min(having("c")) if len(having("c")) == 1 else None
+    classes = {Choice("class", declared[p].name, "flagged class"): p for p in sorted(having("c"))}
+    if len(classes) == 1:
+        [grid.target] = classes.values()
+    elif classes and options.class_column is None:
+        cause = f"{grid.source}: several columns are flagged as the class"
+        grid.target = classes[settle(options.ask, cause, *classes)]
     for place, each in enumerate(declared):
         column = replace(grid.columns[place], name=each.name)
         if place in grid.declared:
@@ -90,7 +96,8 @@ def _is_flags(cells: list[str]) -> bool:
 
 
 def _kind(cell: str) -> str:
-    return "nominal" if " " in cell or cell == "categorical" else _KINDS.get(cell[:1], "")
+    is_nominal = " " in cell or cell.lower() in ("categorical", "nominal")
+    return "nominal" if is_nominal else _KINDS.get(cell[:1].lower(), "")
 
 
 def _roles(cell: str) -> str:

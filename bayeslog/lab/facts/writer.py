@@ -6,8 +6,8 @@ from typing import TextIO
 from bayeslog.data.columns import as_nominal, cells
 from bayeslog.data.dataset import Column, Dataset, Nominal, Numeric
 from bayeslog.data.formats.write import Spell, spelled_rows
-from bayeslog.data.infer.roles import Reading
 from bayeslog.data.options import Progress
+from bayeslog.data.reading import Reading
 from bayeslog.data.schema import Row
 from bayeslog.lab.facts.declarations import MARK
 from bayeslog.lab.symbols import number_term, value_term

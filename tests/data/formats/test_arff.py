@@ -96,3 +96,10 @@ def test_only_ascii_blanks_separate(load):
 def test_a_comment_may_name_the_rows(load):
     content = "% row names: day 'day 1',?\n@attribute a {x}\n@attribute k {y}\n@data\nx,y\nx,y\n"
     assert list(load(content, "data.arff").row_labels) == ["day 1", "2"]
+
+
+def test_the_comment_that_names_the_rows_may_pass_the_limit_of_a_line(load, monkeypatch):
+    monkeypatch.setattr("bayeslog.data.records.MAX_LINE_BYTES", 30)
+    names = [letter * 20 for letter in "abc"]
+    header = f"% row names: id {','.join(names)}\n@attribute a {{x}}\n@attribute k {{p}}\n@data\n"
+    assert list(load(header + "x,p\n" * 3, "data.arff").row_labels) == names

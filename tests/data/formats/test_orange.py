@@ -13,6 +13,7 @@ EXPECTED = {
     [
         "name\tlegs\tzone\tsort\twings\nstring\tc\td\td\td\nmeta\t\t\tclass\tignore\n",
         "name\tlegs\tzone\tsort\twings\ns\tcontinuous\t1 2 3 40\tbug pet\t0 1\nm\t\tx=1\tc\ti\n",
+        "name\tlegs\tzone\tsort\twings\nString\tNumeric\tnominal\tDiscrete\td\nm\t\t\tclass\ti\n",
         "Animals\nname\tlegs\tzone\tsort\twings\ns\tc\td\td\td\nm\t\t\tclass\ti\n",
         "mS#name\tC#legs\tD#zone\tcD#sort\ti#wings\n",
     ],
@@ -41,3 +42,9 @@ def test_values_that_resemble_types_are_rows(load):
 
 def test_weights(load):
     assert load("w#n,D#a,cD#k\n1,x,p\n2,y,q\n").table.weights.tolist() == [1, 2]
+
+
+def test_several_classes_are_asked_about(load):
+    content = "cD#a,D#b,cD#k\nx,u,p\ny,v,q\n"
+    assert load.choices(content) == ["--class a", "--class k"]
+    assert load(content, class_column="a").table.target.name == "a"

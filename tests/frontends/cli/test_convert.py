@@ -9,7 +9,7 @@ import pytest
 
 from bayeslog.data.columns import cells, coded
 from bayeslog.data.dataset import Dataset, Numeric
-from bayeslog.data.infer.roles import Reading
+from bayeslog.data.reading import Reading
 from bayeslog.frontends.cli import main
 from bayeslog.lab.load import DataFile, load_dataset
 from bayeslog.lab.save import save_dataset

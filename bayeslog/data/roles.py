@@ -1,7 +1,9 @@
-"""Giving each column of a grid its role: the class, an attribute, or the rows' names."""
+"""Giving each column of a grid its role: the class, an attribute, or the rows' names.
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+The options come first, then what the file declares, and then the guesses in `infer`.
+"""
+
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -13,48 +15,13 @@ from bayeslog.data.grid import Grid, find_columns
 from bayeslog.data.infer.class_column import ClassChooser, could_be_classes
 from bayeslog.data.infer.ids import ENOUGH_ROWS, is_id, is_text
 from bayeslog.data.infer.kinds import guess_kind, to_nominal, to_numeric
-from bayeslog.data.infer.prose import is_prose
-from bayeslog.data.numbers import is_number
+from bayeslog.data.infer.prose import is_prose, lone_prose
 from bayeslog.data.options import ReadOptions
+from bayeslog.data.reading import Reading, distinct_names, remarks
 from bayeslog.data.text import Text
-from bayeslog.data.weights import cases_of, settle_frequencies, weights_in
+from bayeslog.data.weights import settle_frequencies, weights_in
 from bayeslog.data.words import counted, listed
 from bayeslog.files import InputError
-
-ROWS_TO_REPEAT = 15
-_LEAST_FILLED = 0.05
-
-
-@dataclass(frozen=True, eq=False)
-class Reading:
-    """A table, and how it was made from a file.
-
-    `labels` are the columns that only name the rows. `names` are those of all the file's columns
-    in order, and `named` tells whether the file itself gave them. `weight` is the name of the one
-    that gave the table's weights.
-    """
-
-    table: Dataset
-    labels: tuple[Column, ...]
-    notes: tuple[str, ...]
-    names: tuple[str, ...]
-    named: bool
-    keys: Mapping[str, str]
-    weight: str = "weight"
-
-    @property
-    def weight_column(self) -> tuple[Numeric, ...]:
-        """The weights, if there are any, for a format that has no other place for them."""
-        weights = self.table.weights
-        return () if weights is None else (Numeric(self.weight, weights),)
-
-    def expanded(self) -> "Reading":
-        """With a row for each case, if the weights are counts. It keeps the name of its row."""
-        if (rows := cases_of(self.table)) is None:
-            return self
-        numbers = Numeric("", np.arange(1.0, len(self.table) + 1))
-        labels = tuple(label.take(rows) for label in self.labels or [numbers])
-        return replace(self, table=replace(self.table.take(rows), weights=None), labels=labels)
 
 
 def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
@@ -85,7 +52,7 @@ def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
     stated = nominal | numeric | text
     guessed = [p for p in used if p != target and p not in stated | grid.declared]
     ids = [place for place in guessed if is_id(grid, place)]
-    if prose := set() if text else _lone_prose(grid, used, guessed, ids, target):
+    if prose := set() if text else lone_prose(grid, used, guessed, ids, target):
         text, stated, ids = prose, stated | prose, [place for place in ids if place not in prose]
     if len({*used, target} - {*ids, None}) < 2:
         word = next((place for place in ids if is_text(columns[place])), None)
@@ -144,27 +111,9 @@ def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
     labels = (*grid.labels, *own)
     named = any(grid.names) and not options.names
     reading = Reading(
-        table, labels, (*notes, *_remarks(grid, table)), tuple(names), named, grid.keys
+        table, labels, (*notes, *remarks(grid, table)), tuple(names), named, grid.keys
     )
     return reading if weight is None else replace(reading, weight=names[weight])
-
-
-def _lone_prose(
-    grid: Grid, used: list[int], guessed: list[int], ids: list[int], target: int | None
-) -> set[int]:
-    """The columns of free text, if there is nothing else to learn from."""
-    prose, others = set[int](), {target} - {None}
-    for place in used:
-        column = grid.columns[place]
-        # Stray separators in a few texts leave nearly empty columns behind.
-        is_debris = place in guessed and is_known(column).mean() < _LEAST_FILLED
-        if place in guessed and not is_debris and is_prose(column):
-            prose.add(place)
-        elif place not in ids and not is_debris and place not in grid.set_aside:
-            others.add(place)
-        if len(others) > 1:
-            return set()
-    return prose if others else set()
 
 
 def _given_place(
@@ -203,38 +152,6 @@ def _label_name(grid: Grid, names: list[str], place: int) -> str:
     return "id" if nameless and place == 0 and "id" not in names else names[place]
 
 
-def _remarks(grid: Grid, table: Dataset) -> list[str]:
-    notes = []
-    if numeric := [column.name for column in table.attributes if isinstance(column, Numeric)]:
-        notes.append(f"numeric column{'s' * (len(numeric) > 1)} {listed(numeric)}")
-        if grid.decimal == ",":
-            notes.append("decimal commas")
-    if texts := [column.name for column in table.attributes if isinstance(column, Text)]:
-        notes.append(f"text column{'s' * (len(texts) > 1)} {listed(texts)}")
-    nominal = (column for column in table.attributes if type(column) is Nominal)
-    codes = [c.name for c in nominal if c.values and all(map(is_number, c.values))]
-    if codes and not grid.declared:
-        notes.append(f"numbers taken as categories in {listed(codes)}")
-    if copies := [column.name for column in table.attributes if _repeats(column, table.target)]:
-        notes.append(f"{copies[0]} repeats the class (--ignore {as_argument(copies[0])} drops it)")
-    if unlabelled := len(table) - int(is_known(table.target).sum()):
-        notes.append(f"{counted(unlabelled, 'row')} without a class")
-    return notes
-
-
-def _repeats(column: Column, classes: Nominal) -> bool:
-    """Whether a column is the class under other names, in too many rows for that to be chance."""
-    count = len(classes.values)
-    if type(column) is not Nominal or not 1 < len(column.values) == count:
-        return False
-    for rows in slice(100), slice(None):  # The first rows settle it for nearly every column.
-        own, theirs = column.codes[rows].astype(np.int64), classes.codes[rows]
-        pairs = np.unique((own * count + theirs)[(own >= 0) & (theirs >= 0)])
-        if not len(pairs) == len(set(pairs // count)) == len(set(pairs % count)):
-            return False
-    return len(pairs) == count and int(is_known(column).sum()) >= max(ROWS_TO_REPEAT, 2 * count)
-
-
 def _unique_names(grid: Grid, options: ReadOptions) -> list[str]:
     given = options.names or grid.names
     if len(given) != len(grid.columns):
@@ -243,18 +160,3 @@ def _unique_names(grid: Grid, options: ReadOptions) -> list[str]:
             f"but there are {len(grid.columns)} columns"
         )
     return distinct_names(list(given))
-
-
-def distinct_names(given: list[str]) -> list[str]:
-    """A name for each column: `col3` for one without, and `x_2` for the second `x`."""
-    names, taken, uses = [], set(given), dict[str, int]()
-    for place, name in enumerate(given):
-        stem = name or f"col{place + 1}"
-        if name in uses or (not name and stem in taken):
-            while (name := f"{stem}_{uses.get(stem, 1) + 1}") in taken:
-                uses[stem] = uses.get(stem, 1) + 1
-        name = name or stem
-        uses.setdefault(name, 1)
-        taken.add(name)
-        names.append(name)
-    return names

@@ -11,9 +11,8 @@ from bayeslog.prolog.machine.machine import Machine, Step, StepFunction
 from bayeslog.prolog.machine.occurs_check import checked_body, checked_entry
 from bayeslog.prolog.machine.wrappers import entry_of
 from bayeslog.prolog.terms.errors import existence_error
-from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import Compound, Term, Var
-from bayeslog.prolog.terms.unify import unify_compounds
+from bayeslog.prolog.terms.unify import unify_with_copy
 
 # Compiling costs about as much as interpreting this many calls.
 USES_WORTH_COMPILING: Final = 200
@@ -97,9 +96,9 @@ def _warm_up(m: Machine, predicate: Predicate, clause: Clause, goal: Compound) -
 
 def interpret_clause(predicate: Predicate, clause: Clause, step: Step, m: Machine) -> Step | None:
     """Run a copy of the clause for the step `(_, *args, cut_height, then)`."""
-    *call, height, then = step
+    height, then = step[-2:]
     renamed: dict[Var, Term] = {}
-    if not unify_compounds(copy(clause.head, renamed), (predicate.name, *call[1:]), m.trail):
+    if not unify_with_copy(clause.head, step, renamed, m.trail):
         return None
     if (body := checked_body(clause) if m.engine.checks_occurs else clause.body) != "true":
         then = (solve, body, predicate.scope, height, renamed, then)

@@ -92,9 +92,7 @@ def copy(
             return _copy_any(term, renamed, stand_in)
     if type(term) is not Var:
         return term
-    if term not in renamed:
-        renamed[term] = stand_in(term)
-    return renamed[term]
+    return renamed[term] if term in renamed else renamed.setdefault(term, stand_in(term))
 
 
 def resolve(term: Term) -> Term:
@@ -118,13 +116,15 @@ def copy_small(
         if type(left) is tuple:
             left = copy_small(left, renamed, stand_in, allowance)
         elif type(left) is Var:
-            left = copy(left, renamed, stand_in)
+            left = renamed[left] if left in renamed else renamed.setdefault(left, stand_in(left))
         while type(right) is Var and right.ref is not None:
             right = right.ref
         if type(right) is tuple:
             right = copy_small(right, renamed, stand_in, allowance)
         elif type(right) is Var:
-            right = copy(right, renamed, stand_in)
+            right = (
+                renamed[right] if right in renamed else renamed.setdefault(right, stand_in(right))
+            )
         return name, left, right
     built = []
     for arg in term:
@@ -133,9 +133,7 @@ def copy_small(
         if type(arg) is tuple:
             arg = copy_small(arg, renamed, stand_in, allowance)
         elif type(arg) is Var:
-            if arg not in renamed:
-                renamed[arg] = stand_in(arg)
-            arg = renamed[arg]
+            arg = renamed[arg] if arg in renamed else renamed.setdefault(arg, stand_in(arg))
         built.append(arg)
     return tuple(built)
 

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Hashable
 from typing import Any, TypeAlias
 
-from bayeslog.prolog.terms.traverse import LONG_WALK
+from bayeslog.prolog.terms.traverse import LONG_WALK, copy
 from bayeslog.prolog.terms.types import Compound, Term, Var, is_same_float
 
 # Bound variables and `Undo`s, oldest first. Undoing an entry is setting its `ref` to None.
 Trail: TypeAlias = list[Any]
+
+_DEEPEST_RECURSION = 20
 
 
 class Undo:
@@ -123,6 +125,37 @@ def unify_compounds(left: Compound, right: Compound, trail: Trail) -> bool:
         else:
             return True
         position = 1
+
+
+def unify_with_copy(
+    stored: Compound, given: Compound, renamed: dict[Var, Term], trail: Trail, depth: int = 0
+) -> bool:
+    """Unify the arguments of `given` with those of `copy(stored, renamed)`, copying only what a
+    variable is bound to. `stored` is from a clause, so it has no bound variables."""
+    for position in range(1, len(stored)):
+        own, other = stored[position], given[position]
+        if type(own) is Var:
+            if own not in renamed:
+                renamed[own] = other
+            elif not unify(renamed[own], other, trail):
+                return False
+            continue
+        while type(other) is Var and other.ref is not None:
+            other = other.ref
+        if type(own) is not tuple:
+            if own is not other and not unify(own, other, trail):
+                return False
+        elif type(other) is Var or depth == _DEEPEST_RECURSION:
+            if not unify(copy(own, renamed), other, trail):
+                return False
+        elif not (
+            type(other) is tuple
+            and own[0] == other[0]
+            and len(own) == len(other)
+            and unify_with_copy(own, other, renamed, trail, depth + 1)
+        ):
+            return False
+    return True
 
 
 def unifier(left: Term, right: Term) -> list[tuple[Var, Term]] | None:

@@ -6,9 +6,9 @@ from functools import cmp_to_key
 import pytest
 
 from bayeslog.prolog.terms.order import compare, key, variant_key
-from bayeslog.prolog.terms.traverse import copy, is_ground, subterms, variables
+from bayeslog.prolog.terms.traverse import copy, is_cyclic, is_ground, subterms, variables
 from bayeslog.prolog.terms.types import String, Var, fresh
-from bayeslog.prolog.terms.unify import undo, unify
+from bayeslog.prolog.terms.unify import undo, unify, unify_with_copy
 
 SEEDS = range(10)
 
@@ -48,6 +48,25 @@ def test_small_and_large_terms_are_copied_and_searched_alike(seed):
         term = ("f", *terms(seed, count))
         assert variant_key(copy(term)) == variant_key(term)
         assert variables(term) == list({v: None for v in subterms(term) if type(v) is Var})
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_unifying_with_a_copy_needs_no_whole_copy(seed):
+    sample = terms(seed, 300)
+    for one, other in zip(sample[::2], sample[1::2], strict=True):
+        for _ in range(seed * 3):
+            one, other = ("g", one), ("g", other)
+        stored, given, outcomes = copy(("p", one, one)), ("p", other, fresh()), []
+        for is_whole in (True, False):
+            trail = []
+            if is_whole:
+                unifies = unify(copy(stored), given, trail)
+            else:
+                unifies = unify_with_copy(stored, given, {}, trail)
+            outcomes.append(unifies and (is_cyclic(given) or variant_key(given)))
+            assert not set(trail) & set(variables(stored))
+            undo(trail, 0)
+        assert outcomes[0] == outcomes[1]
 
 
 @pytest.mark.parametrize("seed", SEEDS)

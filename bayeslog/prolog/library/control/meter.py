@@ -104,7 +104,9 @@ class Meter:
         builtin = predicate.builtin
         if builtin and predicate.name in _FREE:
             return then
-        self._count()
+        self.inferences += 1
+        if self.limits.inferences:
+            self._check_count(self.limits.inferences)
         if builtin and builtin.signature.is_nondeterministic and not builtin.is_control:
             # Each further solution counts too, or `repeat, fail` would go on for ever.
             then = (self._count_redo, [], then)
@@ -121,15 +123,15 @@ class Meter:
         # After a last call, the depth is about to be set anyway.
         return then if then[0] is _return_to_depth else (_return_to_depth, levels, depth, then)
 
-    def _count(self) -> None:
-        self.inferences += 1
-        if (limit := self.limits.inferences) and self.inferences > limit.last:
+    def _check_count(self, limit: InferenceLimit | None) -> None:
+        if limit and self.inferences > limit.last:
             limit.last = math.inf
             raise PrologError(INFERENCE_LIMIT_EXCEEDED)
 
     def _count_redo(self, step: Step, m: Machine) -> Step:
         _, earlier_exits, then = step
         if earlier_exits:
-            self._count()
+            self.inferences += 1
+            self._check_count(self.limits.inferences)
         earlier_exits[:] = [True]
         return then  # type: ignore[no-any-return]

@@ -22,7 +22,7 @@ from bayeslog.prolog.terms.types import (
     is_callable,
     parts,
 )
-from bayeslog.prolog.terms.unify import can_unify, unify_compounds
+from bayeslog.prolog.terms.unify import can_unify, unify_compounds, unify_with_copy
 
 
 @builtin("assertz(:Clause) is det", iso=True)
@@ -148,4 +148,4 @@ def matches(m: Machine, head: Compound, body: Term, clause: Clause) -> bool:
     clause.uses += 1
     if clause.uses % USES_WORTH_COMPILING == 0:
         clause.matcher = m.engine.compiler.matcher(clause)
-    return unify_compounds(copy((":-", clause.head, clause.body)), (":-", head, body), m.trail)
+    return unify_with_copy((":-", clause.head, clause.body), (":-", head, body), {}, m.trail)

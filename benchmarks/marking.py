@@ -1,7 +1,10 @@
-"""Marking a class in one command, beside a shell loop that runs one command for each student."""
+"""Marking a class in one command, beside a shell loop that runs one command for each student.
+
+The loop is the quickest that there is: each command loads a program and checks the handout in one
+process, with none of the confinement that `mark` and `replay --load` give.
+"""
 
 import json
-import subprocess
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -67,22 +70,26 @@ def marking(folder: Path) -> Iterator[Row]:
     handout.write_text(HANDOUT)
     (folder / "family.pl").write_text(FAMILY)
     submissions.mkdir()
+    scripts = []
     for student in range(STUDENTS):
         done = (each[(student + index) % 7 == 0] for index, each in enumerate(EXERCISES))
         (submissions / f"student{student:03}.pl").write_text("\n".join(done) + "\n")
+        scripts.append(folder / f"student{student:03}.txt")
+        scripts[-1].write_text(f"?- ['submissions/student{student:03}'].\n{HANDOUT}")
 
     started = time.perf_counter()
     marked = json.loads(run([*BAYESLOG, "mark", handout, submissions, "--json"]).output)
     between = time.perf_counter()
-    looped = [_replayed(handout, program) for program in sorted(submissions.iterdir())]
+    looped = list(map(_points, scripts))
     ours, theirs = between - started, time.perf_counter() - between
 
     work = f"marking {STUDENTS} programs on ten queries (wall time)"
     require_same(work, [student["right"] for student in marked["students"]], looped)
-    peer = "a loop over `replay --load`"
+    peer = "a loop of unconfined `replay --check` runs"
     yield Row(work, duration(ours), peer, duration(theirs), f"{ours / theirs:.2f} of its time")
 
 
-def _replayed(handout: Path, program: Path) -> int:
-    command = [*BAYESLOG, "replay", handout, "--load", program, "--json"]
-    return json.loads(subprocess.run(command, capture_output=True).stdout)["scripts"][0]["right"]
+def _points(script: Path) -> int:
+    """The queries that match, less the two that load files."""
+    output = run([*BAYESLOG, "replay", script, "--json"], statuses=(0, 1)).output
+    return json.loads(output)["scripts"][0]["right"] - 2

@@ -39,8 +39,8 @@ class Row(NamedTuple):
     outcome: str
 
 
-def run(command: Sequence[object], timeout: float = 600) -> Run:
-    """Raises TimeoutError after that many seconds, and an error if the command fails."""
+def run(command: Sequence[object], timeout: float = 600, statuses: Sequence[int] = (0,)) -> Run:
+    """Raises TimeoutError after that many seconds, and an error on any other exit status."""
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         words = [str(word) for word in command]
         process = subprocess.Popen(
@@ -55,7 +55,7 @@ def run(command: Sequence[object], timeout: float = 600) -> Run:
         timer.cancel()
         output.seek(0)
         errors.seek(0)
-        if process.returncode:
+        if process.returncode not in statuses:
             raise RuntimeError(f"{' '.join(words)} failed: {errors.read()[-500:]}")
         megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
         return Run(usage.ru_utime + usage.ru_stime, megabytes, output.read())

@@ -9,7 +9,7 @@ from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.machine.running import running
 from bayeslog.prolog.syntax.writer import format_answer, format_term, numbered_name
 from bayeslog.prolog.terms.traverse import is_cyclic, subterms
-from bayeslog.prolog.terms.types import Term, Var, deref
+from bayeslog.prolog.terms.types import Term, Var, deref, is_compound
 
 
 def is_shown(name: str) -> bool:
@@ -35,16 +35,14 @@ def answer_lines(m: Machine, query_variables: Mapping[str, Var]) -> list[str]:
         places = {name: place for place, name in enumerate(shown)}
         bindings.sort(key=lambda binding: places.get(binding[0], len(places)))
         operators, digits = m.engine.operators, m.engine.flags["answer_digits"] or None
-        return [
-            *(
-                f"{name} = {format_answer(term, operators, names, digits)}"
-                for name, term in bindings
-            ),
-            *(
-                format_term(goal, operators, quoted=True, spacing=True, variable_names=names)
-                for goal in goals
-            ),
+        lines = [
+            f"{name} = {format_answer(term, operators, names, digits)}" for name, term in bindings
         ]
+        for goal in goals:
+            text = format_term(goal, operators, quoted=True, spacing=True, variable_names=names)
+            # In brackets, a waiting `X = a` cannot be taken for a binding.
+            lines.append(f"({text})" if is_compound(goal, "=", 2) else text)
+        return lines
 
 
 def residual_goals(m: Machine, term: Term) -> list[Term]:

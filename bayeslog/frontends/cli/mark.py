@@ -27,6 +27,7 @@ from bayeslog.frontends.marking.rehearsal import rehearse
 from bayeslog.frontends.marking.results import Result, results_of
 from bayeslog.frontends.marking.unit_tests import UnitTestHandout, is_unit_tests
 from bayeslog.frontends.marking.unpacking import Unpacker, is_zip, write_files
+from bayeslog.frontends.transcript.lines import BINDING
 from bayeslog.frontends.transcript.marking import NO_QUERIES
 from bayeslog.frontends.transcript.script import parse_script
 from bayeslog.prolog.machine.messages import shortened
@@ -106,13 +107,8 @@ def _assignment(args: argparse.Namespace) -> Assignment:
         raise InputError(f"there is no handout {name}")
     if args.solution and not args.solution.exists():
         raise InputError(f"--solution: there is no file {args.solution}")
-    handout: Handout
-    if is_unit_tests(name, text := read_text(name)):
-        handout = UnitTestHandout(name.absolute(), text)
-    else:
-        handout = TranscriptHandout(name.absolute(), parse_script(text), args.digits is None)
     rules = Rules(args.timeout or MARKING_TIMEOUT, args.given, args.digits)
-    assignment = rehearse(handout, rules, solutions, args.extras)
+    assignment = rehearse(_handout(name, args.digits), rules, solutions, args.extras)
     if not assignment.questions:
         raise InputError(f"{name}: {NO_QUERIES}, or a plunit test")
     if file := assignment.answering_file:
@@ -128,6 +124,21 @@ def _assignment(args: argparse.Namespace) -> Assignment:
     for place in assignment.program_names:
         _note(f"{name} loads {place}, which is taken to be each student's program")
     return _solved(assignment, args.solution, str(name)) if args.solution else assignment
+
+
+def _handout(path: Path, digits: int | None) -> Handout:
+    if is_unit_tests(path, text := read_text(path)):
+        return UnitTestHandout(path.absolute(), text)
+    script = parse_script(text)
+    for entry in script.entries:
+        for place, line in entry.written.lines[: entry.written.required]:
+            if BINDING.match(line) and "|...]" in line:
+                raise InputError(
+                    f"{path}:{place + 1}: SWI-Prolog has cut this answer short, so no program can"
+                    f" match it; write it whole, as `bayeslog replay {path} --update --load FILE`"
+                    " does with your solution"
+                )
+    return TranscriptHandout(path.absolute(), script, sets_digits=digits is None)
 
 
 def _solved(assignment: Assignment, path: Path, handout: str) -> Assignment:

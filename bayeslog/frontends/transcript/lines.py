@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
+from textwrap import dedent
 from typing import NamedTuple
 
 from bayeslog.session.events import Failed
@@ -35,6 +36,7 @@ _POINTS = re.compile(
 _HEADING = re.compile(r"#{1,6} |[a-z][.)] |\d[\d.]*+\)?\s++[A-Z][a-z]")
 _SENTENCE_START = re.compile(r"""[-*>("\u201c\s]*+[A-Z]""")
 _ERROR = re.compile(rf"{ERROR_PREFIX}\s*+[^\d]")
+_DRAWN = re.compile(r"\s*+(?:[-*#+|/\\_@^~\u2500-\u25ff]\s*+)++")
 _WORDS_IN_A_LONG_PHRASE = 6
 
 
@@ -81,6 +83,12 @@ def points_in(lines: Iterable[str]) -> float | None:
 def remarks_above(lines: Sequence[str], place: int) -> Iterator[str]:
     above = (lines[index] for index in range(place - 1, -1, -1))
     return takewhile(lambda line: line.lstrip("> \t").startswith("%"), above)
+
+
+def drawing_in(lines: Iterable[str]) -> str:
+    """The lines that are only symbols, such as a triangle of stars, whose spaces are content."""
+    drawn = (line.expandtabs().rstrip() for line in lines if _DRAWN.fullmatch(line))
+    return dedent("\n".join(drawn))
 
 
 def has_words(text: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from bayeslog.frontends.transcript.checker import Verdict, alignment, check, tokens
-from bayeslog.frontends.transcript.lines import CLOSINGS, Line
+from bayeslog.frontends.transcript.lines import CLOSINGS, Line, drawing_in
 from bayeslog.frontends.transcript.runner import Outcome, Runner
 from bayeslog.frontends.transcript.script import Entry, Script, parse_script
 from bayeslog.prolog.machine.messages import shortened
@@ -86,7 +86,10 @@ def _differences(expected: list[Line], outcome: Outcome) -> Iterator[str]:
     if outcome.stop == "halt":
         got.append("(the program called halt)")
     old, new = [tokens(line.text) for line in expected], list(map(tokens, got))
-    if old == new:
+    if old == new and drawing_in(line.text for line in expected) != drawing_in(got):
+        yield "the spaces differ; it gives"
+        yield from (f"{'':<14} {line}" for line in got)
+    elif old == new:
         yield "the program only prints that answer; the query itself gives"
         yield from (f"{'':<14} {line}" for line in outcome.answers)
     for kind, olds, news in alignment(old, new):

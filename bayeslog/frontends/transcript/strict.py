@@ -10,6 +10,7 @@ from bayeslog.frontends.transcript.lines import (
     WAITING_GOAL,
     Line,
     content,
+    drawing_in,
     is_error,
     points_in,
     readings,
@@ -27,6 +28,8 @@ def check_strictly(
     """
     expected = list(_without_remarks(whole_answer(written, variables), variables, answers))
     wanted, got = statements_in(line.text for line in expected), statements_in(printed)
+    if drawing_in(line.text for line in expected) != drawing_in(printed):
+        return Verdict(False, expected)
     claimed, given = _results(wanted, variables), _results(statements_in(answers), variables)
     if wanted == got[:-1] and got[-1:] in ([_YES], [_NO]) and wanted[-1:] not in ([_YES], [_NO]):
         # Failing prints nothing either, so an empty answer has to mean Yes.

@@ -100,6 +100,12 @@ EARNED = {
         "p(1). save(_).",
     ),
     "a trace left on": ("?- p(X).\nX = 1", "p(1). :- trace.", "p(2). :- trace."),
+    "a drawing": ("?- p.\n   *\n  ***\nYes", printing(" *~n***~n"), printing("*~n***~n")),
+    "a goal like a binding": (
+        "?- p(X).\nX = a",
+        "p(a).",
+        ":- module(m, [p/1]). p(X) :- put_attr(X, m, 1). attribute_goals(X) --> [X = a].",
+    ),
     "floats in full": (
         "?- p(X, Y).\nX = 0.30000000000000004,\nY = [0.0,\n  0.3333333333333333].",
         "p(0.3, [0.0, Y]) :- Y is 1 / 3.",
@@ -193,6 +199,12 @@ def test_a_solution_that_fails_stops_the_marking(course):
     solution = course.save("mine.pl", "last_of(_, z).")
     course.run("mark", course.save("hw.txt", LAST), "class", "--solution", solution, status=2)
     assert "X = z" in course.messages
+
+
+def test_an_answer_that_swi_prolog_cut_short_is_refused(course):
+    course.save("class/a.pl", RIGHT)
+    course.run("mark", course.save("hw.txt", "?- p(L).\nL = [1, 2|...]."), "class", status=2)
+    assert "hw.txt:2: SWI-Prolog has cut" in course.messages
 
 
 TESTS = """\

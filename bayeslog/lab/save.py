@@ -108,7 +108,7 @@ def _as_text(file: DataFile, path: Path) -> DataFile:
         )
         for r in readings
     )
-    return DataFile(file.name, training, *tests)
+    return replace(file, reading=training, test_reading=tests[0] if tests else None)
 
 
 def _text(value: str) -> str:

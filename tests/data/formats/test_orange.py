@@ -45,6 +45,6 @@ def test_weights(load):
 
 
 def test_several_classes_are_asked_about(load):
-    content = "cD#a,D#b,cD#k\nx,u,p\ny,v,q\n"
+    content = "cD#a,D#b,cD#k\n" + "x,u,p\ny,v,q\n" * 3
     assert load.choices(content) == ["--class a", "--class k"]
     assert load(content, class_column="a").table.target.name == "a"

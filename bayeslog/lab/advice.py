@@ -1,15 +1,20 @@
 """Notes on likely mistakes in a Naive Bayes query, each given once per query."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import partial
+from typing import TYPE_CHECKING
 
 from bayeslog.data.schema import Pair, Row
-from bayeslog.lab.symbols import is_open, pairs_of, row_of, term_of
-from bayeslog.models.model import Label, Model
+from bayeslog.lab.symbols import is_open, row_of, term_of
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.messages import show
-from bayeslog.prolog.terms.types import Term, Var, deref, is_compound
+from bayeslog.prolog.terms.types import Term, Var, deref, is_compound, split_list
+
+if TYPE_CHECKING:
+    from bayeslog.models.model import Label, Model
 
 _MOST_NOTES = 4
 _MOST_KNOWN = 10_000
@@ -27,12 +32,14 @@ class Advice:
         # A row that is left out for the moment is no reason to call its values unknown.
         self.left_out: Clause | None = None
 
-    def on_row(self, model: Model, items: list[Term], row: Row) -> None:
-        """Note variables, and words that no example has."""
-        if len(self._given) >= _MOST_NOTES:
+    def on_row(self, model: Model, listed: Term, row: Row) -> None:
+        """Note variables, and words that no example has, in a list that gave this row."""
+        if len(self._given) >= _MOST_NOTES or all(
+            not is_open(pair) and model.has_seen(pair) for pair in row
+        ):
             return
-        excused = row_of(self.left_out.head[3]) if self.left_out else []
-        given = zip(items, pairs_of(items), strict=True)
+        excused = set(row_of(self.left_out.head[3])) if self.left_out else ()
+        given = zip(split_list(listed)[0], row_of(listed), strict=True)
         kept = ((item, pair) for item, pair in given if pair[0] != model.estimator.weight)
         for (item, as_given), pair in zip(kept, row, strict=True):
             if is_open(pair):

@@ -1,17 +1,20 @@
 """The example/3 rows of a session: their models, and the advice on questions about them."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from bayeslog.lab.advice import Advice
 from bayeslog.lab.hooks import EXAMPLE
 from bayeslog.lab.rollback import Rollback
 from bayeslog.lab.symbols import WHOLE_ITEM, term_of
-from bayeslog.lab.tally import Tally
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.terms.errors import PrologError, existence_error
 from bayeslog.prolog.terms.types import Term, Var, indicator
+
+if TYPE_CHECKING:
+    from bayeslog.lab.tally import Tally
 
 
 class Summary(NamedTuple):
@@ -30,8 +33,16 @@ class Examples:
         self._engine = engine
         self._predicate = engine.database.user[EXAMPLE]
         self._predicate.clauses.followers.append(self)
-        self.tally = Tally(engine)
         self.advice = Advice(engine, {})
+        # The clause that the latest change retracted, if it did.
+        self._retracted: Clause | None = None
+
+    @cached_property
+    def tally(self) -> "Tally":
+        # Imported at the first question, so that other programs start without the models.
+        from bayeslog.lab.tally import Tally
+
+        return Tally(self._engine, self._retracted)
 
     def summary(self) -> Summary | None:
         """What the prompt completes from. It runs no rules, and may sample a large table."""
@@ -52,13 +63,13 @@ class Examples:
         self.advice = Advice(self._engine, variables)
 
     def added(self, clause: Clause) -> None:
-        pass
+        self._retracted = None
 
     def erased(self, clause: Clause) -> None:
-        self.advice.left_out = clause
+        self._retracted = self.advice.left_out = clause
 
     def lost_track(self) -> None:
-        pass
+        self._retracted = None
 
 
 def no_examples() -> PrologError:

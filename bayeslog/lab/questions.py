@@ -2,12 +2,13 @@
 
 from typing import Any, NamedTuple
 
-from bayeslog.data.schema import Row
+from bayeslog.data.schema import Pair, Row
 from bayeslog.lab.examples import Examples, no_examples
 from bayeslog.lab.roles import as_modelled
 from bayeslog.lab.symbols import (
     is_open,
     number_of,
+    paired,
     pairs_of,
     standard_order,
     symbol_of,
@@ -24,6 +25,7 @@ from bayeslog.prolog.terms.errors import (
     instantiation_error,
     type_error,
 )
+from bayeslog.prolog.terms.pair_lists import split_pairs
 from bayeslog.prolog.terms.types import (
     NIL,
     Term,
@@ -47,21 +49,23 @@ class Question(NamedTuple):
     row: Row
 
 
-class Items(NamedTuple):
-    """A list of `Attribute=Value`, and its dereferenced items."""
+class PairList(NamedTuple):
+    """A list of `Attribute=Value`, and its pairs."""
 
     term: Term
-    items: list[Term]
+    pairs: list[Pair]
 
 
-def to_pairs(term: Term) -> Items:
+def to_pairs(term: Term) -> PairList:
+    if split := split_pairs(term):
+        return PairList(term, paired(*split))
     items, end = split_list(term)
     if end != NIL:
         raise instantiation_error(_FORM) if type(end) is Var else type_error("list", term, _FORM)
     for item in items:
         if type(item) is not Var and (type(item) is not tuple or item[0] != "=" or len(item) != 3):
             raise type_error("attribute_value_pair", item, _FORM)
-    return Items(deref(term), items)
+    return PairList(term, pairs_of(items))
 
 
 def to_estimator(options: Term) -> Estimator:
@@ -126,10 +130,10 @@ def model_of(engine: Engine, estimator: Estimator = LAB, row: Row | None = None)
     return model
 
 
-def ask(engine: Engine, pairs: Items, estimator: Estimator, advise: bool = True) -> Question:
+def ask(engine: Engine, listed: PairList, estimator: Estimator, advise: bool = True) -> Question:
     """With `advise`, likely mistakes in the items are noted."""
     examples = engine.part(Examples)
-    row: Row = examples.tally.row(pairs_of(pairs.items), pairs.term)
+    row: Row = examples.tally.spelt(listed.pairs)
     model = model_of(engine, estimator, row)
     if model.measurements:
         for pair in row:
@@ -137,7 +141,7 @@ def ask(engine: Engine, pairs: Items, estimator: Estimator, advise: bool = True)
                 raise type_error("number", term_of(pair[1]), f"{pair[0]} is a measurement")
     row = as_modelled(row, model.estimator)
     if advise:
-        examples.advice.on_row(model, pairs.items, row)
+        examples.advice.on_row(model, listed.term, row)
     return Question(model, row)
 
 

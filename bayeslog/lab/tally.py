@@ -1,30 +1,42 @@
 """Models of example/3 that follow assert and retract, so that a question never scans the rows."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
-from typing import TypeAlias
+from typing import NamedTuple, Self
 
-from bayeslog.data.schema import Attribute, Pair, Row, Schema
+from bayeslog.data.schema import Pair, Row
 from bayeslog.files import InputError
 from bayeslog.lab.facts.declarations import Census, Declarations
 from bayeslog.lab.hooks import EXAMPLE, LabHooks
-from bayeslog.lab.roles import as_modelled, weight_of, with_declared_roles
-from bayeslog.lab.symbols import is_open, number_of, row_of, standard_order, symbol_of
-from bayeslog.models.arithmetic import Weight
-from bayeslog.models.catalog import new_model
+from bayeslog.lab.learning import Example, Keys, as_learnt, learnt
+from bayeslog.lab.roles import with_declared_roles
+from bayeslog.lab.symbols import is_open, number_of, paired, row_of, symbol_of
 from bayeslog.models.estimators import LAB, Estimator
-from bayeslog.models.model import Label, Model
+from bayeslog.models.model import Model
 from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.packing import PackedFact
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.queries import solutions
 from bayeslog.prolog.terms.traverse import copy
-from bayeslog.prolog.terms.types import Compound, Term, Var, fresh
+from bayeslog.prolog.terms.types import Compound, Var, fresh
 
-Example: TypeAlias = tuple[Label, list[Pair]]
-Keys: TypeAlias = frozenset[Hashable]
-
-_ROWS_PER_BATCH = 2000
+_MOST_SAMPLED = 2000
 _MOST_MODELS = 6
+
+
+class _Counting(NamedTuple):
+    """All that a model's counts depend on. Estimators that differ in other ways share a model."""
+
+    estimator: Estimator
+    measurements: Keys
+    bags: Keys
+
+    @classmethod
+    def of(cls, estimator: Estimator, measurements: Keys, bags: Keys) -> Self:
+        unsmoothed = estimator._replace(name="", alpha=0, m=0, auto=False, priors=None)
+        undecided = unsmoothed._replace(positive=None, threshold=None, costs=None)
+        return cls(undecided, measurements, bags)
 
 
 class Tally:
@@ -35,53 +47,52 @@ class Tally:
     file's, as they are for `loo`. If it is then asserted again, nothing has changed.
     """
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, retracted: Clause | None) -> None:
         self._engine = engine
         self._hooks = engine.part(LabHooks)
         self._predicate = engine.database.user[EXAMPLE]
-        self._predicate.clauses.followers.append(self)
         self.declared = Declarations()
-        self._retracted: Compound | None = None
-        self._latest: tuple[Term, list[Pair]] = (None, [])
         self._forget_models()
+        self._note_retracted(retracted)
+        self._predicate.clauses.followers.append(self)
 
     def _forget_models(self) -> None:
-        # By their estimator without its smoothing, their measurements, and their bags of words.
-        self._models: dict[tuple[Estimator, Keys, Keys], Model] = {}
+        self._models: dict[_Counting, Model] = {}
         self._chosen: dict[Estimator, Model] = {}
         self._leaving_out: list[Model] = []
         self._census: Census | None = None
 
-    def row(self, pairs: list[Pair], term: Term) -> list[Pair]:
-        """The pairs of the list `term`, as the models spell them."""
-        self.follow_source()
-        row = self.declared.canonical(pairs) if self.declared.attributes else pairs
-        if self._retracted and term is self._retracted[3]:  # So that it is walked only once.
-            self._latest = term, row
-        return row
+    def _note_retracted(self, clause: Clause | None) -> None:
+        # It is read at once, as the program is now free to change its terms.
+        self._retracted_clause, self._retracted = clause, clause and self._example(clause)
 
     def follow_source(self) -> None:
+        """Take up what the file of the rows declares."""
         declared = self._hooks.declarations(self._predicate.source)
         if declared is not self.declared:
-            self.declared, self._latest = declared, (None, [])
             self._forget_models()
+            self.declared = declared
+            self._note_retracted(self._retracted_clause)
+
+    def spelt(self, row: list[Pair]) -> list[Pair]:
+        """A row as the models spell its values."""
+        self.follow_source()
+        return self.declared.canonical(row)
 
     def model(self, estimator: Estimator, row: Row | None = None) -> Model:
-        """The model to ask about a `row`, or about the classes alone."""
+        """The model to ask about a `row` that is `spelt`, or about the classes alone."""
         if row is None:
             self.follow_source()
         if self.declared.texts or self.declared.weight is not None:
             estimator = with_declared_roles(estimator, self.declared)
         try:
-            left_out = self._retracted and self._example(self._retracted)
-            if left_out and row is not None and row != left_out[1]:
+            if self._retracted and row is not None and row != self._retracted[1]:
                 self.settle()
-                left_out = None
             model = self._chosen.get(estimator) or self._choose(estimator)
             model.estimator = estimator
-            if left_out and model not in self._leaving_out:
+            if self._retracted and model not in self._leaving_out:
                 self._leaving_out.append(model)
-                model.hold_out(*_as_learnt(left_out, estimator))
+                model.hold_out(*as_learnt(self._retracted, estimator))
         except BaseException:  # Ctrl-C may have left a row half counted.
             self._forget_models()
             raise
@@ -90,10 +101,8 @@ class Tally:
     def sample(self) -> Model:
         """The lab's model of an even sample of the facts. It runs no rules."""
         clauses = self._predicate.clauses
-        sample = islice(clauses, 0, None, len(clauses) // _ROWS_PER_BATCH + 1)
-        model = new_model(Schema((), Attribute("class")), LAB, standard_order)
-        model.add_all(self._examples(clause.head for clause in sample if clause.body == "true"))
-        return model
+        sample = list(islice(clauses, 0, None, len(clauses) // _MOST_SAMPLED + 1))
+        return learnt(partial(self._examples, sample), LAB, Declarations())
 
     def measurements(self, estimator: Estimator) -> Keys:
         """The lab's rule takes only a file's word for it; the others also judge the numbers."""
@@ -113,131 +122,101 @@ class Tally:
 
     def _choose(self, estimator: Estimator) -> Model:
         measured = frozenset() if estimator.numbers == "symbols" else self.measurements(estimator)
-        counting = estimator._replace(name="", alpha=0, m=0, auto=False, priors=None)
         bags = frozenset(() if estimator.is_lab else self._counted().repeated)
-        key = counting._replace(positive=None, threshold=None, costs=None), measured, bags
-        if (model := self._models.get(key)) is None:
-            model = self._new_model(estimator, measured, bags)
+        counting = _Counting.of(estimator, measured, bags)
+        if (model := self._models.get(counting)) is None:
+            model = learnt(self._every_example, estimator, self.declared, measured, bags)
             # What a rule yields can change at any time, so its model is not kept.
             if not _has_only_facts(self._predicate.clauses):
                 self._forget_models()
                 return model
             if len(self._models) >= _MOST_MODELS:
                 self._forget_models()
-            self._models[key] = model
+            self._models[counting] = model
         self._chosen[estimator] = model
-        return model
-
-    def _new_model(self, estimator: Estimator, measured: Keys, bags: Keys) -> Model:
-        attributes = {
-            key: each._replace(name=key, kind="nominal")
-            for key, each in self.declared.attributes.items()
-        }
-        for key in sorted(bags, key=standard_order):
-            attributes[key] = attributes.get(key, Attribute(key))._replace(kind="bag")
-        attributes |= {key: Attribute(key, "text") for key in estimator.text}
-        attributes |= {
-            key: Attribute(key, "numeric") for key in sorted(measured, key=standard_order)
-        }
-        if estimator.has_pairs:  # The tree starts at the first attribute, as it does in a table.
-            names = (name for _, row in self._every_example() for name, _ in row)
-            order = dict.fromkeys(chain(self.declared.attributes, names))
-            attributes = {name: attributes.get(name, Attribute(name)) for name in order}
-        attributes.pop(estimator.weight, None)
-        for key in estimator.text:
-            if not any(key == name for _, row in self._every_example() for name, _ in row):
-                raise InputError(f"no example has the attribute {key}, which is to be text")
-        schema = Schema(tuple(attributes.values()), self.declared.target)
-        model, examples = new_model(schema, estimator, standard_order), self._every_example()
-        if estimator.text or estimator.weight is not None:
-            for example in examples:
-                model.add(*_as_learnt(example, estimator))
-        while batch := list(islice(examples, _ROWS_PER_BATCH)):
-            model.add_all(batch)
         return model
 
     def _every_example(self) -> Iterator[Example]:
         retracted = [self._retracted] if self._retracted else []
-        return self._examples(chain(retracted, facts_of(self._engine, EXAMPLE[0])))
+        return chain(retracted, self._examples(_solutions_of(self._engine, EXAMPLE[0])))
 
-    def _examples(self, facts: Iterable[Compound]) -> Iterator[Example]:
-        canonical = self.declared.canonical
-        return ((symbol_of(f[2]), canonical(row_of(f[3]))) for f in facts if type(f[2]) is not Var)
+    def _examples(self, clauses: Iterable[Clause]) -> Iterator[Example]:
+        return filter(None, map(self._example, clauses))
 
-    def _example(self, fact: Compound) -> Example:
-        if fact[3] is not self._latest[0]:
-            self._latest = fact[3], self.declared.canonical(row_of(fact[3]))
-        return symbol_of(fact[2]), self._latest[1]
+    def _example(self, clause: Clause) -> Example | None:
+        if type(clause) is PackedFact:
+            label, row = clause.front[2], paired(clause.attributes, clause.values)
+        elif clause.body == "true":
+            label, row = clause.head[2], row_of(clause.head[3])
+        else:
+            return None
+        return None if type(label) is Var else (symbol_of(label), self.declared.canonical(row))
+
+    # Following the clauses
 
     def added(self, clause: Clause) -> None:
         if clause.body != "true" or not (self._models or self._census):
             self.lost_track()
-        elif type((fact := clause.head)[2]) is not Var:
-            retracted = self._retracted and self._example(self._retracted)
-            if retracted and retracted == self._example(fact):
-                self._put_back(retracted)
+        elif example := self._example(clause):
+            if example == self._retracted:
+                self._put_back(example)
             else:
                 self.settle()
-                self._change(fact, 1)
+                self._change(example, 1)
 
     def erased(self, clause: Clause) -> None:
         if clause.body != "true":
             self.lost_track()
-        elif type((fact := clause.head)[2]) is not Var:
+        elif example := self._example(clause):
             if self._retracted:
                 self.settle()
-            self._retracted = fact
+            self._retracted_clause, self._retracted = clause, example
 
     def lost_track(self) -> None:
-        self._retracted = None
+        self._retracted_clause = self._retracted = None
         if self._models or self._census or self._leaving_out:
             self._forget_models()
 
     def settle(self) -> None:
         """Take the fact that was retracted last as gone for good."""
-        if self._retracted and (self._models or self._census):
-            fact = self._retracted
-            self._put_back(self._example(fact))
-            self._change(fact, -1)
-        self._retracted = None
+        if example := self._retracted:
+            self._put_back(example)
+            self._change(example, -1)
 
     def _put_back(self, example: Example) -> None:
         while self._leaving_out:
             model = self._leaving_out.pop()
-            model.hold_out(*_as_learnt(example, model.estimator), sign=-1)
-        self._retracted = None
+            model.hold_out(*as_learnt(example, model.estimator), sign=-1)
+        self._retracted_clause = self._retracted = None
 
-    def _change(self, fact: Compound, count: int) -> None:
-        label, row = self._example(fact)
+    def _change(self, example: Example, count: int) -> None:
         if self._census:
-            self._census.add(row, count)
+            self._census.add(example[1], count)
         self._chosen.clear()
-        for key, model in list(self._models.items()):
-            if key[1] and any(_is_word(pair) for pair in row if pair[0] in key[1]):
-                del self._models[key]
+        for counting, model in list(self._models.items()):
+            measured = counting.measurements
+            if measured and any(_is_word(pair) for pair in example[1] if pair[0] in measured):
+                del self._models[counting]
                 continue
             try:
-                _, learnt, weight = _as_learnt((label, row), model.estimator)
+                label, row, weight = as_learnt(example, model.estimator)
             except InputError:  # The next question that needs the weights will say so.
-                del self._models[key]
+                del self._models[counting]
             else:
-                model.add(label, learnt, count * weight)
+                model.add(label, row, count * weight)
 
 
 def facts_of(engine: Engine, name: str) -> Iterator[Compound]:
     """Each solution of `name(N, Class, Pairs)`, to be read and not unified."""
-    predicate = engine.database.user[name, 3]
-    if _has_only_facts(predicate.clauses):
-        return (clause.head for clause in predicate.clauses)
+    return (clause.head for clause in _solutions_of(engine, name))
+
+
+def _solutions_of(engine: Engine, name: str) -> Iterator[Clause]:
+    clauses = engine.database.user[name, 3].clauses
+    if _has_only_facts(clauses):
+        return iter(clauses)
     goal = (name, fresh(), fresh(), fresh())
-    return iter([copy(goal) for _ in solutions(engine, goal)])
-
-
-def _as_learnt(example: Example, estimator: Estimator) -> tuple[Label, Row, Weight]:
-    label, row = example
-    if not estimator.text and estimator.weight is None:
-        return label, row, 1
-    return label, as_modelled(row, estimator), weight_of(row, estimator.weight)
+    return iter([Clause(copy(goal), "true", ground=False) for _ in solutions(engine, goal)])
 
 
 def _has_only_facts(clauses: Iterable[Clause]) -> bool:

@@ -7,7 +7,7 @@ from typing import Annotated, TypeAlias
 from bayeslog.lab.examples import Examples
 from bayeslog.lab.questions import (
     DEFAULT,
-    Items,
+    PairList,
     ask,
     known_class,
     model_of,
@@ -17,7 +17,7 @@ from bayeslog.lab.questions import (
     to_pairs,
 )
 from bayeslog.lab.rollback import Rollback
-from bayeslog.lab.symbols import pairs_of, symbol_of, term_of
+from bayeslog.lab.symbols import symbol_of, term_of
 from bayeslog.models.estimators import Estimator
 from bayeslog.models.factors import Factor, Ratio, quotient
 from bayeslog.models.lab import LabModel
@@ -25,9 +25,9 @@ from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.wrappers import try_each
 from bayeslog.prolog.terms.errors import error
-from bayeslog.prolog.terms.types import Compound, Term, Var, make_list
+from bayeslog.prolog.terms.types import Compound, Term, Var, make_list, split_list
 
-Pairs: TypeAlias = Annotated[Items, to_pairs]
+Pairs: TypeAlias = Annotated[PairList, to_pairs]
 Options: TypeAlias = Annotated[Estimator, to_estimator]
 
 
@@ -62,11 +62,12 @@ def cond_prob(
     labels = model.priors() if type(label) is Var else [known_class(m.engine, model, label)]
     found = map(model.factors, row)
     weight = model.estimator.weight  # The row has no pair for it.
-    factors = [None if name == weight else next(found) for name, _ in pairs_of(pairs.items)]
+    factors = [None if name == weight else next(found) for name, _ in pairs.pairs]
+    given = split_list(pairs.term)[0]
     solutions = []
     for each in labels:
         shares = [_as_number(own[each]) if own else 1 for own in factors]
-        items = make_list([("/", *item) for item in zip(pairs.items, shares, strict=True)])
+        items = make_list([("/", *item) for item in zip(given, shares, strict=True)])
         solutions.append(("", term_of(each), items))
     return try_each(m, iter(solutions), partial(m.unify, ("", label, result)), then)
 
@@ -129,7 +130,7 @@ def bayes(m: Machine, pairs: Pairs, result: Term, estimator: Options = DEFAULT) 
     # If the winner has every pair, there is nothing to remark on.
     if not (isinstance(model, LabModel) and model.has_every_pair(winner, row)):
         advice = m.engine.part(Examples).advice
-        advice.on_row(model, pairs.items, row)
+        advice.on_row(model, pairs.term, row)
         is_doubtful = winner is None or estimator.is_lab
         if is_doubtful and advice.minds_all_zero and model.classify(row).all_zero:
             advice.on_all_zero(winner)

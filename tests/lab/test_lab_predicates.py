@@ -159,3 +159,11 @@ def test_saving_replaces_only_its_own_files(prolog, tmp_path, monkeypatch):
     assert prolog.succeeds("[animals], save_examples(mine), save_examples(mine)")
     assert prolog.all("x", "save_examples(program)") == "unusable_data"
     assert Path("program.pl").read_text() == "precious.\n"
+
+
+def test_changing_a_retracted_row_leaves_the_counts_right(prolog):
+    prolog.consult(":- dynamic example/3. example(1, a, [x=p]). example(2, b, [x=q]).")
+    assert prolog.succeeds(
+        "bayes([x=p], a), retract(example(1, a, [Pair])), setarg(2, Pair, q),"
+        " assertz(example(1, a, [Pair])), probs([x=p], [a/A, b/B]), A =:= 0, B =:= 0"
+    )

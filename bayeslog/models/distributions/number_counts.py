@@ -72,4 +72,4 @@ class NumberFrequencies(NumberCounts, Frequencies):
             for part in parts[label]:
                 places = np.minimum(part.numbers.searchsorted(x), len(part.numbers) - 1)
                 row += np.where(part.numbers[places] == x, part.weights[places], 0)
-        return hits, ~np.isnan(x)
+        return hits, np.array([~np.isnan(x), self._if_seen_only(values)])

@@ -42,6 +42,8 @@ class Assignment(NamedTuple):
     tools: frozenset[Indicator] = frozenset()
     # All of the library's predicates that the handout calls.
     library_calls: frozenset[Indicator] = frozenset()
+    # The Python modules that the handout needs, such as those that read a table.
+    imports: Sequence[str] = ()
 
     def solved_by(self, defined: Collection[Indicator]) -> "Assignment":
         """What the instructor's solution defines are the exercises, and all else is a tool."""

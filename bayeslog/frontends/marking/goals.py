@@ -69,10 +69,12 @@ def exercises_in(database: Database, query: Term) -> list[Indicator]:
     return [
         each.key
         for each in predicates
-        if each.scope is database.library
-        and each.name in names
-        and not (each.builtin and each.builtin.iso)
+        if each.scope is database.library and each.name in names and not is_iso(each)
     ]
+
+
+def is_iso(predicate: Predicate) -> bool:
+    return bool(predicate.builtin and predicate.builtin.iso)
 
 
 def usual_tools(database: Database, asked: Iterable[list[Indicator]]) -> set[Indicator]:

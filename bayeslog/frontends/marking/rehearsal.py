@@ -1,6 +1,7 @@
 """Runs a handout with no program, to learn which files it needs and which queries only set up."""
 
 import os
+import sys
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
@@ -10,7 +11,7 @@ from typing import Any
 from bayeslog.files import InputError
 from bayeslog.frontends.marking.assignment import WORKING_FOLDER, Assignment, Rules
 from bayeslog.frontends.marking.confinement import Confinement
-from bayeslog.frontends.marking.goals import called, exercises_in, usual_tools
+from bayeslog.frontends.marking.goals import called, exercises_in, is_iso, usual_tools
 from bayeslog.frontends.marking.handouts import Handout, Question
 from bayeslog.frontends.marking.processes import Lost, run_apart
 from bayeslog.frontends.marking.sitting import Sitting
@@ -32,7 +33,7 @@ def rehearse(
 ) -> Assignment:
     """The handout never gets the `hidden` files. It gets the `extras` whether it asks or not."""
     assignment = Assignment(handout, rules, files=list(_contents(extras)))
-    warm_up(programs=1)
+    warm_up()
     resolved = {path.resolve() for path in hidden}
     while True:
         work = partial(_rehearse, assignment, resolved)
@@ -79,6 +80,7 @@ class _Rehearsal:
     """A sitting with no program, which takes note of what the handout does."""
 
     def __init__(self, assignment: Assignment, hidden: Collection[Path], root: Path) -> None:
+        self._earlier_imports = set(sys.modules)
         self._assignment, self._folder = assignment, root / WORKING_FOLDER
         self._folder.mkdir(parents=True)
         empty_programs = ((name, b"") for name in assignment.program_names)
@@ -147,14 +149,18 @@ class _Rehearsal:
             ),
         ]
         read_only = [Path(place) for place in kept if place not in fetcher.made]
+        iso = {key for key in self._library_calls if is_iso(self._database.library[key])}
+        own = {each.key for each in self._database.own_predicates()}
+        tools = (usual_tools(self._database, self._exercises) | iso) - own
         [(source, _)] = self._answered.most_common(1)
         return assignment._replace(
             files=[*assignment.files, *fetcher.fetched.items()],
             read_only=[*read_only, *fetcher.outside()],
             program_names=names,
             answering_file=Path(source).name if source else None,
-            tools=frozenset(usual_tools(self._database, self._exercises)),
-            library_calls=frozenset(self._library_calls),
+            tools=frozenset(tools),
+            library_calls=frozenset(self._library_calls - own),
+            imports=[name for name in sys.modules if name not in self._earlier_imports],
         )
 
 

@@ -13,7 +13,7 @@ from bayeslog.frontends.marking.exports import Submission
 from bayeslog.frontends.marking.handouts import Question
 from bayeslog.frontends.marking.processes import Lost, run_apart
 from bayeslog.frontends.marking.sitting import Loaded, Reply, sit
-from bayeslog.frontends.marking.warming import warm_up
+from bayeslog.frontends.marking.warming import warm_up_for_class
 from bayeslog.frontends.transcript.marking import Mark
 from bayeslog.frontends.transcript.runner import Outcome
 from bayeslog.session.rendering import ERROR_PREFIX
@@ -73,7 +73,8 @@ def results_of(
 ) -> Iterator[Result]:
     """In the order in which they end. By default, one runs on each processor."""
     works = [partial(sit, assignment, submission) for submission in submissions]
-    warm_up(len(works))
+    if len(works) > 1:
+        warm_up_for_class(assignment)
     # A forked process would otherwise copy every page that its collector looks at.
     gc.freeze()
     try:

@@ -1,6 +1,7 @@
 """Does once, before forking, the importing and parsing that every process would have to do."""
 
 import math
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -28,13 +29,18 @@ S = 500500
 """
 
 
-def warm_up(programs: int) -> None:
+def warm_up() -> None:
     if processes.START_METHOD == "fork":
         installed_folders()
         _sit_here(_FOR_ANY_HANDOUT)
-        if programs > 1:
-            import_module("psutil")
-            _sit_here(_FOR_A_CLASS)
+
+
+def warm_up_for_class(assignment: Assignment) -> None:
+    if processes.START_METHOD == "fork":
+        _sit_here(_FOR_A_CLASS)
+        for name in ("psutil", *assignment.imports):
+            with suppress(ImportError):  # An extension may list a module that has no file.
+                import_module(name)
 
 
 @cache

@@ -83,6 +83,11 @@ EARNED = {
         "p([2, 1]). msort(_, junk).",
         "p([]). msort(_, [1, 2]).",
     ),
+    "its own length": (
+        "?- p(_L), length(_L, N).\nN = 1",
+        "p([a]).",
+        ":- redefine_system_predicate(length(_, _)). length(_, 1). p([]).",
+    ),
     "a tool that is also set": (
         "?- member(1, t(1)). % 0 points\n?- p(_T), member(X, _T).\nX = 2",
         "p(t(2)). member(X, t(X)).",

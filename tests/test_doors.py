@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import product
 
 import pandas as pd
 import pytest
@@ -21,6 +22,7 @@ MORE_SETTINGS = [
     {"estimator": "laplace", "bins": "auto"},
     {"estimator": "sklearn", "bins": 3},
     {"estimator": "plain", "bins": 4},
+    {"estimator": "laplace", "unknown": "value"},
     {"estimator": "weka", "positive": "b", "threshold": 0.25},
 ]
 WORDS, CLASSES = ["u", "v", "w", "unused"], ["a", "b", "c"]
@@ -51,6 +53,13 @@ def spelled(value):
     return ",".join(f"{k}={v}" for k, v in value.items()) if isinstance(value, dict) else value
 
 
+def each_setting(seeds, more):
+    """`more` are the seeds for MORE_SETTINGS."""
+    cases = [*product(SETTINGS, seeds), *product(MORE_SETTINGS, more)]
+    names = [f"{as_options(settings)}-{seed}" for settings, seed in cases]
+    return pytest.mark.parametrize(("settings", "seed"), cases, ids=names)
+
+
 def left_out_at_the_prompt(path, options):
     """The predictions of loo/3, which the retract-and-assert loop must give too."""
     prolog = Prolog()
@@ -71,8 +80,7 @@ def left_out_by_evaluate(command, path, settings, actual):
     return [wrong.get(number, label) for number, label in enumerate(actual, 1)]
 
 
-@pytest.mark.parametrize("settings", SETTINGS + MORE_SETTINGS, ids=as_options)
-@pytest.mark.parametrize("seed", range(4))
+@each_setting(range(4), more=[0, 1])
 def test_a_table_with_gaps_and_declared_values(command, tmp_path, settings, seed):
     rng = random.Random(seed)
 
@@ -107,8 +115,7 @@ def test_a_table_with_gaps_and_declared_values(command, tmp_path, settings, seed
     assert at_the_prompt == pytest.approx(classifier.predict_proba(X).ravel().tolist(), abs=1e-9)
 
 
-@pytest.mark.parametrize("settings", SETTINGS + MORE_SETTINGS[1::3], ids=as_options)
-@pytest.mark.parametrize("seed", range(6))
+@each_setting(range(6), more=[1])
 def test_facts_of_mixed_types(command, tmp_path, settings, seed):
     rng = random.Random(seed)
     pools = {
@@ -120,9 +127,9 @@ def test_facts_of_mixed_types(command, tmp_path, settings, seed):
     path = tmp_path / "rows.pl"
     with path.open("w") as file:
         for number, label in enumerate(actual, 1):
-            names = [name for name in "pqr" if rng.random() < 0.8]
-            if seed > 3 and "model" not in settings:
-                names = rng.choices("pqr", k=3)
+            names = (
+                rng.choices("pqr", k=3) if seed > 3 else [n for n in "pqr" if rng.random() < 0.8]
+            )
             pairs = ", ".join(f"{name}={rng.choice(pools[name])}" for name in names)
             print(f"example({number}, {label}, [{pairs}]).", file=file)
     _, left_out = left_out_at_the_prompt(path, as_options(settings))

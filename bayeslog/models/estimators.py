@@ -162,10 +162,19 @@ def _with_model(estimator: Estimator, model: Any) -> Estimator:
         return estimator
     if estimator.name == "laplace":
         # Pairs are rarer than single values, so adding 1 to each count would swamp them.
-        estimator = _smoothed(ESTIMATORS["laplace"], m=1)
+        estimator = _smoothed(estimator, m=1)._replace(missing_is_value=True)
     elif estimator.name != "plain":
         raise ValueError(f"{model} takes the estimator laplace or plain, not {estimator.name}")
     return estimator._replace(model=model, bins="auto")
+
+
+def _with_unknown(estimator: Estimator, unknown: Any) -> Estimator:
+    is_value = _one_of("unknown", unknown, "skip", "value") == "value"
+    if is_value == estimator.missing_is_value:
+        return estimator
+    if (estimator := _beyond_the_lab(estimator, "unknown")).name not in ("plain", "laplace"):
+        raise ValueError(f"unknown varies plain and laplace only, not {estimator.name}")
+    return estimator._replace(missing_is_value=is_value)
 
 
 def _with_bins(estimator: Estimator, bins: Any) -> Estimator:
@@ -206,7 +215,8 @@ OPTIONS = {
     "estimator": Option("|".join(ESTIMATORS), "the rules that give the probabilities", _named),
     "model": Option(
         "naive|tan|aode",
-        "tan and aode let each attribute depend on another; they imply bins auto, and m 1",
+        "tan and aode let each attribute depend on another, and imply bins auto, m 1 and"
+        " unknown value",
         _with_model,
     ),
     "alpha": Option(
@@ -231,6 +241,11 @@ OPTIONS = {
         "in a text, count every word (the default), each word once, or each absent word too",
         _with_words,
         implies="laplace",
+    ),
+    "unknown": Option(
+        "skip|value",
+        "whether a missing category is skipped, or counted as a value of its own",
+        _with_unknown,
     ),
     "bins": Option(
         "N|auto",

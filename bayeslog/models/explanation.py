@@ -66,7 +66,28 @@ def explain(model: Model, row: Row) -> Explanation:
     parts = [_product(model, row, terms, prediction) for terms in products]
     means = {c: sum(p.products[c] for p in parts) / Fraction(len(parts)) for c in parts[0].products}
     logs = model.log_joint(row)
-    return whole._replace(products=means, log_products=logs, averaged=parts)
+    leader, rival = whole.standings[0], whole.standings[:2][-1]
+
+    parents = [{term.given[0] for term in part.terms if term.given} for part in parts]
+
+    def with_pull(place: int, term: Contribution) -> Contribution:
+        """A mean has no factors, so the pull is what it would lose without this term."""
+        others = (part for part, by in zip(parts, parents, strict=True) if term.attribute not in by)
+        rest = [
+            {c: part.log_products[c] - part.terms[place].factors[c].log for c in (leader, rival)}
+            for part in others
+        ]
+        ours, theirs = (logs[c] - _log_mean([own[c] for own in rest]) for c in (leader, rival))
+        return term._replace(pull=pull) if (pull := _pull(ours, theirs)) == pull else term
+
+    terms = [with_pull(place, term) for place, term in enumerate(whole.terms)]
+    return whole._replace(terms=terms, products=means, log_products=logs, averaged=parts)
+
+
+def _log_mean(logs: list[float]) -> float:
+    if (top := max(logs)) == -math.inf:
+        return top
+    return top + math.log(sum(math.exp(log - top) for log in logs) / len(logs))
 
 
 def _product(model: Model, row: Row, scored: Terms, prediction: Prediction) -> Explanation:

@@ -96,6 +96,15 @@ class Product(NamedTuple):
 Factor: TypeAlias = Ratio | Power | Product | Density
 
 
+class Bin(str):
+    """An interval such as `(5.5, 6.1]`. As a float it is a round number within it."""
+
+    inside: float
+
+    def __float__(self) -> float:
+        return self.inside
+
+
 class Qualified(dict[Any, Factor]):
     """Each class's factor for a value that is `given` another pair, or is `within` a bin."""
 

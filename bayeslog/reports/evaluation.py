@@ -123,10 +123,16 @@ def decision_blocks(model: Model) -> list[Block]:
         return [Paragraph(f"Decision: {names[code]} if its probability is at least {threshold:g}.")]
     if costs is None:
         return []
-    cells = np.argwhere(costs != 1 - np.eye(len(costs))).tolist()
-    prices = (f"{names[a]} taken for {names[p]} costs {amount(costs[a, p])}" for a, p in cells)
-    parts = [some(prices, len(cells), most=6), "any other error costs 1"] if cells else []
-    return [phrases("Decision:", ["the class of least expected cost", *parts])]
+    is_usual = costs == 1 - np.eye(len(costs))
+    prices = []
+    for actual in np.flatnonzero(~is_usual.all(axis=1)).tolist():
+        name, errors = names[actual], set(np.delete(costs[actual], actual).tolist())
+        if len(errors) == 1 and is_usual[actual, actual]:
+            prices.append(f"missing {name} costs {amount(*errors)}")
+        else:
+            named = np.flatnonzero(~is_usual[actual]).tolist()
+            prices += (f"{name} as {names[p]} costs {amount(costs[actual, p])}" for p in named)
+    return [phrases("Decision:", ["the least expected cost", *prices, "other errors cost 1"])]
 
 
 def confusion_blocks(result: Evaluation, most: int | None = MOST_LISTED) -> list[Block]:

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from bayeslog.data.schema import Pair
 from bayeslog.models.explanation import Contribution, Explanation
-from bayeslog.models.factors import Density, Factor, Ratio
+from bayeslog.models.factors import Bin, Density, Factor, Ratio
 from bayeslog.models.flips import Flip
 from bayeslog.models.model import ABSENT, Label
 from bayeslog.reports.decision import decision_lines
@@ -19,6 +19,7 @@ from bayeslog.reports.wording import (
     FLOORED,
     Naming,
     brief,
+    condition,
     curve,
     decimal,
     from_log,
@@ -59,8 +60,8 @@ def explanation_blocks(
         blocks.append(Paragraph(f"These are the {len(classes)} likeliest of {total} classes."))
     if curves := _curves(classes, terms, name):
         blocks += [Paragraph(number_rule(explanation.estimator))] * with_rule + curves
-    blocks += _pull_grid(explanation, terms, name)
     blocks += _averaged(explanation, classes, name)
+    blocks += _pull_grid(explanation, terms, name)
     blocks.append(Lines([f"{name(c)}: {product_line(explanation, c)}" for c in classes]))
     if not explanation.prediction.all_zero:
         blocks.append(Lines(list(_normalised(explanation, classes, name))))
@@ -115,8 +116,8 @@ def _averaged(explanation: Explanation, classes: list[Label], name: Naming) -> l
         lines += [f"Given {_pair(term.given, name)}:" for term in part.terms if term.given][:1]
         lines += (f"  {name(c)}: {product_line(part, c)}" for c in classes)
     opening = (
-        "Those are the values on their own. Each in turn keeps its factor, while the others are"
-        " counted only in the rows that have it; the likelihood is the mean of these products."
+        "Each value in turn keeps that factor, while the others are counted only in the rows that"
+        " have it. The likelihood is the mean of these products."
     )
     return [Paragraph(opening), Fold(f"{len(parts)} products for each class", [Lines(lines)])]
 
@@ -193,7 +194,7 @@ def _factor_grid(
     for term in terms:
         pair = _term(explanation, term, name)
         pair += f" in {term.within}" if term.within else ""
-        pair += f" | {_pair(term.given, name)}" if term.given else ""
+        pair += f" | {name(term.given[0])}" if term.given else ""
         rows.append([pair, *(cell(term.factors[label]) for label in classes)])
     return Grid(["", *map(name, classes)], rows, "<>")
 
@@ -259,6 +260,8 @@ def _thin_support(explanation: Explanation, name: Naming) -> Iterator[str]:
 
 
 def _pair(pair: Pair, name: Naming) -> str:
+    if isinstance(pair[1], Bin):
+        return condition(name(pair[0]), pair[1])
     return f"{name(pair[0])} = {'?' if pair[1] is ABSENT else name(pair[1])}"
 
 

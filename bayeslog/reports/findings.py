@@ -95,7 +95,8 @@ class Findings:
         for given, value in product(
             self._commonest(parent, most), self._commonest(attribute, most)
         ):
-            _, (_, factors) = self.model.terms([(parent, given), (attribute, value)])
+            row = [pair for pair in ((parent, given), (attribute, value)) if pair[1] is not ABSENT]
+            factors = dict(self.model.terms(row)).get((attribute, value))
             if isinstance(factors, Qualified) and factors.given:
                 yield plain_name(given), plain_name(value), [factors[c] for c in self.model.classes]
 
@@ -114,7 +115,8 @@ class Findings:
 
     @cached_property
     def links(self) -> list[Link]:
-        return dependent_pairs(self.model.as_counted(training_rows(self.table)[0])[1])
+        _, table = self.model.as_counted(training_rows(self.table)[0])
+        return dependent_pairs(table, self.model.estimator.missing_is_value)
 
     @cached_property
     def tree(self) -> list[Branch]:

@@ -35,6 +35,7 @@ from bayeslog.reports.text import as_text
 from bayeslog.reports.wording import (
     FLOORED,
     amount,
+    condition,
     curve,
     decimal,
     out_of,
@@ -76,10 +77,12 @@ def page_blocks(findings: Findings, everything: bool, *notes: Block) -> list[Blo
 
 def _summary(findings: Findings) -> Iterator[tuple[str, str]]:
     for explanation in findings.explanations:
-        yield _instance(explanation), _answer(explanation)
+        yield f"For {_instance(explanation)}", _answer(explanation)
     table, training = findings.table, findings.training
     sizes = f"{amount(training.rows)} rows, {counted(len(table.attributes), 'attribute')}"
-    yield "Data", f"{sizes}, and {len(findings.classes)} kinds of {table.target.name}"
+    yield "Data", sizes
+    names = (findings.model.classes[code] for code in findings.classes)
+    yield f"Classes ({table.target.name})", some(names, len(findings.classes), most=4)
     yield "Correct on the training rows", out_of(training.correct, training.rows)
     if result := findings.left_out:
         yield "Correct by leave-one-out", out_of(result.correct, result.rows)
@@ -150,7 +153,7 @@ def _conditionals(findings: Findings, everything: bool) -> Iterator[Block]:
         if parent := parents.get(attribute):
             fewer = most_values and most_values // 2
             for given, value, ratios in findings.conditionals_given(attribute, parent, fewer):
-                named = ((f"{names[code]}, {parent} = {given}", ratios[code]) for code in classes)
+                named = ((f"{names[c]}, {condition(parent, given)}", ratios[c]) for c in classes)
                 lines += (_conditional(findings, attribute, value, *item) for item in named)
         elif attribute in findings.values:
             for value, ratios in findings.conditionals(attribute, most_values):
@@ -180,7 +183,8 @@ def _conditionals(findings: Findings, everything: bool) -> Iterator[Block]:
 
 
 def _conditional(findings: Findings, attribute: str, value: str, label: str, ratio: Factor) -> str:
-    return f"P[{attribute} = {value} | {findings.table.target.name} = {label}] = {worked(ratio)}"
+    given = f"{findings.table.target.name} = {label}"
+    return f"P[{condition(attribute, value)} | {given}] = {worked(ratio)}"
 
 
 def _ranking(findings: Findings, most: int | None) -> Iterator[Block]:

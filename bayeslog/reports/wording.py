@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from bayeslog.models.arithmetic import Weight
 from bayeslog.models.estimators import Estimator
-from bayeslog.models.factors import Factor, Normal, Power, Ratio
+from bayeslog.models.factors import Bin, Factor, Normal, Power, Ratio
 from bayeslog.models.model import ABSENT
 from bayeslog.reports.document import Lines
 from bayeslog.reports.text import WIDTH
@@ -44,7 +44,11 @@ _WORD_RULES = {
 def plain_name(thing: Hashable) -> str:
     if isinstance(thing, float):
         return repr(float(thing)).removesuffix(".0")
-    return "?" if thing is ABSENT else str(thing)
+    return "?" if thing is ABSENT else thing if isinstance(thing, Bin) else str(thing)
+
+
+def condition(attribute: str, value: str) -> str:
+    return f"{attribute} {'in' if isinstance(value, Bin) else '='} {value}"
 
 
 def title(estimator: Estimator) -> str:
@@ -65,6 +69,8 @@ def rule(estimator: Estimator) -> str:
         formula = f"(count + {m} / values) / (known + {m})"
     symbols = "; numbers are symbols" if estimator.numbers == "symbols" else ""
     text = _RULES[estimator.name].format(formula=formula) + symbols
+    if estimator.missing_is_value:
+        text = text.replace("missing and unseen", "missing is a value; unseen")
     if estimator.priors:
         given = "uniform" if estimator.priors == "uniform" else "as given"
         text = re.sub("; priors are [^;]*", "", text) + f"; priors are {given}"
@@ -107,6 +113,8 @@ def amount(number: Weight) -> str:
 def counts(ratio: Ratio) -> str:
     """The data's own counts, and apart from them what smoothing adds: `(2+1)/(2+2)`."""
     hits, among, extra, extras = map(amount, (*ratio[:2], ratio.extra, ratio.extras))
+    if ratio.m and float(extra) != ratio.extra:
+        extra = f"{extras}/{ratio.values}"
     return f"({hits}+{extra})/({among}+{extras})" if ratio.extra else f"{hits}/{among}"
 
 

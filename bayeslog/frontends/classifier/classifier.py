@@ -34,6 +34,7 @@ from bayeslog.frontends.classifier.columns import (
 from bayeslog.frontends.classifier.explained import Explained
 from bayeslog.frontends.classifier.results import Method, collected
 from bayeslog.frontends.classifier.texts import COUNTS, counted_text, is_list_of_texts
+from bayeslog.models.bins.model import Binned
 from bayeslog.models.catalog import new_model
 from bayeslog.models.estimators import Estimator, estimator_from
 from bayeslog.models.explanation import explain
@@ -61,7 +62,10 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     words : {"count", "binary", "bernoulli"}, optional
         What is counted in a text: each word, the default; each word once; or absent words too.
     model : {"naive", "tan", "aode"}, default="naive"
-        tan and aode let each attribute depend on another. They imply `bins="auto"` and `m=1`.
+        tan and aode let each attribute depend on another. They imply `bins="auto"`, `m=1`
+        and `unknown="value"`.
+    unknown : {"skip", "value"}, optional
+        Whether plain and laplace skip a missing category, or count it as a value of its own.
     bins : int or "auto", optional
         Cut numbers into so many equal widths, or by Fayyad and Irani's rule. Cuts need all the
         rows at once, and so rule out `partial_fit` and `merge` if a column has numbers.
@@ -105,6 +109,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         variance: Literal["sample", "population"] | None = None,
         words: Literal["count", "binary", "bernoulli"] | None = None,
         model: Literal["naive", "tan", "aode"] = "naive",
+        unknown: Literal["skip", "value"] | None = None,
         bins: int | Literal["auto"] | None = None,
         positive: Any = None,
         threshold: float | None = None,
@@ -119,6 +124,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         self.variance = variance
         self.words = words
         self.model = model
+        self.unknown = unknown
         self.bins = bins
         self.positive = positive
         self.threshold = threshold
@@ -133,7 +139,13 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             self._keep(fit(table, self._settings(classes)), classes)
         return self
 
-    @available_if(lambda self: self.alpha != "auto" and self.bins is None)  # type: ignore[untyped-decorator]
+    def _can_learn_more(self) -> bool:
+        has_cuts = isinstance(getattr(self, "_model", None), Binned)
+        if self.alpha == "auto" or self.bins is not None or has_cuts:
+            raise AttributeError('bins and alpha="auto" need all the rows at once; use fit')
+        return True
+
+    @available_if(_can_learn_more)  # type: ignore[untyped-decorator]
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         """Learn from these rows too. New classes and values may come at any time.
 
@@ -266,7 +278,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         model.priors()  # Refuses given priors that leave out a class.
         model.decision()  # And these options, if they name no class.
         # Bins keep the training rows, which the caller may go on to change.
-        self._model: Model = pickles.copied(model) if model.estimator.bins else model
+        self._model: Model = pickles.copied(model) if isinstance(model, Binned) else model
         self.classes_: NDArray[Any] = classes
         self.class_count_ = np.array([model.sizes[word] for word in words_for(classes)], float)
         self.alpha_ = model.estimator.alpha

@@ -13,6 +13,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from bayeslog.data.formats.suffixes import format_of
+from bayeslog.data.schema import Row
 from bayeslog.data.words import counted
 from bayeslog.files import InputError, check_replaceable, replacing
 from bayeslog.frontends.cli.console import console
@@ -30,6 +31,7 @@ from bayeslog.frontends.cli.typed_row import typed_row
 from bayeslog.lab.load import DataFile
 from bayeslog.models.explanation import explain
 from bayeslog.models.flips import smallest_flips
+from bayeslog.models.model import ABSENT, Model
 from bayeslog.models.validation import fit
 from bayeslog.reports.document import Block, Heading, Lines, Paragraph
 from bayeslog.reports.evaluation import estimator_blocks
@@ -37,6 +39,7 @@ from bayeslog.reports.explanation import explanation_blocks, flip_blocks, verdic
 from bayeslog.reports.html import is_own_page
 from bayeslog.reports.json_values import Json, explanation_json, flips_json
 from bayeslog.reports.predictions import Predictions, holds_predictions, unseen_notes
+from bayeslog.reports.wording import some
 
 _MOST_FLIPS = 3
 _MOST_ALL_ZERO = 5
@@ -89,6 +92,8 @@ def run(args: argparse.Namespace) -> int:
     opening = estimator_blocks(model, dataset.table)
     if not args.explain:
         opening += Lines(unseen_notes(model, table)), *_all_zero_notes(predictions)
+        if not new:
+            opening += _left_out_note(model, table.row(0))
     say(opening, aside=args.json)
     if args.output:
         with progress_bar("Writing") as progress, replacing(args.output) as file:
@@ -116,6 +121,15 @@ def _file_of_rows(words: list[str]) -> str | None:
     is_sentence = (" " in word or not word.isascii()) and not re.search(r"\.[a-z]{2,7}\Z", word)
     is_file = os.path.exists(word) or not ("=" in word or "," in word or is_sentence)  # noqa: PTH110
     return word if len(words) == 1 and is_file else None
+
+
+def _left_out_note(model: Model, row: Row) -> list[Block]:
+    names = [name for (name, value), _ in model.terms(row) if value is ABSENT]
+    names = [name for name in names if not model.conditionals[name].takes_words]
+    if not names or not model.estimator.has_pairs:
+        return []
+    advice = "To ask without them, add --unknown skip"
+    return [Paragraph(f"Counted as missing: {some(names, len(names), most=5)}. {advice}.")]
 
 
 def _all_zero_notes(predictions: Predictions) -> Iterator[Block]:

@@ -77,7 +77,7 @@ def flip(
 @builtin("rank_attributes(-Ranking) is det")
 def rank_attributes(m: Machine, ranking: Term) -> bool:
     """Ranking has `Attribute/Gain` for each attribute, best first. Gain is the information, in
-    bits, that the attribute gives about the class.
+    bits, that the attribute gives about the class: how far it lowers the entropy.
 
     ?- [playtennis], rank_attributes([Best|_]).
     Best = outlook/0.24675

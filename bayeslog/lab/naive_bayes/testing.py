@@ -11,6 +11,7 @@ from bayeslog.models.factors import quotient
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import to_integer
 from bayeslog.prolog.machine.machine import Machine
+from bayeslog.prolog.terms.errors import expected
 from bayeslog.prolog.terms.types import CONS, Term, Var, deref, is_compound, make_list
 
 if TYPE_CHECKING:
@@ -26,7 +27,8 @@ _FOLDS = 10
 @builtin("loo(-Error, -Results, +Options) is det")
 def loo(m: Machine, error: Term = None, results: Term = None, estimator: Options = DEFAULT) -> bool:
     """Leave-one-out: classifies each example by all the others. Error is the share that is wrong,
-    and Results has `N-Actual-Predicted` for each. loo/0 prints them, with a confusion matrix.
+    and Results has `N-Actual-Predicted` for each. loo/0 prints them, with a confusion matrix,
+    the AUC, and each class's precision and recall.
     The options of probs/3 may come last at any arity, as in `loo([estimator(laplace)])`.
 
     ?- [animals], loo(Lab), loo(Smoothed, [estimator(laplace)]).
@@ -90,10 +92,48 @@ def cross_validate(
     return _give(m, rows, cross_validate(rows.dataset.table, rows.estimator, parts), error, results)
 
 
+@builtin("split_test(+Share) is det")
+@builtin("split_test(+Share, -Error) is det")
+@builtin("split_test(+Share, -Error, -Results) is det")
+@builtin("split_test(+Share, -Error, -Results, +Options) is det")
+def split_test(
+    m: Machine, share: Term, error: Term = None, results: Term = None, estimator: Options = DEFAULT
+) -> bool:
+    """Like loo, but holds out this Share of each class, and classifies it by the other examples.
+
+    ?- [loandata], split_test(0.25, _, _Results), length(_Results, Tested).
+    Tested = 3
+    """
+    from bayeslog.models.validation import on_split
+
+    if type(share) is not float or not 0 < share < 1:
+        raise expected("float", share, "the share is between 0 and 1, such as 0.25")
+    error, results, estimator = _with_early_options(error, results, estimator)
+    rows = _snapshot(m, estimator)
+    return _give(m, rows, on_split(rows.dataset.table, rows.estimator, share), error, results)
+
+
+@builtin("loo_auc(-Area) is semidet")
+@builtin("loo_auc(-Area, +Options) is semidet")
+def loo_auc(m: Machine, area: Term, estimator: Options = DEFAULT) -> bool:
+    """Area is the AUC, the area under the ROC curve, of the probabilities from leave-one-out. It
+    fails if there is only one class. The option `positive(Class)` ranks one class against the rest.
+
+    ?- [playtennis], loo_auc(Area, [estimator(laplace)]).
+    Area = 0.533333
+    """
+    from bayeslog.models.validation import leave_one_out
+
+    rows = _snapshot(m, estimator)
+    found = leave_one_out(rows.dataset.table, rows.estimator).auc
+    return found is not None and m.unify(area, found)
+
+
 @builtin("report is det")
 @builtin("report(+Options) is det")
 def report(m: Machine, estimator: Options = DEFAULT) -> None:
-    """Prints for the examples what `bayeslog report` prints for a table.
+    """Prints for the examples what `bayeslog report` prints for a table: the priors and
+    conditionals, the most dependent pairs, and with `model(tan)`, the Chow-Liu tree.
 
     ?- [playtennis], with_output_to(string(_Text), report), sub_string(_Text, _, _, _, "13 of 14").
     Yes

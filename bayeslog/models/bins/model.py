@@ -16,22 +16,13 @@ from bayeslog.files import InputError
 from bayeslog.models.arithmetic import Weight, change, exact
 from bayeslog.models.bins.cuts import MOST_SPLITS, Cuts, Sample, cuts_of, cuts_without_each
 from bayeslog.models.estimators import Estimator
-from bayeslog.models.factors import Qualified
+from bayeslog.models.factors import Bin, Qualified
 from bayeslog.models.folds import stratified_folds
 from bayeslog.models.model import ABSENT, Conditional, Factors, Label, Model, Terms
 
 # Leave-one-out counts the rows again for each set of cuts that leaving a row out can give. Past
 # this many sets times attributes, it learns the cuts for each tenth of the rows from the others.
 _MOST_RECOUNTS = 10_000
-
-
-class Bin(str):
-    """An interval such as `(5.5, 6.1]`. As a float it is a round number within it."""
-
-    inside: float
-
-    def __float__(self) -> float:
-        return self.inside
 
 
 class BinnedColumn(Conditional):

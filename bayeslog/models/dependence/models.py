@@ -93,7 +93,7 @@ class OneDependence(NaiveBayes):
         Model.add_all(self, rows)
 
     def add_many(self, dataset: Dataset) -> None:
-        if not dataset.irregular:
+        if self._fits_columns(dataset):
             columns = [c for c in dataset.attributes if self._is_category(c.name)]
             classes = self.class_codes(dataset.target)
             self.pairs.add_many(columns, self.classes, classes, dataset.weights)
@@ -170,7 +170,7 @@ class OneDependence(NaiveBayes):
     # Many rows
 
     def scorer(self, dataset: Dataset, left_out: bool) -> Callable[[Selection], Floats]:
-        if dataset.irregular:
+        if not self._fits_columns(dataset):
             return super().scorer(dataset, left_out)
         tables = self._tables()
         others = tuple(c for c in dataset.attributes if not self._is_category(c.name))

@@ -1,11 +1,12 @@
 """Which attributes are furthest from independent, given the class."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from bayeslog.data.dataset import MISSING, Column, Dataset, Nominal, Numeric
 from bayeslog.models.dependence.pairs import Dependence, PairCounts
+from bayeslog.models.model import ABSENT
 
 _MOST_ROWS = 50_000
 # Classes times values times values. Past it, the attributes with most values are left out.
@@ -19,7 +20,7 @@ class Link(NamedTuple):
     bits: float
 
 
-def dependent_pairs(table: Dataset) -> list[Link]:
+def dependent_pairs(table: Dataset, missing_is_value: bool = False) -> list[Link]:
     """The pairs that are dependent at all, most first. Every row must have a class.
 
     A measurement is cut at its quartiles, and a big table is sampled.
@@ -30,6 +31,7 @@ def dependent_pairs(table: Dataset) -> list[Link]:
     every = [
         _as_categories(c) for c in table.attributes if c.attribute.kind in ("nominal", "numeric")
     ]
+    every = list(map(_with_missing, every)) if missing_is_value else every
     by_size = sorted(every, key=lambda column: len(column.values))
     fits = np.cumsum([len(c.values) for c in by_size]) ** 2 * len(labels) <= _MOST_CELLS
     kept = set(by_size[: fits.sum()])
@@ -46,6 +48,11 @@ def dependent_pairs(table: Dataset) -> list[Link]:
         for first, second in np.argwhere(bits > 0).tolist()
     ]
     return sorted(links, key=lambda link: -link.bits)
+
+
+def _with_missing(column: Nominal) -> Nominal:
+    values: Any = (ABSENT, *column.values)
+    return Nominal(column.name, values, column.codes.astype(np.intp) + 1)
 
 
 def _as_categories(column: Column) -> Nominal:

@@ -38,6 +38,7 @@ PARTS = {
     "measurements": lab.measurements,
     "loading": lab.loading,
     "tables": tables.evaluate,
+    "text": tables.text,
     "dependence": tables.dependence,
     "classic": programs.classic,
     "coursework": programs.coursework,

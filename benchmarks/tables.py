@@ -1,4 +1,4 @@
-"""`bayeslog evaluate` on a million rows, beside scikit-learn and Weka."""
+"""`bayeslog evaluate` on a million rows and on texts, beside scikit-learn and Weka."""
 
 import json
 import os
@@ -11,11 +11,8 @@ from pathlib import Path
 
 from measuring import BAYESLOG, HERE, Row, Run, cost, require_same, run, side_by_side, skipped
 
-ROWS = 1_000_000
+ROWS, TEXTS = 1_000_000, 100_000
 WEKA = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))
-
-# Each tool deals its own folds, so their counts of correct rows may differ by this share.
-_FOLD_TOLERANCE = 0.001
 
 
 def evaluate(folder: Path) -> Iterator[Row]:
@@ -36,6 +33,19 @@ def evaluate(folder: Path) -> Iterator[Row]:
         return
     (ours,) = side_by_side([*command, arff, "--folds", 10, "--estimator", "weka"])
     yield _compared(work, ours, "Weka, 10-fold", *_weka("NaiveBayes", arff))
+
+
+def text(folder: Path) -> Iterator[Row]:
+    work = "evaluate, 100,000 short texts, 10-fold"
+    if not (find_spec("sklearn") and find_spec("pandas")):
+        yield skipped(work, "scikit-learn")
+        return
+    run([sys.executable, HERE / "make_texts.py", TEXTS, csv := folder / "texts.csv"])
+    ours, theirs = side_by_side(
+        [*BAYESLOG, "evaluate", "--json", csv, "--folds", 10, "--estimator", "sklearn"],
+        [sys.executable, HERE / "text_sklearn.py", csv],
+    )
+    yield _compared(work, ours, "scikit-learn, vectorised once", theirs, int(theirs.output), 300)
 
 
 def dependence(folder: Path) -> Iterator[Row]:
@@ -66,9 +76,12 @@ def _weka(learner: str, arff: Path) -> tuple[Run, int]:
     return theirs, int(re.findall(r"Correctly Classified Instances\s+(\d+)", theirs.output)[-1])
 
 
-def _compared(work: str, ours: Run, peer: str, theirs: Run, their_correct: int) -> Row:
+def _compared(
+    work: str, ours: Run, peer: str, theirs: Run, their_correct: int, tolerance: int = 1000
+) -> Row:
+    """Each tool deals its own folds, so their counts of correct rows may differ a little."""
     correct = json.loads(ours.output)["correct"]
-    if abs(correct - their_correct) > _FOLD_TOLERANCE * ROWS:
+    if abs(correct - their_correct) > tolerance:
         require_same(work, correct, their_correct)
     outcome = f"**{theirs.seconds / ours.seconds:.1f}× faster**"
     return Row(work, cost(ours), peer, cost(theirs), outcome)

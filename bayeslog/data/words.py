@@ -33,8 +33,8 @@ def trimmed(cell: str) -> str:
 
 def are_plain(cells: tuple[str, ...]) -> bool:
     """A quick check of many cells. If it holds, `trimmed` and `unguarded` change none of them."""
-    text = "".join(cells)
-    is_simple = text.isascii() and "'" not in text and "\0" not in text
+    text = "\n".join(["", *cells])
+    is_simple = text.isascii() and "\n'" not in text and "\0" not in text
     return is_simple and tuple(map(str.strip, cells)) == cells
 
 

@@ -27,8 +27,8 @@ from bayeslog.data.words import are_plain, counted, listed, missing_words, shown
 from bayeslog.files import InputError
 
 MAX_CAPTION_LINES = 5
-# Signs that pyarrow's idea of quoting is not the writer's.
-_MISQUOTED = re.compile(r"""\A\s*["']|\n""")
+# A value that starts with a quote, like one with a line end, may not be as the writer meant it.
+_MISQUOTED = re.compile(r"""\n\s*["']""")
 # A spreadsheet that opened a file with the wrong separator saves each row as one quoted cell.
 _ROW_IN_QUOTES = re.compile(rb'^"(.*)"$', re.MULTILINE)
 _ROWS_IN_QUOTES = re.compile(rb'(?:"[^",;\n]*+[,;](?:[^"\n]|"")*+"\n){3}')
@@ -195,8 +195,8 @@ class _Body:
         words = [word for c in block if isinstance(c, Nominal) for word in c.values]
         if self.layout.separator == SPACES and any(len(word.split()) != 1 for word in words):
             return False
-        text = "".join(words)
-        if any(mark in text for mark in "\"'\n") and any(map(_MISQUOTED.search, words)):
+        text = "\n".join(["", *words])
+        if text.count("\n") > len(words) or _MISQUOTED.search(text):
             return False
         return "---" not in text and not blank_rows(block).any()
 

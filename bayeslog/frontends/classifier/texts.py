@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from bayeslog.data.text import Bags, CountedText
+from bayeslog.data.bags import Bags
+from bayeslog.data.text import CountedText
 
 # The one attribute of a model that was fitted on a matrix of counts.
 COUNTS = "(word)"

@@ -22,7 +22,7 @@ class Distinct:
     weights: Floats
 
     @classmethod
-    def of(cls, x: Floats, weights: Floats | None) -> Distinct:
+    def of(cls, x: Floats, weights: Floats | None = None) -> Distinct:
         numbers, counts = np.unique(x, return_counts=True)
         totals = counts if weights is None else np.bincount(numbers.searchsorted(x), weights)
         known = ~np.isnan(numbers)
@@ -78,7 +78,7 @@ class Resolution:
         if self._parts and not self._weights and min(self._parts.values()) > 0:
             numbers, *others = (part.numbers for part in self._parts)
             while others and len(numbers) <= MOST_DISTINCT:
-                numbers = np.union1d(numbers, others.pop())
+                numbers = Distinct.of(np.concatenate([numbers, others.pop()])).numbers
             return float(_gap(np.ptp(numbers), len(numbers))) if len(numbers) else 0.0
         if not 0 < len(weights := self._unpacked()) <= MOST_DISTINCT:
             return 0.0

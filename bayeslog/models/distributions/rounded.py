@@ -15,6 +15,7 @@ from bayeslog.models.distributions.base import Batch, Block, Scorer
 from bayeslog.models.distributions.gaussian import Curves, leaving_out
 from bayeslog.models.distributions.moments import Moments, Sums, moments_of, stacked
 from bayeslog.models.distributions.number_counts import NumberCounts
+from bayeslog.models.distributions.resolution import Distinct
 from bayeslog.models.factors import Normal, rounded
 from bayeslog.models.model import Label, Model
 
@@ -72,7 +73,7 @@ class RoundedGaussian(NumberCounts, Curves):
     def _sorted(self) -> list[float]:
         if self._distinct is None:
             every = [part.numbers for parts in self.parts().values() for part in parts]
-            self._distinct = np.unique(np.concatenate([[], *every])).tolist()
+            self._distinct = Distinct.of(np.concatenate([[], *every])).numbers.tolist()
         assert self._distinct is not None
         return self._distinct
 

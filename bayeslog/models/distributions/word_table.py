@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from itertools import repeat
+from itertools import count, repeat
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bayeslog.models.arithmetic import Weight, change, np
@@ -30,25 +30,23 @@ class WordTable:
     """Changes wait until the table is read, so that a fold that is only merged stays sparse."""
 
     def __init__(self) -> None:
-        self._places: dict[Hashable, int] = {}
+        self._places: defaultdict[Hashable, int] = defaultdict(count().__next__)
         self._rows: dict[Label, Floats] = {}
         self._totals: Floats = np.zeros(0)
         self._waiting: list[Change] = []
         self._singles: defaultdict[Label, dict[Hashable, Weight]] = defaultdict(dict)
         # The folds of a column share one vocabulary, which is looked up once.
-        self._latest: tuple[Sequence[Hashable], Any] = ((), np.zeros(0, np.intp))
+        self._looked_up: deque[tuple[Sequence[Hashable], Codes]] = deque(maxlen=4)
 
     def add(self, label: Label, counts: Mapping[Any, Any], weight: Weight = 1) -> None:
-        singles = self._singles[label]
-        for word, count in counts.items():
-            change(singles, word, count * weight)
+        for word, times in counts.items():
+            change(self._singles[label], word, times * weight)
 
     def add_many(self, change: Change) -> None:
         self._waiting.append(change)
 
     def merge(self, other: WordTable, sign: int) -> None:
-        changes = list(other._changes())
-        words = list(other._places)
+        changes, words = list(other._changes()), list(other._places)
         for label, row in other._rows.items():
             changes.append(Change(label, words, places := row.nonzero()[0], row[places]))
         self._waiting += (c if sign > 0 else c._replace(amounts=-c.amounts) for c in changes)
@@ -61,8 +59,8 @@ class WordTable:
     def places(self, words: Sequence[Hashable]) -> Codes:
         """An unknown word has the place -1, where every row holds 0."""
         self._settle()
-        if words is self._latest[0]:
-            return self._latest[1]  # type: ignore[no-any-return]
+        if (places := self._recalled(words)) is not None:
+            return places
         return np.fromiter(map(self._places.get, words, repeat(-1)), np.intp, len(words))
 
     def row(self, label: Label) -> Floats:
@@ -97,10 +95,10 @@ class WordTable:
                 row[places] = np.where(abs(sums) > ROUNDING * abs(amounts), sums, 0)
 
     def _learn(self, words: Sequence[Hashable]) -> Any:
-        if words is not self._latest[0]:
-            known = self._places
-            self._latest = (
-                words,
-                np.array([known.setdefault(w, len(known)) for w in words], np.intp),
-            )
-        return self._latest[1]
+        if (places := self._recalled(words)) is None:
+            places = np.fromiter(map(self._places.__getitem__, words), np.intp, len(words))
+            self._looked_up.append((words, places))
+        return places
+
+    def _recalled(self, words: Sequence[Hashable]) -> Codes | None:
+        return next((places for known, places in self._looked_up if known is words), None)

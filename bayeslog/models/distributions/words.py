@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, cast
 
 from bayeslog.data.schema import Attribute, WordCounts
@@ -76,7 +76,7 @@ class Words(Distribution):
         self._is_listed = attribute.is_listed
         self._table = WordTable()
         self._texts: dict[Label, Weight] = {}
-        self._table.add(_DECLARED, dict.fromkeys(attribute.values, 1))
+        self._declare_words(attribute.values)
 
     @property
     def attribute(self) -> Attribute:
@@ -128,8 +128,12 @@ class Words(Distribution):
             self._table.add_many(Change(label, bags.vocabulary, found, sums[found]))
             change(self._texts, label, exact(float(own[self._are_scored(codes)].sum())))
         if text.is_listed and self.model.estimator.values != "seen":
-            self._is_listed, ones = True, np.ones(len(bags.vocabulary))
-            self._table.add_many(Change(_DECLARED, bags.vocabulary, slice(None), ones))
+            self._is_listed = True
+            self._declare_words(bags.vocabulary)
+
+    def _declare_words(self, words: Sequence[Any]) -> None:
+        if words:
+            self._table.add_many(Change(_DECLARED, words, slice(None), np.ones(len(words))))
 
     def _are_scored(self, codes: Codes) -> Flags:
         return (codes >= 0) | self.model.estimator.missing_is_value

@@ -16,7 +16,7 @@ from bayeslog.prolog.terms.types import (
 )
 from bayeslog.prolog.terms.types import String as PrologString
 from bayeslog.prolog.terms.types import Term as PrologTerm
-from bayeslog.session.trees import Branch, converted
+from bayeslog.session.trees import Subtrees, converted
 from bayeslog.session.values import String, Term, TermMaker, Variable
 
 
@@ -35,11 +35,11 @@ class Converter(TermMaker):
     def _as_value(self, term: PrologTerm) -> Any:
         if type(term) is tuple:
             if not is_compound(term, CONS, 2):
-                return Branch([*map(deref, term[1:])], partial(Term, term[0]))
+                return Subtrees([*map(deref, term[1:])], partial(Term, term[0]))
             items, end = split_list(term)
             if is_compound(end, CONS, 2):
                 raise cyclic_term_error()
-            return Branch(items, list) if end == NIL else Branch([*items, end], _partial_list)
+            return Subtrees(items, list) if end == NIL else Subtrees([*items, end], _partial_list)
         if type(term) is str:
             return []  # Any other atom stands for itself.
         if type(term) is PrologString:

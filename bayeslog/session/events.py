@@ -8,8 +8,8 @@ from bayeslog.prolog.terms.types import Term
 Cause: TypeAlias = Literal["error", "abort", "timeout", "interrupt"]
 
 
-class Answer(NamedTuple):
-    """A solution, as `Var = value` lines. Another event follows only if `has_more`."""
+class Solution(NamedTuple):
+    """An answer, as `Var = value` lines. Another event follows only if `has_more`."""
 
     lines: list[str]
     has_more: bool
@@ -28,5 +28,5 @@ class Failed(NamedTuple):
     ball: Term = None
 
 
-Event: TypeAlias = Answer | NoMore | Failed
+Event: TypeAlias = Solution | NoMore | Failed
 Events: TypeAlias = Generator[Event, None, None]

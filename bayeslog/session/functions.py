@@ -22,7 +22,7 @@ _REMEMBERED = 8
 _NO_MORE = object()
 
 
-class Function(NamedTuple):
+class PythonFunction(NamedTuple):
     """Its predicate takes the function's `inputs` arguments, and then its `outputs` results."""
 
     run: Callable[..., Any]
@@ -33,7 +33,7 @@ class Function(NamedTuple):
     @classmethod
     def of(
         cls, run: Callable[..., Any], name: str | None, inputs: int | None, outputs: int
-    ) -> "Function":
+    ) -> "PythonFunction":
         """The name and the number of inputs are the function's own, unless they are given."""
         if not callable(run):
             raise TypeError("give the function first, and then its name: register(function, name)")
@@ -63,10 +63,10 @@ class Functions:
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self.by_key: dict[Indicator, Function] = {}
+        self.by_key: dict[Indicator, PythonFunction] = {}
         self._raised: deque[tuple[String, Exception]] = deque(maxlen=_REMEMBERED)
 
-    def define(self, function: Function) -> None:
+    def define(self, function: PythonFunction) -> None:
         """Give the predicate one clause, which calls the function, in place of any it had."""
         key = function.name, function.inputs + function.outputs
         predicate = self._engine.database.own(key)
@@ -96,7 +96,7 @@ class Functions:
 class _Call:
     """One call of a function, for a goal."""
 
-    def __init__(self, m: Machine, function: Function, goal: Compound) -> None:
+    def __init__(self, m: Machine, function: PythonFunction, goal: Compound) -> None:
         self._m = m
         self._function = function
         self._goal = goal

@@ -11,7 +11,7 @@ from bayeslog.prolog.loader.consult import Loader
 from bayeslog.prolog.machine.engine import Severity
 from bayeslog.prolog.machine.limits import collector_paused
 from bayeslog.prolog.streams.streams import Streams
-from bayeslog.session.functions import Function, Functions
+from bayeslog.session.functions import Functions, PythonFunction
 from bayeslog.session.query import Answer, Query
 from bayeslog.session.rows import load_rows
 from bayeslog.session.stretches import Stretches, exception_for
@@ -137,7 +137,7 @@ class Prolog:
         """
         if function is None:
             return partial(self.register, name=name, inputs=inputs, outputs=outputs)
-        described = Function.of(function, name, inputs, outputs)
+        described = PythonFunction.of(function, name, inputs, outputs)
         Stretches(self.engine).run(partial(self.engine.part(Functions).define, described))
         return function
 

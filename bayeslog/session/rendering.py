@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import closing
 
 from bayeslog.prolog.machine.engine import PREFIXES
-from bayeslog.session.events import Answer, Event, Events, Failed, NoMore
+from bayeslog.session.events import Event, Events, Failed, NoMore, Solution
 
 MORE = " ;"
 ERROR_PREFIX = PREFIXES["error"]
@@ -18,7 +18,7 @@ ERROR_PREFIX = PREFIXES["error"]
 
 def opening(event: Event) -> str:
     """The text of an event, up to the point at which the user may ask for more."""
-    if isinstance(event, Answer):
+    if isinstance(event, Solution):
         return "\n".join(event.lines) or "Yes"
     return ERROR_PREFIX + event.message if isinstance(event, Failed) else "No"
 
@@ -27,7 +27,7 @@ def ending(event: Event, wants_more: bool = False) -> str:
     """The rest of the text of an event."""
     if wants_more:
         return f"{MORE}\n"
-    return "\nYes\n" if isinstance(event, Answer) and event.lines else "\n"
+    return "\nYes\n" if isinstance(event, Solution) and event.lines else "\n"
 
 
 def print_events(
@@ -45,7 +45,7 @@ def print_events(
             if isinstance(event, Failed):
                 break
             write(opening(event))
-            goes_on = isinstance(event, Answer) and event.has_more and wants_more()
+            goes_on = isinstance(event, Solution) and event.has_more and wants_more()
             write(ending(event, goes_on))
             if not goes_on:
                 break

@@ -8,8 +8,8 @@ from bayeslog.prolog.terms.types import Var, deref, is_compound
 from bayeslog.session.bindings import is_shown
 
 
-class Sums:
-    """Get a session's with `engine.part(Sums)`. The sum may be meant, so the note comes once."""
+class SumNote:
+    """Get a session's with `engine.part(SumNote)`. The sum may be meant, so the note comes once."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine

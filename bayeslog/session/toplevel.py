@@ -19,8 +19,8 @@ from bayeslog.prolog.terms.errors import PrologError
 from bayeslog.prolog.terms.traverse import subterms
 from bayeslog.prolog.terms.types import String, Term, Var, is_compound
 from bayeslog.session.bindings import answer_lines, is_shown
-from bayeslog.session.events import Answer, Event, Events, Failed, NoMore
-from bayeslog.session.sums import Sums
+from bayeslog.session.events import Event, Events, Failed, NoMore, Solution
+from bayeslog.session.sums import SumNote
 
 Result = TypeVar("Result")
 
@@ -93,7 +93,7 @@ class Toplevel:
 
     def _answers(
         self, goal: Term, variables: Mapping[str, Var]
-    ) -> Generator[Answer, None, Event | None]:
+    ) -> Generator[Solution, None, Event | None]:
         """Yield each answer that may have a successor. The last event comes once all is over."""
         self.engine.part(Prompt).shows_answer = True
         has_values = any(map(is_shown, variables))
@@ -105,8 +105,8 @@ class Toplevel:
                 with rollback.guarding(checkpoint) as checkpoint:
                     if (m := next(solved, None)) is None:
                         break
-                    self.engine.part(Sums).note_any(variables)
-                    answer = Answer(answer_lines(m, variables), has_values and len(m.choices) > 1)
+                    self.engine.part(SumNote).note_any(variables)
+                    answer = Solution(answer_lines(m, variables), has_values and len(m.choices) > 1)
                 if not answer.has_more:
                     last = answer
                     break

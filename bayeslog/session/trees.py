@@ -11,7 +11,7 @@ from bayeslog.prolog.terms.types import (
 _UNFINISHED = object()
 
 
-class Branch:
+class Subtrees:
     """Something with parts, and how to put those together once they are converted."""
 
     __slots__ = ("join", "parts")
@@ -40,7 +40,7 @@ def converted(
                 if (known := met[id(node)][1]) is _UNFINISHED:
                     raise cycle_error()
                 built.append(known)
-            elif type(result := convert(node)) is Branch:
+            elif type(result := convert(node)) is Subtrees:
                 met[id(node)] = node, _UNFINISHED
                 parents.append((node, result.join, remaining, built))
                 remaining, built = iter(result.parts), []

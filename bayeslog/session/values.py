@@ -19,7 +19,7 @@ from bayeslog.prolog.terms.types import (
     fresh,
     make_list,
 )
-from bayeslog.session.trees import Branch, converted
+from bayeslog.session.trees import Subtrees, converted
 
 
 class String(str):
@@ -112,7 +112,7 @@ class TermMaker:
     def _as_term(self, value: Any) -> PrologTerm:
         match value:
             case Term():
-                return Branch((value.name, *value.args), tuple)
+                return Subtrees((value.name, *value.args), tuple)
             case String():
                 return PrologString(str.__str__(value))
             case str():
@@ -120,7 +120,7 @@ class TermMaker:
             case bool():
                 return "true" if value else "false"
             case list() | tuple() | range():
-                return Branch(value, make_list)
+                return Subtrees(value, make_list)
             case Variable():
                 return self.vars.setdefault(value, fresh())
             case Integral():
@@ -131,9 +131,9 @@ class TermMaker:
                 return os.fsdecode(value)
             case _ if is_row(value):
                 known = (part for pair in value.items() if not is_missing(pair[1]) for part in pair)
-                return Branch(known, _pair_list)
+                return Subtrees(known, _pair_list)
             case _ if hasattr(value, "tolist") and type(plain := value.tolist()) is not type(value):
-                return Branch([plain], lambda parts: parts[0])
+                return Subtrees([plain], lambda parts: parts[0])
             case _ if isinstance(value, date | time) or _is_pandas(value, "Interval", "Period"):
                 return str(value)
         raise TypeError(

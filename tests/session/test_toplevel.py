@@ -1,7 +1,7 @@
 import pytest
 
 from bayeslog.prolog.machine.machine import Halt
-from bayeslog.session.events import Answer, Failed, NoMore
+from bayeslog.session.events import Failed, NoMore, Solution
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ from bayeslog.session.events import Answer, Failed, NoMore
     ],
 )
 def test_the_lines_of_an_answer(toplevel, query, lines):
-    assert list(toplevel.ask(query)) == [Answer(lines, has_more=False)]
+    assert list(toplevel.ask(query)) == [Solution(lines, has_more=False)]
 
 
 def test_showing_a_cyclic_answer_leaves_it_whole(ask):
@@ -36,8 +36,8 @@ def test_showing_a_cyclic_answer_leaves_it_whole(ask):
 
 def test_answers_come_one_at_a_time(prolog, toplevel):
     events = toplevel.ask("(X = 1 ; write(later), X = 2 ; fail).")
-    assert (next(events), prolog.written) == (Answer(["X = 1"], has_more=True), "")
-    assert list(events) == [Answer(["X = 2"], has_more=True), NoMore()]
+    assert (next(events), prolog.written) == (Solution(["X = 1"], has_more=True), "")
+    assert list(events) == [Solution(["X = 2"], has_more=True), NoMore()]
     assert prolog.written == "later\n"
 
 

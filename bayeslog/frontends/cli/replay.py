@@ -23,7 +23,7 @@ from bayeslog.frontends.cli.console import MARKING_TIMEOUT, add_marking_options,
 from bayeslog.frontends.transcript.marking import NO_QUERIES, marks
 from bayeslog.frontends.transcript.rewriting import rewritten
 from bayeslog.frontends.transcript.runner import Outcome, Runner
-from bayeslog.frontends.transcript.script import Entry, Script, parse_script
+from bayeslog.frontends.transcript.script import Exchange, Script, parse_script
 
 if TYPE_CHECKING:
     from bayeslog.frontends.marking.results import Result
@@ -120,7 +120,7 @@ def _sitting(source: _Source, args: argparse.Namespace) -> "Result":
 @contextmanager
 def _answers(
     source: _Source, args: argparse.Namespace
-) -> Iterator[tuple[Callable[[Entry], Outcome], bool]]:
+) -> Iterator[tuple[Callable[[Exchange], Outcome], bool]]:
     """A function that answers each query in turn, and whether the program loaded whole."""
     if not source.script.entries:
         raise InputError(f"{source.name}: {NO_QUERIES}")
@@ -131,7 +131,7 @@ def _answers(
     result = _sitting(source, args)
     replies = iter(result.replies)
 
-    def next_outcome(_: Entry) -> Outcome:
+    def next_outcome(_: Exchange) -> Outcome:
         mark, messages = next(replies)
         sys.stderr.write(messages)
         return mark.outcome
@@ -142,7 +142,7 @@ def _answers(
 def _print(source: _Source, args: argparse.Namespace) -> int:
     with _answers(source, args) as (outcome_of, is_whole):
 
-        def answer(entry: Entry) -> list[str]:
+        def answer(entry: Exchange) -> list[str]:
             print(end="", flush=True)  # The query must show before its notes do.
             return outcome_of(entry).printed
 
@@ -156,7 +156,7 @@ def _update(source: _Source, args: argparse.Namespace) -> int:
         if not is_whole:
             raise InputError(f"{source.name} is left as it was, as a program did not load whole")
 
-        def answer(entry: Entry) -> list[str]:
+        def answer(entry: Exchange) -> list[str]:
             outcome = outcome_of(entry)
             if outcome.stop not in (None, "error", "abort", "halt"):
                 place = f"{source.name}:{entry.start + 1}"

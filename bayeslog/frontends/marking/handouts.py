@@ -11,7 +11,7 @@ from bayeslog.frontends.transcript.checker import check
 from bayeslog.frontends.transcript.lines import points_in, remarks_above
 from bayeslog.frontends.transcript.marking import Mark, mark_of
 from bayeslog.frontends.transcript.runner import Runner
-from bayeslog.frontends.transcript.script import Entry, Script
+from bayeslog.frontends.transcript.script import Exchange, Script
 from bayeslog.frontends.transcript.strict import check_strictly
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.syntax.tokens import lexemes
@@ -61,7 +61,7 @@ class TranscriptHandout(NamedTuple):
         questions = [Question(at, each.query, self._points(each)) for at, each in entries.items()]
         return questions, _Questioner(runner, entries, tools, self.sets_digits).ask
 
-    def _points(self, entry: Entry) -> float | None:
+    def _points(self, entry: Exchange) -> float | None:
         lines = self.script.lines
         below = lines[entry.end : entry.end + 1] if len(entry.written.lines) > 1 else []
         return points_in(
@@ -75,7 +75,7 @@ class _Questioner:
     def __init__(
         self,
         runner: Runner,
-        entries: dict[int, Entry],
+        entries: dict[int, Exchange],
         tools: Collection[Indicator],
         sets_digits: bool,
     ) -> None:
@@ -110,7 +110,7 @@ def quoted_texts(text: str) -> list[str]:
     return [each.text[1:-1] for each in lexemes(text) if each.kind in ("quoted", "string")]
 
 
-def _answered_variables(entry: Entry) -> set[str]:
+def _answered_variables(entry: Exchange) -> set[str]:
     """The variables whose `X = value` line is a binding. The query itself may print such a line."""
     printed = re.findall(r"(\w+) *=", " ".join(quoted_texts(entry.query)))
     return {name for name in entry.variables if name[0] != "_" and name not in printed}

@@ -29,17 +29,17 @@ _MOST_WRAPPED_LINES = 50
 _MOST_LINES_ALIGNED = 500
 
 
-class Verdict(NamedTuple):
+class Comparison(NamedTuple):
     is_right: bool
     # The lines of the script that give the answer, without their remarks.
     expected: list[Line]
 
 
-def check(written: Written, printed: list[str]) -> Verdict:
+def check(written: Written, printed: list[str]) -> Comparison:
     expected = list(_answer_lines(written, printed))
     wanted, got = statements_in(line.text for line in expected), statements_in(printed)
     is_closed = bool(printed) and printed[-1] in CLOSINGS
-    return Verdict(wanted == got or (is_closed and wanted == got[:-1]), expected)
+    return Comparison(wanted == got or (is_closed and wanted == got[:-1]), expected)
 
 
 def tokens(line: str) -> Tokens:

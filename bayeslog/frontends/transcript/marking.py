@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from bayeslog.frontends.transcript.checker import Verdict, alignment, check, tokens
+from bayeslog.frontends.transcript.checker import Comparison, alignment, check, tokens
 from bayeslog.frontends.transcript.lines import CLOSINGS, Line, drawing_in
 from bayeslog.frontends.transcript.runner import Outcome, Runner
-from bayeslog.frontends.transcript.script import Entry, Script, parse_script
+from bayeslog.frontends.transcript.script import Exchange, Script, parse_script
 from bayeslog.prolog.machine.messages import shortened
 
 NO_QUERIES = "there is no query to check; a query is a line that starts with ?-"
@@ -52,7 +52,7 @@ class Mark(NamedTuple):
         return "\n  ".join([f"{name}:{self.line}: ?- {query}", *differences])
 
 
-def mark_of(entry: Entry, outcome: Outcome, verdict: Verdict) -> Mark:
+def mark_of(entry: Exchange, outcome: Outcome, verdict: Comparison) -> Mark:
     is_right, expected = verdict
     differences = [] if is_right else list(_differences(expected, outcome))
     texts = [line.text for line in expected]

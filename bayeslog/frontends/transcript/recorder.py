@@ -18,7 +18,7 @@ from bayeslog.frontends.transcript.lines import CONTINUATION, INPUT_MARK, failur
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.syntax.tokens import clause_end
 from bayeslog.prolog.syntax.writer import quote_atom
-from bayeslog.session.events import Answer, Event, Events, Failed
+from bayeslog.session.events import Event, Events, Failed, Solution
 from bayeslog.session.rendering import ending, opening
 from bayeslog.session.toplevel import Toplevel, without_prompt
 
@@ -66,7 +66,7 @@ class Recorder(Toplevel):
         event: Event | None = None
         try:
             with closing(super().ask(text)) as events:
-                while event is None or (isinstance(event, Answer) and event.has_more):
+                while event is None or (isinstance(event, Solution) and event.has_more):
                     if event is not None:
                         said += _spoken(event, wants_more=True)
                     event = None
@@ -79,7 +79,7 @@ class Recorder(Toplevel):
     def run(self, text: str) -> bool | Failed:
         with closing(self.ask(text)) as events:
             first = next(events)
-        return first if isinstance(first, Failed) else isinstance(first, Answer)
+        return first if isinstance(first, Failed) else isinstance(first, Solution)
 
     def load(self, file: str) -> bool | Failed:
         """Recorded as a query, with a path that works from the script's folder too."""
@@ -92,7 +92,7 @@ class Recorder(Toplevel):
         with self._overhearing(said):
             outcome = super().load(file)
         if outcome is True:
-            self._add(f"[{quote_atom(name)}].", said, Answer([], has_more=False))
+            self._add(f"[{quote_atom(name)}].", said, Solution([], has_more=False))
             self.is_loading = False
         return outcome
 

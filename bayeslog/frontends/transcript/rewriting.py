@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 
 from bayeslog.frontends.transcript.checker import Tokens, alignment, check, tokens
 from bayeslog.frontends.transcript.lines import BINDING, Line, content, is_data
-from bayeslog.frontends.transcript.script import Entry, Script
+from bayeslog.frontends.transcript.script import Exchange, Script
 
 
-def rewritten(script: Script, answer: Callable[[Entry], list[str]]) -> Iterator[str]:
+def rewritten(script: Script, answer: Callable[[Exchange], list[str]]) -> Iterator[str]:
     """The new lines. Each query comes before its answer is asked for."""
     done = 0
     for entry in script.entries:
@@ -24,7 +24,7 @@ def rewritten(script: Script, answer: Callable[[Entry], list[str]]) -> Iterator[
     yield from script.lines[done:]
 
 
-def _replaced_count(entry: Entry, expected: list[Line], printed: list[str]) -> int:
+def _replaced_count(entry: Exchange, expected: list[Line], printed: list[str]) -> int:
     """A line that may be prose goes only if the query prints it, or a later one, all the same."""
     written, count = entry.written, entry.written.certain
     doubtful = [line for line in expected if line.place >= written.lines[0].place + count]

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Literal, NamedTuple, TextIO
 
 from bayeslog.frontends.transcript.lines import INPUT_MARK, failure_line, transcribed
-from bayeslog.frontends.transcript.script import Entry
+from bayeslog.frontends.transcript.script import Exchange
 from bayeslog.lab.boot import new_engine
 from bayeslog.prolog.loader.consult import Loader
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Halt
 from bayeslog.prolog.streams.output_stream import OutputStream
 from bayeslog.prolog.terms.types import Term
-from bayeslog.session.events import Answer, Cause, Event, Events, Failed, NoMore
+from bayeslog.session.events import Cause, Event, Events, Failed, NoMore, Solution
 from bayeslog.session.rendering import print_events
 from bayeslog.session.toplevel import Toplevel
 
@@ -46,7 +46,7 @@ class Runner:
         self.toplevel = Toplevel(self.engine)
         self._timeout = timeout
 
-    def run(self, entry: Entry) -> Outcome:
+    def run(self, entry: Exchange) -> Outcome:
         retries = iter(range(entry.written.retries))
         answers = io.StringIO()
 
@@ -150,7 +150,7 @@ def _always_retriable(events: Events) -> Events:
     """Whether an answer is known to be the last depends on the Prolog, so `;` may follow any."""
     with closing(events):
         for event in events:
-            if isinstance(event, Answer) and not event.has_more:
+            if isinstance(event, Solution) and not event.has_more:
                 yield event._replace(has_more=True)
                 yield NoMore()
             else:

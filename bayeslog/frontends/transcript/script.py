@@ -13,7 +13,7 @@ _PROMPT_BAR = re.compile(r"\|\s\s++")
 _UNFINISHED = re.compile(r"(?:[-,;(\[{|+*/\\^<>=:]|\b(?:is|mod|rem|dynamic))$")
 
 
-class Entry(NamedTuple):
+class Exchange(NamedTuple):
     """A query, which takes up the lines from index `start` to before `end`, and its answer."""
 
     query: str
@@ -27,7 +27,7 @@ class Entry(NamedTuple):
 
 class Script(NamedTuple):
     lines: list[str]
-    entries: list[Entry]
+    entries: list[Exchange]
 
 
 def parse_script(text: str) -> Script:
@@ -55,7 +55,7 @@ def parse_script(text: str) -> Script:
         if is_block_next and not any(content(line.text) for line in block):
             block = _block(lines, opening + 1, closing, prompt)
             written = answer_in_next_block(block, variables, is_silent=is_silent)
-        entries.append(Entry(query, start, end, prompt[1], variables, written))
+        entries.append(Exchange(query, start, end, prompt[1], variables, written))
     return Script(lines, entries)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from bayeslog.frontends.transcript.answers import Written, whole_answer
-from bayeslog.frontends.transcript.checker import Tokens, Verdict, statements_in, tokens
+from bayeslog.frontends.transcript.checker import Comparison, Tokens, statements_in, tokens
 from bayeslog.frontends.transcript.lines import (
     BINDING,
     CLOSINGS,
@@ -21,7 +21,7 @@ _YES, _NO = ("Yes",), ("No",)
 
 def check_strictly(
     written: Written, variables: Collection[str], printed: list[str], answers: Sequence[str]
-) -> Verdict:
+) -> Comparison:
     """All output counts, and none of it can pass for a binding or a closing word.
 
     `answers` are those of the printed lines that the prompt wrote.
@@ -29,12 +29,12 @@ def check_strictly(
     expected = list(_without_remarks(whole_answer(written, variables), variables, answers))
     wanted, got = statements_in(line.text for line in expected), statements_in(printed)
     if drawing_in(line.text for line in expected) != drawing_in(printed):
-        return Verdict(False, expected)
+        return Comparison(False, expected)
     claimed, given = _results(wanted, variables), _results(statements_in(answers), variables)
     if wanted == got[:-1] and got[-1:] in ([_YES], [_NO]) and wanted[-1:] not in ([_YES], [_NO]):
         # Failing prints nothing either, so an empty answer has to mean Yes.
-        return Verdict(claimed == given[:-1] and bool(wanted or got == [_YES]), expected)
-    return Verdict(bool(answers) and wanted == got and claimed == given, expected)
+        return Comparison(claimed == given[:-1] and bool(wanted or got == [_YES]), expected)
+    return Comparison(bool(answers) and wanted == got and claimed == given, expected)
 
 
 def _without_remarks(

@@ -30,6 +30,7 @@ from bayeslog.frontends.marking.unpacking import Unpacker, is_zip, write_files
 from bayeslog.frontends.transcript.lines import BINDING
 from bayeslog.frontends.transcript.marking import NO_QUERIES
 from bayeslog.frontends.transcript.script import parse_script
+from bayeslog.prolog.loader.loading import shown_path
 from bayeslog.prolog.machine.messages import shortened
 
 _LARGEST_EXPORT = 2 << 30
@@ -111,7 +112,8 @@ def _assignment(args: argparse.Namespace) -> Assignment:
     assignment = rehearse(_handout(name, args.digits), rules, solutions, args.extras)
     if not assignment.questions:
         raise InputError(f"{name}: {NO_QUERIES}, or a plunit test")
-    if file := assignment.answering_file:
+    if assignment.answering_file:
+        file = shown_path(assignment.answering_file)
         raise InputError(
             f"{name} loads {file}, whose rules answer most of it; if that is your solution, add"
             f" --solution {file}, and if not, give those queries the remark % 0 points"

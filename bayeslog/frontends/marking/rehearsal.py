@@ -10,12 +10,12 @@ from typing import Any
 
 from bayeslog.files import InputError
 from bayeslog.frontends.marking.assignment import WORKING_FOLDER, Assignment, Rules
-from bayeslog.frontends.marking.confinement import Confinement
+from bayeslog.frontends.marking.fetching import Fetcher
 from bayeslog.frontends.marking.goals import called, exercises_in, is_iso, usual_tools
 from bayeslog.frontends.marking.handouts import Handout, Question
 from bayeslog.frontends.marking.processes import Lost, run_apart
 from bayeslog.frontends.marking.sitting import Sitting
-from bayeslog.frontends.marking.unpacking import Files, is_program, write_files
+from bayeslog.frontends.marking.unpacking import is_program, write_files
 from bayeslog.frontends.marking.warming import warm_up
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.modules import Library
@@ -85,7 +85,7 @@ class _Rehearsal:
         self._folder.mkdir(parents=True)
         empty_programs = ((name, b"") for name in assignment.program_names)
         write_files(self._folder, [*empty_programs, *assignment.files])
-        self._fetcher = _Fetcher(root, [assignment.handout.path.parent, Path.cwd()], hidden)
+        self._fetcher = Fetcher(root, [assignment.handout.path.parent, Path.cwd()], hidden)
         self._fetcher.enter(self._folder)
         for name in filter(os.path.isfile, assignment.handout.mentions()):
             self._fetcher.opened.add(Path(name).resolve())
@@ -157,7 +157,7 @@ class _Rehearsal:
             files=[*assignment.files, *fetcher.fetched.items()],
             read_only=[*read_only, *fetcher.outside()],
             program_names=names,
-            answering_file=Path(source).name if source else None,
+            answering_file=source and self._fetcher.original_of(Path(source)),
             tools=frozenset(tools),
             library_calls=frozenset(self._library_calls - own),
             imports=[name for name in sys.modules if name not in self._earlier_imports],
@@ -202,49 +202,3 @@ class _Unlisted:
 
     def exported(self) -> Iterator[Indicator]:
         return iter(())
-
-
-class _Fetcher(Confinement):
-    """Lets a handout read any file. One that it looks for in the scratch folder is copied there."""
-
-    def __init__(self, root: Path, homes: Sequence[Path], hidden: Collection[Path]) -> None:
-        super().__init__(root)
-        # By their places in the working folder.
-        self.fetched: Files = {}
-        self.withheld: list[PurePosixPath] = []
-        self.absent: list[PurePosixPath] = []
-        self.made: set[PurePosixPath] = set()
-        self._homes, self._hidden = homes, hidden
-        self._seen: set[Path] = set()
-
-    def outside(self) -> list[Path]:
-        """The files that the handout has read where they are."""
-        return [path for path in list(self.opened) if not Confinement.allows(self, path, False)]
-
-    def allows(self, path: Path, changes: bool) -> bool:
-        if not path.is_relative_to(self.root):
-            return not changes and not self._is_hidden(path)
-        place = PurePosixPath(Path(os.path.relpath(path, self.root / WORKING_FOLDER)).as_posix())
-        if path not in self._seen:
-            self._seen.add(path)
-            if not path.exists():
-                self._fetch(place, path)
-        if changes and place not in self.fetched:
-            self.made.add(place)
-        return True
-
-    def _fetch(self, place: PurePosixPath, copy: Path) -> None:
-        for original in (Path(os.path.realpath(home / place)) for home in self._homes):
-            if original in self._hidden:
-                self.withheld.append(place)
-                return
-            if original.is_file():
-                self.fetched[place] = original.read_bytes()
-                self.opened.discard(original)
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                copy.write_bytes(self.fetched[place])
-                return
-        self.absent.append(place)
-
-    def _is_hidden(self, path: Path) -> bool:
-        return any(map(path.is_relative_to, self._hidden))

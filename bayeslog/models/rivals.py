@@ -19,7 +19,7 @@ from bayeslog.models.validation import Progress, training_rows, watched
 LEARNERS = {
     "tree": "a decision tree, split by entropy and not pruned",
     "knn": "the 5 nearest neighbours",
-    "logistic": "logistic regression",
+    "logistic": "logistic regression, with an L2 penalty",
     "forest": "a random forest of 100 trees",
 }
 # The most rows times columns that are handed over as a dense array.
@@ -87,13 +87,14 @@ def _probabilities(name: str, model: Model, training: Dataset, test: Dataset, se
     known, asked = _encoded(training, test)
     if classes.min() == classes.max() or not known.shape[1]:
         sizes = np.bincount(classes, training.weights, len(shares))
-        return shares + (sizes / sizes.sum())[:, None]
+        return np.asarray(shares + (sizes / sizes.sum())[:, None])
     learner = _learner(name, len(training), seed)
     if training.weights is not None and name == "knn":
         raise InputError("knn cannot take weights for its rows")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # Such as of classes with few rows.
-        learner.fit(known, classes, *([] if training.weights is None else [training.weights]))
+        weights = [] if training.weights is None else [training.weights / training.weights.mean()]
+        learner.fit(known, classes, *weights)
     shares[learner.classes_] = learner.predict_proba(asked).T
     return shares
 
@@ -140,7 +141,7 @@ def _standardised(known: Floats, asked: Floats) -> Floats:
     numbers, present = np.concatenate([known, asked]), known[~np.isnan(known)]
     if not len(present):
         return np.zeros(len(numbers))
-    return np.nan_to_num((numbers - present.mean()) / (present.std() or 1))
+    return np.asarray(np.nan_to_num((numbers - present.mean()) / (present.std() or 1)))
 
 
 def _one_hot(codes: Codes) -> Any:

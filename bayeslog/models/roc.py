@@ -1,6 +1,6 @@
 """How well a class's probability ranks its rows, and whether it means what it says."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -61,13 +61,13 @@ class _Sorted:
             self.values, self.weights = self.values[order], weights[chosen][order]
         self.total = len(self.values) if self.weights is None else float(self.weights.sum())
 
-    def below(self, limits: Floats) -> Floats:
+    def below(self, limits: Floats) -> Any:
         return self._weight(np.searchsorted(self.values, limits * (1 - _EQUAL), "left"))
 
-    def up_to(self, limits: Floats) -> Floats:
+    def up_to(self, limits: Floats) -> Any:
         return self._weight(np.searchsorted(self.values, limits * (1 + _EQUAL), "right"))
 
-    def by_band(self) -> tuple[Floats, Floats]:
+    def by_band(self) -> tuple[Any, Any]:
         """The weight in each band, and its sum of probabilities."""
         bands = np.searchsorted(np.arange(1, _BANDS) / _BANDS, self.values * (1 - _EQUAL))
         weights = np.ones(len(bands)) if self.weights is None else self.weights
@@ -75,6 +75,6 @@ class _Sorted:
             bands, weights * self.values, _BANDS
         )
 
-    def _weight(self, counts: "np.ndarray") -> Floats:
+    def _weight(self, counts: Any) -> Any:
         """The weight of the first so many values."""
         return counts if self.weights is None else np.append(0, self.weights.cumsum())[counts]

@@ -29,11 +29,11 @@ def dependence_blocks(findings: Findings, everything: bool) -> Iterator[Block]:
         yield Paragraph("Each attribute depends on the class, and on the one that it hangs from.")
         if len(tree) <= _MOST_DRAWN:
             yield Chart("An arrow runs from parent to child", lambda: charts.tree(tree))
-        bits = {frozenset(link[:2]): link.bits for link in findings.links}
+        bits = {frozenset(link[:2]): f"{link.bits:.3f}" for link in findings.links}
         rows = [
             [
                 "    " * (min(depth, _DEEPEST) - 1) + "+-- " * bool(depth) + name,
-                f"{bits.get(frozenset([name, parent]), 0):.3f}" if depth else "",
+                "" if parent is None else bits.get(frozenset([name, parent]), ""),
             ]
             for name, parent, depth in tree
         ]

@@ -163,7 +163,7 @@ def _term(term: Contribution) -> Json:
         "attribute": term.attribute,
         "value": term.value,
         **({"bin": term.within} if term.within else {}),
-        **({"given": _pairs([term.given])} if term.given else {}),
+        **({"given": _pairs([term.given], ())} if term.given else {}),
         "factors": {c: _factor(factor) for c, factor in term.factors.items()},
         "pull": _finite(term.pull),
     }

@@ -132,11 +132,12 @@ class Predictions:
 def unseen_notes(model: Model, table: Dataset) -> list[str]:
     """A line for each attribute in which `table` has values that no training row has."""
     unseen, notes = unseen_values(model, table), []
-    outcome = ", so it is skipped" if model.estimator.values in ("seen", "in file") else ""
     for column, rows in unseen[:10]:
         cells = column.numbers if isinstance(column, Numeric) else column.codes
         firsts = np.sort(rows[np.unique(cells[rows], return_index=True)[1]])
         values = some((plain_name(column.cell(row)) for row in firsts), len(firsts), most=5)
+        is_scored = any(model.factors((column.name, column.cell(row))) for row in firsts[:5])
+        outcome = "" if is_scored else ", so it is skipped"
         where = f" ({len(rows)} of {len(table)} rows)" if len(table) > 1 else ""
         notes.append(f"{column.name} = {values} was never seen in training{outcome}{where}.")
     if len(unseen) > len(notes):

@@ -317,8 +317,8 @@ def _curve(findings: Findings) -> Iterator[Block]:
     ]
     header = ["Training rows", "Left out", "All-zero rows", "Accuracy", ""]
     if not any(point.all_zero for point in points):
-        for line in header, *rows:
-            del line[2]
+        del header[2]
+        rows = [row[:2] + row[3:] for row in rows]
     yield Grid(header, rows, ">" * (len(header) - 1) + "<")
     yield Chart("Results on rows left out, by the number learnt from", lambda: charts.curve(points))
 

@@ -108,13 +108,16 @@ def run(args: argparse.Namespace) -> int:
         )
     labels, most = (test or dataset).row_labels, None if args.all else MOST_LISTED
     model = result.model
-    notes = decision_blocks(model) if args.compare else estimator_blocks(model, dataset.table)
+    notes = estimator_blocks(model, dataset.table)
+    if args.compare:  # It gives each estimator's rule, so only what they share stays.
+        notes = notes[1:] if chosen.bins else decision_blocks(model)
+    details: list[Block] = []
     if test:
         notes.append(Lines(unseen_notes(model, test.table)))
     if args.compare:
-        main, details = comparison_blocks([*others.values()], labels, most), []
+        main = comparison_blocks([*others.values()], labels, most)
     elif args.against:
-        main, details = contest_blocks(result, others), []
+        main = contest_blocks(result, others)
     else:
         main, details = headline_blocks(result, labels, most), detail_blocks(result, labels, most)
     written = []

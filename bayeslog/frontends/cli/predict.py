@@ -31,7 +31,7 @@ from bayeslog.frontends.cli.typed_row import typed_row
 from bayeslog.lab.load import DataFile
 from bayeslog.models.explanation import explain
 from bayeslog.models.flips import smallest_flips
-from bayeslog.models.model import ABSENT, Model
+from bayeslog.models.model import Model
 from bayeslog.models.validation import fit
 from bayeslog.reports.document import Block, Heading, Lines, Paragraph
 from bayeslog.reports.evaluation import estimator_blocks
@@ -124,9 +124,7 @@ def _file_of_rows(words: list[str]) -> str | None:
 
 
 def _left_out_note(model: Model, row: Row) -> list[Block]:
-    names = [name for (name, value), _ in model.terms(row) if value is ABSENT]
-    names = [name for name in names if not model.conditionals[name].takes_words]
-    if not names or not model.estimator.has_pairs:
+    if not (model.estimator.has_pairs and (names := model.counted_as_missing(row))):
         return []
     advice = "To ask without them, add --unknown skip"
     return [Paragraph(f"Counted as missing: {some(names, len(names), most=5)}. {advice}.")]

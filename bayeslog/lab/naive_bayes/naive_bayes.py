@@ -60,7 +60,8 @@ def cond_prob(
     """
     model, row = ask(m.engine, pairs, estimator)
     labels = model.priors() if type(label) is Var else [known_class(m.engine, model, label)]
-    found = map(model.factors, row)
+    in_context = {} if model.is_naive else dict(model.terms(row))
+    found = (in_context.get(pair) or model.factors(pair) for pair in row)
     weight = model.estimator.weight  # The row has no pair for it.
     factors = [None if name == weight else next(found) for name, _ in pairs.pairs]
     given = split_list(pairs.term)[0]
@@ -81,11 +82,14 @@ def _as_number(factor: Factor) -> float:
 @builtin("probs(+Pairs, -Likelihoods, +Options) is det")
 def probs(m: Machine, pairs: Pairs, result: Term, estimator: Options = DEFAULT) -> bool:
     """Likelihoods has `Class/L` for each class, where L is the product of the pairs' conditional
-    probabilities and the prior. Nothing is smoothed unless the options say so: `estimator(Name)`
+    probabilities and the prior. There is no smoothing unless the options say so: `estimator(Name)`
     with `lab`, `plain`, `laplace`, `weka` or `sklearn`; `alpha(A)`; `alpha(auto)`; or `m(M)`.
     `priors([Class=P, ...])` or `priors(uniform)` sets the priors, `weight(Attribute)` takes each
-    row's count from it, and `variance(population)` divides by n. `text(Attribute)` learns a text by
+    row's count from it, and `variance(population)` makes a measurement's
+    Gaussian divide by n. `text(Attribute)` learns a text by
     its words, which `words(count)`, `words(binary)` or `words(bernoulli)` says how to count.
+    `bins(N)` or `bins(auto)` cuts measurements into bins, `model(tan)` or `model(aode)` lets
+    attributes depend on each other, and `unknown(value)` counts a missing value as one.
 
     ?- [loandata], probs([emp=no], Plain), probs([emp=no], Smooth, [estimator(laplace)]).
     Plain = [approve/0, reject/0.25]
@@ -120,6 +124,8 @@ def posterior(m: Machine, pairs: Pairs, result: Term, estimator: Options = DEFAU
 @builtin("bayes(+Pairs, ?Class, +Options) is semidet")
 def bayes(m: Machine, pairs: Pairs, result: Term, estimator: Options = DEFAULT) -> bool:
     """Class is the one that probs/2,3 rates highest. As in the lab, the last class wins a tie.
+    The options `positive(Class), threshold(P)` or `cost([Class=C, ...])` choose by a threshold, or
+    by what it costs to miss each class.
 
     ?- [loandata], bayes([emp=yes, buy=comp], Class).
     Class = approve

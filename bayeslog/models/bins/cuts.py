@@ -54,7 +54,7 @@ def cuts_without_each(sample: Sample, bins: int | str) -> tuple[list[Cuts], Code
     cases = {cuts_of(sample, bins): 0}
     chosen = np.zeros(len(sample.numbers), np.intp)
     if len(chosen) and isinstance(bins, int):
-        for row in sample.numbers.argmin(), sample.numbers.argmax():
+        for row in int(sample.numbers.argmin()), int(sample.numbers.argmax()):
             cuts = _equal_widths(np.delete(sample.numbers, row), bins)
             chosen[row] = cases.setdefault(cuts, len(cases))
     elif len(chosen):
@@ -78,7 +78,7 @@ def _between(low: float, high: float, share: float) -> float:
 
 def _cancelled(sample: Sample) -> Sample:
     cells, places = np.unique(sample.numbers + 1j * sample.classes, return_inverse=True)
-    weights = np.bincount(places, sample.weights)
+    weights = np.bincount(places, sample.weights).astype(float)
     kept = weights > _RESIDUE * np.bincount(places, abs(sample.weights))
     return Sample(cells.real, cells.imag.astype(np.intp), weights).take(kept)
 

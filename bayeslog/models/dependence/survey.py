@@ -59,6 +59,6 @@ def _as_categories(column: Column) -> Nominal:
     if not isinstance(column, Numeric):
         return column
     is_known = ~np.isnan(column.numbers)
-    cuts = np.quantile(column.numbers[is_known], [0.25, 0.5, 0.75]) if is_known.any() else []
+    cuts: Any = np.quantile(column.numbers[is_known], [0.25, 0.5, 0.75]) if is_known.any() else []
     codes = np.where(is_known, np.searchsorted(cuts, column.numbers), MISSING)
     return Nominal(column.name, tuple("1234"), codes)

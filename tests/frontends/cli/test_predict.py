@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import sys
 from pathlib import Path
 
@@ -152,3 +153,27 @@ def test_errors(commands, row, message):
 
 def test_csv_is_not_written_under_the_name_of_another_format(commands):
     assert "written as CSV" in commands.error("predict playtennis outlook=rain -o out.xlsx")
+
+
+def test_explanations_name_parents_and_bins(commands):
+    commands.write("d.csv", "sky,heat,class", "clear,1.5,go", "wet,9.5,stay", "clear,2.5,go")
+    question = "predict d.csv sky=clear heat=2 --bins 2 --explain --model"
+    [row] = commands.json(f"{question} tan")
+    heat = row["attributes"][1]
+    assert (heat["value"], heat["bin"], heat["given"]) == (2, "(-inf, 5.5]", {"sky": "clear"})
+    assert "heat = 2 in (-inf, 5.5] | sky" in commands.text(f"{question} tan")
+    assert len(commands.json(f"{question} aode")[0]["averaged"]) == 2
+
+
+def test_a_question_is_told_what_it_is_taken_to_lack(commands):
+    commands.write("d.csv", "sky,wind,class", "clear,?,go", "wet,low,stay", "clear,high,go")
+    question = "predict d.csv sky=clear --model aode"
+    assert "Counted as missing: wind." in commands.text(question)
+    assert "Counted as" not in commands.text(f"{question} --unknown skip")
+
+
+def test_pull_bars_keep_their_sides(commands):
+    for outlook in "sunny", "overcast":
+        text = commands.text(f"predict playtennis outlook={outlook} --explain")
+        assert "Pull towards no (left) or yes (right)" in text
+        assert re.search(r"prior +\|#+", text)

@@ -87,3 +87,21 @@ def test_the_page_never_replaces_the_data(commands):
 
 def test_an_instance_of_the_wrong_length(commands):
     assert "2 values given for 4" in commands.error("report playtennis --instance rain,cool")
+
+
+def test_the_tree_and_its_conditionals(commands):
+    value = commands.json("report playtennis --model tan")
+    parents = {"Temperature": "Outlook", "Humidity": "Temperature", "Wind": "Outlook"}
+    assert value["parents"] == parents
+    text = commands.text("report playtennis --model tan --estimator plain --html page.html")
+    assert "P[Wind = weak | Play_Tennis = yes, Outlook = rain] = 3/3" in text
+    assert "from parent to child" in Path("page.html").read_text(encoding="utf-8")
+
+
+def test_the_page_opens_with_a_summary_and_folds_long_lists(commands):
+    commands.text("report playtennis --html page.html --instance outlook=overcast")
+    page = Path("page.html").read_text(encoding="utf-8")
+    summary = page.split("<h2>")[1]
+    assert summary.startswith("Summary")
+    assert "yes, with probability 1.000000" in summary
+    assert "<details><summary>20 conditionals</summary>" in page

@@ -1,0 +1,29 @@
+"""Models and decisions at the prompt. tests/test_doors.py holds them to the commands' answers."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("word", "predicate"),
+    [
+        ("smoothing", "probs/"),
+        ("gaussian", "probs/"),
+        ("entropy", "rank_attributes/"),
+        ("precision", "loo/"),
+        ("threshold", "bayes/"),
+    ],
+)
+def test_the_words_of_a_course_find_their_predicates(prolog, word, predicate):
+    assert predicate in prolog.output(f"apropos({word})")
+
+
+def test_a_conditional_under_tan_is_given_its_parent(prolog):
+    options = "[model(tan), estimator(plain)]"
+    goal = f"[playtennis], cond_prob([outlook=rain, wind=weak], no, [_, _/P], {options})"
+    assert prolog.all("P", goal) == "[0]"
+
+
+def test_a_short_question_is_told_what_it_is_taken_to_lack(prolog):
+    prolog.consult("example(1, a, [p=u, q=v]). example(2, b, [p=w]).")
+    assert prolog.succeeds("bayes([p=u], _, [model(aode)])")
+    assert "such as q, count as missing" in prolog.messages

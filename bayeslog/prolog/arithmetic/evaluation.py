@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, Final
 
 from bayeslog.prolog.arithmetic.functions import BINARY, BY_ARITY, UNARY
+from bayeslog.prolog.database.predicate import GiveUp
 from bayeslog.prolog.machine.running import running_engine
 from bayeslog.prolog.terms.errors import (
     cyclic_term_error,
@@ -36,35 +37,44 @@ COMPARISONS: Final[dict[str, Callable[[Any, Any], bool]]] = {
     "=\\=": operator.ne,
 }
 
+_SHALLOW: Final = 8
 _DEEPEST_RECURSION: Final = 60
+_LONG_CHAIN: Final = 100_000
 _DRAWING: Final = frozenset({"random", "random_float"})
 _ON_RATIONALS: Final = ("rdiv", "rational", "rationalize")
 
 
-def evaluate(term: Term, depth: int = 0) -> Number:
+def evaluate(term: Term, depth: int = 0, may_draw: bool = True) -> Number:
     """The value of an expression, as is/2 gives it."""
     while type(term) is Var:
         term = term.ref
     if type(term) is int or type(term) is float:
         return term
-    if type(term) is not tuple:
-        return _evaluate_constant(term)
-    if depth < _DEEPEST_RECURSION:
+    if type(term) is tuple and depth < _DEEPEST_RECURSION:
         if len(term) == 3 and term[0] in BINARY:
+            if depth > _SHALLOW:
+                return _evaluate_chain(term, depth + 1, may_draw)
             name, left, right = term
             # Right first, so that of two faults the one that SWI-Prolog names is named.
             if type(right) is Var:
                 right = right.ref
             if type(right) is not int:
-                right = evaluate(right, depth + 1)
+                right = evaluate(right, depth + 1, may_draw)
             if type(left) is Var:
                 left = left.ref
             if type(left) is not int:
-                left = evaluate(left, depth + 1)
+                left = evaluate(left, depth + 1, may_draw)
             return BINARY[name](left, right)
-        if len(term) == 2 and term[0] in UNARY:
-            return UNARY[term[0]](evaluate(term[1], depth + 1))
-    return _evaluate_any(term)
+        if len(term) == 2 and term[0] in UNARY and term[0] not in _DRAWING:
+            return UNARY[term[0]](evaluate(term[1], depth + 1, may_draw))
+    if not (may_draw or is_repeatable(term)):
+        raise GiveUp
+    return _evaluate_any(term) if type(term) is tuple else _evaluate_constant(term)
+
+
+def evaluate_repeatably(term: Term) -> Number:
+    """For code that may be run again: raises GiveUp rather than draw a random number."""
+    return evaluate(term, 0, False)
 
 
 def is_repeatable(expression: Term) -> bool:
@@ -75,6 +85,24 @@ def is_repeatable(expression: Term) -> bool:
             if name in _DRAWING or len(args) >= len(BY_ARITY) or name not in BY_ARITY[len(args)]:
                 return False
     return True
+
+
+def _evaluate_chain(term: Term, depth: int, may_draw: bool) -> Number:
+    """For an expression that nests far to the left, as `1 + 2 + ... + N` does."""
+    operations = []
+    while type(term) is tuple and len(term) == 3 and term[0] in BINARY:
+        name, term, right = term
+        if type(right) is not int:
+            right = evaluate(right, depth, may_draw)
+        operations.append((name, right))
+        while type(term) is Var:
+            term = term.ref
+        if len(operations) == _LONG_CHAIN and is_cyclic(term):
+            raise cyclic_term_error()
+    value = evaluate(term, depth, may_draw)
+    for name, right in reversed(operations):
+        value = BINARY[name](value, right)
+    return value
 
 
 def _evaluate_constant(term: Term) -> Number:

@@ -17,30 +17,38 @@ CONNECTIVES: Final = frozenset({",", ";", "->", "*->", "|"})
 
 def as_body(goal: Term) -> Term:
     """The goal with its connectives dereferenced, and each variable among them inside call/1."""
-    return _converted(goal, goal)
-
-
-def _converted(part: Term, goal: Term) -> Term:
-    spine = []
+    # The connectives above `part`, each with its finished left side or else its right one to do.
+    above: list[tuple[str, Term, Term]] = []
+    part, visits = goal, 0
     while True:
         while type(part) is Var and part.ref is not None:
             part = part.ref
-        if type(part) is not tuple or part[0] not in CONNECTIVES or len(part) != 3:
-            break
-        connective, left, part = part
-        if type(left) is not tuple or left[0] in CONNECTIVES:
-            left = _converted(left, goal)
-        spine.append((";" if connective == "|" else connective, left))
-        if len(spine) == LONG_WALK and is_cyclic(part):
-            raise cyclic_term_error()
-    if type(part) is Var:
-        part = ("call", part)
-    elif type(part) is not tuple and type(part) is not str:
-        raise type_error("callable", goal)
-    while spine:
-        connective, left = spine.pop()
-        part = (connective, left, part)
-    return part
+        if type(part) is tuple:
+            if part[0] in CONNECTIVES and len(part) == 3:
+                name, left, right = part
+                name = ";" if name == "|" else name
+                if type(left) is tuple and left[0] not in CONNECTIVES:
+                    above.append((name, left, None))
+                    part = right
+                else:
+                    above.append((name, None, right))
+                    part = left
+                if (visits := visits + 1) == LONG_WALK and is_cyclic(goal):
+                    raise cyclic_term_error()
+                continue
+        elif type(part) is Var:
+            part = ("call", part)
+        elif type(part) is not str:
+            raise type_error("callable", goal)
+        while above:
+            name, left, right = above.pop()
+            if left is None:
+                above.append((name, part, None))
+                part = right
+                break
+            part = (name, left, part)
+        else:
+            return part
 
 
 def conjunction_of(goals: Sequence[Term]) -> Term:

@@ -11,6 +11,8 @@ from bayeslog.prolog.terms.types import Term, Var, fresh
 
 _ARITHMETIC: Final = frozenset({"is", "<", ">", "=<", ">=", "=:=", "=\\="})
 _MOST_COMPOUNDS: Final = 200
+# A loop may keep redefining predicates, which drops its code.
+_MOST_COMPILATIONS: Final = 5
 
 
 class _Unsuitable(Exception):
@@ -25,16 +27,15 @@ class BusyGoal:
         self._goal, self._scope = goal, scope
         # By id, the terms that the clause takes as arguments, each with its variable there.
         self._given: dict[int, tuple[Term, Var]] = {}
-        self._compounds = 0
-        self._epoch: int | None = None
+        self._compounds = self._compilations = self._epoch = 0
+        self._clause: Clause | None = None
         try:
             if is_stored:
                 self._given = {id(var): (var, var) for var in variables(goal)}
             body = goal if is_stored else self._generalised(goal)
         except _Unsuitable:
-            self._clause = None
             return
-        self._call = ("call", *(term for term, _ in self._given.values()))
+        self._args = tuple(term for term, _ in self._given.values())
         self._clause = Clause(("call", *(var for _, var in self._given.values())), body, False)
 
     def step(
@@ -44,19 +45,18 @@ class BusyGoal:
         engine, clause = m.engine, self._clause
         if clause is None or engine.is_traced:
             return None
-        call = self._call if renamed is None else copy(self._call, renamed)
-        if self._epoch is None:
-            self._epoch = engine.database.epoch
-            predicate = Predicate("call", len(call) - 1, self._scope)
-            predicate.clauses.add(clause)
-            predicate.uses = 1  # so that unlinking it drops the code
-            clause.code = engine.compiler.clause(predicate, clause, call)
-            if clause.code is None:
-                self._clause = None
-        if clause.code is None or self._epoch != engine.database.epoch:
-            self._epoch = None
-            return None
-        return (clause.code, *call[1:], height, then)
+        args = self._args if renamed is None else copy(("call", *self._args), renamed)[1:]
+        if clause.code and self._epoch == engine.database.epoch:
+            return (clause.code, *args, height, then)
+        self._epoch = engine.database.epoch
+        predicate = Predicate("call", len(args), self._scope)
+        predicate.clauses.add(clause)
+        predicate.uses = 1  # so that unlinking it drops the code
+        clause.code = engine.compiler.clause(predicate, clause, ("call", *args))
+        self._compilations += 1
+        if clause.code is None or self._compilations == _MOST_COMPILATIONS:
+            self._clause = None
+        return None
 
     def _generalised(self, goal: Term) -> Term:
         """Its control and arithmetic stay in the clause, and its other terms become arguments.

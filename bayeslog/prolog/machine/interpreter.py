@@ -109,14 +109,15 @@ def solve(step: Step, m: Machine, visits: _Visits | None = None) -> Step | None:
 def _solve_rest(step: Step, m: Machine) -> Step | None:
     """Go on with a conjunction. If backtracking keeps coming here, that is a loop to compile."""
     _, visits, rest = step
-    if type(goal := rest[1]) is tuple:
+    _, goal, scope, height, renamed, then = rest
+    if type(goal) is tuple:
         seen = visits.get(key := id(goal), 0)
         if type(seen) is not int:
-            return seen.step(m, *rest[3:]) or solve(rest, m, visits)
+            return seen.step(m, height, renamed, then) or solve(rest, m, visits)
         if seen < VISITS_WORTH_COMPILING:
             visits[key] = seen + 1
         else:
-            visits[key] = BusyGoal(goal, scope=rest[2], is_stored=rest[4] is not None)
+            visits[key] = BusyGoal(goal, scope, is_stored=renamed is not None)
     return solve(rest, m, visits)
 
 

@@ -23,7 +23,7 @@ def serial(var: Var) -> int:
 
 def key(term: Term) -> Key:
     """A flat tuple that compares and hashes as the term does under compare/3."""
-    return _flatten(term, None)
+    return _flatten(term, None) if type(term) is tuple or type(term) is Var else _principal(term)
 
 
 def variant_key(term: Term) -> Key:
@@ -98,11 +98,14 @@ def _flatten(root: Term, numbering: dict[Var, int] | None) -> Key:
         term = pending.pop()
         while type(term) is Var and term.ref is not None:
             term = term.ref
-        if numbering is not None and type(term) is Var:
+        if type(term) is str:
+            flat += _ATOM, term
+        elif numbering is not None and type(term) is Var:
             flat += _VARIABLE, numbering.setdefault(term, len(numbering))
-            continue
-        flat += _principal(term)
-        if type(term) is tuple:
+        elif type(term) is not tuple:
+            flat += _principal(term)
+        else:
+            flat += _COMPOUND, len(term), term[0]
             pending += term[:0:-1]
             if len(flat) > checkpoint:
                 if checkpoint == _LONGEST_KEY:

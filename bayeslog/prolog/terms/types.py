@@ -24,6 +24,8 @@ Number: TypeAlias = int | float
 NIL: Final = "[]"
 CONS: Final = "[|]"
 
+_FIRST_STRETCH: Final = range(64)
+
 
 class Var:
     """A logic variable, unbound while `ref` is None. Make one with `fresh`."""
@@ -95,7 +97,7 @@ def indicator(name: str, arity: int) -> Compound:
 
 def make_list(items: Iterable[Term], tail: Term = NIL) -> Term:
     """The Prolog list of `items`."""
-    for item in reversed(items if isinstance(items, list | tuple) else list(items)):
+    for item in reversed(items if type(items) is list or type(items) is tuple else list(items)):
         tail = (CONS, item, tail)
     return tail
 
@@ -106,15 +108,16 @@ def split_list(term: Term) -> tuple[list[Term], Term]:
     A proper list ends in NIL, a partial one in a variable, and a cyclic one in a list cell.
     """
     items: list[Term] = []
-    landmark, next_landmark = None, 64
+    landmark, stretch = None, _FIRST_STRETCH
     while True:
-        while type(term) is Var and term.ref is not None:
-            term = term.ref
-        if type(term) is not tuple or term[0] != CONS or len(term) != 3 or term is landmark:
-            return items, term
-        if len(items) == next_landmark:
-            landmark, next_landmark = term, 2 * next_landmark
-        _, item, term = term
-        while type(item) is Var and item.ref is not None:
-            item = item.ref
-        items.append(item)
+        for _ in stretch:
+            while type(term) is Var and term.ref is not None:
+                term = term.ref
+            if type(term) is not tuple or term[0] != CONS or len(term) != 3 or term is landmark:
+                return items, term
+            cell = term
+            _, item, term = term
+            while type(item) is Var and item.ref is not None:
+                item = item.ref
+            items.append(item)
+        landmark, stretch = cell, range(len(items))

@@ -67,3 +67,11 @@ def test_each_quotient_fits_its_remainder(new_prolog, x, y):
         f"X = {x}, Y = {y}, X =:= X // Y * Y + X rem Y, X =:= X div Y * Y + X mod Y,"
         " abs(X rem Y) < abs(Y), X rem Y * X >= 0, X mod Y * Y >= 0"
     )
+
+
+@pytest.mark.parametrize("count", [5, 30, 3000])
+def test_an_expression_may_nest_far_to_either_side(prolog, count):
+    left = "foldl([N, E0, E0 * 1 - N]>>true, Ns, 0, Left)"
+    right = "foldl([N, E0, N - E0]>>true, Ns, 0, Right)"
+    goal = f"numlist(1, {count}, Ns), {left}, {right}, X is Left, Y is Right"
+    assert prolog.all("X/Y", goal) == f"[-{count * (count + 1) // 2}/{(count + 1) // 2}]"

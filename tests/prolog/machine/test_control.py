@@ -95,3 +95,9 @@ def test_a_query_may_fail_after_any_number_of_steps(prolog):
             goal = (",", "true", goal)
         assert not succeeds(prolog.engine, (",", goal, "fail"))
         assert not succeeds(prolog.engine, (",", ("call", goal), "fail"))
+
+
+@pytest.mark.parametrize("grown", ["(G, true)", "(true, G)", "(G ; fail)", "(G -> true)"])
+def test_a_goal_may_nest_far_to_either_side(prolog, grown):
+    goal = f"length(L, 5000), foldl([_, G, {grown}]>>true, L, X = 1, Goal), Goal"
+    assert prolog.all("X", goal) == "[1]"

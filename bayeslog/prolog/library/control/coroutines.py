@@ -72,6 +72,10 @@ class _Suspension(ABC):
     @abstractmethod
     def resume(self, m: Machine, then: Step) -> Step | None: ...
 
+    def glance(self) -> bool | None:
+        """Whether a binding is allowed, if that is plain and nothing need be done about it."""
+        return None
+
     @abstractmethod
     def goals(self, shown: set[object]) -> list[Term]: ...
 
@@ -131,13 +135,17 @@ class _Queue(Attribute):
             _, chain = chain
         return _Queue(chain, self.count - 1)
 
-    def unified(self, m: Machine, value: Term, then: Step) -> Step:
-        chain = self.chain
+    def unified(self, m: Machine, value: Term, then: Step) -> Step | None:
+        chain, first = self.chain, then
         while chain:
             suspension, chain = chain
             if suspension.is_over.ref is None:
-                then = (_resume, suspension, then)
-        return then
+                verdict = suspension.glance()
+                if verdict is None:
+                    first = (_resume, suspension, first)
+                elif not verdict:
+                    return None
+        return first if first is then else _resume(first, m)
 
     def goals(self, m: Machine, var: Var, shown: set[object]) -> list[Term]:
         return [goal for each in self._waiting() for goal in each.goals(shown)]
@@ -164,7 +172,8 @@ def _resume(step: Step, m: Machine) -> Step | None:
     _, suspension, then = step
     if suspension.is_over.ref is not None:
         return then  # type: ignore[no-any-return]
-    suspension.withdraw(m)
+    if len(suspension.awaited) > 1:
+        suspension.withdraw(m)
     return suspension.resume(m, then)  # type: ignore[no-any-return]
 
 
@@ -300,6 +309,21 @@ class _Equation(_Suspension):
     def resume(self, m: Machine, then: Step) -> Step | None:
         left, right = self.terms
         return then if self.difference.expect(m, left, right, replaced=1) else None
+
+    def glance(self) -> bool | None:
+        left, right = self.terms
+        while type(left) is Var and left.ref is not None:
+            left = left.ref
+        while type(right) is Var and right.ref is not None:
+            right = right.ref
+        if type(left) is Var:
+            # With just one side bound, it can go on waiting for the other.
+            return True if type(right) is not Var and left in self.awaited else None
+        if type(right) is Var:
+            return True if right in self.awaited else None
+        if self.difference.count == 1 and (type(left) is str or type(left) is int):
+            return type(left) is not type(right) or left != right
+        return None
 
     def goals(self, shown: set[object]) -> list[Term]:
         difference = self.difference

@@ -38,7 +38,7 @@ def current_predicate(m: Machine, spec: Term, *, then: Step) -> Step | None:
     wanted = ("", qualifier, spec if name is None else ("/", name, arity))
     found = (
         ("", module.name, ("/", each.name, each.arity - hidden))
-        for module, each in _predicates(m, qualifier, key)
+        for module, each in _predicates(m, qualifier, key, name if type(name) is str else None)
         if _is_current(m, module, each) and each.arity >= hidden
     )
     return try_each(m, found, lambda each: m.unify(wanted, each), then)
@@ -127,7 +127,7 @@ def _predicates_of(m: Machine, qualifier: Term, head: Term) -> Iterator[tuple[Mo
 
 
 def _predicates(
-    m: Machine, qualifier: Term, key: Indicator | None
+    m: Machine, qualifier: Term, key: Indicator | None, name: str | None = None
 ) -> Iterator[tuple[Module, Predicate]]:
     """The defined predicates of a module, or of each if `qualifier` is a variable."""
     database = m.engine.database
@@ -135,7 +135,8 @@ def _predicates(
     for module in list(database.modules.values()) if is_any else [database.module(qualifier)]:
         if module is database.library and (is_any or not key):
             continue
-        for each in [key] if key else [*module.owned, *module.imports]:
+        keys = [key] if key else [*module.owned, *module.imports]
+        for each in [each for each in keys if each[0] == name] if name else keys:
             predicate = module.local(each) if is_any else module.find(each)
             if predicate and predicate.defined:
                 yield module, predicate

@@ -11,7 +11,7 @@ from bayeslog.prolog.library.arguments import (
 from bayeslog.prolog.machine.limits import BYTES_PER_CELL
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.terms.errors import type_error
-from bayeslog.prolog.terms.types import CONS, NIL, Term, Var, fresh, split_list
+from bayeslog.prolog.terms.types import CONS, NIL, Term, Var, split_list
 from bayeslog.prolog.terms.unify import unify
 
 
@@ -74,5 +74,7 @@ def _unknown_items(m: Machine, count: int) -> Term:
     m.engine.limits.reserve(count * BYTES_PER_CELL)
     items: Term = NIL
     for _ in range(count):
-        items = (CONS, fresh(), items)
+        item = Var()
+        item.ref = None
+        items = (CONS, item, items)
     return items

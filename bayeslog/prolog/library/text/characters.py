@@ -152,8 +152,10 @@ def code_type(m: Machine, code: Term, kind: Term, *, then: Step) -> Step | None:
 
 
 def _letter(term: Term) -> str:
+    if type(term) is str and len(term) == 1:
+        return term
     if type(term) is int:
-        return character_of_code(term)
+        return chr(term) if 0 <= term < 128 else character_of_code(term)
     return to_character(term.text if type(term) is String else term)
 
 

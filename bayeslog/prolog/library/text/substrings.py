@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import AtomicText, Text, to_atomic_text, to_natural
-from bayeslog.prolog.library.text.atoms import has_text
 from bayeslog.prolog.library.text.characters import lower
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.wrappers import try_each
 from bayeslog.prolog.terms.types import String, Term, Var
-from bayeslog.prolog.terms.unify import unify
+from bayeslog.prolog.terms.unify import unify_compounds
 
 Span = tuple[int, int]
 
@@ -34,16 +33,14 @@ def sub_atom(
     """
     sought = None if type(part) is Var else to_atomic_text(part)
     known = [None if type(each) is Var else to_natural(each) for each in (before, length, after)]
-    size, trail = len(text), m.trail
+    size, trail, wanted = len(text), m.trail, ("", before, length, after, part)
 
     def attempt(span: Span) -> bool:
         start, end = span
-        return (
-            unify(before, start, trail)
-            and unify(length, end - start, trail)
-            and unify(after, size - end, trail)
-            and has_text(m, part, text[start:end], kind)
-        )
+        # A part that was given is matched as text, so 12 and "12" will do for '12'.
+        piece = text[start:end]
+        found = ("", start, end - start, size - end, kind(piece) if sought is None else part)
+        return (sought is None or sought == piece) and unify_compounds(wanted, found, trail)
 
     if type(before) is int and type(length) is int:
         return then if before + length <= size and attempt((before, before + length)) else None

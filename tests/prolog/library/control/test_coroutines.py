@@ -83,3 +83,22 @@ def test_dif_before_bindings_equals_a_test_after_them(prolog, seed):
         bindings = ", ".join(f"{pick('XYZW')} = {term(pick([0, 0, 1]))}" for _ in range(3))
         expected = prolog.succeeds(f"{bindings}, \\==({pair})")
         assert prolog.succeeds(f"dif({pair}), {bindings}") == expected, (pair, bindings)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_several_difs_survive_bindings_of_many_variables_at_once_and_copying(prolog, seed):
+    pick = random.Random(seed).choice
+
+    def term():
+        shape = pick(["{}", "{}", "f({}, {})"])
+        return shape.format(pick("XYZWXYZWab1"), pick("XYZWab"))
+
+    for _ in range(60):
+        pairs = [f"{term()}, {term()}" for _ in range(3)]
+        difs, tests = (", ".join(f"{name}({pair})" for pair in pairs) for name in ("dif", "\\=="))
+        early = f"[{pick('XYZW')}, {pick('XYZW')}] = [{pick('XYZWab')}, {pick('XYZWab')}]"
+        late = "member(A, [a, b]), member(B, [a, 1]), member(C-D, [a-a, b-A, 1-b])"
+        expected = prolog.all("A-B-C", f"{early}, {late}, [X, Y, Z, W] = [A, B, C, D], {tests}")
+        for passing in ("=", "copy_term"):
+            goal = f"{difs}, {early}, {passing}([X, Y, Z, W], Vs), {late}, Vs = [A, B, C, D]"
+            assert prolog.all("A-B-C", goal) == expected, goal

@@ -23,6 +23,7 @@ COURSEWORK = (
     *("derivative", "parser", "sorting", "sieve", "meta"),
     *("search", "decision_tree", "neighbours", "assoc", "text"),
 )
+STATEFUL = ("expert", "tally")
 TABLING = ("tab_edit", "tab_paths")
 CONSTRAINTS = ("knapsack", "magic", "money", "queens", "schedule", "sudoku")
 CLAUSAL = os.environ.get("CLAUSAL") or shutil.which("clausal")
@@ -54,6 +55,10 @@ def classic(folder: Path) -> Iterator[Row]:
 
 def coursework(folder: Path) -> Iterator[Row]:
     yield from _against_swipl("the ten", COURSEWORK, folder, {})
+
+
+def stateful(folder: Path) -> Iterator[Row]:
+    yield from _against_swipl("coroutines, assert and nb_setarg", STATEFUL, folder, {})
 
 
 def tabling(folder: Path) -> Iterator[Row]:

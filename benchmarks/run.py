@@ -42,6 +42,7 @@ PARTS = {
     "dependence": tables.dependence,
     "classic": programs.classic,
     "coursework": programs.coursework,
+    "stateful": programs.stateful,
     "tabling": programs.tabling,
     "constraints": programs.constraints,
     "marking": marking.marking,

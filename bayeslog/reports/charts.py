@@ -3,7 +3,7 @@
 import io
 import math
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib.util import find_spec
 from typing import Any
 
@@ -96,24 +96,28 @@ def confusion(result: Evaluation) -> str:
     return _svg(draw, min(3.2 + 0.45 * len(columns), 9), min(2.2 + 0.35 * len(rows), 8))
 
 
-def probability_charts(result: Evaluation) -> list[Chart]:
-    """The ROC and calibration curves of the positive class, or else of the largest classes."""
-    metrics = list(result.by_class.values())
-    codes = range(len(metrics)) if result.decision.positive is None else [result.decision.positive]
-    ranked = sorted(
-        (c for c in codes if metrics[c].auc is not None), key=lambda c: -metrics[c].rows
-    )
-    shown = sorted(ranked[: len(_COLOURS)])
+def probability_charts(results: Mapping[str, Evaluation]) -> list[Chart]:
+    """ROC and calibration curves: each result's for the positive class, or the first's by class."""
+    owner, first = next(iter(results.items()))
     caption = (
         "Left: what each threshold finds, and at what price; the dot is the decision in use."
         " Right: whether the probabilities mean what they say; a larger dot has more rows."
     )
-    if len(shown) < len(ranked):
-        caption += f" The {len(shown)} largest of {len(ranked)} classes."
-    return [Chart(caption, lambda: _roc_and_calibration(result, shown))] if shown else []
+    if (positive := first.decision.positive) is not None and len(results) > 1:
+        curves = [(name, result, positive) for name, result in results.items()]
+        caption = f"For {first.classes[positive]}. {caption}"
+    else:
+        codes = range(len(first.classes)) if positive is None else [positive]
+        curves = [(first.classes[code], first, code) for code in codes]
+        caption = f"For {owner}. {caption}" if len(results) > 1 else caption
+    curves = [c for c in curves if c[1].by_class[first.classes[c[2]]].auc is not None]
+    if len(curves) > len(_COLOURS):
+        caption += f" {len(_COLOURS)} of {len(curves)} curves are drawn."
+        curves.sort(key=lambda curve: -first.by_class[first.classes[curve[2]]].rows)
+    return [Chart(caption, lambda: _roc_and_calibration(curves))] if curves else []
 
 
-def _roc_and_calibration(result: Evaluation, codes: Sequence[int]) -> str:
+def _roc_and_calibration(curves: Sequence[tuple[str, Evaluation, int]]) -> str:
     def draw(figure: Any) -> None:
         roc, calibration = figure.subplots(1, 2)
         roc.set(title="ROC curve", xlabel="False positive rate", ylabel="True positive rate")
@@ -124,11 +128,11 @@ def _roc_and_calibration(result: Evaluation, codes: Sequence[int]) -> str:
             axes.plot([0, 1], [0, 1], ":", color="grey")
             axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))
         lines, names = [], []
-        for code, colour in zip(codes, _COLOURS, strict=False):
+        for (name, result, code), colour in zip(curves, _COLOURS, strict=False):
             ranking, own = result.ranking(code), result.by_class[result.classes[code]]
             assert ranking is not None
             lines += roc.plot(*ranking.roc(), color=colour)
-            names.append(f"{_short(result.classes[code])} (AUC {own.auc:.3f})")
+            names.append(f"{_short(name)} (AUC {own.auc:.3f})")
             false_rate = (own.predicted - own.correct) / (result.rows - own.rows)
             roc.plot(false_rate, own.recall, "o", color=colour)
             rows, expected, found = np.array(ranking.calibration()).T

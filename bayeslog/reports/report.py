@@ -282,7 +282,7 @@ def _left_out(findings: Findings, most: int | None) -> Iterator[Block]:
         return
     yield from evaluation_blocks(result, findings.labels, most)
     yield Chart("Leave-one-out confusion matrix", lambda: charts.confusion(result))
-    yield from charts.probability_charts(result)
+    yield from charts.probability_charts({"": result})
 
 
 def _zeros(findings: Findings, most: int | None) -> Iterator[Block]:

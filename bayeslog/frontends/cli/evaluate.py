@@ -46,7 +46,7 @@ from bayeslog.models.validation import (
 )
 from bayeslog.reports.charts import probability_charts
 from bayeslog.reports.comparison import comparison_blocks, contest_blocks, own_name
-from bayeslog.reports.document import Block, Heading, Lines, Paragraph
+from bayeslog.reports.document import Block, Heading, Lines
 from bayeslog.reports.evaluation import (
     MOST_LISTED,
     decision_blocks,
@@ -126,8 +126,8 @@ def run(args: argparse.Namespace) -> int:
             write_tested_rows(file, result, labels)
         written.append(f"Wrote {counted(len(result.actual), 'row')} to {args.output}")
     if args.html:
-        whose: list[Block] = [Paragraph(f"For {own_name(result)}, {chosen.name}:")] * bool(others)
-        page = [*main, *whose, *probability_charts(result), *details, Heading("Data and rules")]
+        drawn = {chosen.name if args.compare else own_name(result): result, **others}
+        page = [*main, *probability_charts(drawn), *details, Heading("Data and rules")]
         write_page(args.html, chosen, dataset, [*page, source, *notes])
         written.append(f"Wrote {args.html}")
     if args.json:

@@ -14,7 +14,7 @@ from bayeslog.models.model import Label
 # The slot that every row is counted in. It also stands for a value that is missing or skipped.
 ANY = 0
 # Classes times values times values, at 8 bytes each.
-MOST_CELLS = 30_000_000
+MOST_CELLS = 20_000_000
 _CHUNK_CELLS = 500_000
 # What is left of a fractional weight that was added and removed again.
 _RESIDUE = 1e-12
@@ -43,7 +43,7 @@ class PairCounts:
 
     def add(self, label: Label, row: Sequence[Pair], weight: float) -> None:
         slots = [ANY, *self._include(row, [label])]
-        self._change(label, np.ix_(slots, slots), weight)
+        self._change(label, slots, weight)
 
     def add_many(
         self, columns: Sequence[Column], labels: Sequence[Label], classes: Codes, weights: Any
@@ -72,14 +72,13 @@ class PairCounts:
             lower = counts[:, place]
             table = np.maximum(lower, lower.T)
             table[ANY] = table[:, ANY] = table.diagonal().copy()
-            self._change(label, np.ix_(slots, slots), table)
+            self._change(label, slots, table)
 
     def merge(self, other: Self, sign: int) -> None:
         own = dict(other._pairs())
         slots, theirs = [ANY, *self._include(list(own), other._tables)], [ANY, *own.values()]
         for label in other._tables:
-            counts = other._table(label)[np.ix_(theirs, theirs)]
-            self._change(label, np.ix_(slots, slots), sign * counts)
+            self._change(label, slots, sign * other._table(label)[_square(theirs)])
 
     def state(self) -> dict[str, Any]:
         """The pairs by slot, and for each class the cells of its table that are not 0."""
@@ -126,10 +125,17 @@ class PairCounts:
             table = self._tables[label] = np.pad(table, (0, room))
         return table
 
-    def _change(self, label: Label, cells: Any, amounts: Any) -> None:
-        table = self._table(label)
-        sums = table[cells] + amounts
-        table[cells] = np.where(abs(sums) > _RESIDUE * abs(amounts), sums, 0)
+    def _change(self, label: Label, slots: list[int], amounts: Any) -> None:
+        table, cells = self._table(label), _square(slots)
+        table[cells] += amounts
+        if np.min(amounts) < 0:
+            table[cells] *= abs(table[cells]) > -_RESIDUE * amounts
+
+
+def _square(slots: list[int]) -> Any:
+    """An index for the cells between these slots; slices, which copy nothing, if they can be."""
+    is_run = slots == list(range(len(slots)))
+    return np.s_[: len(slots), : len(slots)] if is_run else np.ix_(slots, slots)
 
 
 def less_by(counts: Floats, weights: Floats) -> Floats:

@@ -82,10 +82,11 @@ class Binned(Model):
 
     @property
     def conditionals(self) -> Mapping[Any, Conditional]:  # type: ignore[override]
-        if "conditionals" not in self.cache or self.counted.estimator != self.estimator:
+        counted = self.counted
+        if "conditionals" not in self.cache:
             self.cache["conditionals"] = {
                 name: BinnedColumn(each, self._cuts[name]) if name in self._cuts else each
-                for name, each in self.counted.conditionals.items()
+                for name, each in counted.conditionals.items()
             }
         return self.cache["conditionals"]  # type: ignore[no-any-return]
 

@@ -80,6 +80,15 @@ def values(domain: Domain) -> list[int]:
     return found
 
 
+def value_at(domain: Domain, index: int) -> int:
+    """The member of a finite domain that has this many below it."""
+    for low, high in runs(domain):
+        if index <= high - low:
+            break
+        index -= high - low + 1
+    return low + index
+
+
 def size(domain: Domain) -> int:
     if len(domain) == 2:
         return domain[1] - domain[0]

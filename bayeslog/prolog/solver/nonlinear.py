@@ -141,11 +141,8 @@ class Absolute(Operation):
     def truth(self) -> bool | None:
         x, z = self.variables
         is_private = not z.var and len(z.propagators()) == 1
-        return (
-            True
-            if z.lo == z.hi or (is_private and z.domain == domains.absolute(x.domain))
-            else None
-        )
+        is_settled = z.lo == z.hi or (is_private and z.domain == domains.absolute(x.domain))
+        return True if is_settled else None
 
 
 class Extreme(Operation):

@@ -2,18 +2,12 @@
 
 from math import isqrt
 
-from bayeslog.prolog.arithmetic.integers import (
-    ALWAYS_FITS_BITS,
-    integer_power,
-)
+from bayeslog.prolog.arithmetic.integers import ALWAYS_FITS_BITS, integer_power
 from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.domains import INF, SUP
 from bayeslog.prolog.solver.linear import equality
 from bayeslog.prolog.solver.operations import UNITS, Operation, magnitude
-from bayeslog.prolog.solver.propagation import (
-    Store,
-    constant,
-)
+from bayeslog.prolog.solver.propagation import Store, constant
 
 
 def _root(number: int, degree: int) -> int:

@@ -189,6 +189,14 @@ class Store:
         else:
             self._narrow(x, domains.clipped(x.domain, low, high + 1))
 
+    def exclude(self, x: Variable, low: int, high: int) -> None:
+        if low <= x.lo:
+            self.at_least(x, high + 1)
+        elif high >= x.hi:
+            self.at_most(x, low - 1)
+        else:
+            self.restrict(x, (INF, low, high + 1, SUP))
+
     def at_least(self, x: Variable, low: int) -> None:
         if low > x.lo:
             at = bisect_right(domain := x.domain, low)

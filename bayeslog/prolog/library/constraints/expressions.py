@@ -2,26 +2,19 @@
 
 import operator
 from collections.abc import Callable
-from typing import Final, TypeAlias
+from typing import Final
 
 from bayeslog.prolog.library.constraints.posting import Posting, has_bounds_library
 from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.domains import BOOLEAN, SUP
-from bayeslog.prolog.solver.linear import Relation, linear
+from bayeslog.prolog.solver.linear import Relation, Terms, linear
 from bayeslog.prolog.solver.nonlinear import DistanceNotEqual, operation
 from bayeslog.prolog.solver.operations import DIVISIONS, FUNCTIONS, UNITS
 from bayeslog.prolog.solver.propagation import Variable, constant
-from bayeslog.prolog.solver.reification import (
-    Connective,
-    Member,
-    Reifiable,
-    Reified,
-)
+from bayeslog.prolog.solver.reification import Connective, Member, Reifiable, Reified
 from bayeslog.prolog.terms.errors import PrologError, cyclic_term_error, domain_error, type_error
 from bayeslog.prolog.terms.traverse import LONG_WALK, is_cyclic
 from bayeslog.prolog.terms.types import Compound, Term, Var, deref, is_compound
-
-Terms: TypeAlias = list[tuple[int, Variable]]
 
 # `Left name Right` is `sign * (Left - Right) relation margin`.
 COMPARISONS: Final[dict[str, tuple[int, Relation, int]]] = {
@@ -114,7 +107,7 @@ class Model(Posting):
 
     def _sum(self, expression: Term, factor: int = 1) -> tuple[Terms, int]:
         """The expression as multiples of variables, and a constant."""
-        terms: Terms = []
+        terms: list[tuple[int, Variable]] = []
         offset, unread, steps = 0, [(factor, expression)], 0
         while unread:
             if (steps := steps + 1) == LONG_WALK and is_cyclic(expression):

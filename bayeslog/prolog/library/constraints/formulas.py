@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from bayeslog.prolog.library.arguments import to_integer, to_items
 from bayeslog.prolog.library.constraints.domain_terms import to_domain
 from bayeslog.prolog.library.constraints.expressions import COMPARISONS, Model, unmarked
 from bayeslog.prolog.solver import domains
@@ -67,6 +68,8 @@ class LogicalModel(Model):
                 self.post(Reified(self._constraint(formula), flag))
             case (name, left, right) if (name := _OLD_SPELLINGS.get(name, name)) in CONNECTIVES:
                 self.post(Connective(name, self._truth_of(left), self._truth_of(right), flag))
+            case ("tuples_in", tuples, rows):
+                self._reify(_as_alternatives(tuples, rows), flag)
             case ("#\\", negated):
                 self.post(Connective("#\\", self._truth_of(negated), constant(1), flag))
             case tuple():
@@ -96,3 +99,23 @@ class LogicalModel(Model):
         if len(subjects) > 1:
             return None
         return Member(self.variable(subjects.pop()), domains.of_values(values))
+
+
+def _as_alternatives(tuples: Term, rows: Term) -> Term:
+    """The formula which says that each of the tuples is one of the rows."""
+    table = [list(map(to_integer, to_items(row))) for row in to_items(deref(rows))]
+
+    def is_some_row(xs: list[Term]) -> Term:
+        fitting = (zip(xs, row, strict=True) for row in table if len(row) == len(xs))
+        matches = [_joined("#/\\", [("#=", *pair) for pair in pairs]) for pairs in fitting]
+        return _joined("#\\/", matches)
+
+    return _joined("#/\\", [is_some_row(to_items(each)) for each in to_items(deref(tuples))])
+
+
+def _joined(connective: str, formulas: list[Term]) -> Term:
+    """A balanced tree, so that a long table does not make a deep formula."""
+    if len(formulas) < 2:
+        return formulas[0] if formulas else int(connective == "#/\\")
+    half = len(formulas) // 2
+    return (connective, _joined(connective, formulas[:half]), _joined(connective, formulas[half:]))

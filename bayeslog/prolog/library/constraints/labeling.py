@@ -1,13 +1,15 @@
 """Search: trying values for variables, with propagation after each choice."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Final, NamedTuple, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from bayeslog.prolog.arithmetic.integers import quotient
+from bayeslog.prolog.arithmetic.random_source import random_source
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Items
 from bayeslog.prolog.library.constraints.expressions import Model
 from bayeslog.prolog.library.constraints.posting import Posting, Round, solver_variable
+from bayeslog.prolog.library.numbers.random_numbers import set_random
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.domains import INF, SUP
@@ -15,19 +17,21 @@ from bayeslog.prolog.solver.propagation import Inconsistent, Variable
 from bayeslog.prolog.terms.errors import domain_error, instantiation_error
 from bayeslog.prolog.terms.types import Term, Var, deref, fresh, make_list
 
-Rank: TypeAlias = Callable[[Variable], Any]
+Selection: TypeAlias = Callable[[list[Variable]], Variable]
 
-# The variable of the lowest rank goes first, and among equals the leftmost.
-_SELECTIONS: Final[dict[str, Rank | None]] = {
+# Each picks the next variable to label, and among equals the leftmost.
+_SELECTIONS: Final[dict[str, Selection | None]] = {
     "leftmost": None,
-    "ff": lambda x: domains.size(x.domain),
-    "ffc": lambda x: (domains.size(x.domain), -x.degree()),
-    "min": lambda x: x.lo,
-    "max": lambda x: -x.hi,
+    "ff": lambda xs: min(xs, key=lambda x: domains.size(x.domain)),
+    "ffc": lambda xs: min(xs, key=lambda x: (domains.size(x.domain), -x.degree())),
+    "min": lambda xs: min(xs, key=lambda x: x.lo),
+    "max": lambda xs: max(xs, key=lambda x: x.hi),
+    "random_variable": lambda xs: xs[random_source().below(len(xs))],
 }
+_SEEDED: Final = ("random_variable", "random_value")
 _KINDS: Final = {
     **dict.fromkeys(_SELECTIONS, "selection"),
-    **dict.fromkeys(("up", "down"), "order"),
+    **dict.fromkeys(("up", "down", "random_value"), "order"),
     **dict.fromkeys(("step", "enum", "bisect"), "branching"),
 }
 
@@ -42,8 +46,8 @@ class _Incumbent:
 
 class _Search(NamedTuple):
     terms: Sequence[Term]
-    rank: Rank | None
-    is_up: bool
+    select: Selection | None
+    order: str
     branching: str
     then: Step
     incumbent: _Incumbent | None = None
@@ -81,7 +85,8 @@ def indomain(m: Machine, x: Term, *, then: Step) -> Step | None:
 def labeling(m: Machine, options: Items, xs: Items, *, then: Step) -> Step | None:
     """As label/1. Options choose the next variable (`leftmost`, `ff`, `ffc`, `min`, `max`), the
     order of values (`up`, `down`) and the branching (`step`, `enum`, `bisect`). `min(Expr)` and
-    `max(Expr)` give the best solutions first.
+    `max(Expr)` give the best solutions first. `random_variable(Seed)` and `random_value(Seed)`
+    choose at random.
 
     ?- use_module(library(clpfd)).
     Yes
@@ -93,9 +98,11 @@ def labeling(m: Machine, options: Items, xs: Items, *, then: Step) -> Step | Non
         x = solver_variable(m, term)
         if x is None or x.lo is INF or x.hi is SUP:
             raise instantiation_error("give each variable a finite domain first, with in or ins")
-    chosen, costs = _read_options(options)
-    rank = _SELECTIONS[chosen.get("selection", "leftmost")]
-    search = _Search(xs, rank, chosen.get("order") != "down", chosen.get("branching", "step"), then)
+    chosen, costs = _read_options(m, options)
+    select = _SELECTIONS[chosen.get("selection", "leftmost")]
+    search = _Search(xs, select, chosen.get("order", "up"), chosen.get("branching", "step"), then)
+    if (search.order, search.branching) == ("random_value", "bisect"):
+        raise domain_error("consistent_labeling_options", make_list(options))
     if not costs:
         return (_choose, search, 0)
     model, values = Model(m), [fresh() for _ in costs]
@@ -104,7 +111,7 @@ def labeling(m: Machine, options: Items, xs: Items, *, then: Step) -> Step | Non
     return model.finish((_optimise, search, values))
 
 
-def _read_options(options: list[Term]) -> tuple[dict[str, str], list[Term]]:
+def _read_options(m: Machine, options: list[Term]) -> tuple[dict[str, str], list[Term]]:
     """The option given of each kind, and the expressions to minimise."""
     chosen: dict[str, str] = {}
     costs = []
@@ -114,14 +121,17 @@ def _read_options(options: list[Term]) -> tuple[dict[str, str], list[Term]]:
                 raise instantiation_error()
             case ("min" | "max" as direction, expression):
                 costs.append(expression if direction == "min" else ("-", expression))
-            case str() if option in _KINDS:
-                if (kind := _KINDS[option]) in chosen:
-                    fault = "nonrepeating" if chosen[kind] == option else "consistent"
-                    raise domain_error(f"{fault}_labeling_options", make_list(options))
-                chosen[kind] = option
+                continue
+            case (name, seed) if name in _SEEDED:
+                set_random(m, ("seed", seed))
+            case str(name) if name in _KINDS and name not in _SEEDED:
+                pass
             case _:
-                advice = f"use {', '.join(_KINDS)}, min(Expr) or max(Expr)"
-                raise domain_error("labeling_option", option, advice)
+                raise domain_error("labeling_option", option, "help(labeling) lists the options")
+        if (kind := _KINDS[name]) in chosen:
+            fault = "nonrepeating" if chosen[kind] == name else "consistent"
+            raise domain_error(f"{fault}_labeling_options", make_list(options))
+        chosen[kind] = name
     return chosen, costs
 
 
@@ -133,30 +143,30 @@ def _choose(step: Step, m: Machine) -> Step | None:
         start += 1
     if start == len(terms):
         return search.then  # type: ignore[no-any-return]
-    if search.rank is None:
+    if search.select is None:
         x = _variable(m, terms[start])
     else:
         unbound = [term for term in map(deref, terms[start:]) if type(term) is Var]
-        x = min([_variable(m, term) for term in unbound], key=search.rank)
+        x = search.select([_variable(m, term) for term in unbound])
     return _branch(m, search, start, x)
 
 
 def _branch(m: Machine, search: _Search, start: int, x: Variable) -> Step | None:
-    """Try the lower or the upper part of x's domain, and leave a choice point for the rest."""
+    """Try one value of x, or half of its domain, and leave a choice point for the rest."""
     if search.branching == "bisect":
         middle = min(quotient(x.lo + x.hi, 2), x.hi - 1)
+        low, high = (x.lo, middle) if search.order == "up" else (middle + 1, x.hi)
+    elif search.order == "random_value":
+        low = high = domains.value_at(x.domain, random_source().below(domains.size(x.domain)))
     else:
-        middle = x.lo if search.is_up else x.hi - 1
-    first, rest = (INF, middle), (middle + 1, SUP)
-    if not search.is_up:
-        first, rest = rest, first
-    m.push(_try_rest, search, start, x, rest)
-    return (_choose, search, start) if _narrow(m, search, x, *first) else None
+        low = high = x.lo if search.order == "up" else x.hi
+    m.push(_try_rest, search, start, x, low, high)
+    return (_choose, search, start) if _narrow(m, search, Round.bound, x, low, high) else None
 
 
 def _try_rest(choice: Step, m: Machine) -> Step | None:
-    _, _, search, start, x, rest = choice
-    if not _narrow(m, search, x, *rest):
+    _, _, search, start, x, low, high = choice
+    if not _narrow(m, search, Round.exclude, x, low, high):
         return None
     if search.branching == "enum":
         return (_stay_with, search, start, x.var)
@@ -170,10 +180,12 @@ def _stay_with(step: Step, m: Machine) -> Step | None:
     return (_choose, search, start) if x.lo == x.hi else _branch(m, search, start, x)
 
 
-def _narrow(m: Machine, search: _Search, x: Variable, low: int, high: int) -> bool:
+def _narrow(
+    m: Machine, search: _Search, change: Callable[..., None], x: Variable, low: int, high: int
+) -> bool:
     changes = Round(m)
     try:
-        changes.bound(x, low, high)
+        change(changes, x, low, high)
         if incumbent := search.incumbent:
             changes.at_most(_variable(m, incumbent.cost), incumbent.best - 1)
     except Inconsistent:

@@ -19,6 +19,7 @@ other commands (each has its own --help):
 import argparse
 import gc
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from bayeslog.files import InputError
@@ -78,11 +79,18 @@ def run(args: argparse.Namespace) -> int:
         except Halt as halt:
             status = halt.status
         finally:
+            _run_halt_goals(engine)
             engine.streams.close_all()
     # Frozen objects are left to the operating system, which frees a big program at once.
     gc.freeze()
     loader = engine.part(Loader)
     return 2 if loader.errors and status < 2 and (args.goal or loader.main_goal) else status
+
+
+def _run_halt_goals(engine: Engine) -> None:
+    for goal in engine.part(Loader).halt_goals.copy():
+        with suppress(Halt):
+            _status(engine, Toplevel(engine).run_term(goal))
 
 
 def _run_session(toplevel: Toplevel, args: argparse.Namespace) -> int:

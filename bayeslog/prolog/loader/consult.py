@@ -57,6 +57,8 @@ class Loader:
         self.after_loading: list[Callable[[], None]] = []
         # The goal of `:- initialization(Goal, main)`.
         self.main_goal: Term = None
+        # The goals of at_halt/1, in the order in which they are to run.
+        self.halt_goals: list[Term] = []
         # The module that last asked for each file, and what it imported.
         self._requests: dict[Path, Request] = {}
         self._current = engine.part(SourceModule)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from bayeslog.prolog.database.clause import Clause, WrittenClause
+from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.database.packing import PackedFact
 from bayeslog.prolog.loader.definitions import Definitions
 from bayeslog.prolog.loader.expansion import expand, expands_terms, terms_in
-from bayeslog.prolog.loader.matching_rules import translate_matching_rule
+from bayeslog.prolog.loader.matching_rules import is_matching_rule, new_matching_rule
 from bayeslog.prolog.loader.source_module import SourceModule
 from bayeslog.prolog.machine.engine import Engine, Severity
 from bayeslog.prolog.machine.flags import default_flags
@@ -141,11 +141,9 @@ class Loading:
             self._run(self._current.qualified(term[1]), self.place)
         elif self.collector and self.collector(term):
             return
-        # A program that declares `=>` as an operator of its own means it as data.
-        elif is_compound(term, "=>", 2) and self._engine.reader.operators.has_defaults("=>"):
-            module, clause = database.new_clause(translate_matching_rule(term), module, self.source)
-            listing = term, {var: name for name, var in (names or {}).items()}
-            self.definitions.add_matching_rule(module, WrittenClause(clause, listing))
+        elif is_matching_rule(self._engine, term):
+            rule = new_matching_rule(self._engine, term, module, self.source, names or {})
+            self.definitions.add_matching_rule(*rule)
         else:
             self.definitions.add(*database.new_clause(term, module, self.source, names))
 

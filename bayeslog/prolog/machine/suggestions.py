@@ -24,7 +24,10 @@ _KNOWN_CAUSES: Final = {
     ("fd_labeling", 1): "that is GNU Prolog's; library(clpfd) has label/1",
     ("fd_all_different", 1): "that is GNU Prolog's; library(clpfd) has all_different/1",
     ("protocol", 1): "to keep a log of a session, start bayeslog with --record FILE",
-    ("reset", 3): "it needs delimited continuations, which bayeslog does not have",
+    **dict.fromkeys(
+        (("reset", 3), ("shift", 1)),
+        "it needs delimited continuations, which bayeslog does not have",
+    ),
     ("exit", 0): "to leave, type halt.",
     ("quit", 0): "to leave, type halt.",
 }
@@ -35,6 +38,8 @@ _NOT_INCLUDED: Final = {
     "library(chr)": "chr_constraint chr_type chr_option",
     "threads": "thread_create thread_join thread_send_message thread_get_message"
     " message_queue_create alarm engine_create engine_next",
+    "regular expressions": "re_match re_matchsub re_replace re_split",
+    "JSON": "json_read json_write json_read_dict json_write_dict atom_json_term",
     "dicts": "get_dict put_dict del_dict dict_pairs dict_create",
     "delimited continuations": "call_continuation shift_for_copy",
     "well-founded negation": "undefined call_delays call_residual_program",

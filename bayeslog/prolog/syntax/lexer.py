@@ -18,7 +18,7 @@ _NAME_KINDS = ("word", "symbol", "quoted")
 
 
 def text_term(text: str, form: Term) -> Term:
-    """Text in the form that the double_quotes flag names."""
+    """Text in the form that the flag double_quotes or back_quotes names."""
     if form == "codes":
         return make_list(map(ord, text))
     if form == "chars":
@@ -83,7 +83,7 @@ class Lexer:
         if lexeme.kind == "string":
             return text_term(unquote(lexeme.text), self.flags.get("double_quotes"))
         if lexeme.kind == "codes":
-            return text_term(unquote(lexeme.text), "codes")
+            return text_term(unquote(lexeme.text), self.flags.get("back_quotes", "codes"))
         raise Fault(lexeme.start)
 
     def _punctuation(self, lexeme: Lexeme) -> Token:

@@ -70,10 +70,13 @@ def unify(left: Term, right: Term, trail: Trail) -> bool:
 
 
 def unify_compounds(left: Compound, right: Compound, trail: Trail) -> bool:
-    """`unify` for two compounds. Past a long walk it skips pairs met before, so that cycles end."""
+    """`unify` for two compounds. It binds from left to right, the order in which goals then wake.
+
+    Past a long walk it skips pairs met before, so that cycles end.
+    """
     if left[0] != right[0] or len(left) != len(right):
         return False
-    queue: Any = None
+    unfinished: Any = None
     position, visits = 1, 0
     while True:
         size = len(left)
@@ -107,24 +110,19 @@ def unify_compounds(left: Compound, right: Compound, trail: Trail) -> bool:
                             return False
                     elif one[0] != other[0] or len(one) != len(other):
                         return False
-                    elif queue is None:
-                        queue = [(one, other)]
                     else:
-                        queue.append((one, other))
-        while queue and visits < len(queue):
-            left, right = queue[visits]
-            visits += 1
-            if visits < LONG_WALK:
-                break
-            if visits == LONG_WALK:
-                met: set[int] = set()
-            queue[visits - 1] = None
-            if (pair := id(left) << 64 | id(right)) not in met:
-                met.add(pair)
-                break
-        else:
+                        if (visits := visits + 1) >= LONG_WALK:
+                            if visits == LONG_WALK:
+                                met: set[int] = set()
+                            if (pair := id(one) << 64 | id(other)) in met:
+                                continue
+                            met.add(pair)
+                        if position < size:
+                            unfinished = (left, right, position, unfinished)
+                        left, right, position, size = one, other, 1, len(one)
+        if unfinished is None:
             return True
-        position = 1
+        left, right, position, unfinished = unfinished
 
 
 def unify_with_copy(

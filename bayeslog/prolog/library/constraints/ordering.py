@@ -18,7 +18,7 @@ _COMPARISONS: Final = {"<": "#<", "=": "#=", ">": "#>"}
 def zcompare(
     m: Machine, order: Term, x: IntegerOrVariable, y: IntegerOrVariable, *, then: Step
 ) -> Step | None:
-    """As compare/3 for integers, but it waits until the constraints settle Order, or Order is given.
+    """As compare/3 for integers, but it waits until Order is given or the constraints settle it.
 
     ?- use_module(library(clpfd)).
     Yes

@@ -52,6 +52,7 @@ _TESTS: Final[dict[str, Callable[[Machine, Term], bool]]] = {
         _TESTS[kind](m, term) for kind in ("atom", "string", "chars", "codes")
     ),
 }
+_WITH_PARAMETERS: Final = (("list", 1), ("oneof", 1), ("between", 2))
 
 
 @builtin("must_be(+Type, ?Term) is det")
@@ -65,6 +66,9 @@ def must_be(m: Machine, kind: Term, term: Term) -> None:
     """
     if is_of_type(m, kind, term):
         return
+    name = kind if type(kind) is str else (kind[0], len(kind) - 1) if type(kind) is tuple else None
+    if name not in _TESTS and name not in _WITH_PARAMETERS and not _is_own_type(m, kind):
+        raise existence_error("type", kind, "a clause of error:has_type/2 defines a new one")
     if kind == "var":
         raise uninstantiation_error(term)
     if type(term) is Var or kind == "ground":
@@ -78,8 +82,9 @@ def must_be(m: Machine, kind: Term, term: Term) -> None:
 
 
 @builtin("is_of_type(+Type, ?Term) is semidet")
+@builtin("has_type(+Type, ?Term) is semidet")
 def is_of_type(m: Machine, kind: Term, term: Term) -> bool:
-    """True if must_be/2 would accept Term.
+    """True if must_be/2 would accept Term. A clause of `error:has_type/2` adds a type.
 
     ?- is_of_type(list(between(0.0, 1.0)), [0.2, 0.8]).
     Yes
@@ -95,9 +100,13 @@ def is_of_type(m: Machine, kind: Term, term: Term) -> bool:
             return any(compare(term, option) == 0 for option in to_items(options))
         case ("between", low, high):
             return _is_between(deref(low), deref(high), term)
-    if not _could_succeed(m, ("clause", (":", "error", ("has_type", kind, fresh())), fresh())):
-        raise existence_error("type", kind, "a clause of error:has_type/2 defines a new one")
-    return _could_succeed(m, (":", "error", ("has_type", kind, term)))
+    return _is_own_type(m, kind) and _could_succeed(m, (":", "error", ("has_type", kind, term)))
+
+
+def _is_own_type(m: Machine, kind: Term) -> bool:
+    definition = ("clause", (":", "error", ("has_type", kind, fresh())), fresh())
+    is_defined = m.engine.database.module("error").local(("has_type", 2)) is not None
+    return is_defined and _could_succeed(m, definition)
 
 
 def _could_succeed(m: Machine, goal: Term) -> bool:

@@ -8,6 +8,7 @@ from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.library.arguments import to_head, to_indicator
 from bayeslog.prolog.library.database.library_clauses import shown_clauses
+from bayeslog.prolog.loader.matching_rules import assert_matching_rule, is_matching_rule
 from bayeslog.prolog.machine.facts import unify_with_fact
 from bayeslog.prolog.machine.flags import MAX_ARITY
 from bayeslog.prolog.machine.machine import Machine, Step
@@ -27,13 +28,18 @@ from bayeslog.prolog.terms.unify import can_unify, unify_compounds, unify_with_c
 
 @builtin("assertz(:Clause) is det", iso=True)
 @builtin("assert(:Clause) is det")
-def assertz(m: Machine, clause: Term) -> None:
+def assertz(m: Machine, clause: Term, at_front: bool = False) -> None:
     """Adds a fact or rule after the other clauses of its predicate.
 
     ?- assertz(likes(ann, tea)), likes(ann, What).
     What = tea
     """
-    m.engine.database.assert_clause(clause)
+    if type(clause) is tuple and clause[0] in {"=>", ":"}:
+        module, rule = m.engine.database.strip(clause)
+        if is_matching_rule(m.engine, rule):
+            assert_matching_rule(m.engine, rule, module, at_front)
+            return
+    m.engine.database.assert_clause(clause, at_front)
 
 
 @builtin("asserta(:Clause) is det", iso=True)
@@ -43,7 +49,7 @@ def asserta(m: Machine, clause: Term) -> None:
     ?- asserta(top(1)), asserta(top(2)), top(X).
     X = 2
     """
-    m.engine.database.assert_clause(clause, at_front=True)
+    assertz(m, clause, at_front=True)
 
 
 @builtin("retract(:Clause) is nondet", iso=True)

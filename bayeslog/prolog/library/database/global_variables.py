@@ -27,6 +27,7 @@ class Globals:
 
 
 @builtin("nb_setval(+Name, ?Value) is det")
+@builtin("nb_linkval(+Name, ?Value) is det")
 def nb_setval(m: Machine, name: Atom, value: Term) -> None:
     """Keeps a copy of Value under Name. Backtracking does not undo that.
 

@@ -16,6 +16,7 @@ from bayeslog.prolog.machine.flags import is_strict
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.wrappers import try_each
 from bayeslog.prolog.terms.errors import type_error
+from bayeslog.prolog.terms.traverse import subterms
 from bayeslog.prolog.terms.types import Term, Var, deref, fresh, is_callable, is_compound, parts
 
 
@@ -57,6 +58,20 @@ def current_head(m: Machine, name: Term, head: Term, *, then: Step) -> Step | No
         for module, each in _predicates_of(m, qualifier, head)
     )
     return try_each(m, found, lambda each: m.unify(("", qualifier, name, head), each), then)
+
+
+@builtin("current_functor(?Name, ?Arity) is nondet")
+def current_functor(m: Machine, name: Term, arity: Term) -> Iterable[Indicator]:
+    """True if a predicate, or a term in one of your clauses, has this Name and Arity.
+
+    ?- assertz(pet(dog(rex, 3))), current_functor(dog, Arity).
+    Arity = 2
+    """
+    predicates = m.engine.database.own_predicates()
+    terms = (each.as_term() for predicate in predicates for each in predicate.clauses)
+    compounds = (part for term in terms for part in subterms(term) if type(part) is tuple)
+    found = {(part[0], len(part) - 1) for part in compounds}
+    return sorted({*found, *(each.key for each in predicates), *m.engine.database.visible()})
 
 
 @builtin("predicate_property(:Head, ?Property) is nondet")

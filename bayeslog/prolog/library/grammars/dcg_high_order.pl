@@ -43,3 +43,15 @@ foreach(Generator, Element) --> foreach(Generator, Element, []).
 foreach(Generator, Element, Separator) -->
     { for_each_solution(Generator, phrase(Element), Closure, Rows) },
     sequence(Closure, Separator, Rows).
+
+%! call_dcg(:Body, ?Before, ?After) is nondet.
+%  As phrase/3, for a grammar rule whose state need not be a list.
+%
+%  ?- call_dcg((succ, succ), 0, N).
+%  N = 2
+call_dcg(Qualified, Before, After) :-
+    strip_module(Qualified, Module, Body),
+    must_be(callable, Body),
+    dcg_translate_rule((state --> Body), (state(Start, End) :- Goal)),
+    Start-End = Before-After,
+    call(Module:Goal).

@@ -15,7 +15,7 @@ from bayeslog.prolog.library.stream_arguments import (
 from bayeslog.prolog.machine.flags import is_strict
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.errors import expected, representation_error, type_error
-from bayeslog.prolog.terms.types import Term, Var
+from bayeslog.prolog.terms.types import String, Term, Var
 
 END_OF_FILE = "end_of_file"
 
@@ -130,8 +130,9 @@ def put_char(m: Machine, stream: TextOutput, char: Term) -> None:
     ?- put_char(a), nl.
     a
     """
-    is_code = type(char) is int and not is_strict(m.engine.flags)
-    stream.write(character_of_code(char) if is_code else to_character(char))
+    if type(char) in (int, String) and not is_strict(m.engine.flags):
+        char = character_of_code(char) if type(char) is int else char.text
+    stream.write(to_character(char))
 
 
 @stream_builtin("put_code(+Stream, +Code) is det", iso=True)

@@ -43,13 +43,20 @@ def format_error(cause: str, advice: str | None = None) -> PrologError:
 class Formatter:
     """Builds the text of one call. What it has built so far stays in `pieces` after an error."""
 
-    __slots__ = ("_arguments", "_column", "_fills", "_last_stop", "_measured", "m", "pieces")
+    __slots__ = (
+        *("m", "module", "pieces"),
+        *("_arguments", "_column", "_fills", "_last_stop", "_measured"),
+    )  # fmt: skip
 
     def __init__(self, m: Machine, arguments: Term, column: int = 0) -> None:
+        # The module in which the goal of a `~@` runs.
+        self.module, arguments = "user", deref(arguments)
+        while is_compound(arguments, ":", 2) and type(name := deref(arguments[1])) is str:
+            self.module, arguments = name, deref(arguments[2])
         items, end = split_list(arguments)
         self.m = m
         self.pieces: list[str] = []
-        self._arguments = iter(items if type(end) is str and end == NIL else [deref(arguments)])
+        self._arguments = iter(items if type(end) is str and end == NIL else [arguments])
         # The column after the first `_measured` pieces.
         self._column, self._measured = column, 0
         self._last_stop = 0
@@ -166,7 +173,7 @@ def _ignore(f: Formatter, _: Count) -> None:
 
 def _output_of_goal(f: Formatter, _: Count) -> str:
     with f.m.engine.streams.capturing(f.column()) as captured:
-        if not once(f.m, ("\\+", ("\\+", f.argument()))):
+        if not once(f.m, ("\\+", ("\\+", (":", f.module, f.argument())))):
             raise GoalFailed
     return captured.getvalue()
 

@@ -34,7 +34,7 @@ def formatted(m: Machine, template: Term, arguments: Term) -> str | None:
 
 
 @builtin("format(+Format) is det")
-@builtin("format(+Format, +Arguments) is det")
+@builtin("format(+Format, :Arguments) is det")
 def format_text(m: Machine, template: Term, arguments: Term = NIL) -> bool:
     """Writes Format, filling in Arguments: ~w writes one, ~q with quotes, ~a an atom, ~s a string,
     ~d an integer, ~D with commas, ~2f a number to two places, and ~n ends the line. ~20| ends a
@@ -46,7 +46,7 @@ def format_text(m: Machine, template: Term, arguments: Term = NIL) -> bool:
     return format_to(m, CURRENT, template, arguments)
 
 
-@builtin("format(+Output, +Format, +Arguments) is det")
+@builtin("format(+Output, +Format, :Arguments) is det")
 def format_to(m: Machine, output: Term, template: Term, arguments: Term) -> bool:
     """Like format/2, to a stream or into atom(A), string(S), codes(Cs) or chars(Cs).
 

@@ -1,4 +1,4 @@
-% The list predicates that can search. Those that cannot are in builtins/lists.py.
+% The list predicates that can search. Those that cannot are in lists.py.
 
 %! member(?Item, ?List) is nondet.
 %  True if Item is in List.

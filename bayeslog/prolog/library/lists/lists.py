@@ -1,4 +1,4 @@
-"""The list predicates that have at most one answer. The others are in library/lists.pl."""
+"""The list predicates that have at most one answer. The others are in lists.pl."""
 
 from collections.abc import Callable
 from functools import reduce

@@ -42,3 +42,13 @@ predsort_merge(Left, Right, Compare, Merged) :-
     ->  Merged = Right
     ;   Merged = Left
     ).
+
+%! locale_sort(+Texts, -Sorted) is det.
+%  Sorts atoms or strings without regard to case.
+%
+%  ?- locale_sort([b, 'C', a], Sorted).
+%  Sorted = [a, b, 'C']
+locale_sort(Texts, Sorted) :-
+    map_list_to_pairs(downcase_atom, Texts, Pairs),
+    keysort(Pairs, InOrder),
+    pairs_values(InOrder, Sorted).

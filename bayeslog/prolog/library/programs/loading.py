@@ -1,7 +1,7 @@
 """Loading programs, and the directives that they use."""
 
 from contextlib import suppress
-from typing import Annotated, TypeAlias
+from typing import Annotated, Final, TypeAlias
 
 from bayeslog.prolog.database.declarations import Indicator, builtin
 from bayeslog.prolog.library.arguments import Atom, Items, to_atom, to_indicator, to_items
@@ -18,6 +18,14 @@ from bayeslog.prolog.machine.queries import once
 from bayeslog.prolog.terms.errors import PrologError, domain_error, existence_error
 from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import NIL, Term, deref, is_compound, make_list
+
+# Libraries of SWI-Prolog that only add predicates, so that a program which imports one loads the
+# same without it. It gets an error if it calls one of those.
+_LEFT_OUT_LIBRARIES: Final = """
+    base64 clpq clpr clp/clpq clp/clpr crypto dicts explain http/http_open http/json intercept isub
+    lazy_lists md5 memfile nb_rbtrees operators optparse pcre process prolog_xref sandbox sgml sha
+    simplex snowball socket streams test_cover threadutil unicode unix uri url utf8 uuid
+""".split()  # noqa: SIM905
 
 
 def _to_selection(term: Term) -> Selection:
@@ -126,6 +134,9 @@ def _load(m: Machine, spec: Term, request: Request, condition: str) -> None:
         loader.consult_user()
     elif library := _bundled_library(m, spec):
         import_library(m.engine, library, request.into, request.selection)
+    elif _is_left_out(m, spec) and condition != "exists":
+        library = file_name(spec[1])
+        loader.warn(f"bayeslog does not have library({library}), so its predicates stay unknown")
     elif condition != "exists" or exists_source(m, spec):
         name = _name_of(m, spec)
         path = loader.find(name).path
@@ -140,6 +151,11 @@ def _bundled_library(m: Machine, spec: Term) -> str | None:
     name = file_name(spec[1]).removesuffix(".pl").removeprefix("clp/").removeprefix("http/")
     name = name.replace("/", "_")
     return name if m.engine.database.source.has_module(name) else None
+
+
+def _is_left_out(m: Machine, spec: Term) -> bool:
+    is_known = is_compound(spec, "library", 1) and file_name(spec[1]) in _LEFT_OUT_LIBRARIES
+    return is_known and not exists_source(m, spec)
 
 
 def _name_of(m: Machine, spec: Term) -> str:
@@ -221,6 +237,17 @@ def initialization(m: Machine, goal: Term, when: Atom = "after_load") -> bool:
     else:
         loader.active[-1].after_load.append((copy(goal), loader.active[-1].place))
     return True
+
+
+@builtin("at_halt(:Goal) is det")
+def at_halt(m: Machine, goal: Term) -> None:
+    """Runs Goal once as the command `bayeslog` ends.
+
+    ?- at_halt(flush_output).
+    Yes
+    """
+    loader = m.engine.part(Loader)
+    loader.halt_goals.insert(len(loader.halt_goals) if loader.active else 0, copy(goal))
 
 
 @builtin("style_check(+Setting) is det")

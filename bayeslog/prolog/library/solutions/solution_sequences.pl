@@ -1,4 +1,4 @@
-% Sorting and grouping a goal's solutions. builtins/solution_sequences.py picks among them.
+% Sorting and grouping a goal's solutions. solution_sequences.py picks among them.
 
 %! order_by(+Orders, :Goal) is nondet.
 %  Gives the solutions of Goal sorted by each `asc(Term)` or `desc(Term)` in the list Orders.
@@ -40,3 +40,10 @@ sort_by_columns([Direction|Directions], Column, Rows, Sorted) :-
 group_by(By, Template, Goal, Bag) :-
     findall(By-Template, Goal, Pairs),
     bagof(Item, Pairs^member(By-Item, Pairs), Bag).
+
+%! reduced(:Goal) is nondet.
+%  As distinct/1.
+%
+%  ?- findall(X, reduced(member(X, [a, b, a])), Xs).
+%  Xs = [a, b]
+reduced(Goal) :- distinct(Goal).

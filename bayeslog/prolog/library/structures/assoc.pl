@@ -1,4 +1,4 @@
-% Assocs: the predicates that backtrack, call goals or build on those in builtins/assoc.py.
+% Assocs: the predicates that backtrack, call goals or build on those in assoc.py.
 
 %! empty_assoc(?Assoc) is semidet.
 %  True if Assoc is the empty assoc. An assoc maps keys to values, and finds a key quickly.

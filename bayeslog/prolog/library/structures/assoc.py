@@ -1,4 +1,4 @@
-"""Searching, changing and listing assocs. library/assoc.pl has their other predicates.
+"""Searching, changing and listing assocs. assoc.pl has their other predicates.
 
 An assoc is an AVL tree: `t`, or `t(Key, Value, Balance, Left, Right)`. Balance is `<` if Left is
 the deeper branch, `>` if Right is, and otherwise `-`.

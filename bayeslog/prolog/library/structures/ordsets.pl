@@ -1,4 +1,4 @@
-% Ordered sets: sorted lists without repeats. builtins/ordsets.py merges them.
+% Ordered sets: sorted lists without repeats. ordsets.py merges them.
 
 %! list_to_ord_set(+List, -Set) is det.
 %  Set is the ordered set of the items of List: sorted, and without repeats.
@@ -113,3 +113,20 @@ ord_intersection([Set|Sets], Common) :- foldl(ord_intersection, Sets, Set, Commo
 ord_intersection(Set1, Set2, Common, Rest) :-
     ord_intersection(Set1, Set2, Common),
     ord_subtract(Set2, Set1, Rest).
+
+%! oset_addel(+Set, +Item, -NewSet) is det.
+%! oset_delel(+Set, +Item, -NewSet) is det.
+%! oset_union(+Set, +Other, -Union) is det.
+%! oset_int(+Set, +Other, -Intersection) is det.
+%! oset_diff(+Set, +Other, -Difference) is det.
+%! oset_is(?Term) is semidet.
+%  The old names of predicates on ordered sets.
+%
+%  ?- oset_addel([a, c], b, Set).
+%  Set = [a, b, c]
+oset_addel(Set, Item, NewSet) :- ord_add_element(Set, Item, NewSet).
+oset_delel(Set, Item, NewSet) :- ord_del_element(Set, Item, NewSet).
+oset_union(Set, Other, Union) :- ord_union(Set, Other, Union).
+oset_int(Set, Other, Intersection) :- ord_intersection(Set, Other, Intersection).
+oset_diff(Set, Other, Difference) :- ord_subtract(Set, Other, Difference).
+oset_is(Term) :- is_ordset(Term).

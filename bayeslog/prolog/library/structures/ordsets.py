@@ -1,4 +1,4 @@
-"""Merging ordered sets: sorted lists without repeats. library/ordsets.pl builds on these."""
+"""Merging ordered sets: sorted lists without repeats. ordsets.pl builds on these."""
 
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.lists.lists import LONG_LIST, refuse_cycle

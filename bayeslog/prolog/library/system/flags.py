@@ -7,6 +7,7 @@ from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Atom, to_atom
 from bayeslog.prolog.library.control.meter import Meter
 from bayeslog.prolog.library.options import Options
+from bayeslog.prolog.loader.consult import Loader
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.flags import FLAGS, is_strict
 from bayeslog.prolog.machine.machine import Machine, Step
@@ -39,8 +40,8 @@ def set_prolog_flag(m: Machine, name: Atom, value: Term, *, then: Step) -> Step:
     """Changes a setting: `double_quotes` (string, codes, chars or atom), `unknown` (error, fail or
     warning), `iso` (true or false), `occurs_check` (true, false or error),
     `stack_limit` (the bytes that a query may use) or
-    `answer_digits` (the significant digits of floats in answers, or 0 for all). A new name makes a
-    flag of your own.
+    `answer_digits` (the significant digits of floats in answers, or 0 for all). In a directive, a
+    new name makes a flag of your own.
 
     ?- set_prolog_flag(answer_digits, 3), X is 2/3.
     X = 0.667
@@ -64,7 +65,7 @@ def _set(m: Machine, name: str, value: Term) -> None:
         if own.is_read_only:
             raise permission_error("modify", "flag", name)
         m.engine.flags[name] = _value_of_kind(value, own.kind)
-    elif is_strict(m.engine.flags):
+    elif is_strict(m.engine.flags) or not m.engine.part(Loader).active:
         raise domain_error("prolog_flag", name, "create_prolog_flag/3 makes a flag of your own")
     else:
         create_prolog_flag(m, name, value, NIL)

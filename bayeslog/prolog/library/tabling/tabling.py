@@ -6,7 +6,7 @@ from typing import Final
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.database.predicate import Predicate
-from bayeslog.prolog.library.arguments import to_head, to_indicator
+from bayeslog.prolog.library.arguments import Atom, to_head, to_indicator
 from bayeslog.prolog.library.programs.declarations import Predicates, to_specs
 from bayeslog.prolog.library.tabling.evaluation import Evaluator, incomplete_table_error
 from bayeslog.prolog.library.tabling.modes import to_mode
@@ -89,6 +89,18 @@ def abolish_all_tables(m: Machine) -> None:
     Yes
     """
     m.engine.part(TabledPredicates).abolish()
+
+
+@builtin("abolish_module_tables(+Module) is det")
+def abolish_module_tables(m: Machine, module: Atom) -> None:
+    """Forgets the tabled answers of the predicates of Module.
+
+    ?- abolish_module_tables(user).
+    Yes
+    """
+    for predicate, tabled in m.engine.part(TabledPredicates).items():
+        if predicate.scope.name == module:
+            tabled.abolish()
 
 
 def _predicate_of(m: Machine, goal: Term) -> Predicate:

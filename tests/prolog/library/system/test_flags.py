@@ -13,9 +13,12 @@ import pytest
         ("set_prolog_flag(stack_limit, 0)", "domain_error(flag_value,stack_limit+0)"),
         ("set_prolog_flag(occurs_check, no)", "domain_error(flag_value,occurs_check+no)"),
         ("set_prolog_flag(bounded, true)", "permission_error(modify,flag,bounded)"),
-        ("set_prolog_flag(date, today), current_prolog_flag(date, X)", "[today]"),
-        ("set_prolog_flag(k, 1), set_prolog_flag(k, a)", "type_error(integer,a)"),
-        ("set_prolog_flag(k, true), set_prolog_flag(k, off), current_prolog_flag(k, X)", "[false]"),
+        ("set_prolog_flag(date, today)", "domain_error(prolog_flag,date)"),
+        ("create_prolog_flag(k, 1, []), set_prolog_flag(k, a)", "type_error(integer,a)"),
+        (
+            "create_prolog_flag(k, true, []), set_prolog_flag(k, off), current_prolog_flag(k, X)",
+            "[false]",
+        ),
         (
             "create_prolog_flag(k, 1, [access(read_only)]), set_prolog_flag(k, 2)",
             "permission_error(modify,flag,k)",

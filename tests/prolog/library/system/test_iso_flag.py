@@ -12,7 +12,12 @@ OPENED = "open(data, write, S, [type(binary), alias(bytes)])"
         ("X is 2 ^ -1", "[0.5]", "type_error(float,2)"),
         ("atom_length(123, X)", "[3]", "type_error(atom,123)"),
         ("atom_length(a, -1)", "[]", "domain_error(not_less_than_zero,-1)"),
-        ("set_prolog_flag(date, 1), X = 1", "[1]", "domain_error(prolog_flag,date)"),
+        (
+            'open_string(":- catch(set_prolog_flag(date, 1), _, true).", S),'
+            " load_files(text, [stream(S)]), current_prolog_flag(date, X)",
+            "[1]",
+            "[]",
+        ),
         ("write_term('', [tint(red)]), X = 1", "[1]", "domain_error(write_option,tint(red))"),
         ("write_term('', [tint])", *["domain_error(write_option,tint)"] * 2),
         (

@@ -1,4 +1,4 @@
-% Other names and forms of built-ins, which older and newer programs use.
+% The names and forms of built-ins that programs for older Prologs use.
 
 %! abolish(:Name, +Arity) is det.
 %  As abolish/1.
@@ -29,13 +29,6 @@ unknown(Old, New) :- prolog_flag(unknown, Old, New).
 %  ?- atomic_concat(fold, 3, Atom).
 %  Atom = fold3
 atomic_concat(Front, Back, Atom) :- atomic_list_concat([Front, Back], Atom).
-
-%! catch_with_backtrace(:Goal, ?Catcher, :Recovery) is nondet.
-%  As catch/3. No backtrace is kept.
-%
-%  ?- catch_with_backtrace(throw(oops), Ball, true).
-%  Ball = oops
-catch_with_backtrace(Goal, Catcher, Recovery) :- catch(Goal, Catcher, Recovery).
 
 %! concat(?Front, ?Back, ?Whole) is nondet.
 %  The old name of atom_concat/3.
@@ -181,51 +174,6 @@ current_stream(File, Mode, Stream) :-
     stream_property(Stream, file_name(File)),
     ( stream_property(Stream, input) -> Mode = read ; Mode = write ).
 
-%! set_prolog_stack(+Stack, +Setting) is det.
-%! set_prolog_gc_thread(+Setting) is det.
-%! garbage_collect_clauses is det.
-%! index(+Head) is det.
-%  These tune other Prologs, and do nothing here. The flag `stack_limit` sets the room for a query,
-%  and clauses are indexed on whichever arguments a call binds.
-%
-%  ?- set_prolog_stack(global, limit(2 * 10**9)).
-%  Yes
-set_prolog_stack(_, _).
-set_prolog_gc_thread(_).
-garbage_collect_clauses.
-index(Head) :- must_be(compound, Head).
-
-%! blob(?Term, ?Type) is semidet.
-%  True if Term is an atom, whose Type is `text`.
-%
-%  ?- blob(sunny, Type).
-%  Type = text
-blob(Term, text) :- atom(Term).
-
-%! is_dict(?Term) is semidet.
-%  Always fails, as dicts are not included.
-%
-%  ?- is_dict(point(1, 2)).
-%  No
-is_dict(_) :- fail.
-
-%! locale_sort(+Texts, -Sorted) is det.
-%  Sorts atoms or strings without regard to case.
-%
-%  ?- locale_sort([b, 'C', a], Sorted).
-%  Sorted = [a, b, 'C']
-locale_sort(Texts, Sorted) :-
-    map_list_to_pairs(downcase_atom, Texts, Pairs),
-    keysort(Pairs, InOrder),
-    pairs_values(InOrder, Sorted).
-
-%! profile(:Goal) is semidet.
-%  Runs Goal once, as time/1 does. There is no report for each predicate.
-%
-%  ?- profile(numlist(1, 1000, _)).
-%  Yes
-profile(Goal) :- time(once(Goal)).
-
 %! compile(:Files) is det.
 %  The old name of consult/1.
 %
@@ -246,46 +194,3 @@ unix(Command) :-
     ->  cd(Folder)
     ;   domain_error(unix_command, Command)
     ).
-
-%! portray_text(+Switch) is det.
-%  Accepted. Lists of codes are still shown as numbers.
-%
-%  ?- portray_text(true).
-%  Yes
-portray_text(Switch) :- must_be(boolean, Switch).
-
-%! reduced(:Goal) is nondet.
-%  As distinct/1.
-%
-%  ?- findall(X, reduced(member(X, [a, b, a])), Xs).
-%  Xs = [a, b]
-reduced(Goal) :- distinct(Goal).
-
-%! call_dcg(:Body, ?Before, ?After) is nondet.
-%  As phrase/3, for a grammar rule whose state need not be a list.
-%
-%  ?- call_dcg((succ, succ), 0, N).
-%  N = 2
-call_dcg(Qualified, Before, After) :-
-    strip_module(Qualified, Module, Body),
-    must_be(callable, Body),
-    dcg_translate_rule((state --> Body), (state(Start, End) :- Goal)),
-    Start-End = Before-After,
-    call(Module:Goal).
-
-%! oset_addel(+Set, +Item, -NewSet) is det.
-%! oset_delel(+Set, +Item, -NewSet) is det.
-%! oset_union(+Set, +Other, -Union) is det.
-%! oset_int(+Set, +Other, -Intersection) is det.
-%! oset_diff(+Set, +Other, -Difference) is det.
-%! oset_is(?Term) is semidet.
-%  The old names of predicates on ordered sets.
-%
-%  ?- oset_addel([a, c], b, Set).
-%  Set = [a, b, c]
-oset_addel(Set, Item, NewSet) :- ord_add_element(Set, Item, NewSet).
-oset_delel(Set, Item, NewSet) :- ord_del_element(Set, Item, NewSet).
-oset_union(Set, Other, Union) :- ord_union(Set, Other, Union).
-oset_int(Set, Other, Intersection) :- ord_intersection(Set, Other, Intersection).
-oset_diff(Set, Other, Difference) :- ord_subtract(Set, Other, Difference).
-oset_is(Term) :- is_ordset(Term).

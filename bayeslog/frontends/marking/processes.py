@@ -1,5 +1,6 @@
 """Runs pieces of work in processes of their own, several at once, and outlives any of them."""
 
+import gc
 import multiprocessing
 import shutil
 import signal
@@ -134,6 +135,7 @@ class _Job:
 
 
 def _serve(work: Work, folder: Path, skipped: Collection[int], pipe: Any) -> None:
+    gc.freeze()  # The collector would copy every page of the parent's that it looked at.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends this one.
     try:
         for result in work(folder, skipped):

@@ -1,6 +1,5 @@
 """Has many programs sit an assignment, and scores them."""
 
-import gc
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -75,14 +74,9 @@ def results_of(
     works = [partial(sit, assignment, submission) for submission in submissions]
     if len(works) > 1:
         warm_up_for_class(assignment)
-    # A forked process would otherwise copy every page that its collector looks at.
-    gc.freeze()
-    try:
-        with closing(run_apart(works, assignment.rules.timeout, jobs or _processors())) as ended:
-            for index, steps in ended:
-                yield _result(submissions[index].student, assignment.questions, steps)
-    finally:
-        gc.unfreeze()
+    with closing(run_apart(works, assignment.rules.timeout, jobs or _processors())) as ended:
+        for index, steps in ended:
+            yield _result(submissions[index].student, assignment.questions, steps)
 
 
 def _result(student: str, questions: Sequence[Question], steps: list[Any]) -> Result:

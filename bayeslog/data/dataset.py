@@ -51,12 +51,12 @@ class Nominal:
 class Numeric:
     """A column of measurements, with NaN where one is missing.
 
-    If they come from facts, in which 1 is not 1.0, `spelled` keeps the terms.
+    If they come from facts, in which 1 is not 1.0, `spelled` gives the terms.
     """
 
     name: str
     numbers: Floats
-    spelled: Nominal | None = None
+    spelled: Callable[[], Nominal] | None = None
 
     @property
     def attribute(self) -> Attribute:

@@ -15,10 +15,12 @@ from bayeslog.lab.hooks import EXAMPLE
 from bayeslog.lab.load import DataFile
 from bayeslog.lab.roles import weight_of, with_declared_roles
 from bayeslog.lab.symbols import is_open, number_of, row_of, value_of, value_term
-from bayeslog.lab.tally import facts_of
+from bayeslog.lab.tally import clauses_of
 from bayeslog.models.estimators import ESTIMATORS, LAB, Estimator
 from bayeslog.models.metrics import Evaluation
 from bayeslog.models.scoring import NO_CLASS
+from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.packing import PackedFact
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.terms.errors import existence_error
 from bayeslog.prolog.terms.traverse import copy
@@ -47,7 +49,7 @@ class Snapshot:
         # Reports name the rule for numbers, so the lab's is kept if nothing calls for another.
         is_lab = estimator.is_lab and not self._measured
         self.estimator = estimator._replace(numbers=LAB.numbers) if is_lab else estimator
-        self._rows = self._collected(facts_of(engine, EXAMPLE[0]))
+        self._rows = self._collected(clauses_of(engine, EXAMPLE[0]))
         if not len(self._rows):
             raise no_examples()
         self.keys = self._rows.keys
@@ -58,7 +60,7 @@ class Snapshot:
         self._cases = None if with_tests else cases_of(reading.table)
         reading = reading.expanded()
         if with_tests:
-            self._rows = self._collected(facts_of(engine, TEST[0]))
+            self._rows = self._collected(clauses_of(engine, TEST[0]))
             if not len(self._rows):
                 advice = "they are the rows to test on, and [loandat2]. loads some"
                 raise existence_error("examples", indicator(*TEST), advice)
@@ -76,13 +78,16 @@ class Snapshot:
             for place, actual, predicted in zip(*codes, strict=True)
         ]
 
-    def _collected(self, facts: Iterable[Compound]) -> FactColumns:
+    def _collected(self, clauses: Iterable[Clause]) -> FactColumns:
         declared, weight = self._tally.declared, self.estimator.weight
         attributes = {key: each for key, each in declared.attributes.items() if key != weight}
         rows = FactColumns(replace(declared, attributes=attributes))
         self._weights: list[float] = []
-        for number, fact in enumerate(facts, 1):
-            if type(fact[2]) is Var:
+        for number, clause in enumerate(clauses, 1):
+            if type(clause) is PackedFact and clause.key == EXAMPLE and weight is None:
+                rows.add_split(clause.split())
+                continue
+            if type((fact := clause.head)[2]) is Var:
                 continue
             row = row_of(fact[3])
             for pair in row if self._measured and fact[0] == TEST[0] else ():

@@ -138,7 +138,7 @@ class Tally:
 
     def _every_example(self) -> Iterator[Example]:
         retracted = [self._retracted] if self._retracted else []
-        return chain(retracted, self._examples(_solutions_of(self._engine, EXAMPLE[0])))
+        return chain(retracted, self._examples(clauses_of(self._engine, EXAMPLE[0])))
 
     def _examples(self, clauses: Iterable[Clause]) -> Iterator[Example]:
         return filter(None, map(self._example, clauses))
@@ -208,10 +208,11 @@ class Tally:
 
 def facts_of(engine: Engine, name: str) -> Iterator[Compound]:
     """Each solution of `name(N, Class, Pairs)`, to be read and not unified."""
-    return (clause.head for clause in _solutions_of(engine, name))
+    return (clause.head for clause in clauses_of(engine, name))
 
 
-def _solutions_of(engine: Engine, name: str) -> Iterator[Clause]:
+def clauses_of(engine: Engine, name: str) -> Iterator[Clause]:
+    """As `facts_of`, with each in a clause."""
     clauses = engine.database.user[name, 3].clauses
     if _has_only_facts(clauses):
         return iter(clauses)

@@ -1,3 +1,5 @@
+import math
+import random
 import subprocess
 import sys
 
@@ -7,13 +9,17 @@ from bayeslog.data.columns import cells
 from bayeslog.data.dataset import Numeric
 from bayeslog.data.formats.suffixes import is_table_file
 from bayeslog.files import InputError
-from bayeslog.lab.facts.columns import example_terms
+from bayeslog.lab.facts.cells import Cells
+from bayeslog.lab.facts.columns import FactColumns, example_terms
+from bayeslog.lab.facts.declarations import Declarations
 from bayeslog.lab.load import load_dataset
 from bayeslog.lab.mistakes import capitalised_value
 from bayeslog.lab.symbols import symbol_of, value_of, value_term
 from bayeslog.prolog.syntax.operators import Operators
 from bayeslog.prolog.syntax.reader import Reader
 from bayeslog.prolog.syntax.writer import format_term
+from bayeslog.prolog.terms.pair_lists import SplitFact
+from bayeslog.prolog.terms.types import String
 
 
 @pytest.fixture
@@ -154,3 +160,29 @@ def test_a_slip_among_many_measurements_is_refused(load):
     rows = "".join(f"example({n}, go, [x={n}.5]).\n" for n in range(20))
     with pytest.raises(InputError, match=r"data.pl:21: 'oops' in column x is not a number"):
         load(rows + "example(20, stay, [x=oops]).")
+
+
+def described(rows, missing):
+    table = rows.dataset(rows.measurements(missing), missing=missing)
+    spelt = [c.spelled() if getattr(c, "spelled", None) else c for c in table.columns]
+    cells = [[c.cell(row) for row in range(len(table))] for c in (*table.columns, *spelt)]
+    return repr((table.schema, cells, table.irregular, [table.row(n) for n in range(len(table))]))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_split_facts_and_columns_of_numbers_give_what_symbols_give(monkeypatch, seed):
+    rng = random.Random(seed)
+    pools = [["p", "q", 1], [0, 1, 2], [0.0, -0.0, 1.5], [5, 5.0, 2.5, 7], [2**53, 2**53 + 1, 0.5]]
+    pools += [range(40), [x / 8 for x in range(99)], [1.5, math.inf], [1.5, "na"], [String("s"), 3]]
+    columns = {name: rng.choice(pools) for name in "abcd"}
+    missing = rng.choice([(), (), ("na",), ("1.5",)])
+    quick, plain = FactColumns(Declarations()), FactColumns(Declarations())
+    for number in range(30):
+        names = rng.choices(["abcd", "acd", "ba", "aab"], [30, 4, seed % 2, seed % 3 == 0])[0]
+        values = [rng.choice(columns[name]) for name in names]
+        fact = SplitFact(("example", number, rng.choice("yn")), tuple(names), values)
+        quick.add_split(fact)
+        plain.add(fact.joined())
+    found = described(quick, missing)
+    monkeypatch.setattr(Cells, "numbers", None)
+    assert found == described(plain, missing)

@@ -1,17 +1,19 @@
 """Between example/3 terms and a Dataset."""
 
-from array import array
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from bayeslog.data.columns import code_type, coded, is_known, respelled
-from bayeslog.data.dataset import MISSING, Column, Dataset, Nominal, Numeric
+from bayeslog.data.dataset import MISSING, Column, Dataset, Floats, Nominal, Numeric
+from bayeslog.data.infer.codes import MAX_CODES
 from bayeslog.data.schema import Attribute, Pair, Row
 from bayeslog.data.text import Repeated, Text
+from bayeslog.lab.facts.cells import Cells
 from bayeslog.lab.facts.declarations import Census, Declarations
 from bayeslog.lab.symbols import (
     WHOLE_ITEM,
@@ -19,6 +21,7 @@ from bayeslog.lab.symbols import (
     TermValue,
     number_of,
     number_term,
+    paired,
     row_of,
     symbol_of,
     term_of,
@@ -27,19 +30,8 @@ from bayeslog.lab.symbols import (
     value_term,
     written,
 )
+from bayeslog.prolog.terms.pair_lists import SplitFact
 from bayeslog.prolog.terms.types import Compound, Term, Var, deref, make_list
-
-
-class _Cells:
-    """One attribute's symbols so far: a code for each, and the code of each row."""
-
-    def __init__(self, place: int) -> None:
-        self.place = place
-        self.symbols: dict[Any, int] = {}
-        self.codes = array("i")
-
-    def pad(self, rows: int) -> None:
-        self.codes.extend([MISSING] * (rows - len(self.codes)))
 
 
 class FactColumns:
@@ -49,7 +41,10 @@ class FactColumns:
         self.declared = declared
         self.ids: list[Term] = []
         self._classes: list[Hashable] = []
-        self._cells: dict[Hashable, _Cells] = {}
+        self._cells: dict[Hashable, Cells] = {}
+        # The attributes of the latest row, if it was split and not odd, and their lists of values.
+        self._latest: Sequence[str] | None = None
+        self._latest_values: list[list[Any]] = []
         # The rows that the columns would not give back, and whether more than their order is why.
         self._odd_rows: dict[int, Row] = {}
         self._irregular = False
@@ -60,22 +55,47 @@ class FactColumns:
 
     def add(self, fact: Compound, row: Row | None = None) -> None:
         """Add a fact, whose pairs are `row` if that is given."""
-        number, label = len(self), deref(fact[2])
         row = row_of(fact[3]) if row is None else row
-        columns, place = self._cells, -1
+        if not self._add_pairs(row):
+            self._odd_rows[len(self)] = row
+        self._end_row(fact)
+
+    def add_split(self, fact: SplitFact) -> None:
+        """As `add`, and much quicker."""
+        front, attributes, values = fact
+        if attributes == self._latest:
+            for column, value in zip(self._latest_values, values):  # noqa: B905 (a keyword is slow)
+                column.append(value)
+        elif self._add_pairs(zip(attributes, values, strict=True)):
+            self._latest = attributes
+            self._latest_values = [self._cells[key].values for key in attributes]
+        else:
+            self._odd_rows[len(self)] = paired(attributes, values)
+        self._end_row(front)
+
+    def _add_pairs(self, row: Iterable[Pair]) -> bool:
+        """Whether the columns give the row back."""
+        number, columns, place, is_plain = len(self), self._cells, -1, True
+        self._latest = None
+        if not number:  # The first row may lack some, and that must not change their order.
+            columns |= {key: Cells(at, self.ids) for at, key in enumerate(self.declared.attributes)}
         for key, value in row:
-            cells = columns.get(key) or columns.setdefault(key, _Cells(len(columns)))
+            cells = columns.get(key) or columns.setdefault(key, Cells(len(columns), self.ids))
             if cells.place <= place:
-                self._odd_rows[number] = row
-            place, codes = cells.place, cells.codes
-            if len(codes) < number:
-                cells.pad(number)
-            if len(codes) > number or type(value) is OpenValue:
-                self._odd_rows[number], self._irregular = row, True
-                if len(codes) > number and type(value) is not OpenValue:
-                    self._repeated.add(key)
+                is_plain = False
+            place, values = cells.place, cells.values
+            if len(values) < number:
+                cells.pad()
+            if len(values) == number and type(value) is not OpenValue:
+                values.append(value)
             else:
-                codes.append(cells.symbols.setdefault(value, len(cells.symbols)))
+                is_plain, self._irregular = False, True
+                if type(value) is not OpenValue:
+                    self._repeated.add(key)
+        return is_plain
+
+    def _end_row(self, fact: Compound) -> None:
+        label = deref(fact[2])
         self.ids.append(deref(fact[1]))
         self._classes.append(None if type(label) is Var else symbol_of(label))
 
@@ -90,13 +110,26 @@ class FactColumns:
         """The attributes that are declared numeric or that look it, apart from `missing` words."""
         census = Census()
         for key, cells in self._cells.items():
-            counts, symbols = Counter(cells.codes), cells.symbols.items()
-            known = ((s, code) for s, code in symbols if not missing or str(s) not in missing)
-            census.add_counted(((key, symbol), counts[code]) for symbol, code in known)
+            if (numbers := self._numbers(key, missing)) is not None:
+                # One more than this shows that they are no codes.
+                distinct, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
+                symbols = distinct[: MAX_CODES + 1].tolist()
+            else:
+                symbols, codes = cells.coded
+                counts = np.bincount(codes[codes != MISSING], minlength=len(symbols))
+            counted = zip(symbols, counts.tolist(), strict=False)
+            known = ((s, count) for s, count in counted if not missing or str(s) not in missing)
+            census.add_counted(((key, symbol), count) for symbol, count in known)
         for row in self._odd_rows.values():
             firsts = dict(reversed(row))
             census.add([pair for pair in row if pair[1] is not firsts[pair[0]]])
         return census.measurements(self.declared, guess=True)
+
+    def _numbers(self, key: Hashable, missing: Collection[str]) -> Floats | None:
+        """An attribute's values, if all are numbers and none may be a word for a missing value."""
+        if key not in self._cells or any(map(str.isdigit, "".join(missing))):
+            return None
+        return self._cells[key].numbers
 
     def dataset(
         self,
@@ -109,6 +142,9 @@ class FactColumns:
         keys = {**(keys or {}), **self.keys}
         columns: list[Column] = []
         for name, key in keys.items():
+            if key in measured and (numbers := self._numbers(key, missing)) is not None:
+                columns.append(Numeric(name, numbers))
+                continue
             column = self._nominal(name, key)
             if missing:
                 column = respelled(column, [None if v in missing else v for v in column.values])
@@ -139,10 +175,10 @@ class FactColumns:
         twins: dict[Pair, str] = {}
         for key, column in columns.items():
             if isinstance(column, Numeric) and key in self._cells:
-                spelled = self._nominal(column.name, key)
+                spelled = partial(self._nominal, column.name, key)
                 columns[key] = replace(column, spelled=spelled)
                 if key not in self.declared.numeric:
-                    twins |= {(key, s): TermValue.of(s, str(s)) for s in self._twins(key)}
+                    twins |= {(key, s): TermValue.of(s, str(s)) for s in self._cells[key].twins()}
         dataset = replace(dataset, attributes=tuple(columns.values()))
         places = [self._cells[key].place for key in columns if key in self._cells]
         if not (self._odd_rows or twins) and places == sorted(places):
@@ -166,37 +202,26 @@ class FactColumns:
             rows[number] = [p for p in map(known.get, row) if p and p[1] is not None]
         return replace(dataset, written=rows, irregular=self._irregular or bool(twins))
 
-    def _twins(self, key: Hashable) -> list[Any]:
-        """The symbols that spell a number which an earlier one spells too."""
-        first: dict[float | None, Any] = {}
-        numbers = ((symbol, number_of(symbol)) for symbol in self._cells[key].symbols)
-        return [s for s, x in numbers if x is not None and first.setdefault(x, s) is not s]
-
     def _rows(self) -> Iterator[Row]:
-        columns = [(key, list(cells.symbols), cells.codes) for key, cells in self._cells.items()]
+        every = ((key, *cells.coded) for key, cells in self._cells.items())
+        columns = [(key, symbols, codes.tolist()) for key, symbols, codes in every]
         for n in range(len(self)):
             yield self._odd_rows.get(n) or [
-                (key, symbols[codes[n]])
-                for key, symbols, codes in columns
-                if n < len(codes) and codes[n] != MISSING
+                (key, symbols[codes[n]]) for key, symbols, codes in columns if codes[n] != MISSING
             ]
 
     def _nominal(self, name: str, key: Hashable) -> Nominal:
-        cells = self._cells.get(key) or _Cells(0)
-        cells.pad(len(self))
+        own, rows = (self._cells.get(key) or Cells(0, self.ids)).coded
         _, _, declared, is_listed = self.declared.attributes.get(key, Attribute(name))
-        own = (
-            [self.declared.canonical([(key, s)])[0][1] for s in cells.symbols]
-            if declared
-            else cells.symbols
-        )
+        if declared:
+            own = [value for _, value in self.declared.canonical([(key, s) for s in own])]
         repeats = (v for row in self._odd_rows.values() for k, v in row if k == key)
         symbols = dict.fromkeys(
             [*declared, *own, *(v for v in repeats if type(v) is not OpenValue)]
         )
         places = {symbol: place for place, symbol in enumerate(symbols)}
         codes = np.array([*map(places.get, own), MISSING], code_type(len(places)))
-        return Nominal(name, _values(symbols), codes[np.array(cells.codes)], is_listed)
+        return Nominal(name, _values(symbols), codes[rows], is_listed)
 
 
 def _values(symbols: Collection[Hashable]) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Reading a file of example/3 facts as data: as consulting reads it, but running nothing in it."""
 
 import io
+import re
 from array import array
 from functools import partial
 
@@ -24,8 +25,9 @@ from bayeslog.prolog.loader.loading import Loading
 from bayeslog.prolog.machine.limits import collector_paused
 from bayeslog.prolog.streams.streams import Streams
 from bayeslog.prolog.syntax.reader import Parsed
+from bayeslog.prolog.terms.pair_lists import SplitFact
 from bayeslog.prolog.terms.traverse import is_ground, operands, subterms
-from bayeslog.prolog.terms.types import NIL, Term, Var, is_compound, split_list
+from bayeslog.prolog.terms.types import NIL, Compound, Term, Var, is_compound, split_list
 
 # A `%table:` line is read as a clause of this module. As long as the mark, it keeps the columns.
 _DECLARING = "$tab"
@@ -55,7 +57,7 @@ class _DataLoading(Loading):
 
     def __init__(self, text: str, source: str, options: ReadOptions) -> None:
         super().__init__(plain_engine(Streams(io.StringIO(), io.StringIO(), io.StringIO())), source)
-        self.text = f"\n{text}".replace(f"\n{MARK}", f"\n'{_DECLARING}':")[1:]
+        self.text = re.sub(f"{MARK}(?<![^\n]{MARK})", f"'{_DECLARING}':", text)
         self.asides: list[Nominal] = []
         self.directives = 0
         self.collector = self._collect
@@ -102,11 +104,14 @@ class _DataLoading(Loading):
             if place not in find(options.nominal, "--nominal") | find(options.ignore, "--ignore"):
                 guess_kind(grid, column, options)
 
-    def _take(self, parsed: Parsed) -> None:
-        if parsed.ground and is_compound(parsed.term, "example", 3):
-            self._add_row(parsed.term)
+    def _take_ground_fact(self, fact: Compound | SplitFact, end: int) -> None:
+        if type(fact) is SplitFact and fact.front[0] in ROW_NAMES and len(fact.front) == 3:
+            self._rows[fact.front[0]].add_split(fact)
+            self._note_row(fact.front[0])
+        elif is_compound(fact, "example", 3):
+            self._add_row(fact)
         else:
-            super()._take(parsed)
+            super()._take_ground_fact(fact, end)
 
     def _collect(self, term: Term) -> bool:
         if is_compound(term, ",", 2) and is_compound(term[1], "example", 3):
@@ -145,8 +150,11 @@ class _DataLoading(Loading):
             if not is_pair or (type(item[1]) is not str and not is_ground(item[1])):
                 raise self._error(f"{shown(written(item))} is not of the form attribute=value")
         self._rows[fact[0]].add(fact)
-        self._lines[fact[0]].append(self.line)
-        if self._options.progress and len(self._rows[fact[0]]) % 4096 == 0:
+        self._note_row(fact[0])
+
+    def _note_row(self, name: str) -> None:
+        self._lines[name].append(self.line)
+        if self._options.progress and len(self._rows[name]) % 4096 == 0:
             self._options.progress(self._cursor.offset / len(self.text))
 
     def _declare(self, term: Term) -> None:

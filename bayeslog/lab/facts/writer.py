@@ -53,7 +53,9 @@ class _FactsWriter:
 
     def facts(self, name: str, reading: Reading, progress: Progress | None = None) -> Iterator[str]:
         table, ids = reading.table, [as_nominal(label) for label in reading.labels[:1]]
-        attributes = [(c.spelled or c) if isinstance(c, Numeric) else c for c in table.attributes]
+        attributes = [
+            c.spelled() if isinstance(c, Numeric) and c.spelled else c for c in table.attributes
+        ]
         attributes += reading.weight_column
         columns = [*ids, table.target, *attributes]
         spells = [*[self._value] * (len(ids) + 1), *map(self._pair_spell, attributes)]

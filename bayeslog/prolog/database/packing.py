@@ -31,7 +31,7 @@ class PackedFact(Clause):
         # A number is an object of its own, four times the size of its bytes. Atoms are shared.
         kinds = {*map(type, values)}
         if (float in kinds or int in kinds) and kinds <= _MARSHALLED:
-            self._values: bytes | Compound = marshal.dumps(values, _QUICKEST_FORMAT)
+            self._values: bytes | Compound = marshal.dumps((*values,), _QUICKEST_FORMAT)
         else:
             self._values = (*values,)
         self.body, self.is_ground_fact, self.source = "true", True, source
@@ -49,8 +49,11 @@ class PackedFact(Clause):
     def key(self) -> Indicator:
         return self.front[0], len(self.front)
 
+    def split(self) -> SplitFact:
+        return SplitFact(self.front, self.attributes, self.values)
+
     def revived(self) -> Clause:
-        return PackedFact(SplitFact(self.front, self.attributes, self.values), self.source)
+        return PackedFact(self.split(), self.source)
 
 
 def packed_copy(term: Term) -> PackedFact | None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from bayeslog.data.dataset import Dataset
 from bayeslog.data.schema import Row
-from bayeslog.models.bins.model import BinnedColumn
+from bayeslog.models.bins.intervals import BinnedColumn
 from bayeslog.models.curve import CurvePoint, learning_curve
 from bayeslog.models.dependence.survey import Link, dependent_pairs
 from bayeslog.models.estimators import Estimator

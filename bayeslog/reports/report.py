@@ -5,13 +5,11 @@ A big table is cut down to what a person can read, unless `everything` is asked 
 
 from collections.abc import Iterator
 from itertools import islice
-from textwrap import shorten
 
 import numpy as np
 
 from bayeslog.data.dataset import Codes
-from bayeslog.data.words import counted
-from bayeslog.models.explanation import Explanation, explain
+from bayeslog.models.explanation import explain
 from bayeslog.models.factors import Factor, Ratio
 from bayeslog.models.scoring import score
 from bayeslog.reports import charts
@@ -19,8 +17,6 @@ from bayeslog.reports.dependence import dependence_blocks
 from bayeslog.reports.document import Bar, Block, Cell, Chart, Fold, Grid, Heading, Lines, Paragraph
 from bayeslog.reports.evaluation import (
     MOST_LISTED,
-    area,
-    baseline,
     class_name,
     confusion_blocks,
     estimator_blocks,
@@ -28,13 +24,13 @@ from bayeslog.reports.evaluation import (
     remark,
     row_label,
 )
-from bayeslog.reports.explanation import explanation_blocks, product_line, verdict
+from bayeslog.reports.explanation import explanation_blocks, product_line
 from bayeslog.reports.findings import Findings
 from bayeslog.reports.html import as_html
+from bayeslog.reports.summary import answer, instance_name, summary_rows
 from bayeslog.reports.text import as_text
 from bayeslog.reports.wording import (
     FLOORED,
-    amount,
     condition,
     curve,
     decimal,
@@ -65,46 +61,14 @@ def report_html(findings: Findings, everything: bool = False) -> str:
 
 
 def report_blocks(findings: Findings, everything: bool = False) -> list[Block]:
-    answers = [f"{_instance(each)}: {_answer(each)}" for each in findings.explanations]
+    answers = [f"{instance_name(each)}: {answer(each)}" for each in findings.explanations]
     return [Lines(answers), *_sections(findings, everything)]
 
 
 def page_blocks(findings: Findings, everything: bool, *notes: Block) -> list[Block]:
     """The report for a page, which opens with a summary. The `notes` follow that."""
-    summary = Grid([], list(_summary(findings)))
+    summary = Grid([], list(summary_rows(findings)))
     return [Heading("Summary"), summary, *notes, *_sections(findings, everything)]
-
-
-def _summary(findings: Findings) -> Iterator[tuple[str, str]]:
-    for explanation in findings.explanations:
-        yield f"For {_instance(explanation)}", _answer(explanation)
-    table, training = findings.table, findings.training
-    sizes = f"{amount(training.rows)} rows, {counted(len(table.attributes), 'attribute')}"
-    yield "Data", sizes
-    names = (findings.model.classes[code] for code in findings.classes)
-    yield f"Classes ({table.target.name})", some(names, len(findings.classes), most=4)
-    yield "Correct on the training rows", out_of(training.correct, training.rows)
-    if result := findings.left_out:
-        yield "Correct by leave-one-out", out_of(result.correct, result.rows)
-        yield "Baseline", baseline(result)
-        if result.auc is not None:
-            yield "AUC by leave-one-out", area(result)
-    if best := [f"{name} ({gain:.3f} bits)" for name, gain in findings.ranks[:2] if gain]:
-        yield "Most telling", ", ".join(best)
-    for first, second, bits in findings.links[:1]:
-        yield "Most dependent", f"{first} and {second} ({bits:.3f} bits)"
-
-
-def _instance(explanation: Explanation) -> str:
-    values = (plain_name(value) for _, value in explanation.row)
-    return shorten(some(values, len(explanation.row)), 60, placeholder=" ...") or "No values"
-
-
-def _answer(explanation: Explanation) -> str:
-    label, shares, tied, all_zero = explanation.prediction
-    if tied or all_zero:
-        return verdict(explanation).removeprefix("Prediction: ")
-    return f"{label}, with probability {decimal(shares[label], 6)}"
 
 
 def _sections(findings: Findings, everything: bool) -> list[Block]:
@@ -272,7 +236,7 @@ def _training(findings: Findings, most: int | None) -> Iterator[Block]:
 
 def _instances(findings: Findings) -> Iterator[Block]:
     for explanation in findings.explanations:
-        yield Heading(f"Instance: {_instance(explanation)}")
+        yield Heading(f"Instance: {instance_name(explanation)}")
         yield from explanation_blocks(explanation, with_rule=False)
 
 

@@ -134,7 +134,7 @@ OPTIONS = [
 @pytest.mark.parametrize("options", OPTIONS, ids=str)
 @pytest.mark.parametrize(("seed", "weights"), [(0, False), (1, True)])
 def test_one_pass_equals_learning_without_each_row(options, seed, weights):
-    table, estimator = table_of(seed, numbers=True, weights=weights), settings(**options)
+    table, estimator = table_of(seed, 16, numbers=True, weights=weights), settings(**options)
     found = joined(score_left_out(table, estimator))
     for row in range(len(table)):
         model = fit(table.take(np.delete(np.arange(len(table)), row)), estimator)

@@ -1,49 +1,24 @@
 """Any model, on numbers that are cut into bins."""
 
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import lru_cache
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Self
 
 import numpy as np
 
-from bayeslog.data.columns import code_type
-from bayeslog.data.dataset import MISSING, Codes, Dataset, Floats, Nominal, Numeric, Selection
+from bayeslog.data.dataset import Codes, Dataset, Floats, Numeric, Selection
 from bayeslog.data.schema import Attribute, Pair, Pattern, Row, Schema
 from bayeslog.files import InputError
 from bayeslog.models.arithmetic import Weight, change, exact
 from bayeslog.models.bins.cuts import MOST_SPLITS, Cuts, Sample, cuts_of, cuts_without_each
+from bayeslog.models.bins.intervals import BinnedColumn, binned_row, binned_table, bins_of
 from bayeslog.models.estimators import Estimator
 from bayeslog.models.factors import Bin, Qualified
 from bayeslog.models.folds import stratified_folds
-from bayeslog.models.model import ABSENT, Conditional, Factors, Label, Model, Terms
+from bayeslog.models.model import Conditional, Factors, Label, Model, Terms
 
 # Leave-one-out counts the rows again for each set of cuts that leaving a row out can give. Past
 # this many sets times attributes, it learns the cuts for each tenth of the rows from the others.
 _MOST_RECOUNTS = 10_000
-
-
-class BinnedColumn(Conditional):
-    """A column of bins, which is asked about numbers."""
-
-    def __init__(self, counted: Conditional, cuts: Cuts) -> None:
-        self._counted = counted
-        self.cuts = cuts
-
-    def factors(self, value: Any) -> Factors | None:
-        return self._counted.factors(value if value is ABSENT else _bin_of(self.cuts, value))
-
-    def alternatives(self, most: int) -> list[Any]:
-        return [float(each) for each in _bins(self.cuts)[:most]]
-
-    def totals(self) -> Mapping[Any, Weight]:
-        totals = self._counted.totals()
-        return {each: totals[each] for each in (ABSENT, *_bins(self.cuts)) if each in totals}
-
-    def zero_count(self) -> int:
-        return self._counted.zero_count()
 
 
 class Binned(Model):
@@ -103,19 +78,19 @@ class Binned(Model):
         return self.counted.parents()
 
     def as_counted(self, dataset: Dataset) -> tuple[Model, Dataset]:
-        return self.counted, _binned_table(dataset, self._cuts)
+        return self.counted, binned_table(dataset, self._cuts)
 
     # Learning
 
     def add(self, label: Label, row: Row, weight: Weight = 1) -> None:
         if self._counted is not None:
-            self._counted.add(label, _binned_row(row, self._cuts), weight)
+            self._counted.add(label, binned_row(row, self._cuts), weight)
         change(self._rows, (label, tuple(row)), weight)
         self._resize(label, weight)
 
     def declare(self, label: Label, row: Row, count: int = 1) -> None:
         if self._counted is not None:
-            self._counted.declare(label, _binned_row(row, self._cuts), count)
+            self._counted.declare(label, binned_row(row, self._cuts), count)
         change(self._declared, (label, tuple(row)), count)
         super().declare(label, row, count)
 
@@ -176,7 +151,9 @@ class Binned(Model):
 
     def _count(self, cuts: Mapping[Any, Cuts]) -> Model:
         attributes = tuple(
-            Attribute(name, "nominal", _bins(cuts[name]), is_listed=True) if name in cuts else each
+            Attribute(name, "nominal", bins_of(cuts[name]), is_listed=True)
+            if name in cuts
+            else each
             for name, each in self._attributes.items()
         )
         model = self._kind(Schema(attributes, self._target), self.estimator, self.order)
@@ -184,31 +161,31 @@ class Binned(Model):
             if label in self._declared_classes:
                 model.declare(label, ())
         for batch in self._batches:
-            model.add_many(_binned_table(batch, cuts))
+            model.add_many(binned_table(batch, cuts))
         for (label, row), count in self._declared.items():
-            model.declare(label, _binned_row(row, cuts), count)
+            model.declare(label, binned_row(row, cuts), count)
         for (label, row), weight in self._rows.items():
-            model.add(label, _binned_row(row, cuts), weight)
+            model.add(label, binned_row(row, cuts), weight)
         return model
 
     # Scoring
 
     def factors(self, pair: Pair) -> Factors | None:
-        return self.counted.factors(*_binned_row([pair], self._cuts))
+        return self.counted.factors(*binned_row([pair], self._cuts))
 
     def terms(self, row: Row) -> Terms:
-        return self._with_numbers(row, self.counted.terms(_binned_row(row, self._cuts)))
+        return self._with_numbers(row, self.counted.terms(binned_row(row, self._cuts)))
 
     def products(self, row: Row) -> list[Terms]:
-        products = self.counted.products(_binned_row(row, self._cuts))
+        products = self.counted.products(binned_row(row, self._cuts))
         return [self._with_numbers(row, terms) for terms in products]
 
     def log_joint(self, row: Row) -> dict[Label, float]:
-        return self.counted.log_joint(_binned_row(row, self._cuts))
+        return self.counted.log_joint(binned_row(row, self._cuts))
 
     def _with_numbers(self, row: Row, terms: Terms) -> Terms:
         """The terms of a row's bins, each under the row's own number."""
-        numbers = dict(zip(_binned_row(row, self._cuts), row, strict=True))
+        numbers = dict(zip(binned_row(row, self._cuts), row, strict=True))
         return [
             (numbers[pair], own and Qualified(own, getattr(own, "given", None), within=pair[1]))
             if isinstance(pair[1], Bin)
@@ -220,10 +197,10 @@ class Binned(Model):
         if dataset.irregular:
             return super().scorer(dataset, left_out)
         if not left_out:
-            return self.counted.scorer(_binned_table(dataset, self._cuts), left_out)
+            return self.counted.scorer(binned_table(dataset, self._cuts), left_out)
         logs = np.empty((len(self.classes), len(dataset)))
         for cuts, rows in self._cuts_without(dataset):
-            scorer = self._count(cuts).scorer(_binned_table(dataset, cuts), left_out)
+            scorer = self._count(cuts).scorer(binned_table(dataset, cuts), left_out)
             for part in np.array_split(rows, len(rows) // 10_000 + 1):
                 logs[:, part] = scorer(part)
         return lambda rows: logs[:, rows].copy()
@@ -257,56 +234,3 @@ def _grouped(lines: Codes) -> list[Codes]:
     return [
         rows for rows in (np.flatnonzero(is_usual), *map(np.array, groups.values())) if len(rows)
     ]
-
-
-@lru_cache(4096)
-def _bins(cuts: Cuts) -> tuple[Bin, ...]:
-    ends = [f"{cut:.6g}" for cut in cuts]
-    ends = ends if len(set(ends)) == len(ends) else list(map(repr, cuts))
-    names = (f"({low}, {high}]" for low, high in pairwise(["-inf", *ends, "inf"]))
-    bins = tuple(Bin(name.replace("inf]", "inf)")) for name in names)
-    for each, inside in zip(bins, _insides(cuts), strict=True):
-        each.inside = inside
-    return bins
-
-
-def _insides(cuts: Sequence[float]) -> Iterable[float]:
-    """For each bin, its middle to the fewest digits that keep it inside."""
-    if not cuts:
-        return [0.0]
-    reach = (cuts[-1] - cuts[0]) / len(cuts) or abs(cuts[0]) / 5 or 1
-    return (
-        next((x for x in _roundings(low / 2 + high / 2) if low < x < high), high)
-        for low, high in pairwise([cuts[0] - reach, *cuts, cuts[-1] + reach])
-    )
-
-
-def _roundings(number: float) -> Iterator[float]:
-    return (float(f"{number:.{digits}g}") for digits in range(2, 18))
-
-
-def _bin_of(cuts: Cuts, number: Any) -> Bin:
-    return _bins(cuts)[bisect_left(cuts, float(number))]
-
-
-def _binned_row(row: Row, cuts: Mapping[Any, Cuts]) -> list[Pair]:
-    return [
-        (name, _bin_of(cuts[name], v) if name in cuts and not isinstance(v, Pattern) else v)
-        for name, v in row
-    ]
-
-
-def _binned_table(dataset: Dataset, cuts: Mapping[Any, Cuts]) -> Dataset:
-    def binned(column: Numeric) -> Nominal:
-        own = cuts[column.name]
-        codes = np.searchsorted(own, column.numbers).astype(code_type(len(own) + 1))
-        codes[np.isnan(column.numbers)] = MISSING
-        return Nominal(column.name, _bins(own), codes)
-
-    columns = (
-        binned(c) if isinstance(c, Numeric) and c.name in cuts else c for c in dataset.attributes
-    )
-    written = None
-    if dataset.irregular and dataset.written is not None:
-        written = np.fromiter((_binned_row(row, cuts) for row in dataset.written), object)
-    return replace(dataset, attributes=tuple(columns), written=written)

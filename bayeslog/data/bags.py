@@ -3,7 +3,6 @@
 import string
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import chain, count
 from typing import Any, NamedTuple
 
@@ -12,9 +11,11 @@ import numpy as np
 from bayeslog.data.dataset import Codes
 from bayeslog.data.tokens import Tokenizer
 
-_LETTERS_AT_ONCE = 4_000_000
-# Stands before each text. No UTF-8 holds this byte.
-_START = b"\xff"
+_LETTERS_AT_ONCE = 16_000_000
+# Few enough for the processor's cache.
+_PIECES_AT_ONCE = 16_000
+# Stands before each text. It is no part of any word.
+_START = "\x01"
 
 
 def _breaking_at(breaks: str, upper: str = "") -> bytes:
@@ -57,22 +58,40 @@ class Bags(NamedTuple):
 def bags_of(texts: Sequence[str], tokenizer: Tokenizer) -> Bags:
     """Most pieces between blanks recur, so each distinct piece is tokenized only once."""
     vocabulary: defaultdict[str, int] = defaultdict(count().__next__)
-    words_in = cache(tokenizer)
-    sizes, words, counts = ([np.zeros(length, np.int32)] for length in (1, 0, 0))
+    parts = [(np.zeros(1, np.intp), np.zeros(0, np.int32), np.zeros(0, np.int32))]
     for span in _spans(np.fromiter(map(len, texts), np.intp, len(texts)), _LETTERS_AT_ONCE):
         distinct, pieces = _pieces(texts[span])
-        spelt = list(map(words_in, distinct))
-        known = np.fromiter(map(vocabulary.__getitem__, chain.from_iterable(spelt)), np.int32)
-        lengths = np.fromiter(map(len, spelt), np.int32, len(spelt))
-        starts, lengths = (np.cumsum(lengths) - lengths).take(pieces), lengths.take(pieces)
+        spelt = list(map(tokenizer, distinct))
+        words = np.fromiter(map(vocabulary.__getitem__, chain.from_iterable(spelt)), np.int32)
+        lengths = np.fromiter(map(len, spelt), np.intp, len(spelt))
+        parts += _counted(pieces, lengths, words)
+    sizes, words, counts = map(np.concatenate, zip(*parts, strict=True))
+    return Bags(list(vocabulary), np.cumsum(sizes), words, counts)
+
+
+def _counted(pieces: Codes, lengths: Codes, words: Codes) -> Iterator[tuple[Any, Any, Any]]:
+    """For a few texts at a time: how many distinct words each has, those, and their counts.
+
+    The distinct pieces have so many `lengths` of the `words`, one after another.
+    """
+    starts, bounds = (
+        np.cumsum(lengths) - lengths,
+        np.append(np.flatnonzero(pieces == 0), len(pieces)),
+    )
+    for span in _spans(np.diff(bounds), _PIECES_AT_ONCE):
+        own, texts = pieces[bounds[span.start] : bounds[span.stop]], span.stop - span.start
+        sizes = lengths.take(own)
         # A cell has the text in its high bits, and the word in its low bits.
-        cells = np.repeat((np.cumsum(pieces == 0) - 1) << 32, lengths)
-        cells, times = np.unique(cells | known.take(_ranges(starts, lengths)), return_counts=True)
-        sizes.append(np.bincount(cells >> 32, minlength=span.stop - span.start))
-        words.append(cells.astype(np.int32))
-        counts.append(times.astype(np.int32))
-    starts = np.cumsum(np.concatenate(sizes))
-    return Bags(list(vocabulary), starts, np.concatenate(words), np.concatenate(counts))
+        cells = (np.arange(texts) << 32).repeat(
+            np.add.reduceat(sizes, bounds[span] - bounds[span.start])
+        )
+        cells |= words.take(_ranges(starts.take(own), sizes))
+        cells, times = np.unique(cells, return_counts=True)
+        yield (
+            np.bincount(cells >> 32, minlength=texts),
+            cells.astype(np.int32),
+            times.astype(np.int32),
+        )
 
 
 def _pieces(texts: Sequence[str]) -> tuple[list[str], Codes]:
@@ -80,20 +99,22 @@ def _pieces(texts: Sequence[str]) -> tuple[list[str], Codes]:
     import pyarrow as pa
     import pyarrow.csv
 
-    data = (b" %b " % _START).join([b"", *(text.encode(errors="replace") for text in texts)])
+    whole = f" {_START} ".join(["", *(text.replace(_START, " ") for text in texts)])
     # The lower case of a Greek sigma depends on what follows it, even after punctuation.
-    data = data.translate(_AT_BLANKS if "Σ".encode() in data else _AT_PUNCTUATION)
+    data = whole.encode(errors="replace").translate(_AT_BLANKS if "Σ" in whole else _AT_PUNCTUATION)
+    del whole
     table = pyarrow.csv.read_csv(
         pa.BufferReader(data),
         pyarrow.csv.ReadOptions(
             use_threads=False, block_size=len(data) + 1, column_names=["piece"]
         ),
         pyarrow.csv.ParseOptions(delimiter="\t", quote_char=False),
-        pyarrow.csv.ConvertOptions(column_types={"piece": pa.dictionary(pa.int32(), pa.binary())}),
+        pyarrow.csv.ConvertOptions(
+            check_utf8=False, column_types={"piece": pa.dictionary(pa.int32(), pa.string())}
+        ),
     )
-    column = table.column(0).combine_chunks()
-    distinct = b"\n".join(column.dictionary.to_pylist()).removeprefix(_START).decode().split("\n")
-    return distinct, np.frombuffer(column.buffers()[1], np.int32, len(column))
+    column = table.column(0).chunk(0)
+    return column.dictionary.to_pylist(), np.frombuffer(column.buffers()[1], np.int32, len(column))
 
 
 def _spans(sizes: Codes, total: int) -> Iterator[slice]:

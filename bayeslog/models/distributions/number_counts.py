@@ -46,18 +46,18 @@ class NumberCounts(ValueCounts):
         for part, times in other._parts.items():
             change(self._parts, part, sign * times)
 
-    def parts(self) -> defaultdict[Label, list[Distinct]]:
-        """Each class's numbers, in one or more parts."""
-        parts = defaultdict(list)
+    def parts(self) -> dict[Label, list[Distinct]]:
+        """The numbers of each class that has any, in one or more parts."""
         if not any(self._counts.values()) and set(self._parts.values()) == {1}:
+            parts = defaultdict(list)
             for label, part in self._parts:
                 parts[label].append(part)
             return parts
-        for label, counts in self.counts.items():
-            if counts:
-                numbers, weights = np.fromiter(counts, float), np.fromiter(counts.values(), float)
-                parts[label].append(Distinct.of(numbers, weights))
-        return parts
+        return {
+            label: [Distinct.of(np.fromiter(counts, float), np.fromiter(counts.values(), float))]
+            for label, counts in self.counts.items()
+            if counts
+        }
 
 
 class NumberFrequencies(NumberCounts, Frequencies):
@@ -69,7 +69,8 @@ class NumberFrequencies(NumberCounts, Frequencies):
         x, parts = np.array(values, float), self.parts()
         hits = np.zeros((len(self.model.classes), len(x)))
         for row, label in zip(hits, self.model.classes, strict=True):
-            for part in parts[label]:
+            if label in parts:
+                part = Distinct.joined(parts[label])
                 places = np.minimum(part.numbers.searchsorted(x), len(part.numbers) - 1)
-                row += np.where(part.numbers[places] == x, part.weights[places], 0)
+                row[:] = np.where(part.numbers[places] == x, part.weights[places], 0)
         return hits, np.array([~np.isnan(x), self._if_seen_only(values)])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -27,6 +28,14 @@ class Distinct:
         totals = counts if weights is None else np.bincount(numbers.searchsorted(x), weights)
         known = ~np.isnan(numbers)
         return cls(numbers[known], totals[known].astype(float))
+
+    @classmethod
+    def joined(cls, parts: Sequence[Distinct]) -> Distinct:
+        numbers = np.concatenate([part.numbers for part in parts])
+        order = np.argsort(numbers, kind="stable")  # Which merges sorted runs quickly.
+        numbers, weights = numbers[order], np.concatenate([part.weights for part in parts])[order]
+        firsts = np.flatnonzero(np.diff(numbers, prepend=-np.inf))
+        return cls(numbers[firsts], np.add.reduceat(weights, firsts))
 
 
 class Resolution:

@@ -26,8 +26,7 @@ if TYPE_CHECKING:
 # The table's row of words that take part even if no training text has them.
 _DECLARED = object()
 # Classes times words that are scored at once: small enough for the processor's cache.
-_CELLS_AT_ONCE = 60_000
-_ENTRIES_AT_ONCE = 500_000
+_CELLS_AT_ONCE = 30_000
 # With more absent words than this, an explanation has one factor for them all.
 _MOST_LACKING = 12
 
@@ -120,10 +119,10 @@ class Words(Distribution):
         for label, rows in batch.by_class(self.model.classes):
             codes, sums = text.codes[rows], np.zeros(len(bags.vocabulary))
             own = np.ones(len(rows)) if weights is None else weights[rows]
-            for span in bags.spans(codes, _ENTRIES_AT_ONCE):
+            for span in bags.spans(codes, _CELLS_AT_ONCE):
                 owners, words, counts = bags.entries(codes[span])
                 amounts = own[span][owners] * (1 if self._counts_once else counts)
-                sums += np.bincount(words, amounts, len(sums))
+                np.add.at(sums, words, amounts)
             found = np.flatnonzero(sums > 0).astype(np.int32)
             self._table.add_many(Change(label, bags.vocabulary, found, sums[found]))
             change(self._texts, label, exact(float(own[self._are_scored(codes)].sum())))
@@ -287,16 +286,17 @@ class Multinomial(Words):
 
     def _text_scorer(self, hits: Floats, among: Floats) -> _TextScorer:
         size = self._outcomes()
+        table = np.log(np.fmax(self._ratio(hits, among[:, None], size).value, 0))
+        table[:, self._table.totals() <= 0] = 0
 
         def total(texts: _Texts, ratio: Ratio) -> Any:
             logs = np.log(np.fmax(ratio.value, 0))
             return texts.sums(np.where(texts.is_used, logs * texts.counts, 0))
 
         def score(texts: _Texts) -> tuple[Floats, Any]:
-            found = hits.take(texts.words, axis=1)
             if texts.classes is None:
-                return total(texts, self._ratio(found, among[:, None], size)), 0
-            owners = texts.owners
+                return texts.sums(table.take(texts.words, axis=1) * texts.counts), 0
+            found, owners = hits.take(texts.words, axis=1), texts.owners
             sizes = np.maximum(size - texts.sums(1.0 - texts.is_used), 1)[owners]
             classes, own = texts.classes[owners], texts.weights[owners] * texts.counts
             rest = _less(among[texts.classes], texts.sums(own))[owners]

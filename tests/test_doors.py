@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from bayeslog import NaiveBayesClassifier, Prolog
+from bayeslog.data.tokens import sklearn_words_of, words_of
 from bayeslog.frontends.cli import main
 from bayeslog.models.estimators import ESTIMATORS, OPTIONS
 
@@ -24,6 +25,8 @@ MORE_SETTINGS = [
     {"estimator": "plain", "bins": 4},
     {"estimator": "laplace", "unknown": "value"},
     {"estimator": "weka", "positive": "b", "threshold": 0.25},
+    {"estimator": "plain", "variance": "population", "priors": "uniform"},
+    {"estimator": "lab", "priors": {"a": 0.2, "b": 0.5, "c": 0.3}},
 ]
 WORDS, CLASSES = ["u", "v", "w", "unused"], ["a", "b", "c"]
 
@@ -107,10 +110,8 @@ def test_a_table_with_gaps_and_declared_values(command, tmp_path, settings, seed
         ours in (theirs, "none") for ours, theirs in zip(left_out, by_classifier, strict=True)
     )
 
-    goal = f"example(_, _, _E), posterior(_E, _P, {options}), findall(_S, member(_/_S, _P), L)"
-    at_the_prompt = [share for answer in prolog.query(goal) for share in answer["L"]]
-    predicted = command("predict", path, path, *as_flags(settings))
-    by_command = [share for row in predicted for share in row["probabilities"].values()]
+    at_the_prompt = posteriors(prolog, options)
+    by_command = probabilities(command("predict", path, path, *as_flags(settings)))
     assert at_the_prompt == pytest.approx(by_command, abs=1e-9)
     assert at_the_prompt == pytest.approx(classifier.predict_proba(X).ravel().tolist(), abs=1e-9)
 
@@ -134,6 +135,78 @@ def test_facts_of_mixed_types(command, tmp_path, settings, seed):
             print(f"example({number}, {label}, [{pairs}]).", file=file)
     _, left_out = left_out_at_the_prompt(path, as_options(settings))
     assert left_out == left_out_by_evaluate(command, path, settings, actual)
+
+
+def some_texts(seed):
+    """Rows of a text, a category, a count and a class."""
+    rng = random.Random(seed)
+    words = [*["win", "Win!", "a", "café", "7"] * 4, *(f"rare{n}" for n in range(12))]
+    texts = (" ".join(rng.choices(words, k=rng.randint(2, 6))) for _ in range(15))
+    return [
+        (text, rng.choice("uv"), rng.randint(1, 3), CLASSES[n % 3]) for n, text in enumerate(texts)
+    ]
+
+
+def posteriors(prolog, options):
+    goal = f"example(_, _, _E), posterior(_E, _P, {options}), findall(_S, member(_/_S, _P), L)"
+    return [share for answer in prolog.query(goal) for share in answer["L"]]
+
+
+def probabilities(predicted):
+    return [share for row in predicted for share in row["probabilities"].values()]
+
+
+@pytest.mark.parametrize("words", ["count", "binary", "bernoulli"])
+@pytest.mark.parametrize("more", [{}, {"estimator": "sklearn"}, {"m": 2, "priors": "uniform"}])
+def test_texts_and_bags_of_words(command, tmp_path, words, more):
+    settings, rows = {"words": words, **more}, some_texts(len(words))
+    frame = pd.DataFrame(rows, columns=["body", "sky", "n", "class"]).drop(columns="n")
+    frame.to_csv(table := tmp_path / "rows.csv", index=False)
+    X, actual = frame[["body", "sky"]], list(frame["class"])
+    classifier = NaiveBayesClassifier(text=["body"], **settings).fit(X, actual)
+    expected = classifier.predict_proba(X).ravel().tolist()
+    as_text = settings | {"text": "body"}
+    assert probabilities(command("predict", table, table, *as_flags(as_text))) == pytest.approx(
+        expected
+    )
+
+    split = sklearn_words_of if "estimator" in more else words_of
+    for own, spell in [
+        (as_text, lambda text: f'body="\\n{text}"'),
+        (settings, lambda text: ", ".join(f"body='{word}'" for word in split(text)) or "body=_"),
+    ]:
+        facts = (
+            f"example({n}, {r[3]}, [{spell(r[0])}, sky={r[1]}])." for n, r in enumerate(rows, 1)
+        )
+        (path := tmp_path / "rows.pl").write_text("\n".join(facts), "utf-8")
+        prolog, left_out = left_out_at_the_prompt(path, as_options(own))
+        assert left_out == left_out_by_evaluate(command, path, own, actual)
+        assert left_out == classifier.leave_one_out(X, actual).tolist()
+        assert posteriors(prolog, as_options(own)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("scale", [1, 0.1])
+@pytest.mark.parametrize("estimator", ESTIMATORS)
+def test_weights(command, tmp_path, scale, estimator):
+    rows = [(len(text), sky, round(n * scale, 1), label) for text, sky, n, label in some_texts(0)]
+    frame = pd.DataFrame(rows, columns=["size", "sky", "n", "class"])
+    frame.to_csv(table := tmp_path / "rows.csv", index=False)
+    X, settings = frame[["size", "sky"]], {"estimator": estimator, "weight": "n"}
+    classifier = NaiveBayesClassifier(estimator).fit(X, frame["class"], frame["n"])
+    expected = pytest.approx(classifier.predict_proba(X).ravel().tolist())
+    assert probabilities(command("predict", table, table, *as_flags(settings))) == expected
+
+    facts = (
+        f"example({i}, {c}, [size={x}, sky={s}, n={n}])." for i, (x, s, n, c) in enumerate(rows)
+    )
+    (path := tmp_path / "rows.pl").write_text("\n".join(facts))
+    prolog, options = Prolog(), as_options(settings)
+    prolog.consult(str(path))
+    assert posteriors(prolog, options) == expected
+    error = pytest.approx(1 - command("evaluate", table, *as_flags(settings))["accuracy"])
+    assert prolog.query_once(f"loo(E, {options})")["E"] == error
+    loaded = f"load_files('{table.name}', [weight(n)]), loo(E, [estimator({estimator})])"
+    assert Prolog().query_once(loaded)["E"] == error
 
 
 def test_the_classifier_takes_every_option():

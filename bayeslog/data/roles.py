@@ -15,7 +15,7 @@ from bayeslog.data.grid import Grid, find_columns
 from bayeslog.data.infer.class_column import ClassChooser, could_be_classes
 from bayeslog.data.infer.ids import ENOUGH_ROWS, is_id, is_text
 from bayeslog.data.infer.kinds import guess_kind, to_nominal, to_numeric
-from bayeslog.data.infer.prose import is_prose, lone_prose
+from bayeslog.data.infer.prose import is_debris, is_prose, lone_prose
 from bayeslog.data.options import ReadOptions
 from bayeslog.data.reading import Reading, distinct_names, remarks
 from bayeslog.data.text import Text
@@ -54,6 +54,9 @@ def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
     ids = [place for place in guessed if is_id(grid, place)]
     if prose := set() if text else lone_prose(grid, used, guessed, ids, target):
         text, stated, ids = prose, stated | prose, [place for place in ids if place not in prose]
+    if text:
+        ignored |= {place for place in guessed if is_debris(grid.columns[place])}
+        ids = [place for place in ids if place not in ignored]
     if len({*used, target} - {*ids, None}) < 2:
         word = next((place for place in ids if is_text(columns[place])), None)
         if word is not None and len(grid) >= ENOUGH_ROWS:

@@ -104,7 +104,9 @@ def load_like(source: str, dataset: DataFile, options: ReadOptions | None = None
     """
     options = options or ReadOptions()
     if grid := _plain_texts(source, dataset, options):
-        return DataFile(PurePath(source).name, align(grid, dataset.reading, options))
+        reading = align(grid, dataset.reading, options)
+        notes = (counted(len(grid), "row"), *grid.notes)
+        return DataFile(PurePath(source).name, replace(reading, notes=notes))
     hint = header_hint(dataset.reading)
     # These were given for the first file, and this one may differ.
     guessing = replace(options, separator=None, sheet=None, transpose=None, ask=None)

@@ -15,6 +15,8 @@ MESSAGES = [
     ("ham", "Sorry, I'll call later"),
     ("spam", "Free entry | text GO to 8007"),
     ("ham", '"Are you coming home or not'),
+    ("ham", "Ok"),
+    ("ham", "Ok"),
     ("ham", "# of guests is 4, I think"),
 ]
 COUNTS = "sky,go,n\nwet,no,3\nwet,yes,0\ndry,no,1\ndry,yes,2\n"
@@ -42,6 +44,12 @@ def kinds(file):
 def test_messages_without_a_header(messages):
     assert kinds(messages) == ["text"]
     assert list(zip(*map(cells, messages.table.columns[::-1]), strict=True)) == MESSAGES
+
+
+def test_what_stray_commas_left_beside_the_texts_is_ignored(write):
+    rows = "".join(f"{'ab'[n % 2]},call me at {n},{'or not' * (n == 7)},\n" for n in range(30))
+    data = load_dataset(write("spam.csv", f"v1,v2,,\n{rows}"))
+    assert (kinds(data), data.table.target.name) == (["text"], "v1")
 
 
 def test_new_texts_may_stand_one_on_each_line(messages, write):

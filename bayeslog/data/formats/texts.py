@@ -59,7 +59,7 @@ def read_files(source: str, files: Sequence[Path], options: ReadOptions, name: s
     paths = (
         file.relative_to(source).as_posix() if file != Path(source) else file.name for file in files
     )
-    notes = ["a text file for each"]
+    notes = ["one for each file"]
     if guessed:
         notes.append(
             f"{counted(guessed, 'file')} not in UTF-8 (if letters look wrong, use --encoding)"
@@ -81,7 +81,7 @@ def read_lines(
     index = NameIndex(header)
     if all(index.find(cell) is not None for cell in re.split("[,;|]", lines[0])):
         return None
-    notes = ["a text on each line", *found.notes]
+    notes = ["one for each line", *found.notes]
     return Grid(source, [Text.of(coded(name, lines))], lambda row: row + 1, notes, exact=True)
 
 

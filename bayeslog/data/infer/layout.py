@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from bayeslog.data.doubt import Choice, settle
 from bayeslog.data.infer.names import ANSWERS, is_class_name, is_familiar
+from bayeslog.data.infer.prose import are_sentences
 from bayeslog.data.numbers import is_number
 from bayeslog.data.options import ReadOptions
 from bayeslog.data.records import SPACES, Record
@@ -64,18 +65,23 @@ class _Line:
             return "word over numbers" if distinct else None
         if folded(cell) in map(folded, distinct):
             return "value"
+        if are_sentences(distinct) and 2 * len(distinct) > len(self.below):
+            return None if are_sentences([cell]) else "word over sentences"
         return "new word" if any(counts[word] > 1 for word in distinct) else None
 
     def is_header(self) -> bool | None:
         """Whether the row names the columns, or None if it is in doubt."""
         values, sure, new = (self.count[v] for v in ("value", "word over numbers", "new word"))
+        new += (over_sentences := self.count["word over sentences"])
         if self.is_misfit_row():
             return False
         if self.names_the_class() or self._counts_up() or sure > values:
             return True
         has_rows = len(self.below) >= ROWS_THAT_SHOW_A_HEADER
         if not values:
-            return has_rows or self.width == 1 or self._reads_as_names() or None
+            return (
+                has_rows or self.width == 1 or over_sentences > 0 or self._reads_as_names() or None
+            )
         if sure + new >= 3 * values:
             return True
         is_new_class = has_rows and self.verdicts[-1] == "new word"

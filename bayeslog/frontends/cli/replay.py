@@ -1,7 +1,7 @@
 """Run the queries of a transcript or handout, in plain text or Markdown, and print the session.
 
 examples:
-  bayeslog replay lab8                  a bundled script: lab8, playtennis, smoothing or tour
+  bayeslog replay lab8                  a bundled script: lab8, playtennis, smoothing, text or tour
   bayeslog replay handout.md --check    are its answers right?
   bayeslog replay handout.md --update   write in the answers, and keep everything else
   bayeslog replay homework.txt --load student.pl --json     mark one program

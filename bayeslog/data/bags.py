@@ -40,7 +40,7 @@ class Bags(NamedTuple):
     words: Codes
     counts: Any
 
-    def sizes(self, texts: Codes) -> Codes:
+    def sizes(self, texts: Codes) -> Any:
         """How many distinct words each of some texts has. A MISSING one has none."""
         return np.maximum(self.starts[texts + np.intp(1)] - self.starts[texts], 0)
 
@@ -125,7 +125,7 @@ def _spans(sizes: Codes, total: int) -> Iterator[slice]:
         start = end
 
 
-def _ranges(starts: Codes, sizes: Codes) -> Codes:
+def _ranges(starts: Codes, sizes: Codes) -> Any:
     """`range(start, start + size)` for each, one after another."""
     ends = np.cumsum(sizes)
     return np.repeat(starts - ends + sizes, sizes) + np.arange(sizes.sum())

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def distribution_for(attribute: Attribute, estimator: Estimator) -> type[Distribution]:
     """The kind of column that models an attribute."""
     if attribute.kind == "text" or (attribute.kind == "bag" and not estimator.is_lab):
-        from bayeslog.models.distributions.words import Bernoulli, Multinomial
+        from bayeslog.models.distributions.text_models import Bernoulli, Multinomial
 
         return Bernoulli if estimator.words == "bernoulli" else Multinomial
     if attribute.kind != "numeric":

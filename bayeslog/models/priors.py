@@ -32,7 +32,8 @@ def to_priors(given: Any) -> Priors:
         raise ValueError("the priors name a class twice")
     if abs((total := sum(shares.values())) - 1) > _ROUNDING:
         raise ValueError(f"the priors add up to {float(total):g}, not 1")
-    return tuple((label, *(share / total).as_integer_ratio()) for label, share in shares.items())
+    scaled = {label: share / total for label, share in shares.items()}
+    return tuple((label, share.numerator, share.denominator) for label, share in scaled.items())
 
 
 def _probability(label: str, text: str) -> Any:

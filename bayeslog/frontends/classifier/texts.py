@@ -16,10 +16,11 @@ COUNTS = "(word)"
 
 def is_list_of_texts(X: Any) -> bool:
     """Whether X has one dimension, and holds strings, apart from missing values."""
-    if isinstance(X, list | tuple):
-        return pd.api.types.infer_dtype(pd.Series(X, dtype=object)) == "string"
-    is_flat = len(getattr(X, "shape", ())) == 1 and not sparse.issparse(X)
-    return is_flat and pd.api.types.infer_dtype(np.asarray(X, object)) == "string"
+    is_list = isinstance(X, list | tuple)
+    if not is_list and (len(getattr(X, "shape", ())) != 1 or sparse.issparse(X)):
+        return False
+    cells = pd.Series(X, dtype=object) if is_list else np.asarray(X, object)
+    return bool(pd.api.types.infer_dtype(cells) == "string")
 
 
 def counted_text(grid: Any, names: Sequence[str]) -> CountedText:

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from bayeslog.data.formats.suffixes import format_of
 from bayeslog.data.schema import Row
+from bayeslog.data.text import is_one_text
 from bayeslog.data.words import counted
 from bayeslog.files import InputError, check_replaceable, replacing
 from bayeslog.frontends.cli.console import console
@@ -41,6 +42,7 @@ from bayeslog.reports.json_values import Json, explanation_json, flips_json
 from bayeslog.reports.predictions import Predictions, holds_predictions, unseen_notes
 from bayeslog.reports.wording import some
 
+_PATH = re.compile(r"\.(?:csv|tsv|txt|arff|pl|xlsx?|json|parquet|gz)\Z|\A\S*/\S*\Z")
 _MOST_FLIPS = 3
 _MOST_ALL_ZERO = 5
 _MOST_ON_PAGE = 200
@@ -75,15 +77,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     estimator = chosen_estimator(args)
     source = _file_of_rows(args.new)
-    refuse_overwrite(args.html, args.data, source)
+    existing = source if source and os.path.exists(source) else None  # noqa: PTH110
+    refuse_overwrite(args.html, args.data, existing)
     if args.html:
         check_replaceable(args.html, lambda path: args.force or is_own_page(path))
-    refuse_overwrite(args.output, args.data, source)
+    refuse_overwrite(args.output, args.data, existing)
     if args.output and format_of(args.output) not in (None, "delimited"):
         raise InputError(f"{args.output}: predictions are written as CSV; end the name in .csv")
     if args.output:
         check_replaceable(args.output, lambda path: args.force or holds_predictions(path))
     dataset = read_data(args)
+    if source and not existing and is_one_text(dataset.table) and not _PATH.search(source):
+        if source.isascii() and " " not in source:
+            name = dataset.table.attributes[0].name
+            raise InputError(
+                f"{source}: there is no such file; for that word, write {name}={source}"
+            )
+        source = None
     new = read_more(source, dataset, args) if source else None
     table = new.table if new else typed_row(dataset.table, args.new)
     model = fit(dataset.table, estimator)
@@ -118,8 +128,7 @@ def run(args: argparse.Namespace) -> int:
 def _file_of_rows(words: list[str]) -> str | None:
     """The file that the words name, unless they are a row."""
     word = words[0]
-    is_sentence = (" " in word or not word.isascii()) and not re.search(r"\.[a-z]{2,7}\Z", word)
-    is_file = os.path.exists(word) or not ("=" in word or "," in word or is_sentence)  # noqa: PTH110
+    is_file = os.path.exists(word) or not ("=" in word or "," in word)  # noqa: PTH110
     return word if len(words) == 1 and is_file else None
 
 

@@ -173,6 +173,6 @@ def _give(m: Machine, rows: "Snapshot", result: "Evaluation", error: Term, resul
         text = evaluation_text(result, labels)
         m.engine.part(Display).show(text, partial(evaluation_html, result, labels))
         return True
-    return m.unify(error, quotient(len(result.missed), result.rows)) and (
+    return m.unify(error, quotient(result.errors, result.rows)) and (
         results is None or m.unify(results, make_list(rows.outcomes(result)))
     )

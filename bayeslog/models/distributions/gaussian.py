@@ -194,7 +194,7 @@ class FlooredGaussian(Gaussian):
         return super()._left_out_scorer(numbers, batch)
 
     def _floored(self, normal: Normal, column: Moments, block: Block | None) -> Normal:
-        gap = self._gap if block is None else self._gaps_without_each
+        gap: Any = self._gap if block is None else self._gaps_without_each
         gap = gap[block.rows] if block and np.ndim(gap) else gap
         floor = gap * gap / 12
         variance = where(normal.variance >= _TOLERATED * floor, normal.variance, floor)

@@ -1,7 +1,4 @@
-"""Text as a bag of words: the multinomial and Bernoulli models.
-
-See Manning, Raghavan and Schütze, Introduction to Information Retrieval, chapter 13.
-"""
+"""Text as a bag of words: the counts that every model of text keeps."""
 
 from __future__ import annotations
 
@@ -27,18 +24,15 @@ if TYPE_CHECKING:
 _DECLARED = object()
 # Classes times words that are scored at once: small enough for the processor's cache.
 _CELLS_AT_ONCE = 30_000
-# With more absent words than this, an explanation has one factor for them all.
-_MOST_LACKING = 12
 
 
-class _Texts(NamedTuple):
-    """Some texts to score. `classes` and `weights`, one for each text, are None unless left out.
+class Texts(NamedTuple):
+    """Some texts to score. Each has one of the `weights`, and if they are left out, of `classes`.
 
     The others have an item for each distinct word of a text: its text, its place in the table, its
     count, and whether it takes part.
     """
 
-    size: int
     classes: Any
     weights: Any
     owners: Codes
@@ -48,14 +42,14 @@ class _Texts(NamedTuple):
 
     def sums(self, items: Any) -> Any:
         """Each text's sum, along the last axis."""
-        sums = np.zeros((*items.shape[:-1], self.size), items.dtype)
+        sums = np.zeros((*items.shape[:-1], len(self.weights)), items.dtype)
         if len(firsts := np.flatnonzero(np.diff(self.owners, prepend=-1))):
             sums[..., self.owners[firsts]] = np.add.reduceat(items, firsts, axis=-1)
         return sums
 
 
 # From texts to their log factors in every class, and if they are left out, in their own.
-_TextScorer: TypeAlias = Callable[[_Texts], tuple[Any, Any]]
+TextScorer: TypeAlias = Callable[[Texts], tuple[Any, Any]]
 
 
 def tokenizer_of(estimator: Estimator) -> Tokenizer:
@@ -167,7 +161,7 @@ class Words(Distribution):
         """How many things smoothing adds to."""
 
     @abstractmethod
-    def _text_scorer(self, hits: Floats, among: Floats) -> _TextScorer: ...
+    def _text_scorer(self, hits: Floats, among: Floats) -> TextScorer: ...
 
     def _ratio(self, hits: Any, among: Any, outcomes: Any) -> Ratio:
         estimator = self.model.estimator
@@ -195,10 +189,12 @@ class Words(Distribution):
         """A factor for each distinct word."""
         counts, terms = self.counts_in(value), Terms()
         for (word, times), ratios in zip(counts.items(), self._ratios(list(counts)), strict=True):
-            powers = (
-                times != 1 and ratios and {c: Power(r, exact(times)) for c, r in ratios.items()}
-            )
-            terms.append(((self.name, word), powers or ratios))
+            if ratios and times != 1:
+                terms.append(
+                    ((self.name, word), {c: Power(r, exact(times)) for c, r in ratios.items()})
+                )
+            else:
+                terms.append(((self.name, word), ratios))
         return terms
 
     def factors(self, value: Any) -> Factors | None:
@@ -227,8 +223,9 @@ class Words(Distribution):
                 owners, words, counts = bags.entries(codes[rows])
                 words, counts = places[words], np.ones(len(words)) if self._counts_once else counts
                 gone = weights[rows][owners] * counts * (1 + ROUNDING) if loses_words else 0
-                own = (block.classes[rows], weights[rows]) if batch.left_out else (None, None)
-                texts = _Texts(len(rows), *own, owners, words, counts, totals[words] > gone)
+                classes = block.classes[rows] if batch.left_out else None
+                is_used = totals[words] > gone
+                texts = Texts(classes, weights[rows], owners, words, counts, is_used)
                 logs, own_logs = score_texts(texts)
                 block.logs[:, rows] += logs
                 block.own[rows] += own_logs
@@ -273,107 +270,3 @@ class Words(Distribution):
 
     def alternatives(self, most: int) -> list[Any]:
         return []
-
-
-class Multinomial(Words):
-    """A word's count over all the words of the class, once for each time that it occurs."""
-
-    def _among(self, label: Label) -> Any:
-        return exact(float(self._table.row(label).sum()))
-
-    def _outcomes(self) -> int:
-        return self.vocabulary_size() or 1
-
-    def _text_scorer(self, hits: Floats, among: Floats) -> _TextScorer:
-        size = self._outcomes()
-        table = np.log(np.fmax(self._ratio(hits, among[:, None], size).value, 0))
-        table[:, self._table.totals() <= 0] = 0
-
-        def total(texts: _Texts, ratio: Ratio) -> Any:
-            logs = np.log(np.fmax(ratio.value, 0))
-            return texts.sums(np.where(texts.is_used, logs * texts.counts, 0))
-
-        def score(texts: _Texts) -> tuple[Floats, Any]:
-            if texts.classes is None:
-                return texts.sums(table.take(texts.words, axis=1) * texts.counts), 0
-            found, owners = hits.take(texts.words, axis=1), texts.owners
-            sizes = np.maximum(size - texts.sums(1.0 - texts.is_used), 1)[owners]
-            classes, own = texts.classes[owners], texts.weights[owners] * texts.counts
-            rest = _less(among[texts.classes], texts.sums(own))[owners]
-            return (
-                total(texts, self._ratio(found, among[:, None], sizes)),
-                total(texts, self._ratio(_less(hits[classes, texts.words], own), rest, sizes)),
-            )
-
-        return score
-
-
-class Bernoulli(Words):
-    """For every known word, the share of the class's texts that have it, or that lack it."""
-
-    def _among(self, label: Label) -> Any:
-        return self._texts.get(label, 0)
-
-    def _outcomes(self) -> int:
-        return 2
-
-    def _lacking(self, hits: Any, among: Any) -> Ratio:
-        return self._ratio(_less(among, hits), among, 2)
-
-    def terms(self, value: Any) -> Terms:
-        terms, labels = super().terms(value), self.model.classes
-        is_lacking = self._table.totals() > 0
-        is_lacking[self._table.places([word for (_, word), _ in terms])] = False
-        if len(places := is_lacking.nonzero()[0]) > _MOST_LACKING:
-            with np.errstate(divide="ignore"):
-                ratios = (
-                    self._lacking(self._table.row(c)[places], float(self._among(c))) for c in labels
-                )
-                logs = {c: Product(float(r.log.sum())) for c, r in zip(labels, ratios, strict=True)}
-            return [*terms, ((self.name, f"none of {len(places):,} other words"), logs)]
-        words = list(self._words_at(places))
-        for word, found in zip(words, self._ratios(words), strict=True):
-            lacking = {
-                c: r._replace(hits=max(r.among - r.hits, 0)) for c, r in (found or {}).items()
-            }
-            terms.append(((self.name, f"no {word}"), lacking))
-        return terms
-
-    def _text_scorer(self, hits: Floats, among: Floats) -> _TextScorer:
-        """A text's log factor is that of an empty text, corrected for the words that it has."""
-        is_known, empty_by_weight = self._table.totals() > 0, dict[float, Any]()
-
-        def empty(less: float) -> Any:
-            if less not in empty_by_weight:
-                lacking = self._lacking(hits[:, is_known], _less(among, less)[:, None])
-                empty_by_weight[less] = _reversible_log(lacking).sum(axis=1)
-            return empty_by_weight[less]
-
-        def total(texts: _Texts, start: Any, found: Any, size: Any, less: Any = 0) -> Any:
-            having = _reversible_log(self._ratio(_less(found, less), size, 2)) * texts.is_used
-            lacking = _reversible_log(self._lacking(found, size)) * is_known[texts.words]
-            logs = start + texts.sums(having - lacking)
-            return np.where(logs.imag > 0, -np.inf, logs.real)
-
-        def score(texts: _Texts) -> tuple[Floats, Any]:
-            logs = total(texts, empty(0)[:, None], hits.take(texts.words, axis=1), among[:, None])
-            if texts.classes is None:
-                return logs, 0
-            weights, kinds = np.unique(texts.weights, return_inverse=True)
-            start = np.array(list(map(empty, weights.tolist())))[kinds, texts.classes]
-            classes, less = texts.classes[texts.owners], texts.weights[texts.owners]
-            found = hits[classes, texts.words]
-            return logs, total(texts, start, found, _less(among[classes], less), less)
-
-        return score
-
-
-def _less(whole: Any, part: Any) -> Any:
-    """The difference, or 0 if only rounding error is left."""
-    return np.where((rest := whole - part) > ROUNDING * part, rest, 0)
-
-
-def _reversible_log(ratio: Ratio) -> Any:
-    """Logarithms that can be taken from a sum again: the imaginary part counts the zeros."""
-    values = ratio.value
-    return np.log(values) if values.all() else np.where(values > 0, np.log(values), 1j)

@@ -143,8 +143,8 @@ def test_distinct_values_in_a_small_table_are_no_ids(load):
 
 
 def test_names_alone_are_refused(load):
-    content = "text,class\n" + "".join(f"Ann {chr(65 + n)},{'ab'[n % 2]}\n" for n in range(9))
-    assert "column text is different in nearly every row" in load.error(content)
+    content = "who,class\n" + "".join(f"Ann {chr(65 + n)},{'ab'[n % 2]}\n" for n in range(9))
+    assert "column who is different in nearly every row" in load.error(content)
 
 
 def test_options_name_columns_loosely_by_number_and_by_range(load):

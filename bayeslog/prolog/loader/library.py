@@ -136,7 +136,7 @@ class BundledLibrary:
 
     def builtin(self, key: Indicator) -> Builtin | None:
         for file in self.files_declaring(key[0]):
-            if file.module:
+            if file.module and key not in BUILTINS:
                 import_module(file.module)
         return BUILTINS.get(key)
 

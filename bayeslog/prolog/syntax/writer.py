@@ -162,7 +162,8 @@ class Writer:
         operator = self.operators.infix.get(name)
         if not operator or operator.priority > priority or self.ignore_ops:
             return None
-        if type(left) is Var or type(right) is Var:
+        left, right = deref(left), deref(right)
+        if type(left) is tuple or type(right) is tuple:
             return None
         left, right = self._step(left, 0, depth + 1, True), self._step(right, 0, depth + 1, True)
         return f"{left}{_spaced(operator.kind, self._symbol(name), left[-1:], right[:1])}{right}"

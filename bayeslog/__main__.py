@@ -2,6 +2,6 @@
 
 import sys
 
-from bayeslog.frontends.cli import main
+from bayeslog.frontends.cli import run_process
 
-sys.exit(main())
+sys.exit(run_process())

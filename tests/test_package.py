@@ -31,6 +31,23 @@ print({"numpy", "pandas", "sklearn", "IPython", "prompt_toolkit", "rich"} & set(
     assert python("-c", script) == "[]\n{'C': 'reject'}\nset()\n"
 
 
+def test_a_goal_starts_without_the_models_or_a_look_at_the_library():
+    script = """
+import sys
+opened = []
+sys.addaudithook(lambda event, args: event == "open" and opened.append(str(args[0])))
+from bayeslog.frontends.cli import main
+main(["-g", "true"])
+print([name for name in ("bayeslog.models.model", "chardet", "psutil") if name in sys.modules])
+print([path for path in opened if path.endswith(".pl")])
+"""
+    python("-c", script)
+    modules, files = python("-c", script).splitlines()
+    assert modules == "[]"
+    # The names can be kept only where bytecode is.
+    assert files == "[]" or not (ROOT / "bayeslog/lab/naive_bayes/__pycache__").is_dir()
+
+
 @pytest.mark.parametrize("collector", ["enable", "disable"])
 def test_the_host_process_is_left_as_it_was(collector):
     script = f"""

@@ -1,17 +1,38 @@
 """The command line, one file per command."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from types import ModuleType
 
 from bayeslog.files import InputError
 
 COMMANDS = ("replay", "mark", "report", "evaluate", "predict", "convert")
+
+
+def run_process() -> int:
+    """`main`, for a process that ends with it.
+
+    Python would go on to free every module and object, which the operating system does at once.
+    """
+    status = None
+
+    @atexit.register  # The first to be registered runs last.
+    def end() -> None:
+        if status is not None:
+            with suppress(OSError, ValueError):  # Python then ends as usual, and says why.
+                sys.stdout.flush()
+                sys.stderr.flush()
+                os._exit(status)
+
+    status = main()
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:

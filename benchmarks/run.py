@@ -7,6 +7,7 @@ path, and WEKA_JAR if Weka is not where Debian puts it.
 import argparse
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -54,10 +55,17 @@ PARTS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, metavar="PART")
-    chosen = parser.parse_args().only
+    about = "time only the .pl files in this folder, each of which defines top/0"
+    parser.add_argument("--programs", type=Path, metavar="FOLDER", help=about)
+    options = parser.parse_args()
+    parts = [PARTS[name] for name in PARTS if name in options.only]
+    if options.programs:
+        if not any(options.programs.glob("*.pl")):
+            parser.error(f"there is no .pl file in {options.programs}")
+        parts = [partial(programs.outside, options.programs)]
     print("| Work | bayeslog | Peer | The peer | Outcome |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        for part in (PARTS[name] for name in PARTS if name in chosen):
+        for part in parts:
             for row in part(Path(folder)):
                 print(f"| {' | '.join(row)} |", flush=True)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, Final
 
 from bayeslog.prolog.arithmetic.functions import BINARY, BY_ARITY, UNARY
-from bayeslog.prolog.database.predicate import GiveUp
+from bayeslog.prolog.machine.housekeeping import GiveUp
 from bayeslog.prolog.machine.running import running_engine
 from bayeslog.prolog.terms.errors import (
     cyclic_term_error,

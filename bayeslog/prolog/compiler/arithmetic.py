@@ -39,7 +39,7 @@ def number(frame: Frame, term: Term, depth: int = 0) -> str:
 def number_or_else(frame: Frame, name: str, otherwise: str) -> str:
     """A local for the number that `name` stands for. If it is none, `otherwise` runs."""
     target = frame.assign(name, Kind.NUMBER)
-    with frame.code.block(f"if type({target}) is not int:"):
+    with frame.code.block(f"if {frame.type_of(name)} is not int:"):
         frame.code.line(f"while type({target}) is Var: {target} = {target}.ref")
         with frame.code.block(f"if type({target}) is not int and type({target}) is not float:"):
             frame.code.line(otherwise.format(target=target))
@@ -49,7 +49,9 @@ def number_or_else(frame: Frame, name: str, otherwise: str) -> str:
 def _variable(frame: Frame, name: str) -> str:
     if frame.kinds.get(name) is Kind.NUMBER:
         return name
-    return number_or_else(frame, name, f"{{target}} = evaluate({name})")
+    if name not in frame.numbers or not frame.module.is_direct:
+        frame.numbers[name] = number_or_else(frame, name, f"{{target}} = evaluate({name})")
+    return frame.numbers[name]
 
 
 def _compared(frame: Frame, term: Term) -> str:

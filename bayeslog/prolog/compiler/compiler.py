@@ -5,25 +5,35 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from bayeslog.prolog.compiler.control import Context
-from bayeslog.prolog.compiler.direct import DirectFunctions
-from bayeslog.prolog.compiler.frame import Frame, as_tuple, dereference
-from bayeslog.prolog.compiler.goals import Call, Rule, Translator, is_small, is_static
+from bayeslog.prolog.compiler.direct.shortcuts import Shortcuts
+from bayeslog.prolog.compiler.frame import Frame, as_tuple
+from bayeslog.prolog.compiler.goals import Call, Rule, is_small, is_static
 from bayeslog.prolog.compiler.keyed import keyed_entry
 from bayeslog.prolog.compiler.selection import tested_positions
 from bayeslog.prolog.compiler.source import Module, TooComplex
 from bayeslog.prolog.compiler.stepwise import Extent, Procedure, Stepwise, write_either
+from bayeslog.prolog.compiler.translation import Translator
 from bayeslog.prolog.compiler.unification import unify, unpack
+from bayeslog.prolog.compiler.versions import mode_of, write_switch
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Machine, Step, StepFunction
 from bayeslog.prolog.machine.resolution import interpret_clause
-from bayeslog.prolog.terms.types import Compound, Term, Var, deref, fresh, indicator
+from bayeslog.prolog.terms.types import Compound, Term, fresh, indicator
 
 
 class PythonCompiler:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+        self._translator = Translator(engine)
+        self._shortcuts = Shortcuts(self._translator)
+        engine.database.on_unlinking.actions.append(self._start_afresh)
+
+    def _start_afresh(self) -> None:
+        self._shortcuts.close()
+        self._translator = Translator(self._engine)
+        self._shortcuts = Shortcuts(self._translator)
 
     def predicate(self, predicate: Predicate, call: Step) -> StepFunction | None:
         if is_small(predicate):
@@ -39,7 +49,7 @@ class PythonCompiler:
 
     def matcher(self, clause: Clause) -> Callable[[Machine, Compound, Term], object] | None:
         module = Module(indicator(clause.head[0], len(clause.head) - 1))
-        frame = Frame(module, module.function(["m", "head", "body"]), {})
+        frame = Frame(module, module.function(["m", "head", "body"]))
         try:
             for name, pattern in [*unpack(frame, "head", clause.head), ("body", clause.body)]:
                 unify(frame, name, pattern)
@@ -51,45 +61,37 @@ class PythonCompiler:
     def _compile(
         self, predicate: Predicate, clauses: list[Clause], extent: Extent, args: Sequence[Term]
     ) -> StepFunction | None:
-        translator = Translator(self._engine)
         try:
-            rules = translator.rules(predicate, clauses)
+            rules = self._translator.rules(predicate, clauses)
         except (TooComplex, RecursionError):
             return None
         plain_rules = [_interpreting(predicate, clause) for clause in clauses]
-        context = Context(predicate, DirectFunctions(translator), self._engine.database.epoch)
+        context = Context(predicate, self._shortcuts, self._engine.database.epoch)
         versions = _Versions(Procedure(context, rules, plain_rules, extent))
-        return versions[tuple(type(deref(args[position])) is Var for position in versions.tested)]
+        return versions[mode_of(args, versions.tested)]
 
 
 class _Versions(dict[tuple[bool, ...], StepFunction]):
-    """A procedure's entry for each answer to "is it unbound?" about the arguments that it tests."""
+    """A procedure's entry for each answer to "is it bound?" about the arguments that it tests."""
 
     def __init__(self, procedure: Procedure) -> None:
         self._procedure = procedure
-        self.tested = tested_positions([rule.head for rule in procedure.rules])
+        self.tested = tested_positions(procedure.rules)
 
-    def __missing__(self, unbound: tuple[bool, ...]) -> StepFunction:
-        mode = {position: not flag for position, flag in zip(self.tested, unbound, strict=True)}
+    def __missing__(self, bound: tuple[bool, ...]) -> StepFunction:
+        mode = dict(zip(self.tested, bound, strict=True))
         module = Module(self._procedure.context.owner.indicator)
         module.namespace["switch"] = partial(self._first_switch, module.namespace)
         code = write_either(self._procedure, mode, module, "plain", Stepwise.write_entry)
-        entry = self[unbound] = module.finish(code)
+        entry = self[bound] = module.finish(code)
         return entry
 
     def _first_switch(self, namespace: dict[str, Any], *values: Any) -> Step:
         """Write the function that sends a call to the version for its mode, and use it."""
         parameters = self._procedure.parameters
-        tested = [f"a{position}" for position in self.tested]
-        mode = as_tuple(f"type({arg}) is Var" for arg in tested)
-        lines = [
-            f"def switch({', '.join(parameters)}):",
-            *map(dereference, tested),
-            f"return {as_tuple([f'versions[{mode}]', *parameters])}",
-        ]
-        namespace["versions"] = self
-        exec("\n ".join(lines), namespace)
-        switch: Callable[..., Step] = namespace["switch"]
+        step = as_tuple(["{}", *parameters])
+        switch: Callable[..., Step] = write_switch(self, parameters, self.tested, step)
+        namespace["switch"] = switch
         return switch(*values)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from bayeslog.prolog.compiler.direct import DirectFunctions
+from bayeslog.prolog.compiler.direct.shortcuts import Plan, Shortcuts
 from bayeslog.prolog.compiler.frame import Frame, as_tuple
 from bayeslog.prolog.compiler.goals import (
     FAIL,
@@ -20,6 +20,7 @@ from bayeslog.prolog.compiler.goals import (
     is_inline,
     is_meta_call,
     variables_in,
+    ways_out,
 )
 from bayeslog.prolog.compiler.inline import list_bag
 from bayeslog.prolog.compiler.inline_goals import write_inline
@@ -35,7 +36,6 @@ from bayeslog.prolog.compiler.interruptions import (
 )
 from bayeslog.prolog.compiler.source import Function
 from bayeslog.prolog.compiler.unification import expression
-from bayeslog.prolog.compiler.uses import Use
 from bayeslog.prolog.database.modules import Relay
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.machine import Variant
@@ -49,7 +49,8 @@ class Context(NamedTuple):
     """What all the code of one predicate is written against."""
 
     owner: Predicate
-    direct: DirectFunctions
+    # None for code that takes over from a direct function.
+    shortcuts: Shortcuts | None
     # The database's epoch at which the names in its clauses were looked up.
     epoch: int
 
@@ -66,9 +67,9 @@ class BodyWriter:
 
     def write(self, frame: Frame, goals: Goals, then: Var) -> None:
         """Run the goals and go on to the step in `then`. Every path ends in a return or a jump."""
-        for position, goal in enumerate(goals):
-            rest = goals[position + 1 :]
-            self._leave_if_interrupted(frame, goals[position:], then)
+        while goals:
+            goal, rest = goals[0], goals[1:]
+            self._leave_if_interrupted(frame, goals, then)
             if goal is FAIL:
                 frame.code.line("return None")
                 return
@@ -80,13 +81,17 @@ class BodyWriter:
             elif isinstance(goal, SoftCut):
                 frame.code.line(f"m.soft_cut({frame.values[goal.height]})")
             elif isinstance(goal, Call) and goal.known:
-                calls = _as_calls(goals[position:])
+                calls = _as_calls(goals)
                 leave_if = partial(self._leave_if, frame=frame, goals=calls, then=then)
                 goal.known.write(frame, leave_if)
-            elif isinstance(goal, Call):
-                if not self._call_directly(frame, goal, rest, then):
-                    self._call(frame, goal, rest, then)
+            elif plan := self._plan(frame, goals):
+                self._call_directly(frame, plan, goals, then)
+                rest = goals[plan.length :]
+                if goals[plan.length - 1] is FAIL:
                     return
+            elif isinstance(goal, Call):
+                self._call(frame, goal, rest, then)
+                return
             elif isinstance(goal, Inline) or (
                 self._fits_in_line(goal) and not _is_cheap_to_split(goal, rest)
             ):
@@ -98,6 +103,7 @@ class BodyWriter:
             else:
                 self._branch(frame, goal, rest, then)
                 return
+            goals = rest
         frame.code.line(f"return {frame.values[then]}")
 
     def resumption(self, frame: Frame, goals: Goals, then: Var) -> str:
@@ -136,34 +142,26 @@ class BodyWriter:
             return all(map(is_test, goals))
         return all(map(is_inline, goals)) and not may_redefine_itself(goals)
 
-    def _call_directly(self, frame: Frame, goal: Call, rest: Goals, then: Var) -> bool:
-        """Call the goal's plain function if it has one, with the machine to fall back on."""
-        if self._is_watched or not isinstance(goal.predicate, Predicate):
-            return False
-        use = Use.of(frame, goal.predicate, goal.args)
-        if (shortcut := self._context.direct.find(use)) is None:
-            return False
-        module, name = frame.module, frame.module.name("again")
-        kept, names, resumed = frame.carried([*variables_in((goal, *rest)), then])
+    def _plan(self, frame: Frame, goals: Goals) -> Plan | None:
+        owner, shortcuts, _ = self._context
+        return None if self._is_watched or not shortcuts else shortcuts.plan(owner, frame, goals)
 
-        def write_fallback() -> Function:
-            shortcut.close()
-            self._context.owner.unlink()
-            resumed.code = module.step_function(names, name)
-            self._call(resumed, goal, rest, then)
-            return resumed.code
-
-        module.defer(name, write_fallback)
-        mark, returned = frame.assign("len(m.trail)"), module.name("t")
-        frame.code.line(f"try: {returned} = {use.call(frame, shortcut, goal.args)}")
-        with frame.code.block("except (GiveUp, RecursionError):"):
+    def _call_directly(self, frame: Frame, plan: Plan, goals: Goals, then: Var) -> None:
+        """Call a direct function for the leading goals, with the machine to fall back on."""
+        (owner, shortcuts, _), module = self._context, frame.module
+        assert shortcuts
+        stepwise = BodyWriter(self._context._replace(shortcuts=None), self._variant)
+        fallback = stepwise.resumption(frame, goals, then)
+        mark, returned = frame.assign("len(m.trail)"), frame.local()
+        frame.code.line(f"try: {returned} = {plan.shortcut.call(frame, plan.call.args)}")
+        with frame.code.block("except (GiveUp, RecursionError, ValueError) as reason:"):
+            learn = partial(shortcuts.learn, owner, plan.shortcut)
             # Undo here, and not in the next step: a sweep of the trail may come in between, after
             # which the mark would point to the wrong entry.
-            frame.code.line(f"m.start_again({mark})")
-            frame.code.line(f"return {as_tuple([name, *kept])}")
+            frame.code.line(f"m.start_again({mark}); {module.constant(learn)}(reason)")
+            frame.code.line(f"return {fallback}")
         frame.require(f"{returned} is not None")
-        use.take_results(frame, returned, goal.args)
-        return True
+        plan.shortcut.take_results(frame, returned, plan.call.args)
 
     def _call(self, frame: Frame, goal: Call, rest: Goals, then: Var) -> None:
         args = [expression(frame, arg) for arg in goal.args]
@@ -196,7 +194,7 @@ class BodyWriter:
             module.defer(name, partial(write, "plain", name), write)
         else:
             write("plain", name)
-        if not _ways_out(goals):
+        if not ways_out(goals):
             # These goals always fail, so they need no continuation. Tabling looks for the None to
             # tell that a call stands under a negation.
             kept[-1] = "None"
@@ -242,16 +240,4 @@ def _as_calls(goals: Goals) -> Goals:
 
 def _is_cheap_to_split(goal: Goal, rest: Goals) -> bool:
     """Whether to write `rest` again in each branch of the goal, which saves joining them."""
-    return is_cheap_to_repeat(rest) or (not is_inline(goal) and _ways_out((goal,)) <= 1)
-
-
-def _ways_out(goals: Goals) -> int:
-    ways = 1
-    for goal in goals:
-        if goal is FAIL:
-            return 0
-        if isinstance(goal, Either):
-            ways *= _ways_out(goal.first) + _ways_out(goal.second)
-        elif isinstance(goal, If):
-            ways *= _ways_out(goal.condition + goal.then) + _ways_out(goal.otherwise)
-    return ways
+    return is_cheap_to_repeat(rest) or (not is_inline(goal) and ways_out((goal,)) <= 1)

@@ -5,7 +5,7 @@ from math import isfinite
 from typing import Any, NamedTuple, TypeAlias
 
 from bayeslog.prolog.arithmetic.evaluation import COMPARISONS
-from bayeslog.prolog.compiler.goals import Goals, Inline
+from bayeslog.prolog.compiler.goals import Goals, Inline, Rule
 from bayeslog.prolog.terms.types import Compound, Number, Term, Var
 
 # An argument of the call, or an argument of one.
@@ -35,7 +35,15 @@ def places(head: Compound, bound: frozenset[int]) -> dict[Var, Place]:
     return found
 
 
-def excludes(
+def rivals(rules: list[Rule], number: int, passed: Goals, bound: frozenset[int]) -> Iterator[int]:
+    """The later rules that might apply to a call that has matched this one's head."""
+    head = rules[number].head
+    for later in range(number + 1, len(rules)):
+        if not _excludes(head, passed, rules[later].head, rules[later].goals, bound):
+            yield later
+
+
+def _excludes(
     head: Compound, passed: Goals, later_head: Compound, later: Goals, bound: frozenset[int]
 ) -> bool:
     """Whether a call that matched `head` and passed those comparisons must fail the later clause.

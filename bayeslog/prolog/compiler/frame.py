@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from enum import Enum, auto
+from itertools import count
 
 from bayeslog.prolog.compiler.source import Function, Module
 from bayeslog.prolog.terms.types import Term, Var
@@ -17,6 +18,8 @@ class Kind(Enum):
     UNBOUND = auto()
     # An unbound variable that this code made.
     FRESH = auto()
+    # Anything but a bound variable.
+    DEREFERENCED = auto()
 
 
 BOUND = (Kind.NONVAR, Kind.NUMBER)
@@ -26,16 +29,28 @@ FREE = (Kind.UNBOUND, Kind.FRESH)
 class Attempt:
     """Tests whose failure falls through to the code after them, with no choice point."""
 
-    def __init__(self) -> None:
+    def __init__(self, undoes: bool = True) -> None:
         self.can_fail = False
+        # False where failure resumes a generator, which takes the bindings back itself.
+        self.undoes = undoes
         # The local that holds the trail's length from before the first binding.
         self.mark: str | None = None
         self.mark_line = self.mark_depth = 0
         self.uses_mark = self.must_undo = False
+        # The line of its latest `if`, and the condition there.
+        self.latest_test = (-1, "")
+
+
+class _Locals:
+    """The names that one clause uses. All clauses use the same ones, as each slows every call."""
+
+    def __init__(self) -> None:
+        self.names = (f"v{number}" for number in count())
+        self.homes: dict[Var, str] = {}
 
 
 class Frame:
-    def __init__(self, module: Module, code: Function, homes: dict[Var, str]) -> None:
+    def __init__(self, module: Module, code: Function, names: _Locals | None = None) -> None:
         self.module = module
         self.code = code
         # The Python expression, a local or a constant, for each variable that has been met.
@@ -43,26 +58,30 @@ class Frame:
         self.kinds: dict[str, Kind] = {}
         # For a local whose `type(...)` has been computed, the local that holds the result.
         self.types: dict[str, str] = {}
+        # For a local that has been evaluated, the local that holds its value.
+        self.numbers: dict[str, str] = {}
         # Where a failing test falls through to. Without one, it returns None to the machine.
         self.attempt: Attempt | None = None
         # Whether an attributed variable may have been bound since this function last looked.
         self.may_have_bound = False
         # Whether each name is sure to mean the predicate that it meant when this was compiled.
         self.names_hold = False
-        self._homes = homes
+        self._locals = names or _Locals()
 
     def copy(self) -> "Frame":
-        frame = Frame(self.module, self.code, self._homes)
+        frame = Frame(self.module, self.code, self._locals)
         frame.values, frame.kinds, frame.attempt = dict(self.values), dict(self.kinds), self.attempt
-        frame.types = dict(self.types)
+        frame.types, frame.numbers = dict(self.types), dict(self.numbers)
         frame.may_have_bound, frame.names_hold = self.may_have_bound, self.names_hold
         return frame
 
     def home(self, var: Var) -> str:
         """The local in which every branch and function puts this variable."""
-        if var not in self._homes:
-            self._homes[var] = self.module.name("v")
-        return self._homes[var]
+        homes = self._locals.homes
+        return homes.get(var) or homes.setdefault(var, self.local())
+
+    def local(self) -> str:
+        return next(self._locals.names)
 
     def constant(self, term: Term) -> str:
         name = self.module.constant(term)
@@ -71,7 +90,7 @@ class Frame:
 
     def assign(self, expression: str, kind: Kind | None = None) -> str:
         """A new local that holds the expression's value."""
-        name = self.module.name("t")
+        name = self.local()
         self.code.line(f"{name} = {expression}")
         if kind:
             self.kinds[name] = kind
@@ -94,13 +113,38 @@ class Frame:
     def deref(self, name: str) -> str:
         if name in self.kinds:
             return name
-        # The original local must stay as it is, as a failed attempt may undo the bindings.
-        target = self.assign(name)
-        self.types[target] = kind = self.module.name("k_")
+        target = self._changeable(name)
+        self.kinds[target] = Kind.DEREFERENCED
+        self.types[target] = kind = self.local()
         loop = f"while ({kind} := type({target})) is Var and {target}.ref is not None:"
         self.code.line(f"{loop} {target} = {target}.ref")
-        self.rename(name, target)
         return target
+
+    def _changeable(self, name: str) -> str:
+        """A local to dereference in place. An attempt needs a copy, as it may undo the bindings."""
+        if self.attempt is None:
+            self.types.pop(name, None)
+            return name
+        self.rename(name, target := self.assign(name))
+        return target
+
+    def split(self, name: str, results: Iterable[Var], unbound: "Case", bound: "Case") -> None:
+        """Write one thing for if the local is an unbound variable, and another for if it is not."""
+        with self.branches(results) as branch:
+            if name in self.kinds:
+                with branch(f"if {self.type_of(name)} is Var:", self) as frame:
+                    unbound(frame, name)
+            else:
+                name = self._changeable(name)
+                with self.code.block(f"while type({name}) is Var:"):
+                    self.code.line(f"if {name}.ref is not None: {name} = {name}.ref; continue")
+                    with branch("if True:", self) as frame:
+                        frame.kinds[name] = Kind.DEREFERENCED
+                        unbound(frame, name)
+                    self.code.line("break")
+            with branch("else:", self) as frame:
+                frame.kinds[name] = Kind.NONVAR
+                bound(frame, name)
 
     def type_of(self, name: str) -> str:
         return self.types.get(name) or f"type({name})"
@@ -110,27 +154,53 @@ class Frame:
         if self.attempt is None:
             self.code.line(f"if not ({condition}): return None")
         else:
+            if earlier := self._take_back_test():
+                condition = f"({earlier}) and ({condition})"
             self.code.indent(f"if {condition}:")
-            self.attempt.can_fail = True
-            self.attempt.must_undo = self.attempt.mark is not None
+            self.attempt.latest_test = (len(self.code.lines), condition)
+            self._may_fail(self.attempt)
+
+    def _take_back_test(self) -> str | None:
+        """If nothing has been written since a test, remove its `if`, and give its condition."""
+        if self.attempt is None or self.attempt.latest_test[0] != len(self.code.lines):
+            return None
+        (_, condition), self.attempt.latest_test = self.attempt.latest_test, (-1, "")
+        self.code.lines.pop()
+        self.code.depth -= 1
+        return condition
+
+    def _note_success(self, flag: str) -> None:
+        self.code.line(f"{flag} = {self._take_back_test() or True}")
+
+    def fail(self) -> None:
+        """Fail here. Nothing more may be written in this frame."""
+        if self.attempt is None:
+            self.code.line("return None")
+        else:
+            self.code.line("pass")
+            self._may_fail(self.attempt)
+
+    def _may_fail(self, attempt: Attempt) -> None:
+        attempt.can_fail, attempt.must_undo = True, attempt.mark is not None
 
     def prepare_to_bind(self) -> None:
         """Call this before code that may bind, and outside any branches of that code."""
         self.may_have_bound = True
         attempt = self.attempt
-        if attempt and attempt.mark is None:
-            attempt.mark, attempt.mark_depth = self.module.name("mark"), self.code.depth
+        if attempt and attempt.undoes and attempt.mark is None:
+            attempt.mark, attempt.mark_depth = self.local(), self.code.depth
             attempt.mark_line = self.code.line(f"{attempt.mark} = len(m.trail)")
 
     def bind(self, variable: str, value: str) -> None:
         self.prepare_to_bind()
         self.code.line(f"{variable}.ref = {value}; m.trail.append({variable})")
         kind = self.kinds.pop(variable, None)
-        if kind is not Kind.FRESH:
-            self.forget_unbound(FREE if kind is None else (Kind.UNBOUND,))
+        # A variable that this code made is no argument, and no other that it made.
+        self.forget_unbound(FREE if kind not in FREE else (Kind.UNBOUND,) * (kind is Kind.UNBOUND))
 
     def forget_unbound(self, kinds: tuple[Kind, ...] = FREE) -> None:
         """After code that may have bound any variable."""
+        kinds = (*kinds, Kind.DEREFERENCED)
         self.kinds = {name: kind for name, kind in self.kinds.items() if kind not in kinds}
 
     def mark(self) -> str:
@@ -158,17 +228,41 @@ class Frame:
         self.code.depth = depth
 
     @contextmanager
+    def for_each(self, name: str, solutions: str) -> Iterator["Frame"]:
+        """A frame for each solution of a generator, whose failure goes on to the next."""
+        frame = self.copy()
+        frame.attempt = Attempt(undoes=False)
+        with self.code.loop(f"for {name} in {solutions}:"):
+            yield frame
+
+    def test(self, write: Callable[["Frame"], None]) -> tuple[str, "Frame"]:
+        """Try some code. Gives the local that says whether it held, and the frame for if it did."""
+        self.prepare_to_bind()
+        holds, depth = self.local(), self.code.depth
+        first = self.code.line(f"{holds} = False")
+        with self.attempting(holds) as tested:
+            write(tested)
+            tested._note_success(holds)
+            if self.code.depth == depth:
+                self.code.lines[first] = ""
+        tested.attempt = self.attempt
+        return holds, tested
+
+    @contextmanager
     def branches(self, results: Iterable[Var] = ()) -> Iterator["Branch"]:
         """Branches of an `if` that join again, each giving values to the `results`."""
         self.prepare_to_bind()
         new = [var for var in results if var not in self.values]
-        success = self.assign("False") if self.attempt else None
+        success = self.local() if self.attempt else None
+        first = self.code.line("")
+        unset = " " * self.code.depth + f"{success} = False"
 
         @contextmanager
         def branch(header: str, start: Frame) -> Iterator[Frame]:
             frame = start.copy()
             frame.attempt = self.attempt
             with self.code.block(header):
+                depth = self.code.depth
                 yield frame
                 for var in new:
                     if var not in frame.values:
@@ -176,7 +270,9 @@ class Frame:
                     elif frame.values[var] != self.home(var):
                         self.code.line(f"{self.home(var)} = {frame.values[var]}")
                 if success:
-                    self.code.line(f"{success} = True")
+                    frame._note_success(success)
+                    if self.code.depth > depth:
+                        self.code.lines[first] = unset
 
         yield branch
         self.forget_unbound()
@@ -190,7 +286,7 @@ class Frame:
         The caller sets that frame's `code`.
         """
         kept = [var for var in needed if var in self.values]
-        frame = Frame(self.module, self.code, self._homes)
+        frame = Frame(self.module, self.code, self._locals)
         for var in kept:
             frame.values[var] = self.home(var)
             if self.kinds.get(self.values[var]) in BOUND:
@@ -198,11 +294,8 @@ class Frame:
         return [self.values[var] for var in kept], list(frame.values.values()), frame
 
 
+Case = Callable[[Frame, str], None]
 Branch = Callable[[str, Frame], AbstractContextManager[Frame]]
-
-
-def dereference(name: str) -> str:
-    return f"while type({name}) is Var and {name}.ref is not None: {name} = {name}.ref"
 
 
 def as_tuple(items: Iterable[str]) -> str:

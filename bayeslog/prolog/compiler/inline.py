@@ -5,7 +5,7 @@ from functools import partial
 from typing import Final
 
 from bayeslog.prolog.compiler.arithmetic import OPERATORS, comparison, number
-from bayeslog.prolog.compiler.frame import Frame
+from bayeslog.prolog.compiler.frame import Frame, Kind
 from bayeslog.prolog.compiler.unification import (
     atomic_test,
     expression,
@@ -20,7 +20,7 @@ from bayeslog.prolog.terms.types import Term, Var
 
 Expander = Callable[..., None]
 
-_TYPE_TESTS: Final = {
+TYPE_TESTS: Final = {
     "var": "{0} is Var",
     "nonvar": "{0} is not Var",
     "atom": "{0} is str",
@@ -52,12 +52,33 @@ def _compare_numbers(name: str, frame: Frame, left: Term, right: Term) -> None:
     frame.require(comparison(frame, name, left, right))
 
 
-def _test_type(test: str, frame: Frame, term: Term) -> None:
-    frame.require(test.format(frame.type_of(frame.deref(value(frame, term)))))
+def _test_type(name: str, frame: Frame, term: Term) -> None:
+    local = frame.deref(value(frame, term))
+    frame.require(TYPE_TESTS[name].format(frame.type_of(local)))
+    if name in ("integer", "float", "number"):
+        frame.kinds[local] = Kind.NUMBER
+    elif name != "var" and frame.kinds.get(local) is not Kind.NUMBER:
+        frame.kinds[local] = Kind.NONVAR
 
 
 def _test_order(operator: str, frame: Frame, left: Term, right: Term) -> None:
-    frame.require(f"compare({expression(frame, left)}, {expression(frame, right)}) {operator} 0")
+    one, other, is_simple = _to_order(frame, left, right)
+    simple = f"{one} {operator} {other}"
+    frame.require(f"({simple} if {is_simple} else compare({one}, {other}) {operator} 0)")
+
+
+def take_order(frame: Frame, order: Term, left: Term, right: Term) -> None:
+    """compare/3, for an order that is known to be unbound."""
+    one, other, is_simple = _to_order(frame, left, right)
+    sign = f"({one} > {other}) - ({one} < {other}) if {is_simple} else compare({one}, {other})"
+    unify(frame, frame.assign(f"('=', '>', '<')[{sign}]", Kind.NONVAR), order)
+
+
+def _to_order(frame: Frame, left: Term, right: Term) -> tuple[str, str, str]:
+    """Locals for two terms, and the condition that Python orders them as Prolog does."""
+    one, other = frame.deref(value(frame, left)), frame.deref(value(frame, right))
+    kind = frame.type_of(one)
+    return one, other, f"{kind} is {frame.type_of(other)} and ({kind} is int or {kind} is str)"
 
 
 def _test_identity(negation: str, frame: Frame, left: Term, right: Term) -> None:
@@ -77,7 +98,7 @@ TESTS: Final[dict[Indicator, Expander]] = {
     ("==", 2): partial(_test_identity, ""),
     ("\\==", 2): partial(_test_identity, "not "),
     **{(name, 2): partial(_compare_numbers, name) for name in OPERATORS},
-    **{(name, 1): partial(_test_type, test) for name, test in _TYPE_TESTS.items()},
+    **{(name, 1): partial(_test_type, name) for name in TYPE_TESTS},
     **{(name, 2): partial(_test_order, operator) for name, operator in _ORDER_TESTS.items()},
 }
 

@@ -16,11 +16,8 @@ def write_inline(frame: Frame, goals: Goals, needed: list[Var]) -> None:
 
 def _write_inline_if(frame: Frame, goal: If, needed: list[Var]) -> None:
     results = [var for var in variables_in([goal]) if var in needed]
-    frame.prepare_to_bind()
-    holds = frame.assign("False")
-    with frame.attempting(holds) as tested:
-        write_inline(tested, goal.condition, [*variables_in(goal.then), *needed])
-        frame.code.line(f"{holds} = True")
+    used_later = [*variables_in(goal.then), *needed]
+    holds, tested = frame.test(lambda tried: write_inline(tried, goal.condition, used_later))
     with frame.branches(results) as branch:
         with branch(f"if {holds}:", tested) as inner:
             write_inline(inner, goal.then, needed)

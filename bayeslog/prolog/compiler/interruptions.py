@@ -4,11 +4,10 @@ A binding may wake a goal, which has to run before the rule's next one. And a na
 another predicate, or the debugger may start, after which the interpreter takes the goals concerned.
 """
 
-from collections.abc import Iterator
 from itertools import dropwhile
 from typing import Final, NamedTuple
 
-from bayeslog.prolog.compiler.goals import Call, Either, Goal, Goals, If, Inline
+from bayeslog.prolog.compiler.goals import Call, Either, Goal, Goals, If, Inline, in_order
 from bayeslog.prolog.database.predicate import Scope
 from bayeslog.prolog.machine.interpreter import solve
 from bayeslog.prolog.machine.machine import Machine, Step
@@ -47,17 +46,17 @@ def _interpreted(goal: Goal, everything: bool) -> Goal:
 
 def is_redefinable(goals: Goals) -> bool:
     """Whether any of the goals names a predicate that the program may yet replace."""
-    return any(map(_is_redefinable, _in_order(goals)))
+    return any(map(_is_redefinable, in_order(goals)))
 
 
 def has_effects(goals: Goals) -> bool:
     """Whether a built-in that is called in line might define a predicate."""
-    return not all(map(_is_harmless, _in_order(goals)))
+    return not all(map(_is_harmless, in_order(goals)))
 
 
 def may_redefine_itself(goals: Goals) -> bool:
     """Whether a goal with effects comes before a redefinable one."""
-    from_first_effect = list(dropwhile(_is_harmless, _in_order(goals)))
+    from_first_effect = list(dropwhile(_is_harmless, in_order(goals)))
     return any(map(_is_redefinable, from_first_effect[1:]))
 
 
@@ -85,12 +84,3 @@ def _is_redefinable(goal: Goal) -> bool:
 
 def _is_harmless(goal: Goal) -> bool:
     return not isinstance(goal, Inline) or goal.is_pure
-
-
-def _in_order(goals: Goals) -> Iterator[Goal]:
-    for goal in goals:
-        yield goal
-        if isinstance(goal, If):
-            yield from _in_order(goal.condition + goal.then + goal.otherwise)
-        elif isinstance(goal, Either):
-            yield from _in_order(goal.first + goal.second)

@@ -4,25 +4,32 @@ If a clause's head or leading tests fail, it falls through to the next with no c
 """
 
 from abc import ABC, abstractmethod
-from itertools import takewhile
-from typing import Final, NamedTuple, TypeAlias
+from collections.abc import Container
+from itertools import groupby, takewhile
+from typing import Final, NamedTuple
 
 from bayeslog.prolog.compiler.arithmetic import OPERATORS, is_offset, number_or_else
-from bayeslog.prolog.compiler.exclusion import excludes, places
-from bayeslog.prolog.compiler.frame import FREE, Frame, Kind, dereference
+from bayeslog.prolog.compiler.exclusion import places, rivals
+from bayeslog.prolog.compiler.frame import BOUND, FREE, Frame, Kind
 from bayeslog.prolog.compiler.goals import Goal, Goals, Inline, Rule, variables_in
+from bayeslog.prolog.compiler.inline import TYPE_TESTS
 from bayeslog.prolog.compiler.inline_goals import write_inline
 from bayeslog.prolog.compiler.source import Function, Module
-from bayeslog.prolog.compiler.unification import is_large_constant, key_test, unify, unpack
+from bayeslog.prolog.compiler.unification import (
+    functor_test,
+    is_large_constant,
+    key_test,
+    unify,
+    unpack,
+)
+from bayeslog.prolog.compiler.versions import Mode
 from bayeslog.prolog.terms.traverse import subterms
 from bayeslog.prolog.terms.types import Compound, Term, Var
 
-# Whether each of the arguments that heads test is bound, by its position from 0.
-Mode: TypeAlias = dict[int, bool]
-
 LONGEST_GUARD: Final = 8
 _MOST_LOOK_AHEAD: Final = 4
-_MOST_TESTED_ARGUMENTS: Final = 4
+_SHORTEST_RUN: Final = 3
+_MOST_TESTED: Final = 4
 
 
 class Alternative(NamedTuple):
@@ -32,10 +39,19 @@ class Alternative(NamedTuple):
     condition: str | None
 
 
-def tested_positions(heads: list[Compound]) -> list[int]:
-    arguments = enumerate(zip(*(head[1:] for head in heads), strict=True))
-    tested = [position for position, args in arguments if any(type(a) is not Var for a in args)]
-    return tested[:_MOST_TESTED_ARGUMENTS]
+def tested_positions(rules: list[Rule], left_out: Container[int] = ()) -> list[int]:
+    """The arguments that a head matches, or whose type a body tests first of all."""
+    tested = {
+        position
+        for head, goals, _ in rules
+        for position, arg in enumerate(head[1:])
+        if type(arg) is not Var or (goals and _tests_type_of(goals[0]) is arg)
+    }
+    return [position for position in sorted(tested) if position not in left_out][:_MOST_TESTED]
+
+
+def _tests_type_of(goal: Goal) -> Term:
+    return goal.args[0] if isinstance(goal, Inline) and goal.name in TYPE_TESTS else None
 
 
 class Selection(ABC):
@@ -48,6 +64,8 @@ class Selection(ABC):
         self._module = module
         # Clauses that test for the same functor share one test. This maps it to its local.
         self._tested: dict[str, str] = {}
+        # Inside a run of clauses for one type of argument: the position of that argument.
+        self._typed: int | None = None
 
     @abstractmethod
     def _keep_to_order(self, number: int) -> str:
@@ -63,33 +81,48 @@ class Selection(ABC):
         """Whether nothing could tell if these parts of a head were unified late, or left out."""
         return True
 
-    def _check_mode(self, code: Function, position: int, otherwise: str) -> None:
-        arg = f"a{position}"
-        if self._mode[position]:
-            with code.block(f"while (k{position} := type({arg})) is Var:"):
-                code.line(f"if {arg}.ref is None: {otherwise}")
-                code.line(f"{arg} = {arg}.ref")
-        else:
-            with code.block(f"if type({arg}) is not Var or {arg}.ref is not None:"):
-                code.line(dereference(arg))
-                code.line(f"if type({arg}) is not Var: {otherwise}")
-
     def _write_clauses(self, code: Function, numbers: range, compares_early: bool = True) -> bool:
         """Gives whether the code may fall through to the clauses after these."""
-        for number in numbers:
-            frame = Frame(self._module, code, {})
-            for position, is_bound in self._mode.items():
-                frame.kinds[f"a{position}"] = Kind.NONVAR if is_bound else Kind.UNBOUND
-            frame.types = {f"a{position}": f"k{position}" for position in self._bound}
-            if number == len(self._rules) - 1:
-                self._write_clause(frame, number, compares_early)
-                return False
-            with frame.attempting() as tried:
-                attempt = tried.attempt
-                self._write_clause(tried, number, compares_early)
-            if attempt and not attempt.can_fail:
+        for kind, run in groupby(numbers, self._type_of_key):
+            clauses = list(run)
+            if kind and len(clauses) >= _SHORTEST_RUN:
+                self._write_run(code, clauses, kind, compares_early)
+            elif not all(self._try_clause(code, number, compares_early) for number in clauses):
                 return False
         return True
+
+    def _type_of_key(self, number: int) -> type | None:
+        if not self._bound or number == len(self._rules) - 1:
+            return None
+        kind = type(self._rules[number].head[min(self._bound) + 1])
+        return kind if kind in (tuple, str, int) else None
+
+    def _write_run(
+        self, code: Function, numbers: list[int], kind: type, compares_early: bool
+    ) -> None:
+        """Clauses that share one test of the type of their first bound argument."""
+        position, tested = min(self._bound), self._tested
+        self._typed, self._tested = position, {}
+        with code.block(f"if k{position} is {kind.__name__}:"):
+            if kind is tuple:
+                code.line(f"name = a{position}[0]")
+            for number in numbers:
+                self._try_clause(code, number, compares_early)
+        self._typed, self._tested = None, tested
+
+    def _try_clause(self, code: Function, number: int, compares_early: bool) -> bool:
+        """Gives whether it may fall through."""
+        frame = Frame(self._module, code)
+        for position, is_bound in self._mode.items():
+            frame.kinds[f"a{position}"] = Kind.NONVAR if is_bound else Kind.UNBOUND
+        frame.types = {f"a{position}": f"k{position}" for position in self._bound}
+        if number == len(self._rules) - 1:
+            self._write_clause(frame, number, compares_early)
+            return False
+        with frame.attempting() as tried:
+            attempt = tried.attempt
+            self._write_clause(tried, number, compares_early)
+        return attempt is not None and attempt.can_fail
 
     def _write_clause(self, frame: Frame, number: int, compares_early: bool) -> None:
         head, goals, _ = self._rules[number]
@@ -111,8 +144,9 @@ class Selection(ABC):
         ]
         if keyed:
             first, *others = (self._test(frame, position, head) for position in keyed)
-            if first not in self._tested and self._is_shared(frame, keyed[0], first):
-                self._tested[first] = frame.assign(first)
+            if first not in self._tested and self._is_shared(keyed[0], head[keyed[0] + 1]):
+                self._tested[first] = self._module.name("shared")
+                frame.code.line(f"{self._tested[first]} = {first}")
             frame.require(" and ".join([self._tested.get(first, first), *others]))
         pending = []
         for position, arg in enumerate(head[1:]):
@@ -125,14 +159,24 @@ class Selection(ABC):
         return pending
 
     def _test(self, frame: Frame, position: int, head: Compound) -> str:
-        return key_test(frame, f"a{position}", head[position + 1])
+        arg = head[position + 1]
+        if position != self._typed:
+            return key_test(frame, f"a{position}", arg)
+        if type(arg) is tuple:
+            return functor_test(frame, f"a{position}", arg, "name")
+        return f"a{position} == {frame.constant(arg)}"
 
-    def _is_shared(self, frame: Frame, position: int, test: str) -> bool:
-        heads = [head for head, _, _ in self._rules if type(head[position + 1]) is tuple]
-        return sum(self._test(frame, position, head) == test for head in heads) > 1
+    def _is_shared(self, position: int, key: Term) -> bool:
+        if type(key) is not tuple:
+            return False
+        args = (rule.head[position + 1] for rule in self._rules)
+        return (
+            sum(type(arg) is tuple and arg[0] == key[0] and len(arg) == len(key) for arg in args)
+            > 1
+        )
 
     def _compare_early(self, frame: Frame, number: int) -> Goals:
-        """Make the leading comparisons ahead of the head's bindings, which is safe for numbers."""
+        """Make the leading tests ahead of the head's bindings, where those cannot affect them."""
         head, goals, _ = self._rules[number]
         known = places(head, self._bound)
 
@@ -142,13 +186,15 @@ class Selection(ABC):
             return type(part) in (int, float) or is_offset(part)
 
         def is_plain(goal: Goal) -> bool:
+            if type(var := _tests_type_of(goal)) is Var:
+                return frame.kinds.get(frame.values.get(var, "")) in BOUND
             if not isinstance(goal, Inline) or goal.name not in OPERATORS:
                 return False
             return all(is_safe(part) for arg in goal.args for part in subterms(arg))
 
         passed = tuple(takewhile(is_plain, goals[:LONGEST_GUARD]))
         for goal in passed:
-            for var in variables_in([goal]):
+            for var in () if _tests_type_of(goal) else variables_in([goal]):
                 if frame.kinds.get(name := frame.values[var]) is not Kind.NUMBER:
                     frame.rename(name, number_or_else(frame, name, self._keep_to_order(number)))
             write_inline(frame, (goal,), [])
@@ -157,9 +203,8 @@ class Selection(ABC):
     def _other(self, frame: Frame, number: int, passed: Goals) -> Alternative | None:
         head = self._rules[number].head
         possible = {
-            later: rule.head
-            for later, rule in enumerate(self._rules)
-            if later > number and not excludes(head, passed, rule.head, rule.goals, self._bound)
+            later: self._rules[later].head
+            for later in rivals(self._rules, number, passed, self._bound)
         }
         if not possible:
             return None

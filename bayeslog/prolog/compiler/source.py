@@ -6,47 +6,33 @@ from itertools import count
 from typing import Any, Final, TypeAlias
 
 from bayeslog.prolog.arithmetic.evaluation import evaluate
-from bayeslog.prolog.database.predicate import GiveUp
+from bayeslog.prolog.machine.housekeeping import GiveUp
 from bayeslog.prolog.machine.interpreter import call_closure
-from bayeslog.prolog.machine.machine import Machine, Step, StepFunction, Variant
-from bayeslog.prolog.terms.errors import PrologError, evaluation_error
+from bayeslog.prolog.machine.machine import COMPILED_CODE, Machine, Step, StepFunction, Variant
 from bayeslog.prolog.terms.order import compare
 from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import Compound, String, Var, is_same_float, make_list
 from bayeslog.prolog.terms.unify import unify_compounds
 
-# Python refuses 100 levels of indentation.
+# Python refuses 100 levels of indentation, and 20 of loops. Unifying and laps take a few more.
 _DEEPEST_INDENT: Final = 90
+_DEEPEST_LOOP: Final = 16
+_MOST_LINES: Final = 6000
 
 _RUNTIME: Final = {
     # A predicate that calls itself loops over this, and then lets the machine check the limits.
     "LAPS": (None,) * 250,
     "GiveUp": GiveUp,
-    "PrologError": PrologError,
     "String": String,
     "Var": Var,
     "call_closure": call_closure,
     "compare": compare,
     "copy": copy,
     "evaluate": evaluate,
-    "evaluation_error": evaluation_error,
     "is_same_float": is_same_float,
     "make_list": make_list,
     "unify_compounds": unify_compounds,
 }
-
-_FUNCTION: Final = """
-def {name}({parameters}):
- try:
-{body}
- except OverflowError:
-  raise evaluation_error("float_overflow") from None
- except PrologError as error:
-  error.name_culprit(*indicator[1:])
-  raise
-{name}.indicator = indicator
-"""
-
 
 WriteTwin: TypeAlias = Callable[[Variant], "Function"]
 
@@ -58,13 +44,19 @@ class TooComplex(Exception):
 class Function:
     """The lines of one function, or of a part of one."""
 
-    def __init__(self, name: str, parameters: list[str], depth: int = 2) -> None:
+    def __init__(self, name: str, parameters: list[str], depth: int = 1) -> None:
         self.name = name
         self.parameters = parameters
         self.lines: list[str] = []
         self.depth = depth
+        # How many loops over solutions are open.
+        self.loops = 0
         # For a step function: writes another variant of it, which takes the same steps.
         self.write_twin: WriteTwin | None = None
+
+    def part(self, depth: int) -> "Function":
+        """For lines that will be put into this function later, at this depth."""
+        return Function(self.name, self.parameters, depth)
 
     def line(self, text: str) -> int:
         """Add a line, and give its number."""
@@ -74,7 +66,7 @@ class Function:
     def indent(self, header: str) -> None:
         self.line(header)
         self.depth += 1
-        if self.depth > _DEEPEST_INDENT:
+        if self.depth > _DEEPEST_INDENT or len(self.lines) > _MOST_LINES:
             raise TooComplex
 
     @contextmanager
@@ -87,11 +79,25 @@ class Function:
             self.line("pass")
         self.depth = depth
 
+    @contextmanager
+    def loop(self, header: str) -> Iterator[None]:
+        self.loops += 1
+        if self.loops > _DEEPEST_LOOP:
+            raise TooComplex
+        with self.block(header):
+            yield
+        self.loops -= 1
+
+    def is_nearly_too_deep(self) -> bool:
+        return self.loops >= _DEEPEST_LOOP - 1 or self.depth > _DEEPEST_INDENT / 2
+
 
 class Module:
     """The functions of one predicate, which share their constants."""
 
-    def __init__(self, indicator: Compound) -> None:
+    def __init__(self, indicator: Compound, is_direct: bool = False) -> None:
+        # In direct code no term is changed, and no number is drawn at random.
+        self.is_direct = is_direct
         self.namespace: dict[str, Any] = {**_RUNTIME, "indicator": indicator}
         self._constants: dict[int | str, str] = {}
         self._numbers = count()
@@ -134,14 +140,14 @@ class Module:
     def finish(self, main: Function) -> Callable[..., Any]:
         """Define the functions that have been started, and give one of them."""
         functions, self._unfinished = self._unfinished, []
-        source = "".join(
-            _FUNCTION.format(
-                name=each.name, parameters=", ".join(each.parameters), body="\n".join(each.lines)
-            )
+        source = "\n".join(
+            line
             for each in functions
+            for line in (f"def {each.name}({', '.join(each.parameters)}):", *each.lines)
         )
-        exec(compile(source, "<prolog>", "exec"), self.namespace)
+        exec(compile(source, COMPILED_CODE, "exec"), self.namespace)
         for each in functions:
+            self.namespace[each.name].indicator = self.namespace["indicator"]
             if each.write_twin:
                 self.namespace[each.name].twins = _Twins(self, each.write_twin)
         return self.namespace[main.name]  # type: ignore[no-any-return]

@@ -16,8 +16,9 @@ from bayeslog.prolog.compiler.interruptions import (
     is_test,
     may_redefine_itself,
 )
-from bayeslog.prolog.compiler.selection import LONGEST_GUARD, Alternative, Mode, Selection
+from bayeslog.prolog.compiler.selection import LONGEST_GUARD, Alternative, Selection
 from bayeslog.prolog.compiler.source import Function, Module, TooComplex
+from bayeslog.prolog.compiler.versions import Mode, check_mode
 from bayeslog.prolog.machine.machine import Variant
 from bayeslog.prolog.terms.types import Term, Var, fresh
 
@@ -65,22 +66,22 @@ class Stepwise(Selection):
         parameters = self._procedure.parameters
         switch = f"return switch({', '.join(parameters)})"
         code = self._module.step_function(parameters)
-        clauses = self._loop = Function(code.name, code.parameters, depth=code.depth + 1)
+        clauses = self._loop = code.part(code.depth + 1)
         self._names_hold = True
         if self._is_watched:
             clauses.line(START_WATCHING)
         self._write_clauses(clauses, range(len(self._rules)))
         for position in self._mode:
             if position not in (self._unsure or ()):
-                self._check_mode(code, position, switch)
+                check_mode(code, self._mode, position, switch)
         with code.block("if True:" if self._unsure is None else "for _ in LAPS:"):
             for position in sorted(self._unsure or ()):
-                self._check_mode(code, position, switch)
+                check_mode(code, self._mode, position, switch)
             code.lines += clauses.lines
-        # After its laps a twin goes back to the plain entry, as the watching may be over.
-        owner = self._module.constant(self._procedure.context.owner)
-        entry = f"{owner}.entry" if self._is_watched else code.name
-        code.line(f"return {as_tuple([entry, *parameters])}")
+        if self._unsure is not None:
+            # After its laps it starts from the predicate's entry, which may have changed.
+            owner = self._module.constant(self._procedure.context.owner)
+            code.line(f"return {as_tuple([f'{owner}.entry', *parameters])}")
         return code
 
     def _write_retry(self, name: str, number: int, compares_early: bool) -> Function:

@@ -1,27 +1,67 @@
-"""The usual cases of arg/3, functor/3 and =../2, written out in the calling code."""
+"""The usual cases of arg/3, functor/3, =../2 and compare/3, written out in the calling code."""
 
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
 from bayeslog.prolog.compiler.frame import Frame, Kind, as_tuple
-from bayeslog.prolog.compiler.inline import Expander
+from bayeslog.prolog.compiler.inline import Expander, take_order
 from bayeslog.prolog.compiler.unification import expression, unify, value
 from bayeslog.prolog.terms.types import NIL, Compound, Term, Var, split_list
+
+_FEW_ARGUMENTS: Final = 20
 
 Expansion: TypeAlias = tuple[Expander, Compound]
 
 
-def short_cut(goal: Compound) -> tuple[Expansion, Expansion] | None:
-    """A test for the goal's usual case, and what the goal does in that case."""
+def usual_cases(goal: Compound) -> list[tuple[Expansion, Expansion]]:
+    """For each usual case of a goal, a test for it and what the goal then does."""
+    args = goal[1:]
     match goal:
-        case ("arg", position, term, argument):
-            return (_has_position, (position, term)), (_take_argument, (position, term, argument))
-        case ("functor", term, name, arity):
-            return (_has_arguments, (term,)), (_take_functor, (term, name, arity))
+        case ("arg", position, term, _):
+            return [((_has_position, (position, term)), (_take_argument, args))]
+        case ("functor", term, _, _):
+            return [
+                ((_has_arguments, (term,)), (_take_functor, args)),
+                ((_can_make, args), (_make_term, args)),
+            ]
+        case ("compare", Var() as order, _, _):
+            return [((_is_unbound, (order,)), (take_order, args))]
         case ("=..", Var() as term, listed):
             items, end = split_list(listed)
             if end == NIL and len(items) > 1:
-                return (_fits_list, (term, items[0])), (_relate_to_list, (term, *items))
-    return None
+                return [((_fits_list, (term, items[0])), (_relate_to_list, (term, *items)))]
+            return [((_has_arguments, (term,)), (_take_apart, args))]
+    return []
+
+
+def _is_unbound(frame: Frame, term: Term) -> None:
+    if type(term) is not Var or term in frame.values:
+        frame.require(f"{frame.type_of(_look_at(frame, term))} is Var")
+
+
+def _can_make(frame: Frame, term: Term, name: Term, arity: Term) -> None:
+    _is_unbound(frame, term)
+    atom, number = _look_at(frame, name), _look_at(frame, arity)
+    is_short = f"{frame.type_of(number)} is int and 0 < {number} < {_FEW_ARGUMENTS}"
+    frame.require(f"{frame.type_of(atom)} is str and {is_short}")
+    frame.kinds |= {atom: Kind.NONVAR, number: Kind.NUMBER}
+
+
+def _make_term(frame: Frame, term: Term, name: Term, arity: Term) -> None:
+    made = f"{frame.constant(_with_variables)}({value(frame, name)}, {value(frame, arity)})"
+    unify(frame, frame.assign(made, Kind.NONVAR), term)
+
+
+def _with_variables(name: str, arity: int) -> Compound:
+    term: Compound = (name,)
+    while len(term) <= arity:
+        var = Var()
+        var.ref = None
+        term += (var,)
+    return term
+
+
+def _take_apart(frame: Frame, term: Term, listed: Term) -> None:
+    unify(frame, frame.assign(f"make_list({value(frame, term)})", Kind.NONVAR), listed)
 
 
 def _look_at(frame: Frame, term: Term) -> str:
@@ -29,11 +69,15 @@ def _look_at(frame: Frame, term: Term) -> str:
 
 
 def _is_compound(frame: Frame, term: Term) -> None:
-    frame.require(f"type({(name := _look_at(frame, term))}) is tuple")
+    name = _look_at(frame, term)
+    frame.require(f"{frame.type_of(name)} is tuple")
     frame.kinds[name] = Kind.NONVAR
 
 
 def _has_arguments(frame: Frame, term: Term) -> None:
+    if type(term) is Var and term not in frame.values:
+        frame.require("False")
+        return
     _is_compound(frame, term)
     frame.require(f"len({_look_at(frame, term)}) > 1")
 
@@ -41,7 +85,7 @@ def _has_arguments(frame: Frame, term: Term) -> None:
 def _has_position(frame: Frame, position: Term, term: Term) -> None:
     _is_compound(frame, term)
     number = _look_at(frame, position)
-    frame.require(f"type({number}) is int and 0 < {number} < len({_look_at(frame, term)})")
+    frame.require(f"{frame.type_of(number)} is int and 0 < {number} < len({value(frame, term)})")
     frame.kinds[number] = Kind.NUMBER
 
 

@@ -1,5 +1,6 @@
 """Code that builds terms, and that unifies a value with a term of the clause."""
 
+from functools import partial
 from itertools import islice
 from typing import Final
 
@@ -7,7 +8,7 @@ from bayeslog.prolog.compiler.frame import BOUND, FREE, Frame, Kind, as_tuple
 from bayeslog.prolog.compiler.source import TooComplex
 from bayeslog.prolog.terms.sharing import is_worth_sharing, share
 from bayeslog.prolog.terms.traverse import is_ground, subterms, variables
-from bayeslog.prolog.terms.types import Compound, Term, Var
+from bayeslog.prolog.terms.types import CONS, Compound, Term, Var, is_compound
 
 # Python refuses about 200 nested brackets.
 _DEEPEST_BUILD: Final = 60
@@ -52,20 +53,19 @@ def unify(frame: Frame, name: str, pattern: Term, depth: int = 0) -> None:
     if type(pattern) is Var and pattern not in frame.values:
         frame.values[pattern] = name
     elif type(pattern) is Var or depth > _DEEPEST_MATCH or is_large_constant(pattern):
-        _unify_values(frame, name, value(frame, pattern))
+        unify_values(frame, name, value(frame, pattern))
     elif frame.kinds.get(name) in FREE:
         frame.bind(name, expression(frame, pattern))
     elif frame.kinds.get(name) in BOUND:
         frame.require(key_test(frame, name, pattern))
         _unify_arguments(frame, name, pattern, depth)
     else:
-        name = frame.deref(name)
-        with frame.branches(variables(pattern)) as branch:
-            with branch(f"if {frame.type_of(name)} is Var:", frame) as writing:
-                writing.bind(name, expression(writing, pattern))
-            with branch("else:", frame) as reading:
-                reading.kinds[name] = Kind.NONVAR
-                unify(reading, name, pattern, depth)
+        frame.split(
+            name,
+            variables(pattern),
+            lambda writing, var: writing.bind(var, expression(writing, pattern)),
+            lambda reading, term: unify(reading, term, pattern, depth),
+        )
 
 
 def is_large_constant(term: Term) -> bool:
@@ -77,11 +77,20 @@ def key_test(frame: Frame, name: str, pattern: Term) -> str:
     """The condition that a bound value is this atomic term, or has this compound's functor."""
     test = f"{frame.type_of(name)} is {type(pattern).__name__}"
     if type(pattern) is tuple:
-        functor = frame.constant(pattern[0])
-        return f"{test} and {name}[0] == {functor} and len({name}) == {len(pattern)}"
+        return f"{test} and {functor_test(frame, name, pattern, f'{name}[0]')}"
+    if type(pattern) is str and name not in frame.types:
+        return f"{name} == {frame.constant(pattern)}"  # Nothing else equals an atom.
     if type(pattern) is float:
         return f"{test} and is_same_float({name}, {frame.constant(pattern)})"
     return f"{test} and {name} == {frame.constant(pattern)}"
+
+
+def functor_test(frame: Frame, compound: str, pattern: Compound, its_name: str) -> str:
+    """The condition that a compound has the pattern's functor. The caller must then unpack it."""
+    test = f"{its_name} == {frame.constant(pattern[0])}"
+    if frame.module.is_direct and is_compound(pattern, CONS, 2):
+        return test  # To unpack another arity raises ValueError, which is one way to give up.
+    return f"{test} and len({compound}) == {len(pattern)}"
 
 
 def atomic_test(frame: Frame, one: str, other: str) -> str:
@@ -96,7 +105,7 @@ def unpack(frame: Frame, name: str, pattern: Compound) -> list[tuple[str, Term]]
         if type(arg) is Var and arg not in frame.values:
             target = frame.values[arg] = frame.home(arg)
         else:
-            target = frame.module.name("t")
+            target = frame.local()
             pending.append((target, arg))
         targets.append(target)
     frame.code.line(f"{as_tuple(targets)} = {name}")
@@ -109,27 +118,25 @@ def _unify_arguments(frame: Frame, name: str, pattern: Term, depth: int) -> None
             unify(frame, target, arg, depth + 1)
 
 
-def _unify_values(frame: Frame, one: str, other: str) -> None:
-    one, other = frame.deref(one), frame.deref(other)
+def unify_values(frame: Frame, one: str, other: str) -> None:
+    """Unify two locals or constants."""
+    if one == other:
+        return
     if frame.kinds.get(other) in FREE or frame.kinds.get(one) in BOUND:
         one, other = other, one
     if frame.kinds.get(one) in FREE:
-        frame.prepare_to_bind()
         _bind_unless_same(frame, one, other)
     elif frame.kinds.get(one) in BOUND:
         _unify_bound(frame, one, other)
     else:
-        with frame.branches() as branch:
-            with branch(f"if {frame.type_of(one)} is Var:", frame) as inner:
-                _bind_unless_same(inner, one, other)
-            if frame.kinds.get(other) not in BOUND:
-                with branch(f"elif {frame.type_of(other)} is Var:", frame) as inner:
-                    inner.bind(other, one)
-            with branch("else:", frame) as inner:
-                _unify_bound(inner, one, other)
+        frame.split(
+            one, (), partial(_bind_unless_same, other=other), partial(unify_values, other=other)
+        )
 
 
 def _bind_unless_same(frame: Frame, variable: str, other: str) -> None:
+    other = frame.deref(other)
+    frame.prepare_to_bind()
     if frame.kinds.get(other) in BOUND:
         frame.bind(variable, other)
     else:
@@ -144,7 +151,7 @@ def _unify_bound(frame: Frame, one: str, other: str) -> None:
         return
     frame.prepare_to_bind()
     compounds = f"unify_compounds({one}, {other}, m.trail)"
-    is_compound = f"{frame.type_of(one)} is tuple"
+    is_tuple = f"{frame.type_of(one)} is tuple"
     atomic = atomic_test(frame, one, other)
-    frame.require(f"{same_type} and ({compounds} if {is_compound} else {atomic})")
+    frame.require(f"{one} is {other} or {same_type} and ({compounds} if {is_tuple} else {atomic})")
     frame.forget_unbound()

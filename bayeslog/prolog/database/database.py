@@ -43,6 +43,7 @@ class Database:
         self.on_loading, self.on_incremental_change = Alarm(), Alarm()
         # Goes up whenever compiled code is dropped, for the code that is still running.
         self.epoch = 0
+        self.on_unlinking = Alarm()
 
     @property
     def source(self) -> Library:
@@ -189,7 +190,8 @@ class Database:
 
     def changed(self, predicate: Predicate) -> None:
         """Drop the code that was compiled from a predicate's earlier clauses or properties."""
-        if predicate.shortcuts:
+        if predicate.is_built_on:
+            predicate.is_built_on = False
             self.unlink_all()
         predicate.unlink()
         if predicate.is_transparent:
@@ -213,5 +215,5 @@ class Database:
             for predicate in module.owned.values():
                 if predicate.uses:
                     predicate.unlink()
-                while predicate.shortcuts:
-                    predicate.shortcuts.popitem()[1].close()
+                predicate.is_built_on = False
+        self.on_unlinking.ring()

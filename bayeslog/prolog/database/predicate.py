@@ -1,8 +1,8 @@
 """A predicate: its clauses or built-in, its properties, and the cell that calls go through."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import partial
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, TypeAlias
 
 from bayeslog.prolog.database.clauses import Clauses
 from bayeslog.prolog.database.declarations import Builtin, Indicator
@@ -12,30 +12,6 @@ from bayeslog.prolog.terms.types import Compound, indicator
 Entry: TypeAlias = Callable[[tuple[Any, ...], Any], tuple[Any, ...] | None]
 # The entry of a predicate, given first, until it has settled on a better one.
 Link: TypeAlias = Callable[["Predicate", tuple[Any, ...], Any], tuple[Any, ...] | None]
-
-
-class GiveUp(Exception):
-    """Code that runs outside the machine cannot go on, and its goal must start again inside."""
-
-
-class Shortcut:
-    """The cell through which compiled code calls a predicate as a plain Python function."""
-
-    __slots__ = ("function", "is_open")
-
-    def __init__(self) -> None:
-        self.close()
-
-    def open(self, function: Callable[..., Any]) -> None:
-        self.function, self.is_open = function, True
-
-    def close(self) -> None:
-        """From now on, callers fall back on the predicate's entry."""
-        self.function, self.is_open = _give_up, False
-
-
-def _give_up(*_: object) -> NoReturn:
-    raise GiveUp
 
 
 class Predicate:
@@ -48,13 +24,13 @@ class Predicate:
         "dynamic",
         "entry",
         "holds_data",
+        "is_built_on",
         "is_transparent",
         "meta_arguments",
         "meta_declaration",
         "multifile",
         "name",
         "scope",
-        "shortcuts",
         "source",
         "uses",
         "wrapper",
@@ -90,7 +66,8 @@ class Predicate:
         self.source: str | None = None
         # For a tabled predicate: makes the entry that every call goes through.
         self.wrapper: Callable[[Predicate], Entry] | None = None
-        self.shortcuts: dict[Hashable, Shortcut] = {}
+        # Whether code compiled for other predicates takes its clauses for granted.
+        self.is_built_on = False
         self.uses = 0
         self.unlink()
 

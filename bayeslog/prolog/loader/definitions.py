@@ -51,7 +51,7 @@ class Definitions:
             predicate = self._latest = self._turn_to((name, arity), module)
             self._latest_module = module
         predicate.clauses.add(clause)
-        if predicate.uses or predicate.shortcuts or not predicate.defined:
+        if predicate.uses or predicate.is_built_on or not predicate.defined:
             predicate.defined = True
             self._engine.database.changed(predicate)
             self._engine.database.on_loading.ring()

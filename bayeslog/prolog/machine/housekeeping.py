@@ -3,15 +3,22 @@
 import sys
 from collections.abc import Hashable, Iterator
 from itertools import chain
+from traceback import walk_stack
 from typing import Final
 
-from bayeslog.prolog.database.predicate import GiveUp
 from bayeslog.prolog.machine.limits import Limits
 from bayeslog.prolog.terms.types import Var, fresh
 from bayeslog.prolog.terms.unify import Trail
 
+_GENERATOR: Final = 0x20  # inspect.CO_GENERATOR, which is slow to import
 _LONG_TRAIL: Final = 20_000
+_LONGEST_UNSWEPT: Final = 400_000
+_MOST_NESTED_SEARCHES: Final = 100
 _LAPS_BETWEEN_CHECKS: Final = (None,) * 20_000
+
+
+class GiveUp(Exception):
+    """Code that runs outside the machine cannot go on, and its goal must start again inside."""
 
 
 class Housekeeper:
@@ -34,7 +41,11 @@ class Housekeeper:
     def _more_laps(self) -> tuple[None, ...]:
         # A direct function remembers trail positions in Python locals, and a sweep would shift
         # them. So when the trail grows long it hands its goal back to the machine, which can sweep.
-        if len(self._trail) > self._sweep_at + 2 * _LONG_TRAIL:
+        if len(self._trail) > self._sweep_at + _LONGEST_UNSWEPT:
+            raise GiveUp
+        # Each solution passes through every generator on its way out, where a step takes one jump.
+        flags = (frame.f_code.co_flags for frame, _ in walk_stack(sys._getframe()))
+        if sum(bool(each & _GENERATOR) for each in flags) > _MOST_NESTED_SEARCHES:
             raise GiveUp
         self._limits.check()
         return _LAPS_BETWEEN_CHECKS

@@ -19,7 +19,7 @@ from bayeslog.prolog.machine.attributes import Table
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.housekeeping import Housekeeper
 from bayeslog.prolog.machine.limits import out_of_memory
-from bayeslog.prolog.terms.errors import PrologError, resource_error
+from bayeslog.prolog.terms.errors import PrologError, evaluation_error, resource_error
 from bayeslog.prolog.terms.types import Term, Var, fresh
 from bayeslog.prolog.terms.unify import Trail, Undo, can_unify, undo, unify
 
@@ -29,6 +29,8 @@ StepFunction: TypeAlias = Callable[[Step, "Machine"], Step | None]
 # attributed variable; or also handing each goal to the interpreter, where the debugger sees it.
 Variant: TypeAlias = Literal["plain", "watched", "traced"]
 
+# The file name that Python has for it.
+COMPILED_CODE: Final = "<prolog>"
 _STEPS_BETWEEN_CHECKS: Final = (None,) * 100
 
 
@@ -150,8 +152,8 @@ class Machine:
                 return True
             except _Exhausted:
                 return False
-            except PrologError as error:
-                ball = error.ball
+            except (PrologError, OverflowError) as error:
+                ball = _ball_for(error)
             except RecursionError:
                 ball = resource_error("depth", "goals or terms are nested too deeply").ball
             except MemoryError as error:
@@ -287,11 +289,21 @@ def _clean_up_if_finished(step: Step, m: Machine) -> Step:
     return then  # type: ignore[no-any-return]
 
 
+def _ball_for(error: PrologError | OverflowError) -> Term:
+    """Compiled code has no handlers: it leaves Python's overflows, and naming itself, to this."""
+    culprit = _predicate_in(error.__traceback__)
+    if isinstance(error, OverflowError):
+        error = evaluation_error("float_overflow")
+    if culprit:
+        error.name_culprit(*culprit[1:])
+    return error.ball
+
+
 def _predicate_in(traceback: TracebackType | None) -> Term:
     """The indicator of the innermost compiled predicate on Python's stack, if there is one."""
     found = None
     while traceback:
-        if traceback.tb_frame.f_code.co_filename == "<prolog>":
+        if traceback.tb_frame.f_code.co_filename == COMPILED_CODE:
             found = traceback.tb_frame.f_globals["indicator"]
         traceback = traceback.tb_next
     return found

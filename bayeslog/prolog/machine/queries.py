@@ -21,7 +21,7 @@ def solutions(engine: Engine, goal: Term) -> Generator[Machine, None, None]:
     try:
         while True:
             with running(engine), engine.limits.running():
-                if not m.run(step):
+                if not (_run_with_room if step else Machine.run)(m, step):
                     return
             yield m
             # The machine checks only after a hundred steps, and each solution may take fewer.
@@ -31,6 +31,15 @@ def solutions(engine: Engine, goal: Term) -> Generator[Machine, None, None]:
         with running(engine):
             m.abandon(0)
         undo(m.trail, 0)
+
+
+def _run_with_room(m: Machine, step: Step | None) -> bool:
+    return m.run(step)
+
+
+# CPython keeps frames in small blocks, and asks the system for one whenever a call crosses into it,
+# which makes recursion up to four times dearer. A frame this large gets a block with room to spare.
+_run_with_room.__code__ = _run_with_room.__code__.replace(co_stacksize=66_000)
 
 
 def succeeds(engine: Engine, goal: Term) -> bool:

@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import product
 
 import pytest
 
@@ -51,14 +52,72 @@ EXOTIC = [
     "with_output_to(atom(_), {0} = 1)",
     "call_with_time_limit(60, member({0}, [1, 2]))",
     "last([0, 1], {0})",
+    "twice(c(0), A, C), setarg(1, A, 1), arg(1, C, {0})",
+    "once(member(c(0), [A])), setarg(1, A, {0}), once(member(c(0), [C])), arg(1, C, {1})",
+    "(stored(2, 2) -> retract(stored(2, 2)) ; assertz(stored(2, 2)))",
     "G =.. [assertz, last(_, mine)], (last([], mine) -> true ; G)",
 ]
+# Goals that direct code has its own way of running. `{3}` is a term, and `{4}` a closure.
+SEARCHES = [
+    "member({3}, [0, f(1), f(a, {0}), [1], {1}])",
+    "member(f({0}, a), [f(0, a), {1}, f(1, b), f(2, {2})])",
+    "select([{0}|{1}], [[0], [1, 2], a], {2})",
+    "append({0}, {1}, [0, {2}])",
+    "beside(f({0}), {3}, [f(0), {1}, 1, f(1), a])",
+    "twice(f({0}), {1}, {2})",
+    "call({4}, {0})",
+    "call(user:{4}, {0})",
+    "maplist({4}, [{0}, 1])",
+    "include({4}, [0, a, {0}], {1})",
+    "foldl(paired, [0, {0}], a, {1})",
+    "far:each({4}, [{0}])",
+    "far:own({0})",
+    "between(0, 2, {0})",
+    "flat({0}, {1}, {2})",
+    "flat(1, {0}, {3})",
+    "flat({0}, a, {0})",
+    "nested({0}, {3})",
+    "keyed({3}, {0})",
+    "keyed(f({0}), {1})",
+    "stored({0}, {1})",
+    "atom_concat({0}, {1}, ab)",
+    "arg({0}, f(0, a), {1})",
+    "compare({0}, {1}, 1)",
+    "(ground({0}) -> compare({1}, {0}, a), {0} @> 0 ; true)",
+    "functor({0}, f, 2)",
+    "(nonvar({0}) -> {0} =.. {1} ; true)",
+    "{0} = '[|]'(a)",
+    "{0} = '[|]'(0, [], a)",
+    "(member({0}, [0, 1]), {0} > 0, fail ; true)",
+]
+CELLS = ["0", "1", "2", "1.0", "a", "[]", '"s"']
+HELPERS = "".join(
+    [
+        *(f"flat({x}, {y}, {CELLS[n % 7]}).\n" for n, (x, y) in enumerate(product("01a", CELLS))),
+        *(f"nested({x}, f({y})).\n" for x, y in product("01a", CELLS)),
+        *(f"keyed(k{n}(X), X).\n" for n in range(45)),
+        *(f"keyed({x}, Y) :- Y = {x} ; Y = 2.\n" for x in [*CELLS, "f(_)", "f(1)", "_"]),
+        """:- dynamic stored/2.
+        stored(0, a). stored(1, f(a)). stored(1, 2). stored(a, X) :- X = 0.
+        beside(A, B, [A, B|_]). beside(A, B, [_|T]) :- beside(A, B, T).
+        twice(X, X, X).
+        paired(X, Y, X-Y).
+        """,
+    ]
+)
+MODULE = """:- module(far, []).
+:- meta_predicate each(1, ?).
+each(_, []).
+each(G, [X|Xs]) :- call(G, X), each(G, Xs).
+own(X) :- maplist(s, [X]).
+s(1). s(far).
+"""
 ARITIES = {"p": 3, "q": 2, "r": 2, "s": 1}
 
 
 class Generator:
-    def __init__(self, seed, is_exotic=False):
-        self.is_exotic = is_exotic
+    def __init__(self, seed, is_exotic=False, searches=False):
+        self.is_exotic, self.searches = is_exotic, searches
         self.random = random.Random(seed)
         self.pick = self.random.choice
         # Half the programs lean to what runs as plain functions: cuts, results and no disjunction.
@@ -94,7 +153,16 @@ class Generator:
         shape = re.sub(r"\b(Ds|[ACEGMN])\b", own, self.pick(EXOTIC))
         return shape.format(*(self.variable() for _ in range(3)))
 
+    def search(self, names):
+        name = self.pick([name for name in names if name != "p"] or ["nonvar"])
+        closure = f"{name}({self.term()})" if ARITIES.get(name) == 2 else name
+        return self.pick(SEARCHES).format(
+            *(self.variable() for _ in range(3)), self.term(), closure
+        )
+
     def goal(self, names, depth):
+        if self.searches and self.random.random() < 0.35:
+            return self.search(names)
         if self.is_exotic and self.random.random() < 0.3:
             return self.exotic_goal()
         roll = self.random.random()
@@ -139,7 +207,7 @@ class Generator:
         roll = self.random.random()
         if self.is_functional and self.random.random() < 0.7:
             return self.committing_clause(name, callees)
-        if roll < 0.3:
+        if roll < 0.3 or (self.searches and roll > 0.85):
             return f"{self.call([name])}."
         if roll < 0.45 and name in "pq":
             others = [", ".join(self.term() for _ in range(ARITIES[name] - 1)) for _ in range(2)]
@@ -205,24 +273,41 @@ def outcome(prolog, query, runner):
     return None if "representation" in text else text
 
 
+# A rule's new variables, and its dropping of choice points, let its calls run as direct functions.
+CALLERS = [
+    "{}, L = [X, Y, Z]",
+    "L = [X, Y, Z], {}",
+    "{}, !, L = [X, Y, Z]",
+    "findall([X, Y, Z], {}, L)",
+    "findall([X, Y, Z], ({}, \\+ X = Y), L)",
+    "( {} -> L = [X, Y, Z] ; L = none )",
+]
+
+
 def program_and_queries(generator):
     program = generator.program()
     queries = [generator.query() for _ in range(12)]
-    # A rule's new variables are what lets its calls run as plain functions.
-    program += "".join(f"\nt{n}([X, Y, Z]) :- {query}." for n, query in enumerate(queries[:8]))
-    queries[:8] = [f"t{n}(X)" for n in range(8)]
+    for n, query in enumerate(queries[:9]):
+        program += f"\nt{n}(L) :- {generator.pick(CALLERS).format(query)}."
+        queries[n] = f"t{n}(X)"
     return program + REPORT, queries
 
 
+def compiling(new_prolog, program):
+    return new_prolog().consult(MODULE, "far").consult(HELPERS, "helpers").consult(program)
+
+
 def interpreting(new_prolog, program):
-    prolog = new_prolog().consult(f":- dynamic p/3, q/2, r/2, s/1.\n{program}")
+    prolog = new_prolog()
+    prolog.engine.may_compile = lambda predicate: False
+    prolog.consult(MODULE, "far").consult(HELPERS, "helpers").consult(program)
     return prolog.consult(META_INTERPRETER, "meta")
 
 
 @pytest.mark.parametrize("seed", range(60))
 def test_all_ways_of_running_agree(new_prolog, seed):
     program, queries = program_and_queries(Generator(seed))
-    compiled, interpreted = new_prolog().consult(program), interpreting(new_prolog, program)
+    compiled, interpreted = compiling(new_prolog, program), interpreting(new_prolog, program)
     for query in queries:
         if (expected := outcome(interpreted, query, "opaque")) is not None:
             assert outcome(interpreted, query, "call") == expected, f"{program}\n?- {query}."
@@ -232,11 +317,24 @@ def test_all_ways_of_running_agree(new_prolog, seed):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_they_agree_on_coroutines_mutation_odd_floats_and_redefinition(new_prolog, seed):
-    program, queries = program_and_queries(Generator(seed, is_exotic=True))
+    program, queries = program_and_queries(Generator(seed, is_exotic=True, searches=seed % 4 < 2))
     program += ":- set_random(seed(1))."
-    compiled, interpreted = new_prolog().consult(program), interpreting(new_prolog, program)
+    compiled, interpreted = compiling(new_prolog, program), interpreting(new_prolog, program)
     for query in queries:
         for runner in ("call", "constrained"):
             # Both run every query, as one may redefine last/2.
             expected, found = (outcome(each, query, runner) for each in (interpreted, compiled))
+            assert found == expected or None in (found, expected), f"{program}\n?- {query}."
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_searches_agree_as_functions_are_written_again_and_predicates_redefined(new_prolog, seed):
+    generator = Generator(seed, searches=True)
+    program, queries = program_and_queries(generator)
+    compiled, interpreted = compiling(new_prolog, program), interpreting(new_prolog, program)
+    for change in ("", "", f"{generator.clause('s', [])}\n{generator.clause('s', [])}"):
+        for prolog in (compiled, interpreted):
+            prolog.consult(change, "change")
+        for query in queries:
+            expected, found = (outcome(each, query, "call") for each in (interpreted, compiled))
             assert found == expected or None in (found, expected), f"{program}\n?- {query}."

@@ -1,0 +1,91 @@
+"""Predicts which calls have at most one solution.
+
+It hopes for the best: that an argument which is not new will be bound. A function checks that as
+it runs, so a wrong prediction costs time and never an answer.
+"""
+
+from collections.abc import Iterable
+
+from bayeslog.prolog.compiler.direct.callees import Routine
+from bayeslog.prolog.compiler.direct.uses import Use
+from bayeslog.prolog.compiler.exclusion import rivals
+from bayeslog.prolog.compiler.goals import (
+    Call,
+    Cut,
+    Either,
+    Goal,
+    Goals,
+    If,
+    variables_in,
+    ways_out,
+)
+from bayeslog.prolog.compiler.selection import tested_positions
+from bayeslog.prolog.terms.traverse import variables
+from bayeslog.prolog.terms.types import Var
+
+
+class Determinism:
+    def __init__(self) -> None:
+        self._predictions: dict[Use, bool] = {}
+
+    def refute(self, use: Use) -> None:
+        self._predictions[use] = False
+
+    def still_holds(self, use: Use) -> bool:
+        """Predict again, now that more is known about what it calls."""
+        self._predictions[use] = self._holds_for_use(use) and self._predict(use)
+        return self._predictions[use]
+
+    def holds_for(self, goals: Goals, known: Iterable[Var]) -> bool:
+        """`known` are the variables that have been met before the goals."""
+        known = set(known)
+        for goal in goals:
+            if not self._holds_for_goal(goal, known):
+                return False
+            known.update(variables_in((goal,)))
+        return True
+
+    def _holds_for_goal(self, goal: Goal, known: set[Var]) -> bool:
+        match goal:
+            case Call():
+                return self._holds_for_use(Use.of(goal, known))
+            case If(condition, then, otherwise):
+                tested = [*known, *variables_in(condition)]
+                return self.holds_for(then, tested) and self.holds_for(otherwise, known)
+            case Either(first, second):
+                is_exclusive = commits(first) and self._holds_after_cut(first, known)
+                return is_exclusive and self._holds_after_cut(second, known)
+        return True
+
+    def _holds_after_cut(self, goals: Goals, known: Iterable[Var]) -> bool:
+        start = max((at for at, goal in enumerate(goals) if isinstance(goal, Cut)), default=0)
+        if not ways_out(goals):
+            return True
+        return self.holds_for(goals[start:], [*known, *variables_in(goals[:start])])
+
+    def _holds_for_use(self, use: Use) -> bool:
+        if use not in self._predictions:
+            self._predictions[use] = True  # for calls that lead back to it
+            self._predictions[use] = self._predict(use)
+        return self._predictions[use]
+
+    def _predict(self, use: Use) -> bool:
+        if not isinstance(use.callee, Routine):
+            is_open = 0 < len(use.new) == use.callee.owner.arity
+            return not (is_open or use.is_counting)
+        rules = use.callee.rules
+        bound = frozenset(tested_positions(rules, use.new))
+        for number, rule in enumerate(rules):
+            if not commits(rule.goals) and any(rivals(rules, number, rule.goals, bound)):
+                return False
+        return all(
+            self._holds_after_cut(
+                goals, variables(tuple(arg for at, arg in enumerate(head, -1) if at not in use.new))
+            )
+            for head, goals, _ in rules
+        )
+
+
+def commits(goals: Goals) -> bool:
+    """Whether the goals can succeed only by way of a cut."""
+    return any(isinstance(goal, Cut) for goal in goals) or not ways_out(goals)

@@ -1,0 +1,159 @@
+"""Finds what each goal calls in direct code, and whether it can lead to a side effect."""
+
+from collections.abc import Container, Hashable, Iterable, Iterator
+from functools import partial
+from itertools import islice
+from typing import Final
+
+from bayeslog.prolog.compiler.direct.callees import Callee, Driven, FactTable, Routine
+from bayeslog.prolog.compiler.direct.specialisation import Shapes, Specialiser, specialised
+from bayeslog.prolog.compiler.goals import (
+    FAIL,
+    Call,
+    Cut,
+    Either,
+    Goal,
+    Goals,
+    If,
+    Inline,
+    Rule,
+    has_cut,
+    in_order,
+    is_meta_call,
+    is_small,
+    is_static,
+    variables_in,
+    ways_out,
+)
+from bayeslog.prolog.compiler.source import TooComplex
+from bayeslog.prolog.compiler.translation import Translator
+from bayeslog.prolog.database.modules import Relay
+from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.machine.resolution import by_clause
+from bayeslog.prolog.terms.types import Var, fresh
+
+_MOST_RULES: Final = 300
+
+
+class Routines:
+    """Anything that direct code cannot do raises TooComplex in here."""
+
+    def __init__(self, translator: Translator) -> None:
+        self._translator = translator
+        self._specialiser = Specialiser(translator)
+        self._callees: dict[tuple[Predicate, Shapes], Callee] = {}
+        self._parts: dict[Hashable, Routine] = {}
+
+    def pure(self, goals: Goals) -> Goals | None:
+        """The goals with their calls resolved, if they can lead to no side effect."""
+        try:
+            goals = self._resolved(goals)
+        except (TooComplex, RecursionError):
+            return None
+        return goals if self._are_pure(_routines_in(goals)) else None
+
+    def as_call(
+        self, owner: Predicate, goals: Goals, shared: Container[Var], height: Var | None = None
+    ) -> Call:
+        """One call that does the work of some pure goals, whose `shared` variables occur elsewhere.
+
+        A cut to `height` among them is local to that call.
+        """
+        args = tuple(var for var in variables_in(goals) if var in shared and var is not height)
+        # The routine keeps the goals, and so their ids.
+        key = (*map(id, goals), args)
+        if key not in self._parts:
+            rule = Rule(("", *args), goals, height or fresh())
+            self._parts[key] = Routine(owner, partial(self._resolved_rules, [rule]))
+        return Call(self._parts[key], args)
+
+    def _are_pure(self, roots: Iterable[Routine]) -> bool:
+        callers: dict[Routine, Routine | None] = dict.fromkeys(roots)
+        reached = list(callers)
+        for routine in reached:
+            if routine.is_pure:
+                continue
+            if (callees := _called_by(routine)) is None:
+                impure: Routine | None = routine
+                while impure:
+                    impure.is_pure, impure = False, callers[impure]
+                return False
+            reached += (new := [each for each in callees if each not in callers])
+            callers |= dict.fromkeys(new, routine)
+        for routine in reached:
+            routine.is_pure = True
+        return True
+
+    def _resolved_rules(self, rules: list[Rule]) -> list[Rule]:
+        return [rule._replace(goals=self._resolved(rule.goals)) for rule in rules]
+
+    def _resolved(self, goals: Goals) -> Goals:
+        return tuple(each for goal in goals for each in self._resolved_goal(goal))
+
+    def _resolved_goal(self, goal: Goal) -> Goals:
+        match goal:
+            case Cut() | Inline(is_pure=True):
+                return (goal,)
+            case If(condition, then, otherwise, height, is_soft=False):
+                parts = map(self._resolved, (condition, then, otherwise))
+                return (If(next(parts), next(parts), next(parts), height),)
+            case Either(first, second) if not (ways_out(first) or has_cut(first)):
+                return self._resolved_goal(If(first, (FAIL,), second, fresh()))
+            case Either(first, second):
+                return (Either(self._resolved(first), self._resolved(second)),)
+            case Call(known=known) if known:
+                return (Inline(known.write_or_give_up, goal.args, known.name_as_guard),)
+            case Call() if is_meta_call(goal):
+                return self._resolved(self._translator.called_by(goal))
+            case Call(Predicate() as predicate) if not isinstance(predicate, Relay):
+                shapes, args = self._specialiser.split(predicate, goal.args)
+                if (predicate, shapes) not in self._callees:
+                    self._callees[predicate, shapes] = self._new_callee(predicate, shapes)
+                return (Call(self._callees[predicate, shapes], args),)
+            case Call(Routine() | FactTable() | Driven()):
+                return (goal,)
+        raise TooComplex
+
+    def _new_callee(self, predicate: Predicate, shapes: Shapes) -> Callee:
+        clauses = predicate.clauses
+        if predicate.builtin and predicate.builtin.is_pure:
+            return Driven(predicate)
+        if predicate.builtin or predicate.wrapper or not predicate.defined:
+            raise TooComplex
+        callee: Callee
+        if not is_static(predicate):
+            # A guess. Should a call reach a rule, it gives up.
+            if not all(clause.is_ground_fact for clause in islice(clauses, 1)):
+                raise TooComplex
+            callee = Driven(predicate)
+        elif not is_small(predicate) and all(clause.is_ground_fact for clause in clauses):
+            is_flat = not any(tuple in map(type, clause.head) for clause in clauses)
+            callee = FactTable(predicate) if is_flat else Driven(predicate, by_clause(predicate))
+        elif len(clauses) <= _MOST_RULES:
+            callee = Routine(predicate, partial(self._rules_of, predicate, shapes))
+        else:
+            raise TooComplex
+        predicate.is_built_on = True
+        return callee
+
+    def _rules_of(self, predicate: Predicate, shapes: Shapes) -> list[Rule]:
+        if not shapes:
+            return self._resolved_rules(self._translator.rules(predicate, predicate.clauses))
+        clauses = (specialised(clause, shapes) for clause in predicate.clauses)
+        return self._resolved_rules([self._translator.rule(predicate, each) for each in clauses])
+
+
+def _called_by(routine: Routine) -> list[Routine] | None:
+    """None if it is known to have effects."""
+    if routine.is_pure is False:
+        return None
+    try:
+        return list({each: None for rule in routine.rules for each in _routines_in(rule.goals)})
+    except (TooComplex, RecursionError):
+        return None
+
+
+def _routines_in(goals: Goals) -> Iterator[Routine]:
+    for goal in in_order(goals):
+        if isinstance(goal, Call) and isinstance(goal.predicate, Routine):
+            yield goal.predicate

@@ -1,0 +1,296 @@
+"""Code for the direct function of a routine.
+
+As long as a frame has an attempt, there is an alternative, and failure falls through to it. A cut
+ends the attempt, after which failure returns. A call with several solutions is a `for` loop.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from bayeslog.prolog.compiler.direct.determinism import Determinism, commits
+from bayeslog.prolog.compiler.direct.routines import Routines
+from bayeslog.prolog.compiler.direct.uses import Shortcut, Use, Wanted, packed
+from bayeslog.prolog.compiler.frame import Frame, as_tuple
+from bayeslog.prolog.compiler.goals import (
+    FAIL,
+    Call,
+    Cut,
+    Either,
+    Goal,
+    Goals,
+    If,
+    Inline,
+    Rule,
+    committed_part,
+    has_cut,
+    in_order,
+    is_cheap_to_repeat,
+    terms_in,
+    variables_in,
+)
+from bayeslog.prolog.compiler.inline_goals import write_inline
+from bayeslog.prolog.compiler.selection import Alternative, Selection
+from bayeslog.prolog.compiler.source import Function, Module
+from bayeslog.prolog.compiler.unification import expression
+from bayeslog.prolog.compiler.versions import Mode, check_mode
+from bayeslog.prolog.terms.types import Term, Var, fresh
+
+
+class Surroundings(NamedTuple):
+    routines: Routines
+    determinism: Determinism
+    shortcut: Callable[[Use, Wanted], Shortcut]
+
+
+class RoutineWriter(Selection):
+    """A call to itself with no alternative left becomes another lap of a loop.
+
+    For the only solution, goals may follow that call. They wait on a stack of the function's own.
+    """
+
+    def __init__(
+        self,
+        around: Surroundings,
+        shortcut: Shortcut,
+        rules: list[Rule],
+        mode: Mode,
+        module: Module,
+    ) -> None:
+        self._around = around
+        self._own = shortcut
+        self._wanted = shortcut.wanted
+        super().__init__([self._without_results(rule) for rule in rules], mode, module)
+        # The body of the loop, if a call to itself may jump there.
+        self._lap: Function | None = None
+        self._has_laps = False
+        self._resumptions: list[Function] = []
+
+    def write(self, code: Function, has_all_rules: bool) -> None:
+        clauses = code.part(2)
+        self._lap = clauses if has_all_rules else None
+        if self._write_clauses(clauses, range(len(self._rules))):
+            clauses.line("return None")
+        other_mode = self._own.handing_on(code)
+        if self._resumptions:
+            code.line("stack = None")
+            other_mode = f"{other_mode} if stack is None else need_choice()"
+        calls = [
+            goal for rule in self._rules for goal in in_order(rule.goals) if type(goal) is Call
+        ]
+        # With one call, the limits can be left to what it calls.
+        is_brief = len(calls) < 2 and not self._has_laps
+        with code.block("while True:" if is_brief else "for _ in m.laps:"):
+            for position in self._mode:
+                check_mode(code, self._mode, position, other_mode)
+            code.lines += clauses.lines
+        code.line("else: raise GiveUp")
+        if self._resumptions:
+            with code.block("while stack is not None:"):
+                self._write_resumptions(code, range(len(self._resumptions)))
+        # No search gets this far, but with `yield` it is a generator even if it has no solution.
+        code.line("yield" if self._wanted is Wanted.ALL else "return result")
+
+    def _write_resumptions(self, code: Function, numbers: range) -> None:
+        """Find the one for the top of the stack by halving. Each ends with a jump."""
+        if middle := len(numbers) // 2:
+            with code.block(f"if stack[0] < {numbers[middle]}:"):
+                self._write_resumptions(code, numbers[:middle])
+            self._write_resumptions(code, numbers[middle:])
+        else:
+            code.lines += (" " * code.depth + line for line in self._resumptions[numbers[0]].lines)
+
+    def _without_results(self, rule: Rule) -> Rule:
+        """The rule with its results built at its end, as nothing else can see them before that."""
+        head, results = list(rule.head), []
+        for position in self._own.results:
+            results.append(head[position + 1])
+            head[position + 1] = fresh()
+        return Rule(tuple(head), (*rule.goals, Inline(self._finish, tuple(results))), rule.height)
+
+    def _finish(self, frame: Frame, *results: Term) -> None:
+        values = packed([expression(frame, result) for result in results])
+        if self._wanted is Wanted.ALL:
+            frame.prepare_to_bind()
+            frame.code.line(f"yield {values}")
+            frame.fail()
+        elif self._wanted is Wanted.FIRST:
+            frame.code.line(f"return {values}")
+        else:
+            is_resumption = frame.code in self._resumptions
+            frame.code.line(f"result = {values}; {'continue' if is_resumption else 'break'}")
+
+    def _keep_to_order(self, number: int) -> str:
+        return "raise GiveUp"
+
+    def _write_rest(
+        self, frame: Frame, number: int, goals: Goals, other: Alternative | None
+    ) -> None:
+        if other and self._wanted is Wanted.ONLY and not commits(goals):
+            frame.code.line(f"if {other.condition or True}: raise NeedsChoice")
+            other = None
+        if not other:
+            frame.attempt = None
+        self._write(frame, goals)
+
+    def _write(self, frame: Frame, goals: Goals) -> None:
+        """The last of the goals is the one that finishes."""
+        while goals:
+            goal, rest = goals[0], goals[1:]
+            if goal is FAIL:
+                return frame.fail()
+            if isinstance(goal, Cut):
+                frame.attempt = None
+            elif isinstance(goal, Inline):
+                goal.expand(frame, *goal.args)
+            elif (part := self._committed(goals)) and not self._is_determinate(frame, (goal,)):
+                rest = goals[len(part) :]
+                self._write_first(part, variables_in(rest), None, frame)
+            elif isinstance(goal, Call):
+                if not self._write_call(frame, goal, rest):
+                    return None
+            elif is_cheap_to_repeat(rest) or has_cut((goal,)):
+                return self._write_branches(frame, goal, rest)
+            elif self._is_determinate(frame, (goal,)):
+                needed = variables_in(rest)
+                write_inline(frame, self._inlined((goal,), needed), needed)
+            else:
+                rest = (self._as_call(frame, (goal,), variables_in(rest)), *rest)
+            goals = rest
+        return None
+
+    def _committed(self, goals: Goals) -> Goals:
+        """Leading goals to call for their first solution. Goals that fail can be loops in line."""
+        part = committed_part(goals)
+        return part if self._wanted is Wanted.ONLY or (part and part[-1] is not FAIL) else ()
+
+    def _write_call(self, frame: Frame, goal: Call, rest: Goals) -> bool:
+        """Gives whether the rest has yet to be written."""
+        is_last = len(rest) == 1 or (
+            self._wanted is not Wanted.ALL and all(isinstance(later, Cut) for later in rest[:-1])
+        )
+        use = Use.of(goal, frame.values)
+        shortcut = self._around.shortcut(use, self._wanted)
+        # Whether this function would do no more than hand on the results of the call.
+        is_tail = is_last and list(terms_in(rest[-1:])) == [
+            goal.args[at] for at in shortcut.results
+        ]
+        if shortcut is self._own and self._may_lap(frame, rest, is_tail):
+            self._write_lap(frame, goal, () if is_tail else rest)
+            return False
+        if self._wanted is Wanted.ONLY or self._is_determinate(frame, (goal,)):
+            self._write_once(goal, Wanted.ONLY, frame)
+            return True
+        if is_last and self._wanted is Wanted.FIRST:
+            self._write_once(goal, Wanted.FIRST, frame)
+            return True
+        if frame.code.is_nearly_too_deep() and not (is_last or has_cut(rest)):
+            together = self._as_call(frame, (goal, *rest[:-1]), variables_in(rest[-1:]))
+            self._write(frame, (together, rest[-1]))
+            return False
+        shortcut = self._around.shortcut(use, Wanted.ALL)
+        call = shortcut.call(frame, goal.args)
+        frame.prepare_to_bind()
+        if is_tail:
+            frame.code.line(f"yield from {call}")
+        else:
+            found = frame.local()
+            with frame.for_each(found, call) as solution:
+                shortcut.take_results(solution, found, goal.args)
+                self._write(solution, rest)
+        frame.fail()
+        return False
+
+    def _write_once(self, goal: Call, wanted: Wanted, frame: Frame, *_: Term) -> None:
+        shortcut = self._around.shortcut(Use.of(goal, frame.values), wanted)
+        call = shortcut.call(frame, goal.args)
+        frame.prepare_to_bind()
+        frame.require(f"({(returned := frame.local())} := {call}) is not None")
+        shortcut.take_results(frame, returned, goal.args)
+
+    def _write_first(
+        self, goals: Goals, needed: list[Var], height: Var | None, frame: Frame, *_: Term
+    ) -> None:
+        """Take the first solution of the goals, whose cuts to `height` are their own."""
+        if not has_cut(goals) and self._is_determinate(frame, goals):
+            write_inline(frame, self._inlined(goals, needed), needed)
+        elif len(goals) == 1 and isinstance(goals[0], Call):
+            self._write_once(goals[0], Wanted.FIRST, frame)
+        else:
+            self._write_once(self._as_call(frame, goals, needed, height), Wanted.FIRST, frame)
+
+    def _may_lap(self, frame: Frame, rest: Goals, is_tail: bool) -> bool:
+        if frame.attempt or frame.code is not self._lap or frame.code.loops:
+            return False
+        callees = (goal.predicate for goal in in_order(rest) if isinstance(goal, Call))
+        return is_tail or (self._wanted is Wanted.ONLY and self._own.use.callee not in callees)
+
+    def _write_lap(self, frame: Frame, goal: Call, rest: Goals) -> None:
+        values = [expression(frame, arg) for arg in self._own.given(goal.args)]
+        self._has_laps = True
+        if rest:
+            self._resumptions.append(code := frame.code.part(0))
+            kept, names, resumed = frame.carried(variables_in(rest))
+            resumed.code = code
+            frame.code.line(
+                f"stack = {as_tuple([str(len(self._resumptions) - 1), *kept, 'stack'])}"
+            )
+            code.line(f"{', '.join(['_', *names, 'stack'])} = stack")
+            self._own.take_results(resumed, "result", goal.args)
+            self._write(resumed, rest)
+        frame.assign_all(frame.code.parameters[1:], values)
+        frame.code.line("continue")
+
+    def _write_branches(self, frame: Frame, goal: Goal, rest: Goals) -> None:
+        """Each branch goes on with its own copy of the rest."""
+        if isinstance(goal, Either):
+            if self._wanted is Wanted.ONLY and not commits(goal.first):
+                frame.code.line("raise NeedsChoice")
+                return
+            with frame.attempting() as tried:
+                self._write(tried, goal.first + rest)
+            self._write(frame, goal.second + rest)
+            return
+        assert isinstance(goal, If)
+        needed = variables_in(goal.then + rest)
+        test = partial(self._write_first, goal.condition, needed, goal.local_height)
+        if frame.attempt is None:
+            with frame.attempting() as tested:
+                test(tested)
+                tested.attempt = None
+                self._write(tested, goal.then + rest)
+            self._write(frame, goal.otherwise + rest)
+        else:
+            holds, tested = frame.test(test)
+            with frame.code.block(f"if {holds}:"):
+                self._write(tested, goal.then + rest)
+            with frame.code.block("else:"):
+                self._write(frame.copy(), goal.otherwise + rest)
+
+    def _inlined(self, goals: Goals, needed: list[Var]) -> Goals:
+        """Goals that have no cut and at most one solution, as goals that run in line."""
+        return tuple(
+            self._inline(goal, [*variables_in(goals[position + 1 :]), *needed])
+            for position, goal in enumerate(goals)
+        )
+
+    def _inline(self, goal: Goal, needed: list[Var]) -> Goal:
+        if isinstance(goal, Call):
+            return Inline(partial(self._write_once, goal, Wanted.ONLY), goal.args)
+        if not isinstance(goal, If):
+            assert isinstance(goal, Inline)
+            return goal
+        condition, then, otherwise, height, *_ = goal
+        test = partial(self._write_first, condition, [*variables_in(then), *needed], height)
+        tested = tuple(var for var in variables_in(condition) if var is not height)
+        branches = self._inlined(then, needed), self._inlined(otherwise, needed)
+        return If((Inline(test, tested),), *branches, height)
+
+    def _as_call(
+        self, frame: Frame, goals: Goals, needed: list[Var], height: Var | None = None
+    ) -> Call:
+        owner, shared = self._own.use.callee.owner, {*frame.values, *needed}
+        return self._around.routines.as_call(owner, goals, shared, height)
+
+    def _is_determinate(self, frame: Frame, goals: Goals) -> bool:
+        return self._around.determinism.holds_for(goals, frame.values)

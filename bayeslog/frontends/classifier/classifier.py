@@ -313,7 +313,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         kinds = self._given_kinds(X, grid) if reset else self._known_kinds()
         # A column without a value has no kind yet, so it is left out until rows give it one.
         columns = tuple(
-            c for c in self._columns(grid, kinds) if c.name in kinds or not _is_blank(c)
+            c for c in self._columns(grid, kinds, not reset) if c.name in kinds or not _is_blank(c)
         )
         if reset and not kinds and columns and all(map(is_prose, columns)):
             columns = tuple(Text.of(as_nominal(column)) for column in columns)
@@ -328,7 +328,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         check_is_fitted(self)
         grid = self._grid(X, reset=False)
         kinds = self._known_kinds()
-        columns = self._columns(grid, kinds)
+        columns = self._columns(grid, kinds, is_new=True)
         unknown = Nominal("", (), np.full(grid.shape[0], MISSING, np.int8))
         return Dataset(tuple(column for column in columns if column.name in kinds), unknown)
 
@@ -341,9 +341,12 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         validate_data(self, grid, reset=reset, skip_check_array=True)
         return grid
 
-    def _columns(self, grid: Any, kinds: dict[str, Kind]) -> tuple[Column, ...]:
+    def _columns(self, grid: Any, kinds: dict[str, Kind], is_new: bool) -> tuple[Column, ...]:
         if COUNTS in kinds:
-            return (counted_text(grid, self._names()),)
+            # The model knows a list of words again if it is the very same list.
+            cache = self._model.cache if is_new else {}
+            cache[COUNTS] = cache.get(COUNTS) or self._names()
+            return (counted_text(grid, cache[COUNTS]),)
         if issparse(grid):
             raise ValueError("a sparse X holds word counts, but the training rows were not counts")
         named = zip(self._names(), cells_by_column(grid), strict=True)

@@ -59,9 +59,11 @@ class WordTable:
     def places(self, words: Sequence[Hashable]) -> Codes:
         """An unknown word has the place -1, where every row holds 0."""
         self._settle()
-        if (places := self._recalled(words)) is not None:
-            return places
-        return np.fromiter(map(self._places.get, words, repeat(-1)), np.intp, len(words))
+        if (places := self._recalled(words)) is None:
+            places = np.fromiter(map(self._places.get, words, repeat(-1)), np.intp, len(words))
+            if len(words) == len(self._places) and places.min(initial=0) == 0:
+                self._looked_up.append((words, places))
+        return places
 
     def row(self, label: Label) -> Floats:
         self._settle()
@@ -101,4 +103,4 @@ class WordTable:
         return places
 
     def _recalled(self, words: Sequence[Hashable]) -> Codes | None:
-        return next((places for known, places in self._looked_up if known is words), None)
+        return next((places for known, places in tuple(self._looked_up) if known is words), None)

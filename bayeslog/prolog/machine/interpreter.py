@@ -9,7 +9,7 @@ from bayeslog.prolog.machine.busy_goals import BusyGoal
 from bayeslog.prolog.machine.machine import Machine, Step, cut
 from bayeslog.prolog.terms.errors import instantiation_error
 from bayeslog.prolog.terms.traverse import copy
-from bayeslog.prolog.terms.types import Compound, Term, Var
+from bayeslog.prolog.terms.types import Compound, Term, Var, deref
 
 _CONTROL = CONNECTIVES | {":"}
 # Compiling a goal costs about as much as interpreting it this many times.
@@ -21,35 +21,45 @@ _Visits: TypeAlias = dict[int, int | BusyGoal]
 
 def call(m: Machine, goal: Term, then: Step, scope: Scope | None = None) -> Step:
     """The step that runs `goal` as call/1 does, in the user's scope unless another is given."""
+    database = m.engine.database
+    if scope is None:
+        scope = database.user
     while type(goal) is Var:
         if (goal := goal.ref) is None:
             raise instantiation_error()
-    if scope is None:
-        scope = m.engine.database.user
-    if type(goal) is tuple and goal[0] not in _CONTROL and not m.engine.is_traced:
-        return (scope[goal[0], len(goal) - 1].entry, *goal[1:], then)
+    if type(goal) is tuple and not m.engine.is_traced:
+        if goal[0] == ":" and len(goal) == 3:
+            _, name, inner = goal
+            if type(name) is str and name in database.modules and type(inner) is tuple:
+                scope, goal = database.modules[name], inner
+        if goal[0] not in _CONTROL:
+            return (scope[goal[0], len(goal) - 1].entry, *goal[1:], then)
     return (solve, as_body(goal), scope, len(m.choices), None, then)
 
 
 def call_closure(
     m: Machine, closure: Term, extra: Compound, then: Step, module: Module | None = None
 ) -> Step:
-    """The step for call/N. It is `call` with more arguments, by a short cut where that is safe."""
+    """The step for call/N: `call`, with more arguments."""
+    if not extra:
+        return call(m, closure, then, module)
+    engine = m.engine
     while type(closure) is Var and closure.ref is not None:
         closure = closure.ref
-    engine = m.engine
     if module is None:
         module = engine.database.user
     if not engine.is_traced:
+        if type(closure) is tuple and closure[0] == ":" and len(closure) == 3:
+            _, name, inner = closure
+            if type(name) is str and name in engine.database.modules:
+                module = engine.database.modules[name]
+                closure = deref(inner) if type(inner) is Var else inner
         if type(closure) is str:
             return (module[closure, len(extra)].entry, *extra, then)
-        if type(closure) is tuple:
-            if closure[0] != ":" or len(closure) != 3:
-                args = closure[1:] + extra
-                return (module[closure[0], len(args)].entry, *args, then)
-            if type(closure[1]) is str and closure[1] in engine.database.modules:
-                return call_closure(m, closure[2], extra, then, engine.database.modules[closure[1]])
-    return call(m, with_arguments(closure, extra) if extra else closure, then, module)
+        if type(closure) is tuple and closure[0] != ":":
+            args = closure[1:] + extra
+            return (module[closure[0], len(args)].entry, *args, then)
+    return call(m, with_arguments(closure, extra), then, module)
 
 
 def call_later(step: Step, m: Machine) -> Step:

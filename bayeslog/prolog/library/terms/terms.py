@@ -19,8 +19,7 @@ from bayeslog.prolog.terms.errors import (
     representation_error,
     type_error,
 )
-from bayeslog.prolog.terms.order import key
-from bayeslog.prolog.terms.traverse import is_ground, variables
+from bayeslog.prolog.terms.traverse import variables
 from bayeslog.prolog.terms.types import NIL, Term, Var, fresh, make_list, parts
 from bayeslog.prolog.terms.unify import unify
 
@@ -160,19 +159,3 @@ def numbervars(m: Machine, term: Term, start: Integer = 0, end: Term = None) -> 
     for number, var in enumerate(unbound, start):
         m.unify(var, ("$VAR", number))
     return end is None or m.unify(end, start + len(unbound))
-
-
-@builtin("term_hash(?Term, -Hash) is det", pure=True)
-def term_hash(m: Machine, term: Term, number: Term) -> bool:
-    """Hash is an integer that equal terms share, in any session. It stays unbound unless Term is
-    ground.
-
-    ?- term_hash(f(a), _H), term_hash(f(a), _H).
-    Yes
-    """
-    from zlib import crc32
-
-    if not is_ground(term):
-        return True
-    spelled = ascii([hex(part) if type(part) is int else part for part in key(term)])
-    return m.unify(number, crc32(spelled.encode()) & 0xFFFFFF)

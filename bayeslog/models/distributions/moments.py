@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bayeslog.models.arithmetic import Weight, exact, np
@@ -62,8 +63,11 @@ class Sums(NamedTuple):
         return cls(weight, weight * fixed, weight * (fixed * fixed + (_fixed(variance) << _SHIFT)))
 
     def plus(self, other: Sums, sign: int = 1) -> Sums:
-        return Sums(*(mine + sign * theirs for mine, theirs in zip(self, other, strict=True)))
+        weight, numbers, squares = other if sign == 1 else (sign * part for part in other)
+        return Sums(self.weight + weight, self.numbers + numbers, self.squares + squares)
 
+    # In the retract-and-assert loop, all classes but one are as they were.
+    @lru_cache(maxsize=1024)  # noqa: B019 (it keeps only numbers alive)
     def moments(self) -> Moments:
         """Raises OverflowError if no float holds the variance."""
         if not self.weight:

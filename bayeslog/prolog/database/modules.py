@@ -5,7 +5,7 @@ as they are, and cost nothing more for there being modules. Any other call to a 
 takes goals goes through a `Relay`, which qualifies them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, Protocol
 
 from bayeslog.prolog.database.bodies import CONNECTIVES, as_body, split_clause
@@ -63,6 +63,8 @@ class Module(Scope):
         self.imports: dict[Indicator, Import] = {}
         # The libraries that it has asked for by name. For `system`, those that any module has.
         self.libraries: set[str] = set()
+        # For each of those imports: gives the predicate of a name, if that is one that it took.
+        self.library_imports: list[Callable[[Indicator], Predicate | None]] = []
         self.exports: list[Indicator] = []
         # The operators that hold while its text is read, and those that it gives to importers.
         self.operators: list[OperatorDefinition] = []
@@ -97,7 +99,13 @@ class Module(Scope):
         return self.visible(key) or self.provider(key).placeholder(key)
 
     def visible(self, key: Indicator) -> Predicate | None:
-        return self.local(key) or (self.parent.visible(key) if self.parent else None)
+        if (predicate := self.local(key)) or self.parent is None:
+            return predicate
+        predicate = self.parent.visible(key)
+        # What it has imported from the library comes before a predicate of `user`.
+        if predicate and predicate.scope.name != "system":
+            return next(filter(None, (find(key) for find in self.library_imports)), predicate)
+        return predicate
 
     def local(self, key: Indicator) -> Predicate | None:
         """Its own or imported predicate."""

@@ -1,11 +1,14 @@
 """Gives one module the predicates and operators that another exports."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.database import Database
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.modules import Import, Module
+from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.loader.source_module import SourceModule
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.syntax.quoting import indicator_text
@@ -62,11 +65,22 @@ def import_library(engine: Engine, name: str, into: Module, selection: Selection
     library = Module("system", into.link, database.library)
     library.exported_operators = database.source.operators_of(name)
     into.libraries.add(name)
+    into.library_imports.append(partial(_taken_from_library, database, name, selection))
     database.library.libraries.add(name)
     for key in {key for module in database.modules.values() for key in module}:
-        if name in database.source.imports_for(key):
+        if name in database.source.imports_for(key) or (key in into and key not in into.owned):
             database.look_up_again(key)
     import_from(engine, library, into, selection, engine.warn)
+
+
+def _taken_from_library(
+    database: Database, name: str, selection: Selection, key: Indicator
+) -> Predicate | None:
+    source = database.source
+    if (key in selection.keys) != selection.is_explicit or not source.exports(key):
+        return None
+    is_taken = selection.is_explicit or name in (source.module_of(key), *source.imports_for(key))
+    return database.library[key] if is_taken else None
 
 
 def _import(

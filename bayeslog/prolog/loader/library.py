@@ -52,6 +52,14 @@ _SPREAD_LIBRARIES: Final = """
     random rbtrees readln readutil shell solution_sequences sort statistics strings system tables
     tabling terms thread time tty ugraphs varnumbers when writef yall
 """.split()  # noqa: SIM905
+# For the files that are not named after the library that SWI-Prolog has their predicates in.
+_LIBRARY_OF_FILE: Final = {
+    "checking": "error",
+    "errors": "error",
+    "lambdas": "yall",
+    "lines": "readutil",
+    "random_numbers": "random",
+}
 # Arguments that name predicates or files, and so belong to the library's caller.
 _NOT_GOALS: Final = (":", "/", "//", ":-", CONS)
 
@@ -171,10 +179,12 @@ class BundledLibrary:
     def module_of(self, key: Indicator) -> str:
         """The library that an exported predicate is in, going by its file."""
         if builtin := self.builtin(key):
-            return builtin.function.__module__.rpartition(".")[2]
-        sections = self._documenting(key)
-        file = next(each for each in self.files_declaring(key[0]) if sections[0] in each.sections)
-        return file.library_name or file.stem
+            stem = builtin.function.__module__.rpartition(".")[2]
+        else:
+            section, files = self._documenting(key)[0], self.files_declaring(key[0])
+            file = next(each for each in files if section in each.sections)
+            stem = file.library_name or file.stem
+        return _LIBRARY_OF_FILE.get(stem, stem)
 
     def has_module(self, name: str) -> bool:
         return name in _SPREAD_LIBRARIES or any(file.library_name == name for file in self.files)

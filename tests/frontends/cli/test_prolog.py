@@ -146,3 +146,19 @@ def test_a_full_disk_ends_a_piped_session(bayeslog, monkeypatch):
 def test_a_standard_stream_may_be_missing(stream, monkeypatch):
     monkeypatch.setattr(sys, stream, None)
     assert main(["loandata", "-g", "write(a)"]) == 0
+
+
+@pytest.mark.parametrize(("ending", "status"), [("true", 0), ("halt(3)", 3)])
+def test_the_goals_of_at_halt_run_last(bayeslog, ending, status):
+    program = ":- at_halt(write(a)).\n:- at_halt(write(b))."
+    goal = f"at_halt(write(c)), write(-), {ending}"
+    assert bayeslog("p", "-g", goal, p=program) == (status, "-cab", "")
+
+
+def test_a_library_that_is_left_out_stops_only_the_goals_that_need_it(bayeslog):
+    status, output, messages = bayeslog("p", "-g", "write(a)", p=":- use_module(library(pcre)).")
+    assert (status, output) == (0, "a")
+    assert "does not have library(pcre)" in messages
+    status, _, messages = bayeslog("p", "-g", "re_match(a, a)")
+    assert status == 2
+    assert "it needs regular expressions" in messages

@@ -37,10 +37,3 @@ $(Goal) :-
     ;   strip_module(Goal, Module, Plain),
         throw(error(determinism_error(Module:Plain, det, Found, guard_in_caller), _))
     ).
-
-%! det(+PredicateIndicators) is det.
-%  As a directive: says that these predicates succeed exactly once. That is not checked.
-%
-%  ?- det(total/2).
-%  Yes
-det(Indicators) :- must_be(compound, Indicators).

@@ -88,3 +88,10 @@ write_length(Term, Length, Options) :-
     format(string(Text), "~W", [Term, WriteOptions]),
     string_length(Text, Length),
     Length =< Most.
+
+%! stream_to_lazy_list(+Stream, -Codes) is det.
+%  Codes are all that is left in Stream. They are read at once.
+%
+%  ?- open_string("hi", _S), stream_to_lazy_list(_S, Codes).
+%  Codes = [104, 105]
+stream_to_lazy_list(Stream, Codes) :- read_stream_to_codes(Stream, Codes).

@@ -51,7 +51,7 @@ class Formatter:
     def __init__(self, m: Machine, arguments: Term, column: int = 0) -> None:
         # The module in which the goal of a `~@` runs.
         self.module, arguments = "user", deref(arguments)
-        while is_compound(arguments, ":", 2) and type(name := deref(arguments[1])) is str:
+        if is_compound(arguments, ":", 2) and type(name := deref(arguments[1])) is str:
             self.module, arguments = name, deref(arguments[2])
         items, end = split_list(arguments)
         self.m = m

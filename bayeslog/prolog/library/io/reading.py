@@ -61,10 +61,6 @@ def _reader(m: Machine, options: Options) -> Reader:
     return Reader(m.engine.operators, m.engine.flags | {"double_quotes": meaning})
 
 
-def _deliver(m: Machine, parsed: Parsed, term: Term) -> bool:
-    return m.unify(term, parsed.term)
-
-
 def _accept(m: Machine, parsed: Parsed, term: Term, options: Options) -> bool:
     """Unify a term that was read, and answer what the options ask about its variables."""
     answers: dict[str, Callable[[], Iterable[Term]]] = {
@@ -74,7 +70,7 @@ def _accept(m: Machine, parsed: Parsed, term: Term, options: Options) -> bool:
     }
     asked = [name for name in answers if name in options]
     found = [make_list(answers[name]()) for name in asked]
-    return _deliver(m, parsed, term) and all(map(m.unify, map(options.get, asked), found))
+    return m.unify(term, parsed.term) and all(map(m.unify, map(options.get, asked), found))
 
 
 def _pairs(parsed: Parsed, names: Iterable[str]) -> list[Term]:
@@ -89,7 +85,7 @@ def read(m: Machine, stream: TextInput, term: Term) -> bool:
     A = age(sam, 20)
     B = end_of_file
     """
-    return _deliver(m, _next_clause(stream, m.engine.reader) or _END, term)
+    return m.unify(term, (_next_clause(stream, m.engine.reader) or _END).term)
 
 
 @stream_builtin("read_term(+Stream, ?Term, +Options) is semidet", iso=True)
@@ -104,6 +100,7 @@ def read_term(m: Machine, stream: TextInput, term: Term, option_list: Term) -> b
     options = standard_options(m, option_list, "read_option", _READ_OPTIONS)
     on_error = options.atom("syntax_errors", "error", ("error", "fail", "quiet", "dec10"))
     while True:
+        wanted = start = options.get("term_position", NIL)
         if "term_position" in options:
             stream.skip_layout()
             start = position_term(stream)
@@ -117,10 +114,7 @@ def read_term(m: Machine, stream: TextInput, term: Term, option_list: Term) -> b
             if on_error != "dec10":
                 return False
         else:
-            is_placed = "term_position" not in options or m.unify(
-                options.get("term_position"), start
-            )
-            return is_placed and _accept(m, parsed, term, options)
+            return m.unify(wanted, start) and _accept(m, parsed, term, options)
 
 
 @builtin("read_file_to_terms(+File, -Terms, +Options) is det")
@@ -149,7 +143,7 @@ def term_to_atom(m: Machine, term: Term, atom: Term) -> bool:
     """
     if type(atom) is Var:
         return m.unify(atom, format_term(term, m.engine.operators, quoted=True))
-    return _deliver(m, _parse(_source_text(atom), m.engine.reader), term)
+    return m.unify(term, _parse(_source_text(atom), m.engine.reader).term)
 
 
 @builtin("term_string(?Term, ?String) is semidet")

@@ -68,6 +68,7 @@ def text_with_options(m: Machine, term: Term, options: Options, quoted: bool = F
     priority = options.natural("priority", MAX_PRIORITY)
     if priority > MAX_PRIORITY:
         raise options.error("priority")
+    functor = CONS if options.flag("no_lists") else None
     text = format_term(
         term,
         m.engine.operators,
@@ -78,11 +79,7 @@ def text_with_options(m: Machine, term: Term, options: Options, quoted: bool = F
         priority=priority,
         max_depth=options.natural("max_depth", 0),
         variable_names=names,
-        list_functor="."
-        if options.flag("dotlists")
-        else CONS
-        if options.flag("no_lists")
-        else None,
+        list_functor="." if options.flag("dotlists") else functor,
     )
     if not options.flag("fullstop"):
         return text + "\n" * options.flag("nl")

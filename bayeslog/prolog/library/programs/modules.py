@@ -10,7 +10,8 @@ from bayeslog.prolog.loader.consult import Loader
 from bayeslog.prolog.loader.imports import Selection, import_from
 from bayeslog.prolog.loader.source_module import Prompt, SourceModule, operator_definitions
 from bayeslog.prolog.machine.machine import Machine
-from bayeslog.prolog.terms.errors import domain_error
+from bayeslog.prolog.terms.errors import cyclic_term_error, domain_error
+from bayeslog.prolog.terms.traverse import is_cyclic
 from bayeslog.prolog.terms.types import (
     Compound,
     Term,
@@ -116,6 +117,8 @@ def strip_module(m: Machine, term: Term, module: Term, plain: Term) -> bool:
     Plain = area(2)
     """
     name = "user"
+    if is_compound(term, ":", 2) and is_compound(deref(term[2]), ":", 2) and is_cyclic(term):
+        raise cyclic_term_error()
     while is_compound(term, ":", 2) and type(deref(term[1])) is str:
         name, term = deref(term[1]), deref(term[2])
     return m.unify(module, name) and m.unify(plain, term)

@@ -40,8 +40,8 @@ def set_prolog_flag(m: Machine, name: Atom, value: Term, *, then: Step) -> Step:
     """Changes a setting: `double_quotes` (string, codes, chars or atom), `unknown` (error, fail or
     warning), `iso` (true or false), `occurs_check` (true, false or error),
     `stack_limit` (the bytes that a query may use) or
-    `answer_digits` (the significant digits of floats in answers, or 0 for all). In a directive, a
-    new name makes a flag of your own.
+    `answer_digits` (the significant digits of floats in answers, or 0 for all). A new name makes a
+    flag of your own, in a directive or with a value such as `on` or `false`.
 
     ?- set_prolog_flag(answer_digits, 3), X is 2/3.
     X = 0.667
@@ -65,10 +65,16 @@ def _set(m: Machine, name: str, value: Term) -> None:
         if own.is_read_only:
             raise permission_error("modify", "flag", name)
         m.engine.flags[name] = _value_of_kind(value, own.kind)
-    elif is_strict(m.engine.flags) or not m.engine.part(Loader).active:
-        raise domain_error("prolog_flag", name, "create_prolog_flag/3 makes a flag of your own")
-    else:
+    elif _may_be_made(m, value):
         create_prolog_flag(m, name, value, NIL)
+    else:
+        raise domain_error("prolog_flag", name, "create_prolog_flag/3 makes a flag of your own")
+
+
+def _may_be_made(m: Machine, value: Term) -> bool:
+    """Programs set other Prologs' flags in directives, and switch them on and off anywhere."""
+    is_usual = bool(m.engine.part(Loader).active) or _kind_of(value) == "boolean"
+    return is_usual and not is_strict(m.engine.flags)
 
 
 def _switch_occurs_check(m: Machine, is_on: bool) -> None:

@@ -113,6 +113,7 @@ nonground(Term, Variable) :- term_variables(Term, [Variable|_]).
 %  ?- term_singletons(f(_X, Y, _X), [once]).
 %  Y = once
 term_singletons(Term, Variables) :-
+    ( acyclic_term(Term) -> true ; representation_error(acyclic_term) ),
     term_variables(Term, All),
     include(occurs_once_in(Term), All, Variables).
 

@@ -16,7 +16,7 @@ import pytest
         ("set_prolog_flag(date, today)", "domain_error(prolog_flag,date)"),
         ("create_prolog_flag(k, 1, []), set_prolog_flag(k, a)", "type_error(integer,a)"),
         (
-            "create_prolog_flag(k, true, []), set_prolog_flag(k, off), current_prolog_flag(k, X)",
+            "set_prolog_flag(k, true), set_prolog_flag(k, off), current_prolog_flag(k, X)",
             "[false]",
         ),
         (

@@ -190,7 +190,7 @@ class FlooredGaussian(Gaussian):
         return super()._fit()
 
     def _left_out_scorer(self, numbers: Floats, batch: Batch) -> Scorer:
-        self._gaps_without_each = self._resolution.gaps_without_each(numbers)
+        self._gaps_without_each = self._resolution.gaps_without_each(numbers, batch.dataset.weights)
         return super()._left_out_scorer(numbers, batch)
 
     def _floored(self, normal: Normal, column: Moments, block: Block | None) -> Normal:

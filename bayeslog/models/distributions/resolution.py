@@ -94,10 +94,13 @@ class Resolution:
         self._ends = low, high = self._ends or (min(weights), max(weights))
         return float(_gap(high - low, len(weights)))
 
-    def gaps_without_each(self, x: Floats) -> Any:
+    def gaps_without_each(self, x: Floats, weights: Floats | None) -> Any:
         """For each of all the rows that were added, the gap of the others; or one gap for all."""
         if self._continuous_parts:
             return 0.0
+        heaviest = 1 if weights is None else weights.max()
+        if self._parts and all(part.weights.min(initial=np.inf) > heaviest for part in self._parts):
+            return self.gap()  # Every number has several rows.
         numbers, counts = np.unique(x[~np.isnan(x)], return_counts=True)
         if len(numbers) < 2 or not (lone := counts == 1).any():
             return self.gap()

@@ -15,7 +15,6 @@ from bayeslog.models.distributions.base import Batch, Block, Scorer
 from bayeslog.models.distributions.gaussian import Curves, leaving_out
 from bayeslog.models.distributions.moments import Moments, Sums, moments_of, stacked
 from bayeslog.models.distributions.number_counts import NumberCounts
-from bayeslog.models.distributions.resolution import Distinct
 from bayeslog.models.factors import Normal, rounded
 from bayeslog.models.model import Label, Model
 
@@ -70,10 +69,14 @@ class RoundedGaussian(NumberCounts, Curves):
     def _has(self, x: float) -> bool:
         return any(x in counts for counts in self.counts.values())
 
+    def _numbers(self) -> Floats:
+        every = [part.numbers for parts in self.parts().values() for part in parts]
+        numbers = np.sort(np.concatenate([[], *every]))
+        return numbers[np.diff(numbers, prepend=-np.inf) > 0]
+
     def _sorted(self) -> list[float]:
         if self._distinct is None:
-            every = [part.numbers for parts in self.parts().values() for part in parts]
-            self._distinct = Distinct.of(np.concatenate([[], *every])).numbers.tolist()
+            self._distinct = self._numbers().tolist()
         assert self._distinct is not None
         return self._distinct
 
@@ -93,7 +96,8 @@ class RoundedGaussian(NumberCounts, Curves):
         return [self._sums_by_step[step][label].moments() for label in self.model.classes]
 
     def _fit(self) -> dict[Label, Normal]:
-        step = _step(self._sorted())
+        # A fold needs no list, which single rows do.
+        step = _step(self._numbers() if self._parts else self._sorted())
         normals = (_normal(own, step) for own in self._moments(step))
         return dict(zip(self.model.classes, normals, strict=True))
 
@@ -141,10 +145,10 @@ def _normal(own: Moments, step: float) -> Normal:
     return Normal(own.mean, maximum(own.variance, (step / 6) ** 2), step)
 
 
-def _step(distinct: Sequence[float]) -> float:
+def _step(distinct: Sequence[float] | Floats) -> float:
     if len(distinct) < 2:
         return _LONE_STEP
     span = distinct[-1] - distinct[0]
     if len(distinct) <= _MOST_SUMMED:
         span = reduce(operator.add, map(operator.sub, distinct[1:], distinct))
-    return span / (len(distinct) - 1)
+    return float(span) / (len(distinct) - 1)

@@ -18,6 +18,7 @@ SETTINGS = [*({"estimator": name} for name in ESTIMATORS), {"m": 3}, {"alpha": "
 MORE_SETTINGS = [
     {"model": "tan"},
     {"model": "aode"},
+    {"model": "tan", "unknown": "value"},
     {"model": "tan", "estimator": "plain", "bins": 2},
     {"model": "aode", "alpha": 1, "bins": 3, "cost": {"a": 3, "b:c": 0.5}},
     {"estimator": "laplace", "bins": "auto"},

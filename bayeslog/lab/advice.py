@@ -18,10 +18,6 @@ if TYPE_CHECKING:
 
 _MOST_NOTES = 4
 _MOST_KNOWN = 10_000
-_OMISSIONS = (
-    "attributes that are left out, such as {}, count as missing;"
-    " to ask without them, add the option unknown(skip)"
-)
 _OWN_PRIORS = (
     "the built-in predicates count their own priors and do not call your class_prob/2;"
     " to set them, use the option priors([Class=P, ...])"
@@ -38,8 +34,6 @@ class Advice:
 
     def on_row(self, model: Model, listed: Term, row: Row) -> None:
         """Note variables, and words that no example has, in a list that gave this row."""
-        if model.estimator.has_pairs and not self.left_out and "missing" not in self._given:
-            self._on_omissions(model, row)
         if len(self._given) >= _MOST_NOTES or all(
             not is_open(pair) and model.has_seen(pair) for pair in row
         ):
@@ -52,11 +46,6 @@ class Advice:
                 self._on_variables(item)
             elif as_given not in excused and not model.has_seen(pair):
                 self._once(pair, partial(self._unknown, model, pair, item))
-
-    def _on_omissions(self, model: Model, row: Row) -> None:
-        """A question about a few attributes is seldom meant as a row that lacks the others."""
-        if 2 * len(row) <= len(model.conditionals) and (names := model.counted_as_missing(row)):
-            self._once("missing", lambda: _OMISSIONS.format(self._show(names[0])))
 
     def on_own_priors(self) -> None:
         self._once("priors", lambda: _OWN_PRIORS)

@@ -193,11 +193,6 @@ class Model(ABC):
         """The factors of a pair that is all that is known."""
         return dict(self.terms([pair])).get(pair)
 
-    def counted_as_missing(self, row: Row) -> list[Any]:
-        """The categories that a row lacks, and whose absence has a factor."""
-        names = (name for (name, value), _ in self.terms(row) if value is ABSENT)
-        return [name for name in names if not self.conditionals[name].takes_words]
-
     def has_seen(self, pair: Pair) -> bool:
         """Whether a training row has the pair, or any number if the attribute is a measurement."""
         conditional = self.conditionals.get(pair[0])

@@ -23,7 +23,6 @@ def test_a_conditional_under_tan_is_given_its_parent(prolog):
     assert prolog.all("P", goal) == "[0]"
 
 
-def test_a_short_question_is_told_what_it_is_taken_to_lack(prolog):
-    prolog.consult("example(1, a, [p=u, q=v]). example(2, b, [p=w]).")
-    assert prolog.succeeds("bayes([p=u], _, [model(aode)])")
-    assert "such as q, count as missing" in prolog.messages
+def test_what_a_question_leaves_out_is_no_evidence(prolog):
+    prolog.consult("example(1, a, [p=u, q=v]). example(2, b, [p=u]).")
+    assert prolog.all("P", "posterior([p=u], P, [model(aode)])") == "[[a/0.5,b/0.5]]"

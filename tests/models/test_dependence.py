@@ -70,7 +70,7 @@ def information(examples, first, second):
 @pytest.mark.parametrize("seed", range(4))
 def test_aode_is_the_mean_of_one_product_for_each_parent(seed):
     table = table_of(seed)
-    model, examples = fit(table, settings(model="aode", unknown="skip")), examples_of(table)
+    model, examples = fit(table, settings(model="aode")), examples_of(table)
     for _, row in examples[:8]:
         found = explain(model, list(row.items()))
         for label in "abc":
@@ -82,7 +82,7 @@ def test_aode_is_the_mean_of_one_product_for_each_parent(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_tan_multiplies_along_the_heaviest_spanning_tree(seed):
     table = table_of(seed)
-    model, examples = fit(table, settings(model="tan", unknown="skip")), examples_of(table)
+    model, examples = fit(table, settings(model="tan")), examples_of(table)
     bits = {frozenset(pair): information(examples, *pair) for pair in combinations("pqrs", 2)}
     assert {frozenset(link[:2]): link.bits for link in dependent_pairs(table)} == pytest.approx(
         bits
@@ -104,7 +104,8 @@ def test_a_missing_value_counts_as_one_of_its_own(model):
     table = table_of(5)
     columns = (coded(c.name, [cell or "gap" for cell in cells(c)]) for c in table.attributes)
     filled = Dataset(tuple(columns), table.target)
-    found, expected = (leave_one_out(each, settings(model=model)) for each in (table, filled))
+    estimator = settings(model=model, unknown="value")
+    found, expected = (leave_one_out(each, estimator) for each in (table, filled))
     assert found.log_probabilities == pytest.approx(expected.log_probabilities)
 
 

@@ -13,7 +13,6 @@ from itertools import chain, islice
 from pathlib import Path
 
 from bayeslog.data.formats.suffixes import format_of
-from bayeslog.data.schema import Row
 from bayeslog.data.text import is_one_text
 from bayeslog.data.words import counted
 from bayeslog.files import InputError, check_replaceable, replacing
@@ -32,7 +31,6 @@ from bayeslog.frontends.cli.typed_row import typed_row
 from bayeslog.lab.load import DataFile
 from bayeslog.models.explanation import explain
 from bayeslog.models.flips import smallest_flips
-from bayeslog.models.model import Model
 from bayeslog.models.validation import fit
 from bayeslog.reports.document import Block, Heading, Lines, Paragraph
 from bayeslog.reports.evaluation import estimator_blocks
@@ -40,7 +38,6 @@ from bayeslog.reports.explanation import explanation_blocks, flip_blocks, verdic
 from bayeslog.reports.html import is_own_page
 from bayeslog.reports.json_values import Json, explanation_json, flips_json
 from bayeslog.reports.predictions import Predictions, holds_predictions, unseen_notes
-from bayeslog.reports.wording import some
 
 _PATH = re.compile(r"\.(?:csv|tsv|txt|arff|pl|xlsx?|json|parquet|gz)\Z|\A\S*/\S*\Z")
 _MOST_FLIPS = 3
@@ -102,8 +99,6 @@ def run(args: argparse.Namespace) -> int:
     opening = estimator_blocks(model, dataset.table)
     if not args.explain:
         opening += Lines(unseen_notes(model, table)), *_all_zero_notes(predictions)
-        if not new:
-            opening += _left_out_note(model, table.row(0))
     say(opening, aside=args.json)
     if args.output:
         with progress_bar("Writing") as progress, replacing(args.output) as file:
@@ -130,13 +125,6 @@ def _file_of_rows(words: list[str]) -> str | None:
     word = words[0]
     is_file = os.path.exists(word) or not ("=" in word or "," in word)  # noqa: PTH110
     return word if len(words) == 1 and is_file else None
-
-
-def _left_out_note(model: Model, row: Row) -> list[Block]:
-    if not (model.estimator.has_pairs and (names := model.counted_as_missing(row))):
-        return []
-    advice = "To ask without them, add --unknown skip"
-    return [Paragraph(f"Counted as missing: {some(names, len(names), most=5)}. {advice}.")]
 
 
 def _all_zero_notes(predictions: Predictions) -> Iterator[Block]:

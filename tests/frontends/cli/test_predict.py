@@ -165,11 +165,12 @@ def test_explanations_name_parents_and_bins(commands):
     assert len(commands.json(f"{question} aode")[0]["averaged"]) == 2
 
 
-def test_a_question_is_told_what_it_is_taken_to_lack(commands):
+@pytest.mark.parametrize("model", ["tan", "aode"])
+def test_one_value_alone_gets_the_naive_answer(commands, model):
     commands.write("d.csv", "sky,wind,class", "clear,?,go", "wet,low,stay", "clear,high,go")
-    question = "predict d.csv sky=clear --model aode"
-    assert "Counted as missing: wind." in commands.text(question)
-    assert "Counted as" not in commands.text(f"{question} --unknown skip")
+    [naive] = commands.json("predict d.csv sky=wet --m 1")
+    [found] = commands.json(f"predict d.csv sky=wet --model {model}")
+    assert found["probabilities"] == pytest.approx(naive["probabilities"])
 
 
 def test_pull_bars_keep_their_sides(commands):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from bayeslog.prolog.database.clause import Clause
@@ -11,13 +12,14 @@ from bayeslog.prolog.loader.definitions import Definitions
 from bayeslog.prolog.loader.expansion import expand, expands_terms, terms_in
 from bayeslog.prolog.loader.matching_rules import is_matching_rule, new_matching_rule
 from bayeslog.prolog.loader.source_module import SourceModule
+from bayeslog.prolog.loader.stray_dots import head_despite_dots
 from bayeslog.prolog.machine.engine import Engine, Severity
 from bayeslog.prolog.machine.flags import default_flags
 from bayeslog.prolog.machine.messages import describe, show
 from bayeslog.prolog.machine.queries import succeeds
 from bayeslog.prolog.syntax.quoting import indicator_text
 from bayeslog.prolog.syntax.reader import Parsed, PrologSyntaxError, as_parsed
-from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.errors import PrologError, error
 from bayeslog.prolog.terms.pair_lists import SplitFact
 from bayeslog.prolog.terms.types import CONS, Compound, Term, Var, is_compound
 
@@ -89,9 +91,7 @@ class Loading:
                     else:
                         self._take(parsed)
                 except PrologSyntaxError as failure:
-                    if not re.match(_OLD_MODE_DECLARATION, failure.source_line):
-                        self._skip(failure.describe(shown_path(file)), failure)
-                    position = failure.resume
+                    position = self._pass_bad_syntax(failure, text, position)
                 except PrologError as failure:
                     self._skip(f"{self.place}: {describe(self._engine, failure.ball)}", failure)
         finally:
@@ -118,8 +118,8 @@ class Loading:
             self.declared.unknown = flags["unknown"]
         flags.update(self._outer_flags)
 
-    def report(self, place: str, error: PrologError) -> None:
-        self._fail(f"{place}: {describe(self._engine, error.ball)}", error.ball)
+    def report(self, place: str, failure: PrologError) -> None:
+        self._fail(f"{place}: {describe(self._engine, failure.ball)}", failure.ball)
 
     def warn(self, text: str) -> None:
         self._tell("warning", text)
@@ -171,6 +171,27 @@ class Loading:
         else:
             self.definitions.add(self._current.module, Clause(fact, "true", True, self.source))
 
+    def _pass_bad_syntax(self, failure: PrologSyntaxError, text: str, start: int) -> int:
+        """Report the clause that follows `start`, and give the offset to go on from."""
+        if re.match(_OLD_MODE_DECLARATION, failure.source_line):
+            return failure.resume
+        message, engine = failure.describe(shown_path(self.file)), self._engine
+        is_dot = text.startswith(".", failure.position) and not (self._branches or self.collector)
+        if is_dot and (found := head_despite_dots(engine.reader, text, start)):
+            head, end = found
+            self._cursor.offset = failure.position
+            body = (":", "system", ("throw", error(failure.ball[1], f"at {self.place}").ball))
+            with suppress(PrologError):
+                module, clause = engine.database.new_clause(
+                    (":-", head, body), self._current.module, self.source
+                )
+                if clause.key not in engine.database.data_predicates:
+                    self.definitions.add(module, clause)
+                    engine.warn(message)
+                    return end
+        self._skip(message, failure)
+        return failure.resume
+
     def _take(self, parsed: Parsed) -> None:
         term, module = parsed.term, self._current.module
         if not self._follow_conditions(term):
@@ -221,10 +242,10 @@ class Loading:
         except PrologError as failure:
             self.report(place, failure)
 
-    def _skip(self, message: str, error: PrologError) -> None:
+    def _skip(self, message: str, failure: PrologError) -> None:
         if not self._branches or self._branches[-1][0]:
             self._skipped += 1
-            self._fail(message, error.ball)
+            self._fail(message, failure.ball)
 
     def _fail(self, message: str, ball: Term) -> None:
         self.errors.append((message, ball))

@@ -3,7 +3,6 @@
 from bayeslog.prolog.database.bodies import unqualified
 from bayeslog.prolog.database.modules import Module, OperatorDefinition
 from bayeslog.prolog.machine.engine import Engine
-from bayeslog.prolog.syntax.operators import Operators
 from bayeslog.prolog.syntax.reader import Reader
 from bayeslog.prolog.terms.errors import expected, instantiation_error, type_error
 from bayeslog.prolog.terms.types import NIL, Term, Var, deref, split_list
@@ -24,7 +23,7 @@ class SourceModule:
         engine = self._engine
         self.module, engine.reader = module, self._reader_of_user
         if module is not engine.database.user:
-            engine.reader = Reader(_copy_of(engine.operators), engine.flags)
+            engine.reader = Reader(engine.operators.copy(), engine.flags)
             self._declare_operators_of(module)
 
     def qualified(self, goal: Term) -> Term:
@@ -38,7 +37,7 @@ class SourceModule:
             engine.operators.define(*definition)
         else:
             # The first refuses a wrong definition before it is kept.
-            _copy_of(engine.operators).define(*definition)
+            engine.operators.copy().define(*definition)
             module.operators.append(definition)
         if self.module is not engine.database.user:
             self.enter(self.module)
@@ -58,13 +57,6 @@ class Prompt:
         self.module = "user"
         # Whether the answer to the latest query is shown, as it is not for `-g`.
         self.shows_answer = False
-
-
-def _copy_of(operators: Operators) -> Operators:
-    table = Operators()
-    table.prefix, table.infix = dict(operators.prefix), dict(operators.infix)
-    table.postfix, table.names = dict(operators.postfix), set(operators.names)
-    return table
 
 
 def operator_definitions(priority: Term, kind: Term, names: Term) -> list[OperatorDefinition]:

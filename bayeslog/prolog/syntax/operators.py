@@ -71,6 +71,12 @@ class Operators:
             raise permission_error("create", "operator", name)
         self._store(priority, kind, name)
 
+    def copy(self) -> "Operators":
+        table = Operators()
+        table.prefix, table.infix = dict(self.prefix), dict(self.infix)
+        table.postfix, table.names = dict(self.postfix), set(self.names)
+        return table
+
     def entries(self) -> Iterator[tuple[int, str, str]]:
         """The priority, kind and name of each operator, as they are now."""
         tables = self.prefix, self.infix, self.postfix

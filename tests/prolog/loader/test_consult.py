@@ -142,3 +142,20 @@ def test_a_file_adds_to_the_examples_that_it_loads_each_time(prolog, load):
     for _ in range(2):
         assert prolog.all("N", "[more], aggregate_all(count, example(_, _, _), N)") == "[13]"
     assert "more.pl replaces" not in prolog.messages
+
+
+@pytest.mark.parametrize("clause", ["p(b, _) :- tell(out.txt).", "p(b, ann.tea)."])
+def test_a_stray_dot_is_an_error_only_when_its_clause_is_tried(prolog, clause):
+    write("p.pl", f"p(a, 1).\n{clause}\np(c, 3).\n")
+    prolog.succeeds("[p]")
+    assert "p.pl:2:" in prolog.messages
+    assert not prolog.engine.part(Loader).errors
+    assert prolog.all("X", "member(K, [a, c]), p(K, X)") == "[1,3]"
+    assert prolog.all("X", "p(b, X)").startswith("syntax_error('a dot inside a term")
+
+
+@pytest.mark.parametrize("clause", ["p(1).p(2).", ":- consult(a.pl).", "p(a.b c).", "write(a.b)."])
+def test_a_stray_dot_is_an_error_at_once_if_there_is_no_clause_to_keep(prolog, clause):
+    write("p.pl", clause)
+    prolog.succeeds("[p]")
+    assert len(prolog.engine.part(Loader).errors) == 1

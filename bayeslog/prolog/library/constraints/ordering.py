@@ -28,14 +28,14 @@ def zcompare(
     """
     if type(x) is int and type(y) is int:
         return then if m.unify(order, "<" if x < y else ">" if x > y else "=") else None
-    if type(order) is not Var and (type(order) is not str or order not in _COMPARISONS):
-        return None
     model = Model(m)
     if type(order) is Var:
         freeze(m, order, (":", "clpfd", ("zcompare", order, x, y)), then=then)
         model.post(_Ordering(Variable(var=order), model.variable(x), model.variable(y)))
-    else:
+    elif type(order) is str and order in _COMPARISONS:
         model.compare(_COMPARISONS[order], x, y)
+    else:
+        return None
     return model.finish(then)
 
 

@@ -31,6 +31,7 @@ _MOST_REPEATED = 100_000_000
 # After this many characters, the term is checked for cycles and for its size.
 _CHECKPOINT = 200_000
 _ANSWER_PRIORITY = 699
+_DEEPEST_CHAIN = 3
 _FUSING = re.compile(rf"{WORD_CHAR}{{2}}|{SYMBOL_CHAR}{{2}}|[0-9']'")
 
 # Finished text, an operator, or a compound still to write with its priority and depth.
@@ -147,7 +148,7 @@ class Writer:
             text = quote_atom(term) if self.quoted else term
             return f"({text})" if is_operand and term in self.operators.names else text
         if type(term) is tuple:
-            if len(term) == 3 and type(term[1]) is not tuple and type(term[2]) is not tuple:
+            if len(term) == 3:
                 return self._pair(term, priority, depth) or (term, priority, depth)
             return term, priority, depth
         if type(term) is Var:
@@ -157,15 +158,24 @@ class Writer:
         return format_number(term, self.float_digits)
 
     def _pair(self, term: Compound, priority: int, depth: int) -> str | None:
-        """The text of an infix operator between constants, of which lists of data are made."""
+        """The text of an infix operator between constants, of which lists of data are made.
+
+        Near the top of a term its left operand may be another such, as in `1-yes-no`.
+        """
         name, left, right = term
         operator = self.operators.infix.get(name)
         if not operator or operator.priority > priority or self.ignore_ops:
             return None
-        left, right = deref(left), deref(right)
-        if type(left) is tuple or type(right) is tuple:
+        left, right, room = deref(left), deref(right), 0
+        if type(right) is tuple:
             return None
-        left, right = self._step(left, 0, depth + 1, True), self._step(right, 0, depth + 1, True)
+        if type(left) is tuple:
+            if depth > _DEEPEST_CHAIN:
+                return None
+            room = self._room_left(term, operator)
+        if type(left := self._step(left, room, depth + 1, True)) is not str:
+            return None
+        right = self._step(right, 0, depth + 1, True)
         return f"{left}{_spaced(operator.kind, self._symbol(name), left[-1:], right[:1])}{right}"
 
     def _symbol(self, name: str) -> str:

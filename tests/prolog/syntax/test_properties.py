@@ -9,7 +9,7 @@ from bayeslog.prolog.syntax.operators import KINDS
 from bayeslog.prolog.syntax.portray import portray_clause
 from bayeslog.prolog.syntax.reader import PrologSyntaxError, Reader
 from bayeslog.prolog.syntax.tokens import tokens
-from bayeslog.prolog.syntax.writer import format_answer, format_term
+from bayeslog.prolog.syntax.writer import Writer, format_answer, format_term
 from bayeslog.prolog.terms.errors import PrologError
 from bayeslog.prolog.terms.order import variant_key
 from bayeslog.prolog.terms.pair_lists import SplitFact
@@ -61,6 +61,23 @@ def test_what_is_written_reads_back(reader, operators, seed):
         rule = (":-", "head", term)
         text = portray_clause(rule, operators)
         assert variant_key(reader.parse(text).term) == variant_key(rule), text
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_short_cut_for_pairs_writes_as_the_general_route_does(operators, monkeypatch, seed):
+    rng = random.Random(seed)
+    shuffle_operators(rng, operators, NAMES)
+    cases = [
+        (random_term(rng, 3, [fresh(), fresh(1), fresh(("-", 1, 2))], "-=,^e"), rng.randrange(4))
+        for _ in range(300)
+    ]
+
+    def texts():
+        return [format_term(term, operators, quoted=True, max_depth=most) for term, most in cases]
+
+    quick = texts()
+    monkeypatch.setattr(Writer, "_pair", lambda *_: None)
+    assert quick == texts()
 
 
 def outcome(read, text):

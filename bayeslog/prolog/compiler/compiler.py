@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from bayeslog.prolog.compiler.control import Context
 from bayeslog.prolog.compiler.direct.shortcuts import Shortcuts
 from bayeslog.prolog.compiler.frame import Frame, as_tuple
-from bayeslog.prolog.compiler.goals import Call, Rule, is_small, is_static
+from bayeslog.prolog.compiler.goals import Call, Rule, has_few_clauses, is_small, is_static
 from bayeslog.prolog.compiler.keyed import keyed_entry
 from bayeslog.prolog.compiler.selection import tested_positions
 from bayeslog.prolog.compiler.source import Module, TooComplex
@@ -43,6 +43,11 @@ class PythonCompiler:
         return keyed_entry(
             predicate, lambda clauses, step: self._compile(predicate, clauses, "some", step[1:-1])
         )
+
+    def as_it_stands(self, predicate: Predicate, goal: Compound) -> StepFunction | None:
+        if not has_few_clauses(predicate):
+            return None
+        return self._compile(predicate, list(predicate.clauses), "all", goal[1:])
 
     def clause(self, predicate: Predicate, clause: Clause, goal: Compound) -> StepFunction | None:
         return self._compile(predicate, [clause], "one", goal[1:])

@@ -92,10 +92,13 @@ def is_static(predicate: Predicate) -> bool:
 
 def is_small(predicate: Predicate) -> bool:
     """Whether a predicate is static, and small enough to compile as a whole."""
+    return is_static(predicate) and has_few_clauses(predicate)
+
+
+def has_few_clauses(predicate: Predicate) -> bool:
     clauses = predicate.clauses
     return (
-        is_static(predicate)
-        and 0 < len(clauses) <= MOST_RULES
+        0 < len(clauses) <= MOST_RULES
         and sum(clause.is_ground_fact for clause in clauses) <= MOST_FACTS
     )
 

@@ -42,11 +42,13 @@ class ClauseSnapshot:
 class Clauses:
     """Changes take constant time, and a reader sees the clauses as they were when it began."""
 
-    __slots__ = ("_all", "_generation", "followers")
+    __slots__ = ("_all", "_generation", "changes", "followers")
 
     def __init__(self) -> None:
         self._all = Chain([])
         self._generation = 0
+        # Goes up whenever the clauses change.
+        self.changes = 0
         self.followers: list[Follower] = []
 
     def __len__(self) -> int:
@@ -58,6 +60,7 @@ class Clauses:
 
     def add(self, clause: Clause, at_front: bool = False) -> Clause:
         """Gives the clause as it is kept, which is the one to erase."""
+        self.changes += 1
         try:
             kept = as_kept(clause, self._all.size)
             self._all.add(kept, at_front)
@@ -71,6 +74,7 @@ class Clauses:
     def erase(self, clause: Clause) -> None:
         if clause.erased_at != NEVER:
             return
+        self.changes += 1
         try:
             self._generation += 1
             clause.erased_at = self._generation
@@ -129,6 +133,7 @@ class Clauses:
         return chain.view(self._generation) if chain.size else _NO_CLAUSES
 
     def _start_afresh(self, clauses: list[Clause]) -> None:
+        self.changes += 1
         self._all = Chain(clauses)
         for follower in self.followers:
             follower.lost_track()

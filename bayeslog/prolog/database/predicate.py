@@ -19,6 +19,7 @@ class Predicate:
         "arity",
         "builtin",
         "clauses",
+        "compiled_whole_at",
         "defined",
         "discontiguous",
         "dynamic",
@@ -91,6 +92,8 @@ class Predicate:
             for clause in self.clauses:
                 clause.code = None
         self.uses = 0
+        # For a dynamic predicate, `clauses.changes` at each time that it was compiled as a whole.
+        self.compiled_whole_at: tuple[int, ...] = ()
         self.entry = partial(self.scope.link, self)
 
 

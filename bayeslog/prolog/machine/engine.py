@@ -36,6 +36,9 @@ class Compiler(Protocol):
 
     def predicate(self, predicate: Predicate, call: Compound) -> Entry | None: ...
 
+    def as_it_stands(self, predicate: Predicate, goal: Compound) -> Entry | None:
+        """Code for all the clauses that a dynamic predicate has now."""
+
     def clause(self, predicate: Predicate, clause: Clause, goal: Compound) -> Entry | None:
         """Code for the step `(code, *args, cut_height, then)`."""
 

@@ -7,7 +7,7 @@ from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.facts import unify_with_fact, unify_with_row
 from bayeslog.prolog.machine.interpreter import solve
-from bayeslog.prolog.machine.machine import Machine, Step, StepFunction
+from bayeslog.prolog.machine.machine import SOLVED, Machine, Step, StepFunction
 from bayeslog.prolog.machine.occurs_check import checked_body, checked_entry
 from bayeslog.prolog.machine.wrappers import entry_of
 from bayeslog.prolog.terms.errors import existence_error
@@ -16,6 +16,7 @@ from bayeslog.prolog.terms.unify import unify_with_copy
 
 # Compiling costs about as much as interpreting this many calls.
 USES_WORTH_COMPILING: Final = 200
+_MOST_WHOLE_COMPILATIONS: Final = 3
 
 
 def link(predicate: Predicate, step: Step, m: Machine) -> Step | None:
@@ -90,8 +91,36 @@ def _try_clauses(choice: Step, m: Machine) -> Step | None:
 def _warm_up(m: Machine, predicate: Predicate, clause: Clause, goal: Compound) -> StepFunction:
     clause.uses += 1
     if clause.uses % USES_WORTH_COMPILING == 0 and m.engine.may_compile(predicate):
-        clause.code = m.engine.compiler.clause(predicate, clause, goal)
+        predicate.uses += 1  # It may have been unlinked since this call began.
+        is_whole = _compile_whole(m, predicate, goal)
+        clause.code = None if is_whole else m.engine.compiler.clause(predicate, clause, goal)
     return partial(interpret_clause, predicate, clause)
+
+
+def _compile_whole(m: Machine, predicate: Predicate, goal: Compound) -> bool:
+    """Run a dynamic predicate as a static one until it next changes, unless it keeps changing."""
+    if not predicate.dynamic or predicate.holds_data or predicate.wrapper:
+        return False
+    clauses, earlier = predicate.clauses, predicate.compiled_whole_at
+    if (changes := clauses.changes) in earlier or len(earlier) == _MOST_WHOLE_COMPILATIONS:
+        return False
+    if (code := m.engine.compiler.as_it_stands(predicate, goal)) is None:
+        return False
+    general = by_clause(predicate)
+
+    def enter(step: Step, m: Machine) -> Step | None:
+        if clauses.changes != changes:
+            if predicate.entry is enter:
+                predicate.entry = general
+        # Direct code calls with SOLVED, and must not run a rule's body: it may have to start again.
+        elif step[-1] is not SOLVED:
+            return (code if m.engine.plain_steps else m.twin(code))(step, m)
+        return general(step, m)
+
+    enter.indicator = predicate.indicator  # type: ignore[attr-defined]
+    predicate.entry = enter
+    predicate.compiled_whole_at = (*earlier, changes)
+    return True
 
 
 def interpret_clause(predicate: Predicate, clause: Clause, step: Step, m: Machine) -> Step | None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 from bayeslog.prolog.arithmetic.evaluation import COMPARISONS
 from bayeslog.prolog.compiler.goals import Goals, Inline, Rule
 from bayeslog.prolog.terms.types import Compound, Number, Term, Var
+from bayeslog.prolog.terms.unify import can_unify
 
 # An argument of the call, or an argument of one.
 Place: TypeAlias = tuple[Any, ...]
@@ -41,6 +42,12 @@ def rivals(rules: list[Rule], number: int, passed: Goals, bound: frozenset[int])
     for later in range(number + 1, len(rules)):
         if not _excludes(head, passed, rules[later].head, rules[later].goals, bound):
             yield later
+
+
+def differ_inside(head: Compound, later_head: Compound, bound: frozenset[int]) -> bool:
+    """Whether a call whose bound arguments matched `head` without a binding must fail the other."""
+    one, other = (("", *(each[position + 1] for position in bound)) for each in (head, later_head))
+    return not can_unify(one, other)
 
 
 def _excludes(

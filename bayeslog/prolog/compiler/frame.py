@@ -29,8 +29,10 @@ FREE = (Kind.UNBOUND, Kind.FRESH)
 class Attempt:
     """Tests whose failure falls through to the code after them, with no choice point."""
 
-    def __init__(self, undoes: bool = True) -> None:
+    def __init__(self, bindings: int, undoes: bool = True) -> None:
         self.can_fail = False
+        # Its frame's count at the start.
+        self.bindings = bindings
         # False where failure resumes a generator, which takes the bindings back itself.
         self.undoes = undoes
         # The local that holds the trail's length from before the first binding.
@@ -62,6 +64,8 @@ class Frame:
         self.numbers: dict[str, str] = {}
         # Where a failing test falls through to. Without one, it returns None to the machine.
         self.attempt: Attempt | None = None
+        # How often the code on the way here may have bound something.
+        self.bindings = 0
         # Whether an attributed variable may have been bound since this function last looked.
         self.may_have_bound = False
         # Whether each name is sure to mean the predicate that it meant when this was compiled.
@@ -72,6 +76,7 @@ class Frame:
         frame = Frame(self.module, self.code, self._locals)
         frame.values, frame.kinds, frame.attempt = dict(self.values), dict(self.kinds), self.attempt
         frame.types, frame.numbers = dict(self.types), dict(self.numbers)
+        frame.bindings = self.bindings
         frame.may_have_bound, frame.names_hold = self.may_have_bound, self.names_hold
         return frame
 
@@ -181,10 +186,15 @@ class Frame:
             self._may_fail(self.attempt)
 
     def _may_fail(self, attempt: Attempt) -> None:
-        attempt.can_fail, attempt.must_undo = True, attempt.mark is not None
+        attempt.can_fail = True
+        attempt.must_undo |= attempt.undoes and self.bindings > attempt.bindings
 
     def prepare_to_bind(self) -> None:
         """Call this before code that may bind, and outside any branches of that code."""
+        self._take_mark()
+        self.bindings += 1
+
+    def _take_mark(self) -> None:
         self.may_have_bound = True
         attempt = self.attempt
         if attempt and attempt.undoes and attempt.mark is None:
@@ -203,6 +213,10 @@ class Frame:
         kinds = (*kinds, Kind.DEREFERENCED)
         self.kinds = {name: kind for name, kind in self.kinds.items() if kind not in kinds}
 
+    def has_bound(self) -> str:
+        """The condition that this frame's attempt has bound something."""
+        return f"len(m.trail) > {self.mark()}" if self.attempt and self.attempt.mark else "False"
+
     def mark(self) -> str:
         """The trail's length for a choice point that stands in for this frame's attempt."""
         if self.attempt is None or self.attempt.mark is None:
@@ -217,7 +231,7 @@ class Frame:
         The code in the block must either return, or set the flag `success`.
         """
         frame, depth = self.copy(), self.code.depth
-        attempt = frame.attempt = Attempt()
+        attempt = frame.attempt = Attempt(self.bindings)
         yield frame
         if attempt.must_undo:
             self.code.depth = attempt.mark_depth
@@ -231,13 +245,13 @@ class Frame:
     def for_each(self, name: str, solutions: str) -> Iterator["Frame"]:
         """A frame for each solution of a generator, whose failure goes on to the next."""
         frame = self.copy()
-        frame.attempt = Attempt(undoes=False)
+        frame.attempt = Attempt(self.bindings, undoes=False)
         with self.code.loop(f"for {name} in {solutions}:"):
             yield frame
 
     def test(self, write: Callable[["Frame"], None]) -> tuple[str, "Frame"]:
         """Try some code. Gives the local that says whether it held, and the frame for if it did."""
-        self.prepare_to_bind()
+        self._take_mark()
         holds, depth = self.local(), self.code.depth
         first = self.code.line(f"{holds} = False")
         with self.attempting(holds) as tested:
@@ -251,7 +265,8 @@ class Frame:
     @contextmanager
     def branches(self, results: Iterable[Var] = ()) -> Iterator["Branch"]:
         """Branches of an `if` that join again, each giving values to the `results`."""
-        self.prepare_to_bind()
+        self._take_mark()
+        ends: list[int] = []
         new = [var for var in results if var not in self.values]
         success = self.local() if self.attempt else None
         first = self.code.line("")
@@ -264,6 +279,7 @@ class Frame:
             with self.code.block(header):
                 depth = self.code.depth
                 yield frame
+                ends.append(frame.bindings)
                 for var in new:
                     if var not in frame.values:
                         frame.new_variable(var)
@@ -275,10 +291,12 @@ class Frame:
                         self.code.lines[first] = unset
 
         yield branch
-        self.forget_unbound()
+        if max(ends) > self.bindings:
+            self.forget_unbound()
         self.values |= {var: self.home(var) for var in new}
         if success:
             self.require(success)
+        self.bindings = max(ends)
 
     def carried(self, needed: Iterable[Var]) -> tuple[list[str], list[str], "Frame"]:
         """For going on from here later: the values to save, the locals for them, and the frame.

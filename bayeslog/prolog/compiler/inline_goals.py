@@ -1,7 +1,7 @@
 """Code for goals that succeed once or fail without leaving the function."""
 
 from bayeslog.prolog.compiler.frame import Frame
-from bayeslog.prolog.compiler.goals import Goals, If, Inline, variables_in
+from bayeslog.prolog.compiler.goals import Goals, If, Inline, variables_in, ways_out
 from bayeslog.prolog.terms.types import Var
 
 
@@ -15,8 +15,10 @@ def write_inline(frame: Frame, goals: Goals, needed: list[Var]) -> None:
 
 
 def _write_inline_if(frame: Frame, goal: If, needed: list[Var]) -> None:
-    results = [var for var in variables_in([goal]) if var in needed]
-    used_later = [*variables_in(goal.then), *needed]
+    needed_then = needed if ways_out(goal.condition + goal.then) else []
+    results = [var for var in variables_in(goal.condition + goal.then) if var in needed_then]
+    results += (var for var in variables_in(goal.otherwise) if var in needed and var not in results)
+    used_later = [*variables_in(goal.then), *needed_then]
     holds, tested = frame.test(lambda tried: write_inline(tried, goal.condition, used_later))
     with frame.branches(results) as branch:
         with branch(f"if {holds}:", tested) as inner:

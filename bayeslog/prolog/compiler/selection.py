@@ -9,9 +9,9 @@ from itertools import groupby, takewhile
 from typing import Final, NamedTuple
 
 from bayeslog.prolog.compiler.arithmetic import OPERATORS, is_offset, number_or_else
-from bayeslog.prolog.compiler.exclusion import places, rivals
+from bayeslog.prolog.compiler.exclusion import differ_inside, places, rivals
 from bayeslog.prolog.compiler.frame import BOUND, FREE, Frame, Kind
-from bayeslog.prolog.compiler.goals import Goal, Goals, Inline, Rule, variables_in
+from bayeslog.prolog.compiler.goals import Cut, Goal, Goals, Inline, Rule, variables_in
 from bayeslog.prolog.compiler.inline import TYPE_TESTS
 from bayeslog.prolog.compiler.inline_goals import write_inline
 from bayeslog.prolog.compiler.source import Function, Module
@@ -127,15 +127,16 @@ class Selection(ABC):
     def _write_clause(self, frame: Frame, number: int, compares_early: bool) -> None:
         head, goals, _ = self._rules[number]
         pending = self._match_functors(frame, head)
-        if self._may_reorder(pending):
-            # What may fail comes before what only binds.
-            pending.sort(key=lambda item: frame.kinds.get(item[0]) in FREE)
-        else:
-            compares_early = False
-        passed = self._compare_early(frame, number) if compares_early else ()
-        for name, pattern in pending:
+        may_reorder = self._may_reorder(pending)
+        passed = self._compare_early(frame, number) if compares_early and may_reorder else ()
+        # What may fail comes before what only binds.
+        last = [item for item in pending if may_reorder and frame.kinds.get(item[0]) in FREE]
+        for name, pattern in (item for item in pending if not any(item is each for each in last)):
             unify(frame, name, pattern)
-        self._write_rest(frame, number, goals[len(passed) :], self._other(frame, number, passed))
+        other = self._other(frame, number, passed)
+        for name, pattern in last:
+            unify(frame, name, pattern)
+        self._write_rest(frame, number, goals[len(passed) :], other)
 
     def _match_functors(self, frame: Frame, head: Compound) -> list[tuple[str, Term]]:
         """Do the part of head unification that binds nothing, and give the rest."""
@@ -208,6 +209,9 @@ class Selection(ABC):
         }
         if not possible:
             return None
+        is_cut = isinstance(next(iter(self._rules[number].goals), None), Cut)
+        if not is_cut and all(differ_inside(head, each, self._bound) for each in possible.values()):
+            return Alternative(min(possible), frame.assign(frame.has_bound()))
         open_positions = [p for p in sorted(self._bound) if type(head[p + 1]) is Var]
         tests = dict.fromkeys(
             " and ".join(

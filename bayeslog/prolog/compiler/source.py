@@ -22,6 +22,8 @@ _MOST_LINES: Final = 6000
 _RUNTIME: Final = {
     # A predicate that calls itself loops over this, and then lets the machine check the limits.
     "LAPS": (None,) * 250,
+    # Python finds these sooner here than among its built-ins.
+    **{each.__name__: each for each in (type, len, tuple, str, int)},
     "GiveUp": GiveUp,
     "String": String,
     "Var": Var,

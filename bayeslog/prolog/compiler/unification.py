@@ -78,8 +78,9 @@ def key_test(frame: Frame, name: str, pattern: Term) -> str:
     test = f"{frame.type_of(name)} is {type(pattern).__name__}"
     if type(pattern) is tuple:
         return f"{test} and {functor_test(frame, name, pattern, f'{name}[0]')}"
-    if type(pattern) is str and name not in frame.types:
-        return f"{name} == {frame.constant(pattern)}"  # Nothing else equals an atom.
+    if type(pattern) in (str, int) and name not in frame.types:
+        # Nothing else equals an atom, but a float may equal an integer.
+        return f"{name} == {frame.constant(pattern)}" + f" and {test}" * (type(pattern) is int)
     if type(pattern) is float:
         return f"{test} and is_same_float({name}, {frame.constant(pattern)})"
     return f"{test} and {name} == {frame.constant(pattern)}"

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from bayeslog.prolog.compiler.direct.callees import Routine
 from bayeslog.prolog.compiler.direct.uses import Use
-from bayeslog.prolog.compiler.exclusion import rivals
+from bayeslog.prolog.compiler.exclusion import differ_inside, rivals
 from bayeslog.prolog.compiler.goals import (
     Call,
     Cut,
@@ -75,8 +75,9 @@ class Determinism:
             return not (is_open or use.is_counting)
         rules = use.callee.rules
         bound = frozenset(tested_positions(rules, use.new))
-        for number, rule in enumerate(rules):
-            if not commits(rule.goals) and any(rivals(rules, number, rule.goals, bound)):
+        for number, (head, goals, _) in enumerate(rules):
+            heads = (rules[later].head for later in rivals(rules, number, goals, bound))
+            if not (commits(goals) or all(differ_inside(head, each, bound) for each in heads)):
                 return False
         return all(
             self._holds_after_cut(

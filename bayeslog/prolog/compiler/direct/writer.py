@@ -28,6 +28,7 @@ from bayeslog.prolog.compiler.goals import (
     is_cheap_to_repeat,
     terms_in,
     variables_in,
+    ways_out,
 )
 from bayeslog.prolog.compiler.inline_goals import write_inline
 from bayeslog.prolog.compiler.selection import Alternative, Selection
@@ -252,7 +253,7 @@ class RoutineWriter(Selection):
             self._write(frame, goal.second + rest)
             return
         assert isinstance(goal, If)
-        needed = variables_in(goal.then + rest)
+        needed = variables_in(goal.then + (rest if ways_out(goal.condition + goal.then) else ()))
         test = partial(self._write_first, goal.condition, needed, goal.local_height)
         if frame.attempt is None:
             with frame.attempting() as tested:
@@ -281,7 +282,8 @@ class RoutineWriter(Selection):
             assert isinstance(goal, Inline)
             return goal
         condition, then, otherwise, height, *_ = goal
-        test = partial(self._write_first, condition, [*variables_in(then), *needed], height)
+        used_later = needed if ways_out(condition + then) else []
+        test = partial(self._write_first, condition, [*variables_in(then), *used_later], height)
         tested = tuple(var for var in variables_in(condition) if var is not height)
         branches = self._inlined(then, needed), self._inlined(otherwise, needed)
         return If((Inline(test, tested),), *branches, height)

@@ -9,6 +9,7 @@ from bayeslog.prolog.compiler.unification import expression
 from bayeslog.prolog.terms.types import Term, Var, is_compound
 
 OPERATORS: Final = {"<": "<", ">": ">", "=<": "<=", ">=": ">=", "=:=": "==", "=\\=": "!="}
+_BITWISE: Final = {"/\\": "&", "\\/": "|", "xor": "^"}
 
 # No sum with, or product of, numbers this small can overflow or take long.
 _SMALL: Final = 1 << 61
@@ -83,6 +84,13 @@ def _binary(frame: Frame, term: Term, x: str, y: str) -> str:
         native, conditions = f"{x} * {y}", [f"{-_SMALL} < {each} < {_SMALL}" for each in unknown]
     elif name == "mod":
         native, conditions = f"{x} % {y}", [*integers, y]
+    elif name in _BITWISE:
+        native, conditions = f"{x} {_BITWISE[name]} {y}", integers
+    elif name in (">>", "<<"):
+        native, conditions = (
+            f"{x} {'>>' if name == '>>' else '<<'} {y}",
+            [*integers, f"0 <= {y} < 64"],
+        )
     elif name == "//":
         native, conditions = f"{x} // {y}", [*integers, f"{x} >= 0", f"{y} > 0"]
     else:

@@ -85,7 +85,9 @@ class BodyWriter:
                 leave_if = partial(self._leave_if, frame=frame, goals=calls, then=then)
                 goal.known.write(frame, leave_if)
             elif plan := self._plan(frame, goals):
-                self._call_directly(frame, plan, goals, then)
+                self._call_directly(
+                    frame, plan, partial(self.without_shortcuts, goals=goals, then=then)
+                )
                 rest = goals[plan.length :]
                 if goals[plan.length - 1] is FAIL:
                     return
@@ -146,20 +148,34 @@ class BodyWriter:
         owner, shortcuts, _ = self._context
         return None if self._is_watched or not shortcuts else shortcuts.plan(owner, frame, goals)
 
-    def _call_directly(self, frame: Frame, plan: Plan, goals: Goals, then: Var) -> None:
-        """Call a direct function for the leading goals, with the machine to fall back on."""
-        (owner, shortcuts, _), module = self._context, frame.module
-        assert shortcuts
-        stepwise = BodyWriter(self._context._replace(shortcuts=None), self._variant)
-        fallback = stepwise.resumption(frame, goals, then)
+    def test_directly(
+        self, frame: Frame, condition: Goals, rest: Goals, fall_back: Callable[[Frame], str]
+    ) -> bool:
+        """Try a condition in the frame's attempt, with no choice point, if a direct function can.
+
+        `fall_back` gives the step for if that function gives up.
+        """
+        plan = self._plan(frame, (*condition, Cut(fresh()), *rest))
+        if plan is None or plan.length != len(condition):
+            return False
+        self._call_directly(frame, plan, fall_back)
+        return True
+
+    def without_shortcuts(self, frame: Frame, goals: Goals, then: Var) -> str:
+        """An expression for a step that runs the goals after a direct function has given up."""
+        writer = BodyWriter(self._context._replace(shortcuts=None), self._variant)
+        return writer.resumption(frame, goals, then)
+
+    def _call_directly(self, frame: Frame, plan: Plan, fall_back: Callable[[Frame], str]) -> None:
+        before = frame.copy()
+        frame.prepare_to_bind()
         mark, returned = frame.assign("len(m.trail)"), frame.local()
         frame.code.line(f"try: {returned} = {plan.shortcut.call(frame, plan.call.args)}")
         with frame.code.block("except (GiveUp, RecursionError, ValueError) as reason:"):
-            learn = partial(shortcuts.learn, owner, plan.shortcut)
             # Undo here, and not in the next step: a sweep of the trail may come in between, after
             # which the mark would point to the wrong entry.
-            frame.code.line(f"m.start_again({mark}); {module.constant(learn)}(reason)")
-            frame.code.line(f"return {fallback}")
+            frame.code.line(f"m.start_again({mark}); {frame.module.constant(plan.learn)}(reason)")
+            frame.code.line(f"return {fall_back(before)}")
         frame.require(f"{returned} is not None")
         plan.shortcut.take_results(frame, returned, plan.call.args)
 
@@ -213,12 +229,7 @@ class BodyWriter:
         if isinstance(goal, Either):
             self._push(frame, goal.second + rest, then)
             self.write(frame, goal.first + rest, then)
-        elif self._is_inline_condition(goal.condition):
-            frame.names_hold &= not has_effects(goal.condition)
-            with frame.attempting() as tested:
-                write_inline(tested, goal.condition, variables_in(goal.then + rest))
-                tested.attempt = None
-                self.write(tested, goal.then + rest, then)
+        elif self._write_without_choice(frame, goal, rest, then):
             self.write(frame, goal.otherwise + rest, then)
         else:
             height = fresh()
@@ -228,6 +239,23 @@ class BodyWriter:
                 frame.values[goal.local_height] = frame.assign("len(m.choices)")
             commit = SoftCut(height) if goal.is_soft else Cut(height)
             self.write(frame, (*goal.condition, commit, *goal.then, *rest), then)
+
+    def _write_without_choice(self, frame: Frame, goal: If, rest: Goals, then: Var) -> bool:
+        """Write the condition and what follows its success, if it can fall through to the rest."""
+        fall_back = partial(self.without_shortcuts, goals=(goal, *rest), then=then)
+        with frame.attempting() as tested:
+            if self._is_inline_condition(goal.condition):
+                frame.names_hold = tested.names_hold = frame.names_hold and not has_effects(
+                    goal.condition
+                )
+                write_inline(tested, goal.condition, variables_in(goal.then + rest))
+            elif goal.is_soft or not self.test_directly(
+                tested, goal.condition, goal.then + rest, fall_back
+            ):
+                return False
+            tested.attempt = None
+            self.write(tested, goal.then + rest, then)
+        return True
 
     def _push(self, frame: Frame, goals: Goals, then: Var) -> None:
         frame.code.line(f"m.choices.append({self._later(frame, goals, then, is_choice=True)})")

@@ -5,7 +5,8 @@ from math import isfinite
 from typing import Any, NamedTuple, TypeAlias
 
 from bayeslog.prolog.arithmetic.evaluation import COMPARISONS
-from bayeslog.prolog.compiler.goals import Goals, Inline, Rule
+from bayeslog.prolog.compiler.goals import Goal, Goals, Inline, Rule
+from bayeslog.prolog.compiler.inline import TYPE_TESTS
 from bayeslog.prolog.terms.types import Compound, Number, Term, Var
 from bayeslog.prolog.terms.unify import can_unify
 
@@ -61,6 +62,8 @@ def _excludes(
         one, other = head[position + 1], later_head[position + 1]
         if type(one) is not Var and type(other) is not Var and _key(one) != _key(other):
             return True
+        if _types(one, passed).isdisjoint(_types(other, later)):
+            return True
     known = list(_relations(head, passed, bound))
     numbers = {side for place, _, other in known for side in (place, other)}
     for relation in _relations(later_head, later, bound):
@@ -71,6 +74,20 @@ def _excludes(
             # skipping the clause on account of a later comparison would lose.
             break
     return False
+
+
+def _types(arg: Term, goals: Goals) -> set[type]:
+    """Those that a bound argument can have, if it matches this one and passes the first goal."""
+    if type(arg) is not Var:
+        return {type(arg)}
+    first = goals[0] if goals else None
+    name = first.name if isinstance(first, Inline) and type_tested_by(first) is arg else None
+    return set(TYPE_TESTS[name or "nonvar"]) - {Var}
+
+
+def type_tested_by(goal: Goal) -> Term:
+    """The argument of a goal such as `atom(X)`. None for any other goal."""
+    return goal.args[0] if isinstance(goal, Inline) and goal.name in TYPE_TESTS else None
 
 
 def _key(term: Term) -> tuple[Any, ...]:

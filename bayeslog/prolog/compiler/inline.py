@@ -16,22 +16,24 @@ from bayeslog.prolog.compiler.unification import (
 )
 from bayeslog.prolog.database.declarations import Builtin, Indicator
 from bayeslog.prolog.machine.wrappers import inline_call_of
-from bayeslog.prolog.terms.types import Term, Var
+from bayeslog.prolog.terms.types import String, Term, Var
 
 Expander = Callable[..., None]
 
-TYPE_TESTS: Final = {
-    "var": "{0} is Var",
-    "nonvar": "{0} is not Var",
-    "atom": "{0} is str",
-    "integer": "{0} is int",
-    "float": "{0} is float",
-    "number": "{0} is int or {0} is float",
-    "atomic": "{0} is not tuple and {0} is not Var",
-    "compound": "{0} is tuple",
-    "callable": "{0} is tuple or {0} is str",
-    "string": "{0} is String",
+# The types of the terms for which each holds.
+TYPE_TESTS: Final[dict[str, tuple[type, ...]]] = {
+    "var": (Var,),
+    "nonvar": (tuple, str, int, float, String),
+    "atom": (str,),
+    "integer": (int,),
+    "float": (float,),
+    "number": (int, float),
+    "atomic": (str, int, float, String),
+    "compound": (tuple,),
+    "callable": (tuple, str),
+    "string": (String,),
 }
+_TYPES: Final = (Var, *TYPE_TESTS["nonvar"])
 
 _ORDER_TESTS: Final = {"@<": "<", "@>": ">", "@=<": "<=", "@>=": ">="}
 
@@ -54,7 +56,12 @@ def _compare_numbers(name: str, frame: Frame, left: Term, right: Term) -> None:
 
 def _test_type(name: str, frame: Frame, term: Term) -> None:
     local = frame.deref(value(frame, term))
-    frame.require(TYPE_TESTS[name].format(frame.type_of(local)))
+    kind, types = frame.type_of(local), TYPE_TESTS[name]
+    if len(types) <= 2:
+        frame.require(" or ".join(f"{kind} is {each.__name__}" for each in types))
+    else:
+        others = (each for each in _TYPES if each not in types)
+        frame.require(" and ".join(f"{kind} is not {each.__name__}" for each in others))
     if name in ("integer", "float", "number"):
         frame.kinds[local] = Kind.NUMBER
     elif name != "var" and frame.kinds.get(local) is not Kind.NUMBER:

@@ -9,10 +9,9 @@ from itertools import groupby, takewhile
 from typing import Final, NamedTuple
 
 from bayeslog.prolog.compiler.arithmetic import OPERATORS, is_offset, number_or_else
-from bayeslog.prolog.compiler.exclusion import differ_inside, places, rivals
+from bayeslog.prolog.compiler.exclusion import differ_inside, places, rivals, type_tested_by
 from bayeslog.prolog.compiler.frame import BOUND, FREE, Frame, Kind
 from bayeslog.prolog.compiler.goals import Cut, Goal, Goals, Inline, Rule, variables_in
-from bayeslog.prolog.compiler.inline import TYPE_TESTS
 from bayeslog.prolog.compiler.inline_goals import write_inline
 from bayeslog.prolog.compiler.source import Function, Module
 from bayeslog.prolog.compiler.unification import (
@@ -45,13 +44,9 @@ def tested_positions(rules: list[Rule], left_out: Container[int] = ()) -> list[i
         position
         for head, goals, _ in rules
         for position, arg in enumerate(head[1:])
-        if type(arg) is not Var or (goals and _tests_type_of(goals[0]) is arg)
+        if type(arg) is not Var or (goals and type_tested_by(goals[0]) is arg)
     }
     return [position for position in sorted(tested) if position not in left_out][:_MOST_TESTED]
-
-
-def _tests_type_of(goal: Goal) -> Term:
-    return goal.args[0] if isinstance(goal, Inline) and goal.name in TYPE_TESTS else None
 
 
 class Selection(ABC):
@@ -187,7 +182,7 @@ class Selection(ABC):
             return type(part) in (int, float) or is_offset(part)
 
         def is_plain(goal: Goal) -> bool:
-            if type(var := _tests_type_of(goal)) is Var:
+            if type(var := type_tested_by(goal)) is Var:
                 return frame.kinds.get(frame.values.get(var, "")) in BOUND
             if not isinstance(goal, Inline) or goal.name not in OPERATORS:
                 return False
@@ -195,7 +190,7 @@ class Selection(ABC):
 
         passed = tuple(takewhile(is_plain, goals[:LONGEST_GUARD]))
         for goal in passed:
-            for var in () if _tests_type_of(goal) else variables_in([goal]):
+            for var in () if type_tested_by(goal) else variables_in([goal]):
                 if frame.kinds.get(name := frame.values[var]) is not Kind.NUMBER:
                     frame.rename(name, number_or_else(frame, name, self._keep_to_order(number)))
             write_inline(frame, (goal,), [])

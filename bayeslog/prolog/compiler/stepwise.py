@@ -6,7 +6,16 @@ from typing import Final, Literal, NamedTuple, TypeAlias
 
 from bayeslog.prolog.compiler.control import BodyWriter, Context
 from bayeslog.prolog.compiler.frame import BOUND, FREE, Frame, Kind, as_tuple
-from bayeslog.prolog.compiler.goals import Call, Cut, Goals, Inline, Rule, is_inline, variables_in
+from bayeslog.prolog.compiler.goals import (
+    Call,
+    Cut,
+    Goals,
+    Inline,
+    Rule,
+    committed_part,
+    is_inline,
+    variables_in,
+)
 from bayeslog.prolog.compiler.inline_goals import write_inline
 from bayeslog.prolog.compiler.interruptions import (
     ANY_WOKEN,
@@ -136,7 +145,23 @@ class Stepwise(Selection):
         frame.names_hold, frame.may_have_bound = self._names_hold, may_have_bound
         if has_neck_cut:
             goals, other = goals[1:], None
+        elif other and (length := self._test_directly(frame, number, goals, other)):
+            goals, other = goals[length + 1 :], None
         self._body.write(frame, goals, self._commit(frame, number, goals, other))
+
+    def _test_directly(self, frame: Frame, number: int, goals: Goals, other: Alternative) -> int:
+        """Try the goals before a cut with no choice point, if that can be done. Gives how many."""
+        length = len(committed_part(goals))
+        if not length or goals[length:][:1] != (Cut(self._rules[number].height),):
+            return 0
+
+        def fall_back(before: Frame) -> str:
+            return self._body.without_shortcuts(
+                before, goals, self._commit(before, number, goals, other)
+            )
+
+        is_written = self._body.test_directly(frame, goals[:length], goals[length + 1 :], fall_back)
+        return length if is_written else 0
 
     def _guard(self, goals: Goals) -> Goals:
         """The leading goals that can be tried before a choice point is left."""

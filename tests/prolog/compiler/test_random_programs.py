@@ -85,6 +85,8 @@ SEARCHES = [
     "compare({0}, {1}, 1)",
     "(ground({0}) -> compare({1}, {0}, a), {0} @> 0 ; true)",
     "functor({0}, f, 2)",
+    "({0} == 2 -> throw(error(thrown, _)) ; true)",
+    "(integer({0}) -> {1} is ({0} << 2 xor 5 \\/ {0}) >> {0} /\\ 3 ; true)",
     "(nonvar({0}) -> {0} =.. {1} ; true)",
     "{0} = '[|]'(a)",
     "{0} = '[|]'(0, [], a)",
@@ -215,7 +217,11 @@ class Generator:
             self.random.shuffle(goals)
             return f"{name}([X|T], {others[0]}) :- is_list(T), {', '.join(goals)}."
         guard = f"X {self.pick(['<', '=<', '>', '>='])} {self.pick('Y01')}, " if roll < 0.55 else ""
-        return f"{self.call([name])} :- {guard}{self.body(callees)}."
+        if self.searches and roll > 0.7:
+            guard = f"{self.pick(['var', 'nonvar', 'atomic', 'compound', 'integer'])}(X), "
+        # An effect keeps a rule stepwise, around those of its goals that have none.
+        effect = ", write(x)" if self.searches and self.random.random() < 0.15 else ""
+        return f"{self.call([name])} :- {guard}{self.body(callees)}{effect}."
 
     def committing_clause(self, name, callees):
         if name in "pq" and self.random.random() < 0.5:
@@ -225,7 +231,8 @@ class Generator:
             head = f"{name}({', '.join(['[X|T]', *given, result])})"
             return f"{head} :- is_list(T), !, {name}({', '.join(['T', *given, 'R'])}), {after}."
         guard = self.pick(["true", self.goal(callees, 0)])
-        return f"{self.call([name])} :- {guard}, !, {self.pick(['true', self.body(callees)])}."
+        after = self.pick(["true", self.body(callees), *["write(x)"] * self.searches])
+        return f"{self.call([name])} :- {guard}, !, {after}."
 
     def program(self):
         names = list(ARITIES)

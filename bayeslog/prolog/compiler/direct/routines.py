@@ -7,6 +7,7 @@ from typing import Final
 
 from bayeslog.prolog.compiler.direct.callees import Callee, Driven, FactTable, Routine
 from bayeslog.prolog.compiler.direct.specialisation import Shapes, Specialiser, specialised
+from bayeslog.prolog.compiler.frame import Frame
 from bayeslog.prolog.compiler.goals import (
     FAIL,
     Call,
@@ -27,10 +28,12 @@ from bayeslog.prolog.compiler.goals import (
 )
 from bayeslog.prolog.compiler.source import TooComplex
 from bayeslog.prolog.compiler.translation import Translator
+from bayeslog.prolog.compiler.unification import value
 from bayeslog.prolog.database.modules import Relay
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.resolution import by_clause
-from bayeslog.prolog.terms.types import Var, fresh
+from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.types import Term, Var, fresh
 
 _MOST_RULES: Final = 300
 
@@ -103,6 +106,8 @@ class Routines:
                 return (Either(self._resolved(first), self._resolved(second)),)
             case Call(known=known) if known:
                 return (Inline(known.write_or_give_up, goal.args, known.name_as_guard),)
+            case Call(Predicate(name="throw", arity=1) as predicate) if predicate.builtin:
+                return (Inline(_throw, goal.args), FAIL)
             case Call() if is_meta_call(goal):
                 return self._resolved(self._translator.called_by(goal))
             case Call(Predicate() as predicate) if not isinstance(predicate, Relay):
@@ -141,6 +146,18 @@ class Routines:
             return self._resolved_rules(self._translator.rules(predicate, predicate.clauses))
         clauses = (specialised(clause, shapes) for clause in predicate.clauses)
         return self._resolved_rules([self._translator.rule(predicate, each) for each in clauses])
+
+
+def _throw(frame: Frame, ball: Term) -> None:
+    local = frame.deref(value(frame, ball))
+    frame.code.line(
+        f"raise GiveUp if {frame.type_of(local)} is Var else {frame.constant(_Thrown)}({local})"
+    )
+
+
+class _Thrown(PrologError):
+    def name_culprit(self, name: str, arity: int) -> None:
+        """A program's own ball stays as it is."""
 
 
 def _called_by(routine: Routine) -> list[Routine] | None:

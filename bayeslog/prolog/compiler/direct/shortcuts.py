@@ -42,6 +42,8 @@ class Plan(NamedTuple):
     shortcut: Shortcut
     call: Call
     length: int
+    # To be told why the call has given up.
+    learn: Callable[[BaseException], None]
 
 
 class Shortcuts:
@@ -87,9 +89,10 @@ class Shortcuts:
             return None
         wanted = Wanted.ONLY if is_determinate else Wanted.FIRST
         shortcut = self._shortcut(Use.of(call, frame.values), wanted)
-        return Plan(shortcut, call, length) if shortcut.is_open else None
+        learn = partial(self._learn, owner, shortcut)
+        return Plan(shortcut, call, length, learn) if shortcut.is_open else None
 
-    def learn(self, owner: Predicate, shortcut: Shortcut, reason: BaseException) -> None:
+    def _learn(self, owner: Predicate, shortcut: Shortcut, reason: BaseException) -> None:
         """After a call from the stepwise code of `owner` gave up, see that it need not again."""
         owner.unlink()
         if not isinstance(reason, NeedsChoice):

@@ -78,7 +78,8 @@ def take_order(frame: Frame, order: Term, left: Term, right: Term) -> None:
     """compare/3, for an order that is known to be unbound."""
     one, other, is_simple = _to_order(frame, left, right)
     sign = f"({one} > {other}) - ({one} < {other}) if {is_simple} else compare({one}, {other})"
-    unify(frame, frame.assign(f"('=', '>', '<')[{sign}]", Kind.NONVAR), order)
+    named = f"'=' if {one} is {other} else ('=', '>', '<')[{sign}]"
+    unify(frame, frame.assign(named, Kind.NONVAR), order)
 
 
 def _to_order(frame: Frame, left: Term, right: Term) -> tuple[str, str, str]:

@@ -49,6 +49,8 @@ def compare(left: Term, right: Term) -> int:
         elif kind is type(right) and (kind is int or kind is str):
             if left != right:
                 return -1 if left < right else 1
+        elif kind is Var and type(right) is Var:
+            return -1 if serial(left) < serial(right) else 1
         elif kind is not tuple or type(right) is not tuple:
             if (one := _principal(left)) != (other := _principal(right)):
                 return -1 if one < other else 1

@@ -6,7 +6,7 @@ from bayeslog.prolog.terms.traverse import copy, variables
 from bayeslog.prolog.terms.types import Term, Var, make_list
 
 
-@builtin("copy_term(?Term, -Copy) is det", iso=True)
+@builtin("copy_term(?Term, -Copy) is det", iso=True, pure=True)
 def copy_term(m: Machine, term: Term, result: Term) -> bool:
     """Copy is Term with new variables in place of its own, under the same constraints.
 

@@ -122,3 +122,16 @@ INTEGER_BINARY: Final[dict[str, Callable[[Any, Any], int]]] = {
     "gcd": lambda x, y: math.gcd(integer(x), integer(y)),
     "lcm": least_common_multiple,
 }
+
+
+def floor_root(number: int, degree: int) -> int:
+    """The greatest integer whose power is at most a natural number, by Newton's method."""
+    if degree == 2:
+        return math.isqrt(number)
+    if degree >= number.bit_length():
+        return min(number, 1)
+    guess = 1 << -(-number.bit_length() // degree)
+    while (better := ((degree - 1) * guess + number // guess ** (degree - 1)) // degree) < guess:
+        guess = better
+        running_engine.get().limits.check()
+    return guess

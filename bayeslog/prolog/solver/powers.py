@@ -1,8 +1,6 @@
 """The propagator for `Z #= X^Y`."""
 
-from math import isqrt
-
-from bayeslog.prolog.arithmetic.integers import ALWAYS_FITS_BITS, integer_power
+from bayeslog.prolog.arithmetic.integers import ALWAYS_FITS_BITS, floor_root, integer_power
 from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.domains import INF, SUP
 from bayeslog.prolog.solver.linear import equality
@@ -12,18 +10,9 @@ from bayeslog.prolog.solver.propagation import Store, constant
 
 def _root(number: int, degree: int) -> int:
     """The greatest integer whose power is at most the number. An even root needs a natural one."""
-    if type(number) is not int or number == 0:
+    if type(number) is not int:
         return number
-    if number < 0:
-        return -_root(-number - 1, degree) - 1
-    if degree == 2:
-        return isqrt(number)
-    if degree >= number.bit_length():
-        return 1
-    root = 1 << -(-number.bit_length() // degree)
-    while (better := ((degree - 1) * root + number // root ** (degree - 1)) // degree) < root:
-        root = better
-    return root
+    return floor_root(number, degree) if number >= 0 else -floor_root(-number - 1, degree) - 1
 
 
 def _logarithm(number: int, base: int) -> int:

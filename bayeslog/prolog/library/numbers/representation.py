@@ -3,7 +3,7 @@
 import math
 import sys
 
-from bayeslog.prolog.arithmetic.integers import positive
+from bayeslog.prolog.arithmetic.integers import floor_root, positive
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Integer
 from bayeslog.prolog.machine.machine import Machine
@@ -23,21 +23,10 @@ def nth_integer_root(
     """
     if positive(degree) % 2 == 0 and number < 0:
         raise evaluation_error("undefined")
-    size = _floor_root(m, abs(number), degree)
+    size = floor_root(abs(number), degree)
     found = -size if number < 0 else size
     power = found**degree if size > 1 else found
     return m.unify(root, found) and m.unify(remainder, number - power)
-
-
-def _floor_root(m: Machine, number: int, degree: int) -> int:
-    """By Newton's method, from above."""
-    if degree >= number.bit_length():
-        return min(number, 1)
-    guess = 1 << -(-number.bit_length() // degree)
-    while (better := ((degree - 1) * guess + number // guess ** (degree - 1)) // degree) < guess:
-        guess = better
-        m.engine.limits.check()
-    return guess
 
 
 @builtin("rational(?Term, -Numerator, -Denominator) is semidet", pure=True)

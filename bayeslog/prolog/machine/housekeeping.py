@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Hashable, Iterator
 from itertools import chain
-from traceback import walk_stack
 from typing import Final
 
 from bayeslog.prolog.machine.limits import Limits
@@ -13,8 +12,8 @@ from bayeslog.prolog.terms.unify import Trail
 _GENERATOR: Final = 0x20  # inspect.CO_GENERATOR, which is slow to import
 _LONG_TRAIL: Final = 20_000
 _LONGEST_UNSWEPT: Final = 400_000
-_MOST_NESTED_SEARCHES: Final = 100
-_LAPS_BETWEEN_CHECKS: Final = (None,) * 20_000
+_MOST_NESTED_SEARCHES: Final = 60
+_LAPS_BETWEEN_CHECKS: Final = (None,) * 4000
 
 
 class GiveUp(Exception):
@@ -43,9 +42,7 @@ class Housekeeper:
         # them. So when the trail grows long it hands its goal back to the machine, which can sweep.
         if len(self._trail) > self._sweep_at + _LONGEST_UNSWEPT:
             raise GiveUp
-        # Each solution passes through every generator on its way out, where a step takes one jump.
-        flags = (frame.f_code.co_flags for frame, _ in walk_stack(sys._getframe()))
-        if sum(bool(each & _GENERATOR) for each in flags) > _MOST_NESTED_SEARCHES:
+        if _is_search_deep():
             raise GiveUp
         self._limits.check()
         return _LAPS_BETWEEN_CHECKS
@@ -79,6 +76,17 @@ class Housekeeper:
                     trail.append(entry)
         finally:
             trail += recent[:0:-1]
+
+
+def _is_search_deep() -> bool:
+    """Each solution passes through every generator on its way out, where a step takes one jump."""
+    frame, generators = sys._getframe(), 0
+    for _ in range(2 * _MOST_NESTED_SEARCHES):
+        if frame.f_back is None:
+            break
+        frame = frame.f_back
+        generators += bool(frame.f_code.co_flags & _GENERATOR)
+    return generators > _MOST_NESTED_SEARCHES
 
 
 def _without_needless_undos(entries: Trail) -> Trail:

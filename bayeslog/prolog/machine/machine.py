@@ -301,10 +301,16 @@ def _ball_for(error: PrologError | OverflowError) -> Term:
 
 def _predicate_in(traceback: TracebackType | None) -> Term:
     """The indicator of the innermost compiled predicate on Python's stack, if there is one."""
-    found = None
+    namespaces = compiled_namespaces(traceback)
+    return namespaces[-1]["indicator"] if namespaces else None
+
+
+def compiled_namespaces(traceback: TracebackType | None) -> list[dict[str, Any]]:
+    """The globals of each compiled function that an exception has left, the innermost last."""
+    found = []
     while traceback:
         if traceback.tb_frame.f_code.co_filename == COMPILED_CODE:
-            found = traceback.tb_frame.f_globals["indicator"]
+            found.append(traceback.tb_frame.f_globals)
         traceback = traceback.tb_next
     return found
 

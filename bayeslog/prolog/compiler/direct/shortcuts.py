@@ -1,6 +1,5 @@
 """A session's direct functions: each is written when it is first called, and again if need be."""
 
-import traceback
 from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, Final, NamedTuple, NoReturn
@@ -31,6 +30,7 @@ from bayeslog.prolog.compiler.source import Module, TooComplex
 from bayeslog.prolog.compiler.translation import Translator
 from bayeslog.prolog.compiler.versions import Mode, mode_of, write_switch
 from bayeslog.prolog.database.predicate import Predicate
+from bayeslog.prolog.machine.machine import compiled_namespaces
 from bayeslog.prolog.terms.types import Term, Var
 
 _MOST_REWRITES: Final = 12
@@ -89,17 +89,19 @@ class Shortcuts:
             return None
         wanted = Wanted.ONLY if is_determinate else Wanted.FIRST
         shortcut = self._shortcut(Use.of(call, frame.values), wanted)
-        learn = partial(self._learn, owner, shortcut)
+        learn = partial(self._learn, [owner], shortcut)
         return Plan(shortcut, call, length, learn) if shortcut.is_open else None
 
-    def _learn(self, owner: Predicate, shortcut: Shortcut, reason: BaseException) -> None:
-        """After a call from the stepwise code of `owner` gave up, see that it need not again."""
-        owner.unlink()
+    def _learn(self, owners: list[Predicate], shortcut: Shortcut, reason: BaseException) -> None:
+        """After a call from the stepwise code of its owner gave up, see that it need not again."""
+        # Only once, as rules that are still running may make the same call many more times.
+        while owners:
+            owners.pop().unlink()
         if not isinstance(reason, NeedsChoice):
             shortcut.close()
             return
-        frames = [frame for frame, _ in traceback.walk_tb(reason.__traceback__)]
-        callers = [each for frame in frames if (each := frame.f_globals.get("shortcut"))]
+        namespaces = compiled_namespaces(reason.__traceback__)
+        callers = [each["shortcut"] for each in namespaces if "shortcut" in each]
         self._determinism.refute(reason.args[0] if reason.args else callers.pop().use)
         # Its callers, from the innermost, have several solutions too, unless they can cut them.
         for caller in reversed(callers):

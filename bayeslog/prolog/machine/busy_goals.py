@@ -23,6 +23,7 @@ class BusyGoal:
     """A goal as the one clause of a predicate without a name, whose arguments are its variables."""
 
     def __init__(self, goal: Term, scope: Scope, is_stored: bool) -> None:
+        """A goal that `is_stored` comes from a clause, and is renamed for each call."""
         # Holding the goal keeps its id from being reused.
         self._goal, self._scope = goal, scope
         # By id, the terms that the clause takes as arguments, each with its variable there.
@@ -41,7 +42,7 @@ class BusyGoal:
     def step(
         self, m: Machine, height: int, renamed: dict[Var, Term] | None, then: Step
     ) -> Step | None:
-        """The step that runs the goal's code, or None if it has none."""
+        """The step that runs the goal's code. None if it has none yet, or can have none."""
         engine, clause = m.engine, self._clause
         if clause is None or engine.is_traced:
             return None

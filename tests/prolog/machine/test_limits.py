@@ -116,7 +116,7 @@ def test_backtracking_undoes_changes_from_before_a_sweep_of_the_trail(prolog, ch
     assert prolog.succeeds(goal)
 
 
-@pytest.mark.parametrize("work", ["freeze(X, true), X = N", "setarg(1, T, N)"])
+@pytest.mark.parametrize("work", ["freeze(X, true), X = N", "setarg(1, T, N)", "b_setval(k, N)"])
 def test_loops_over_coroutines_and_setarg_keep_a_short_trail(prolog, monkeypatch, work):
     monkeypatch.setattr("bayeslog.prolog.machine.housekeeping._LONG_TRAIL", 200)
     prolog.consult(f"loop(0, _) :- !.\nloop(N, T) :- {work}, M is N - 1, loop(M, T).", "loop")

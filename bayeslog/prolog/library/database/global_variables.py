@@ -12,7 +12,7 @@ from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.errors import existence_error
 from bayeslog.prolog.terms.types import Compound, Term, Var, deref, fresh
-from bayeslog.prolog.terms.unify import unify
+from bayeslog.prolog.terms.unify import Undo, unify
 
 
 class Globals:
@@ -62,11 +62,24 @@ def b_setval(m: Machine, name: Atom, value: Term) -> None:
     X = 1
     """
     variables = m.engine.part(Globals).backtrackable
-    old = variables.get(name)
-    m.on_backtracking(
-        lambda: variables.pop(name, None) if old is None else variables.update({name: old})
-    )
+    m.trail.append(_SetBack(variables, name))
     variables[name] = value
+
+
+class _SetBack(Undo):
+    __slots__ = ("_before", "_name", "_variables")
+
+    def __init__(self, variables: dict[str, Term], name: str) -> None:
+        self._variables, self._name, self._before = variables, name, variables.get(name)
+
+    def run(self) -> None:
+        if self._before is None:
+            self._variables.pop(self._name, None)
+        else:
+            self._variables[self._name] = self._before
+
+    def place(self) -> tuple[int, str]:
+        return id(self._variables), self._name
 
 
 @builtin("nb_getval(+Name, -Value) is det")

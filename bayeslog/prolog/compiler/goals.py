@@ -109,6 +109,11 @@ def is_inline(goal: Goal) -> bool:
     return isinstance(goal, Inline)
 
 
+def starts_findall(goal: Goal) -> bool:
+    """The goal after it then does the rest of that findall/3."""
+    return isinstance(goal, Inline) and goal.expand is inline.new_bag
+
+
 def is_meta_call(goal: Call) -> bool:
     predicate = goal.predicate
     return isinstance(predicate, Predicate) and predicate.name == "call" and bool(predicate.builtin)

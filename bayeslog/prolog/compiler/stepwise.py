@@ -14,6 +14,7 @@ from bayeslog.prolog.compiler.goals import (
     Rule,
     committed_part,
     is_inline,
+    starts_findall,
     variables_in,
 )
 from bayeslog.prolog.compiler.inline_goals import write_inline
@@ -167,6 +168,8 @@ class Stepwise(Selection):
         """The leading goals that can be tried before a choice point is left."""
         guard: Goals = ()
         for goal in goals[:LONGEST_GUARD]:
+            if starts_findall(goal):
+                break
             longer = (*guard, goal)
             is_stale = may_redefine_itself if self._names_hold else is_redefinable
             if not (is_test if self._is_watched else is_inline)(goal) or is_stale(longer):

@@ -163,3 +163,10 @@ def test_an_overflow_in_a_clause_that_does_not_match_is_no_error(prolog):
 def test_a_running_rule_is_traced_from_the_moment_the_tracer_starts(prolog):
     prolog.consult("go :- atom_concat(tr, ace, T), T, X is 1 + 1, X > 1, notrace.", "go")
     assert "Call: (1) 2>1" in prolog.output("go")
+
+
+def test_heads_that_differ_inside_an_argument_leave_no_choice_point_unless_it_is_open(prolog):
+    prolog.consult("size([_], one).\nsize([_, _|_], many).", "size")
+    answers = solutions(prolog.engine, prolog.engine.reader.parse("size([a], _)").term)
+    assert len(next(answers).choices) == 1
+    assert prolog.all("S", "size([a|_], S)") == "[one,many]"

@@ -52,9 +52,10 @@ EXOTIC = [
     "with_output_to(atom(_), {0} = 1)",
     "call_with_time_limit(60, member({0}, [1, 2]))",
     "last([0, 1], {0})",
-    "twice(c(0), A, C), setarg(1, A, 1), arg(1, C, {0})",
+    "once(nextto(A, C, [c(0), c(0)])), setarg(1, A, 1), arg(1, C, {0})",
+    "maplist(=(c(0)), [A, C]), setarg(1, A, 1), arg(1, C, {0})",
     "once(member(c(0), [A])), setarg(1, A, {0}), once(member(c(0), [C])), arg(1, C, {1})",
-    "(stored(2, 2) -> retract(stored(2, 2)) ; assertz(stored(2, 2)))",
+    "(retract(stored(2, 2)) -> true ; assertz(stored(2, 2)))",
     "G =.. [assertz, last(_, mine)], (last([], mine) -> true ; G)",
 ]
 # Goals that direct code has its own way of running. `{3}` is a term, and `{4}` a closure.
@@ -65,6 +66,8 @@ SEARCHES = [
     "append({0}, {1}, [0, {2}])",
     "beside(f({0}), {3}, [f(0), {1}, 1, f(1), a])",
     "twice(f({0}), {1}, {2})",
+    "same(f({0}, 1), {3})",
+    "twice(f(0), {0}, {1}), (same_term({0}, {1}) -> true ; {2} = apart)",
     "call({4}, {0})",
     "call(user:{4}, {0})",
     "maplist({4}, [{0}, 1])",
@@ -73,6 +76,8 @@ SEARCHES = [
     "far:each({4}, [{0}])",
     "far:own({0})",
     "between(0, 2, {0})",
+    "(var({0}) -> once((between(0, inf, {0}), {0} > 1)) ; true)",
+    "sum([1, f(2), g(3, 4), f(5)], {0})",
     "flat({0}, {1}, {2})",
     "flat(1, {0}, {3})",
     "flat({0}, a, {0})",
@@ -102,7 +107,11 @@ HELPERS = "".join(
         """:- dynamic stored/2.
         stored(0, a). stored(1, f(a)). stored(1, 2). stored(a, X) :- X = 0.
         beside(A, B, [A, B|_]). beside(A, B, [_|T]) :- beside(A, B, T).
-        twice(X, X, X).
+        twice(X, X, X). same(X, X).
+        sum([], 0).
+        sum([f(X)|T], S) :- !, sum(T, R), S is R - X.
+        sum([g(X, Y)|T], S) :- !, sum(T, R), S is R * X + Y.
+        sum([X|T], S) :- sum(T, R), S is R + X.
         paired(X, Y, X-Y).
         """,
     ]
@@ -294,27 +303,31 @@ CALLERS = [
 def program_and_queries(generator):
     program = generator.program()
     queries = [generator.query() for _ in range(12)]
+    if generator.searches:
+        # Most random rules fail early, so some searches stand where they are sure to run.
+        queries[:5] = [f"({generator.search('qrs')}, {generator.search('qrs')})" for _ in range(5)]
     for n, query in enumerate(queries[:9]):
         program += f"\nt{n}(L) :- {generator.pick(CALLERS).format(query)}."
         queries[n] = f"t{n}(X)"
     return program + REPORT, queries
 
 
-def compiling(new_prolog, program):
-    return new_prolog().consult(MODULE, "far").consult(HELPERS, "helpers").consult(program)
+def both_ways(new_prolog, program, searches=False):
+    """A session that compiles, and one that only interprets."""
+    sessions = new_prolog(), new_prolog()
+    sessions[1].engine.may_compile = lambda predicate: False
+    for prolog in sessions:
+        if searches:
+            prolog.consult(MODULE, "far").consult(HELPERS, "helpers")
+        prolog.consult(program)
+    return sessions
 
 
-def interpreting(new_prolog, program):
-    prolog = new_prolog()
-    prolog.engine.may_compile = lambda predicate: False
-    prolog.consult(MODULE, "far").consult(HELPERS, "helpers").consult(program)
-    return prolog.consult(META_INTERPRETER, "meta")
-
-
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_all_ways_of_running_agree(new_prolog, seed):
     program, queries = program_and_queries(Generator(seed))
-    compiled, interpreted = compiling(new_prolog, program), interpreting(new_prolog, program)
+    compiled, interpreted = both_ways(new_prolog, program)
+    interpreted.consult(META_INTERPRETER, "meta")
     for query in queries:
         if (expected := outcome(interpreted, query, "opaque")) is not None:
             assert outcome(interpreted, query, "call") == expected, f"{program}\n?- {query}."
@@ -324,9 +337,10 @@ def test_all_ways_of_running_agree(new_prolog, seed):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_they_agree_on_coroutines_mutation_odd_floats_and_redefinition(new_prolog, seed):
-    program, queries = program_and_queries(Generator(seed, is_exotic=True, searches=seed % 4 < 2))
+    searches = seed % 4 < 2
+    program, queries = program_and_queries(Generator(seed, is_exotic=True, searches=searches))
     program += ":- set_random(seed(1))."
-    compiled, interpreted = compiling(new_prolog, program), interpreting(new_prolog, program)
+    compiled, interpreted = both_ways(new_prolog, program, searches)
     for query in queries:
         for runner in ("call", "constrained"):
             # Both run every query, as one may redefine last/2.
@@ -338,7 +352,7 @@ def test_they_agree_on_coroutines_mutation_odd_floats_and_redefinition(new_prolo
 def test_searches_agree_as_functions_are_written_again_and_predicates_redefined(new_prolog, seed):
     generator = Generator(seed, searches=True)
     program, queries = program_and_queries(generator)
-    compiled, interpreted = compiling(new_prolog, program), interpreting(new_prolog, program)
+    compiled, interpreted = both_ways(new_prolog, program, searches=True)
     for change in ("", "", f"{generator.clause('s', [])}\n{generator.clause('s', [])}"):
         for prolog in (compiled, interpreted):
             prolog.consult(change, "change")

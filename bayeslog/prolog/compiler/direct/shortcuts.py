@@ -22,9 +22,10 @@ from bayeslog.prolog.compiler.goals import (
     committed_part,
     in_order,
     is_static,
+    starts_findall,
     variables_in,
 )
-from bayeslog.prolog.compiler.inline import add_to_bag, new_bag
+from bayeslog.prolog.compiler.inline import add_to_bag
 from bayeslog.prolog.compiler.selection import tested_positions
 from bayeslog.prolog.compiler.source import Module, TooComplex
 from bayeslog.prolog.compiler.translation import Translator
@@ -56,7 +57,7 @@ class Shortcuts:
 
     def plan(self, owner: Predicate, frame: Frame, goals: Goals) -> Plan | None:
         """For the first of these goals or more, if they would leave no choice point behind."""
-        is_findall = isinstance(goals[0], Inline) and goals[0].expand is new_bag
+        is_findall = starts_findall(goals[0])
         if self._is_closed or (isinstance(goals[0], Inline) and not is_findall):
             return None
         # The goals of a dynamic clause are translated afresh each time, so nothing is kept of them.

@@ -106,11 +106,14 @@ def specialised(clause: Clause, shapes: Shapes) -> Clause:
     name, *args = clause.head
     passed = [[arg] for arg in args]
     renamed: dict[Var, Term] = {}
+    body = clause.body
     for position, shape in shapes:
         passed[position] = []
-        renamed[args[position]] = _filled(shape, passed[position])
+        pattern = _filled(shape, passed[position])
+        if renamed.setdefault(args[position], pattern) is not pattern:
+            body = (",", ("=", args[position], pattern), body)  # The head has one variable for two.
     head = (name, *(arg for each in passed for arg in each))
-    _, head, body = copy(("", head, clause.body), renamed, lambda var: var)
+    _, head, body = copy(("", head, body), renamed, lambda var: var)
     return Clause(head, body, ground=False)
 
 

@@ -1,0 +1,95 @@
+"""Goals without side effects run as Python functions, and mean what they would in the machine."""
+
+import pytest
+
+from bayeslog.prolog.machine.housekeeping import Housekeeper
+
+SEARCHES = """
+app([], L, L).
+app([H|T], L, [H|R]) :- app(T, L, R).
+digit(0). digit(1). digit(2).
+step(I, J) :- I < 2000, J is I + 1.
+reach(X, Y) :- step(X, Z), reach(Z, Y).
+reach(X, Y) :- step(X, Y).
+add(N, X, Y) :- Y is X + N.
+twice(X, X, X).
+same(X, X).
+"""
+TABLE = "".join(f"square({n}, {n * n}). square({n}.0, float).\n" for n in range(30))
+KEYED = "".join(f"rule(k{n}(X), Y) :- Y is X + {n}.\n" for n in range(60))
+
+
+@pytest.fixture
+def prolog(new_prolog):
+    return new_prolog().consult(SEARCHES + TABLE + KEYED)
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        "findall(X-Y, (between(1, 300, X), digit(Y)), _)",
+        "between(1, 300, X), digit(Y), X + Y > 301, !",
+        "forall(between(1, 300, _), \\+ \\+ app(_, [_], [a, b, c]))",
+        "numlist(1, 300, L), maplist(add(1), L, _)",
+        "numlist(1, 300, L), foldl(add, L, 0, _)",
+        "( between(1, 300, X), square(Y, X), Y > 16 -> true ; fail )",
+        "forall(between(1, 300, X), rule(k50(X), _))",
+        "forall(between(1, 300, _), (" + "digit(_), " * 30 + "true))",
+    ],
+)
+def test_a_pure_search_takes_few_steps_of_the_machine(prolog, monkeypatch, goal):
+    prolog.consult(f"go :- {goal}.", "go")
+    for _ in range(3):  # in which it learns which calls have several solutions
+        assert prolog.succeeds("go")
+    hundreds = []
+    monkeypatch.setattr(Housekeeper, "between_steps", lambda *_: hundreds.append(1))
+    assert prolog.succeeds("go")
+    assert not hundreds
+
+
+@pytest.mark.parametrize(
+    ("goal", "expected"),
+    [
+        ("findall(X, app(X, _, [a, b]), R)", "[[[],[a],[a,b]]]"),
+        ("findall(Y, reach(0, Y), L), length(L, R)", "[2000]"),
+        ("findall(X, (digit(X), digit(Y), Y > 0, !), R)", "[[0]]"),
+        ("findall(X, (digit(X), (X > 0, ! ; true)), R)", "[[0,1]]"),
+        ("findall(Y, (member(X, [2, 2.0, f(2), a]), square(X, Y)), R)", "[[4,float]]"),
+        ("findall(X, square(X, X), R)", "[[0,1]]"),
+        ("findall(N, (rule(K, _), functor(K, N, _)), R)", "instantiation_error"),
+        ("findall(X, app('[|]'(a), [], X), R)", "[[]]"),
+        ("twice(c(0), A, B), setarg(1, A, 1), R = B", "[c(1)]"),
+        ("findall(X, (same(f(X), g(1)) ; same(f(X), f(2))), R)", "[[2]]"),
+        ("digit(X), X > 0, R = X", "[1,2]"),
+    ],
+)
+def test_answers(prolog, goal, expected):
+    prolog.consult(f"go(R) :- {goal}.", "go")
+    assert [prolog.all("R", "go(R)") for _ in range(3)] == [expected] * 3
+
+
+def test_findall_collects_each_solution_once_when_a_search_starts_again(prolog):
+    program = ":- dynamic d/1.\nd(1).\nd(X) :- X = 2.\ne(0).\ne(X) :- d(X).\n"
+    prolog.consult(program + "go(L) :- findall(X, e(X), L).", "go")
+    assert [prolog.all("L", "go(L)") for _ in range(3)] == ["[[0,1,2]]"] * 3
+
+
+def test_a_thrown_ball_is_left_as_it_is(prolog):
+    program = "check(X) :- X > 1 -> throw(error(big, context(_, X))) ; true.\n"
+    prolog.consult(program + "go :- forall(digit(X), check(X)).", "go")
+    assert prolog.all("B", "catch(go, B, true)") == "[error(big,context(A,2))]"
+
+
+def test_a_specialised_closure_follows_its_redefinition(prolog):
+    prolog.consult("go(R) :- maplist(add(1), [1], L), R = L.", "go")
+    assert prolog.all("R", "go(R)") == "[[2]]"
+    prolog.consult("add(_, X, was(X)).", "later")
+    assert prolog.all("R", "go(R)") == "[[was(1)]]"
+
+
+@pytest.mark.parametrize("search", ["between(1, inf, _)", "square(_, _), " * 6 + "true"])
+def test_a_time_limit_stops_a_search(prolog, counted_clock, search):
+    prolog.consult(f"go :- {search}, digit(_), fail.", "go")
+    assert prolog.all("E", "catch(call_with_time_limit(0.1, go), E, true)") == (
+        "[time_limit_exceeded]"
+    )

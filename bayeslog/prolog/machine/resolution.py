@@ -1,6 +1,5 @@
 """Calling a predicate: choosing between compiled code and trying its clauses one at a time."""
 
-from functools import partial
 from typing import Final
 
 from bayeslog.prolog.database.clause import Clause
@@ -70,31 +69,33 @@ def by_clause(predicate: Predicate) -> StepFunction:
 def _try_clauses(choice: Step, m: Machine) -> Step | None:
     _, mark, clause, later, predicate, goal, then = choice
     trail = m.trail
+    step: Step | None
     while True:
         following = next(later, None)
-        if not clause.is_ground_fact:
-            code = clause.code or _warm_up(m, predicate, clause, goal)
-            then = (code, *goal[1:], len(m.choices), choice[-1])
-            break
-        unify = unify_with_row if predicate.holds_data else clause.matcher or unify_with_fact
-        if unify(clause, goal, trail):
-            break
-        if (clause := following) is None:
-            return None
+        if clause.is_ground_fact:
+            unify = unify_with_row if predicate.holds_data else clause.matcher or unify_with_fact
+            step = then if unify(clause, goal, trail) else None
+        elif clause.code:
+            step = (clause.code, *goal[1:], len(m.choices), then)
+        else:
+            clause.uses += 1
+            if clause.uses % USES_WORTH_COMPILING == 0 and m.engine.may_compile(predicate):
+                _compile_clause(m, predicate, clause, goal)
+            step = interpret_clause(predicate, clause, (*goal, len(m.choices), then), m)
+        if following is None:
+            return step
+        if step is not None:
+            m.choices.append((_try_clauses, mark, following, later, predicate, goal, then))
+            return step
+        clause = following
         while len(trail) > mark:
             trail.pop().ref = None
-    if following is not None:
-        m.choices.append((_try_clauses, mark, following, later, predicate, goal, choice[-1]))
-    return then  # type: ignore[no-any-return]
 
 
-def _warm_up(m: Machine, predicate: Predicate, clause: Clause, goal: Compound) -> StepFunction:
-    clause.uses += 1
-    if clause.uses % USES_WORTH_COMPILING == 0 and m.engine.may_compile(predicate):
-        predicate.uses += 1  # It may have been unlinked since this call began.
-        is_whole = _compile_whole(m, predicate, goal)
-        clause.code = None if is_whole else m.engine.compiler.clause(predicate, clause, goal)
-    return partial(interpret_clause, predicate, clause)
+def _compile_clause(m: Machine, predicate: Predicate, clause: Clause, goal: Compound) -> None:
+    predicate.uses += 1  # It may have been unlinked since this call began.
+    if not _compile_whole(m, predicate, goal):
+        clause.code = m.engine.compiler.clause(predicate, clause, goal)
 
 
 def _compile_whole(m: Machine, predicate: Predicate, goal: Compound) -> bool:

@@ -162,7 +162,7 @@ def _with_model(estimator: Estimator, model: Any) -> Estimator:
         return estimator
     if estimator.name == "laplace":
         # Pairs are rarer than single values, so adding 1 to each count would swamp them.
-        estimator = _smoothed(estimator, m=1)
+        estimator = _smoothed(estimator, alpha=0.5) if model == "tan" else _smoothed(estimator, m=1)
     elif estimator.name != "plain":
         raise ValueError(f"{model} takes the estimator laplace or plain, not {estimator.name}")
     return estimator._replace(model=model, bins="auto")
@@ -215,7 +215,8 @@ OPTIONS = {
     "estimator": Option("|".join(ESTIMATORS), "the rules that give the probabilities", _named),
     "model": Option(
         "naive|tan|aode",
-        "tan and aode let each attribute depend on another, and imply bins auto and m 1",
+        "tan and aode let each attribute depend on another, and imply bins auto and"
+        " alpha 0.5 (tan) or m 1 (aode)",
         _with_model,
     ),
     "alpha": Option(

@@ -82,7 +82,7 @@ def test_aode_is_the_mean_of_one_product_for_each_parent(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_tan_multiplies_along_the_heaviest_spanning_tree(seed):
     table = table_of(seed)
-    model, examples = fit(table, settings(model="tan")), examples_of(table)
+    model, examples = fit(table, settings(model="tan", m=1)), examples_of(table)
     bits = {frozenset(pair): information(examples, *pair) for pair in combinations("pqrs", 2)}
     assert {frozenset(link[:2]): link.bits for link in dependent_pairs(table)} == pytest.approx(
         bits

@@ -62,7 +62,8 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     words : {"count", "binary", "bernoulli"}, optional
         What is counted in a text: each word, the default; each word once; or absent words too.
     model : {"naive", "tan", "aode"}, default="naive"
-        tan and aode let each attribute depend on another. They imply `bins="auto"` and `m=1`.
+        tan and aode let each attribute depend on another. They imply `bins="auto"`, and
+        `alpha=0.5` (tan) or `m=1` (aode).
     unknown : {"skip", "value"}, optional
         Whether plain and laplace skip a missing category, or count it as a value of its own.
     bins : int or "auto", optional

@@ -21,6 +21,8 @@ from bayeslog.models.naive import NaiveBayes
 NO_PARENT = -1
 # Rows times attributes times attributes that are worked on at once.
 _STEP_CELLS = 400_000
+# One tree of no attributes, for a table without categories.
+_NO_TREE = np.empty((0, 1, 1), np.intp), np.ones((1, 1), bool)
 
 
 class _Rows(NamedTuple):
@@ -257,9 +259,9 @@ class TreeAugmented(OneDependence):
         return cast(Dependence, self.cache["dependence"])
 
     def _trees(self, rows: _Rows) -> tuple[Codes, Flags]:
-        counted = np.ones((1, 1), bool)
         if not len(rows.slots):
-            return np.empty((0, 1, 1), np.intp), counted
+            return _NO_TREE
+        counted = np.ones((1, 1), bool)
         if rows.classes is not None:
             each = self._dependence().without_each(rows.learnt.T, rows.classes, rows.less)
             return _spanning_trees(each, self._rows()).T[:, None], counted
@@ -275,9 +277,10 @@ class Averaged(OneDependence):
     """
 
     def _trees(self, rows: _Rows) -> tuple[Codes, Flags]:
-        count = len(rows.slots)
+        if not (count := len(rows.slots)):
+            return _NO_TREE
         parents = np.where(np.eye(count, dtype=bool), NO_PARENT, np.arange(count))
-        counted = rows.is_seen.copy() if count else np.ones((1, rows.slots.shape[1]), bool)
+        counted = rows.is_seen.copy()
         counted[0] |= ~counted.any(axis=0)
         return parents[:, :, None], counted
 

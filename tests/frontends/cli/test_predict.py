@@ -169,8 +169,15 @@ def test_explanations_name_parents_and_bins(commands):
 def test_one_value_alone_gets_the_naive_answer(commands, model):
     commands.write("d.csv", "sky,wind,class", "clear,?,go", "wet,low,stay", "clear,high,go")
     [naive] = commands.json("predict d.csv sky=wet --m 1")
-    [found] = commands.json(f"predict d.csv sky=wet --model {model}")
+    [found] = commands.json(f"predict d.csv sky=wet --model {model} --m 1")
     assert found["probabilities"] == pytest.approx(naive["probabilities"])
+
+
+@pytest.mark.parametrize("model", ["tan", "aode"])
+def test_text_alone_has_no_pairs(commands, model):
+    commands.write("d.csv", "text,class", "win a big prize,spam", "lunch at noon today,ham")
+    [row] = commands.json(f"predict d.csv text=prize --text text --model {model} --explain")
+    assert row["predicted"] == "spam"
 
 
 def test_pull_bars_keep_their_sides(commands):

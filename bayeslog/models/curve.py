@@ -6,6 +6,7 @@ import numpy as np
 
 from bayeslog.data.dataset import Dataset
 from bayeslog.models.estimators import Estimator
+from bayeslog.models.model import Model
 from bayeslog.models.scoring import score
 from bayeslog.models.validation import Progress, fit, training_rows, tune
 
@@ -46,7 +47,7 @@ def learning_curve(
     wanted = [int(rows * share + 0.5) for share in _SHARES]
     wanted += (size for size in _SMALL_SIZES if 2 * size <= wanted[len(_SHARES) - 1])
     sizes = sorted({size for size in wanted if 1 < size < rows}, reverse=True)
-    cells = max(rows, 100) * max(len(data.attributes), 1) * (8 if estimator.auto else 1)
+    cells = max(rows, 100) * max(len(data.attributes), 1) * _effort(whole, estimator)
     draws = min(max(_CELLS_PER_POINT // cells, 1), _MOST_DRAWS)
     draws -= draws % rows if draws >= rows else 0
     totals = np.zeros((len(sizes), 3), int)
@@ -70,3 +71,9 @@ def learning_curve(
             if progress:
                 progress((draw + (index + 1) / len(sizes)) / draws)
     return [CurvePoint(n, draws, *total) for n, total in zip(sizes, totals.tolist(), strict=True)]
+
+
+def _effort(model: Model, estimator: Estimator) -> int:
+    """About how many times more work a cell is than under plain counting."""
+    has_words = any(each.takes_words for each in model.conditionals.values())
+    return (8 if estimator.auto else 1) * (4 if estimator.bins else 1) * (8 if has_words else 1)

@@ -12,8 +12,9 @@ import pytest
 from bayeslog.data.columns import cells, coded
 from bayeslog.data.dataset import Dataset, Nominal, Numeric
 from bayeslog.files import InputError
-from bayeslog.models.bins import model as bins_model
+from bayeslog.models.bins import rows as bins_rows
 from bayeslog.models.bins.cuts import Sample, cuts_of, cuts_without_each
+from bayeslog.models.catalog import new_model
 from bayeslog.models.dependence.survey import dependent_pairs
 from bayeslog.models.estimators import ESTIMATORS, estimator_from
 from bayeslog.models.explanation import explain
@@ -202,9 +203,22 @@ def test_the_cuts_without_each_number(seed):
 
 @pytest.mark.parametrize("most_recounts", [0, 10_000])
 def test_a_row_has_no_say_in_its_own_cuts(monkeypatch, most_recounts):
-    monkeypatch.setattr(bins_model, "_MOST_RECOUNTS", most_recounts)
+    monkeypatch.setattr(bins_rows, "_MOST_RECOUNTS", most_recounts)
     numbers = Numeric("x", np.array([*range(10), 12, *range(20, 30)], float))
     table = Dataset((numbers,), coded("class", "a" * 10 + "b" * 11))
     estimator = settings(bins="auto")
     assert joined(score(fit(table, estimator), table)).predicted[10] == 1
     assert leave_one_out(table, estimator).missed.tolist() == [10]
+
+
+@pytest.mark.parametrize("bins", ["auto", 3])
+def test_rows_that_are_held_out_in_turn_are_seldom_counted_again(monkeypatch, bins):
+    table = table_of(1, rows=200, numbers=True)
+    expected = leave_one_out(table, settings(bins=bins))
+    model = new_model(table.schema, settings(bins=bins))
+    model.add_all((table.target.cell(i), table.row(i)) for i in range(len(table)))
+    counts, count = [], type(model)._count
+    monkeypatch.setattr(type(model), "_count", lambda *args: counts.append(1) or count(*args))
+    found = model.ask_each(model.predict, table, left_out=True)
+    assert found == [expected.classes[code] for code in expected.predicted]
+    assert len(counts) < len(table) / 4

@@ -49,7 +49,7 @@ def cuts_of(sample: Sample, bins: int | str) -> Cuts:
 def cuts_without_each(sample: Sample, bins: int | str) -> tuple[list[Cuts], Codes]:
     """The cuts that leaving out one number can give, and which of them each number gives.
 
-    The first are the whole sample's. With "auto", the sample has at most MOST_SPLITS numbers.
+    The first are the whole sample's. With "auto", at most MOST_SPLITS numbers are distinct.
     """
     cases = {cuts_of(sample, bins): 0}
     chosen = np.zeros(len(sample.numbers), np.intp)

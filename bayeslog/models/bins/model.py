@@ -1,30 +1,30 @@
 """Any model, on numbers that are cut into bins."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Self
 
 import numpy as np
 
-from bayeslog.data.dataset import Codes, Dataset, Floats, Numeric, Selection
-from bayeslog.data.schema import Attribute, Pair, Pattern, Row, Schema
+from bayeslog.data.dataset import Dataset, Floats, Selection
+from bayeslog.data.schema import Attribute, Pair, Row, Schema
 from bayeslog.files import InputError
 from bayeslog.models.arithmetic import Weight, change, exact
-from bayeslog.models.bins.cuts import MOST_SPLITS, Cuts, Sample, cuts_of, cuts_without_each
+from bayeslog.models.bins.cuts import Cuts
 from bayeslog.models.bins.intervals import BinnedColumn, binned_row, binned_table, bins_of
+from bayeslog.models.bins.rows import Cutter, KeptRow, as_table
 from bayeslog.models.estimators import Estimator
 from bayeslog.models.factors import Bin, Qualified
-from bayeslog.models.folds import stratified_folds
 from bayeslog.models.model import Conditional, Factors, Label, Model, Terms
 
-# Leave-one-out counts the rows again for each set of cuts that leaving a row out can give. Past
-# this many sets times attributes, it learns the cuts for each tenth of the rows from the others.
-_MOST_RECOUNTS = 10_000
+# The models of so many sets of cuts are kept while rows are held out in turn.
+_MOST_KEPT = 4
 
 
 class Binned(Model):
     """Cuts depend on all the rows, so the rows are kept, and counted when a question comes.
 
-    They are counted in a model of the `kind`, and again only if the cuts have moved. A model that
+    They are counted in a model of the `kind`. A row that is held out stays among them, and is held
+    out of that model instead, so they are counted again only if it moves the cuts. A model that
     was restored has its cuts and counts but no rows, and can learn no more.
     """
 
@@ -37,21 +37,32 @@ class Binned(Model):
         self._kind = kind
         self._attributes = {attribute.name: attribute for attribute in schema.attributes}
         self._batches: list[Dataset] = []
-        self._rows: dict[tuple[Label, tuple[Pair, ...]], Weight] = {}
-        self._declared: dict[tuple[Label, tuple[Pair, ...]], int] = {}
+        # How many times each row was added on its own.
+        self._rows: dict[KeptRow, int] = {}
+        self._held_out: list[KeptRow] = []
         self._cuts: dict[Any, Cuts] = {}
-        self._counted: Model | None = None
         self._is_restored = False
+        self._forget_counts()
+
+    def _forget_counts(self) -> None:
+        self._cutter: Cutter | None = None
+        # By their cuts, the latest last.
+        self._models: dict[tuple[Cuts, ...], Model] = {}
+        self._counted: Model | None = None
 
     @property
     def counted(self) -> Model:
         """The model of the rows' bins."""
-        if "cuts" not in self.cache and not self._is_restored:
-            cuts = {name: self._learnt(self._sample(name)) for name in self.measurements}
-            if self._counted is None or cuts != self._cuts:
-                self._cuts, self._counted = cuts, self._count(cuts)
-            self.cache["cuts"] = cuts
-        assert self._counted is not None
+        if self._counted is None:
+            cutter = self._current_cutter()
+            self._cuts = {name: cutter.cuts(name, self._held_out) for name in self.measurements}
+            key = tuple(self._cuts.values())
+            self._counted = self._models[key] = self._models.pop(key, None) or self._count(
+                self._cuts
+            )
+            if len(self._models) > _MOST_KEPT:
+                del self._models[next(iter(self._models))]
+            self._hold_out_of(self._counted, 1)
         self._counted.estimator = self.estimator
         return self._counted
 
@@ -83,23 +94,29 @@ class Binned(Model):
     # Learning
 
     def add(self, label: Label, row: Row, weight: Weight = 1) -> None:
-        if self._counted is not None:
-            self._counted.add(label, binned_row(row, self._cuts), weight)
-        change(self._rows, (label, tuple(row)), weight)
+        change(self._rows, KeptRow(label, tuple(row), abs(weight)), (weight > 0) - (weight < 0))
+        self._forget_counts()
         self._resize(label, weight)
 
-    def declare(self, label: Label, row: Row, count: int = 1) -> None:
+    def hold_out(self, label: Label, row: Row, weight: Weight = 1, sign: int = 1) -> None:
         if self._counted is not None:
-            self._counted.declare(label, binned_row(row, self._cuts), count)
-        change(self._declared, (label, tuple(row)), count)
-        super().declare(label, row, count)
+            self._hold_out_of(self._counted, -1)
+            self._counted = None
+        held = KeptRow(label, tuple(row), weight)
+        (self._held_out.append if sign > 0 else self._held_out.remove)(held)
+        change(self._declared_classes, label, sign)
+        self._resize(label, -sign * weight)
+
+    def _hold_out_of(self, model: Model, sign: int) -> None:
+        for label, row, weight in self._held_out:
+            model.hold_out(label, binned_row(row, self._cuts), weight, sign)
 
     def add_many(self, dataset: Dataset) -> None:
         if dataset.irregular:
             super().add_many(dataset)
             return
         self._batches.append(dataset)
-        self._counted = None
+        self._forget_counts()
         sizes = np.bincount(self.class_codes(dataset.target), dataset.weights, len(self.classes))
         for label, size in zip(self.classes, sizes.tolist(), strict=True):
             self._resize(label, exact(size))
@@ -109,9 +126,9 @@ class Binned(Model):
             raise InputError("bins are learnt from all the rows at once, so no more can be added")
         for batch in other._batches:
             (self._batches.append if sign > 0 else self._batches.remove)(batch)
-        for example, weight in other._rows.items():
-            change(self._rows, example, sign * weight)
-        self._counted = None
+        for row, times in other._rows.items():
+            change(self._rows, row, sign * times)
+        self._forget_counts()
         for label, size in other.sizes.items():
             self._resize(label, sign * size)
 
@@ -125,46 +142,27 @@ class Binned(Model):
         for label, size in self._counted.sizes.items():
             self._resize(label, size)
 
-    def _learnt(self, sample: Sample) -> Cuts:
-        return cuts_of(sample, self.estimator.bins or "auto")
-
-    def _sample(self, name: Any) -> Sample:
-        places = {label: place for place, label in enumerate(self.classes)}
-        single = [
-            (float(value), places[label], float(weight))
-            for (label, row), weight in self._rows.items()
-            for attribute, value in row
-            if attribute == name and label in places and not isinstance(value, Pattern)
-        ]
-        parts = [Sample(*np.array(single).reshape(-1, 3).T)]
-        parts += (self._column(batch, name)[0] for batch in self._batches)
-        numbers, classes, weights = map(np.concatenate, zip(*parts, strict=True))
-        return Sample(numbers, classes.astype(np.intp), weights)
-
-    def _column(self, dataset: Dataset, name: Any) -> tuple[Sample, Codes]:
-        """The known numbers of an attribute, and their rows."""
-        found = (c.numbers for c in dataset.attributes if c.name == name and isinstance(c, Numeric))
-        numbers = next(found, np.empty(0))
-        rows = np.flatnonzero(~np.isnan(numbers))
-        weights = np.ones(len(rows)) if dataset.weights is None else dataset.weights[rows]
-        return Sample(numbers[rows], self.class_codes(dataset.target)[rows], weights), rows
+    def _current_cutter(self) -> Cutter:
+        if self._cutter is None:
+            tables, loose = self._batches, list[KeptRow]()
+            for row, times in self._rows.items():
+                loose += [row if times > 0 else row._replace(weight=-row.weight)] * abs(times)
+            if loose and not tables and (table := as_table(loose, self._attributes)):
+                tables, loose = [table], []
+            self._cutter = Cutter(tables, loose, self.classes, self.estimator.bins or "auto")
+        return self._cutter
 
     def _count(self, cuts: Mapping[Any, Cuts]) -> Model:
-        attributes = tuple(
-            Attribute(name, "nominal", bins_of(cuts[name]), is_listed=True)
-            if name in cuts
-            else each
-            for name, each in self._attributes.items()
-        )
-        model = self._kind(Schema(attributes, self._target), self.estimator, self.order)
-        for label in self.sizes.keys() - model.sizes.keys():
-            if label in self._declared_classes:
-                model.declare(label, ())
-        for batch in self._batches:
-            model.add_many(binned_table(batch, cuts))
-        for (label, row), count in self._declared.items():
-            model.declare(label, binned_row(row, cuts), count)
-        for (label, row), weight in self._rows.items():
+        cutter, attributes = self._current_cutter(), dict(self._attributes)
+        for column in (column for table in cutter.tables for column in table.attributes):
+            attributes.setdefault(column.name, Attribute(column.name))
+        for name, own in cuts.items():
+            attributes[name] = Attribute(name, "nominal", bins_of(own), is_listed=True)
+        schema = Schema(tuple(attributes.values()), self._target._replace(values=tuple(self.sizes)))
+        model = self._kind(schema, self.estimator, self.order)
+        for table in cutter.tables:
+            model.add_many(binned_table(table, cuts))
+        for label, row, weight in cutter.loose:
             model.add(label, binned_row(row, cuts), weight)
         return model
 
@@ -199,38 +197,8 @@ class Binned(Model):
         if not left_out:
             return self.counted.scorer(binned_table(dataset, self._cuts), left_out)
         logs = np.empty((len(self.classes), len(dataset)))
-        for cuts, rows in self._cuts_without(dataset):
+        for cuts, rows in self._current_cutter().cuts_for_left_out(dataset, [*self.measurements]):
             scorer = self._count(cuts).scorer(binned_table(dataset, cuts), left_out)
             for part in np.array_split(rows, len(rows) // 10_000 + 1):
                 logs[:, part] = scorer(part)
         return lambda rows: logs[:, rows].copy()
-
-    def _cuts_without(self, dataset: Dataset) -> Iterator[tuple[dict[Any, Cuts], Codes]]:
-        """Sets of cuts, each with the rows that are to be scored by it and had no say in it."""
-        names, bins = list(self.measurements), self.estimator.bins or "auto"
-        if bins != "auto" or len(dataset) <= MOST_SPLITS:
-            cases, chosen = [], np.zeros((len(dataset), len(names)), np.int16)
-            for place, name in enumerate(names):
-                sample, rows = self._column(dataset, name)
-                found, chosen[rows, place] = cuts_without_each(sample, bins)
-                cases.append(found)
-            groups = _grouped(chosen)
-            if bins != "auto" or len(groups) * len(dataset.attributes) <= _MOST_RECOUNTS:
-                for rows in groups:
-                    cuts = map(list.__getitem__, cases, chosen[rows[0]])
-                    yield dict(zip(names, cuts, strict=True)), rows
-                return
-        for rows in stratified_folds(dataset.target.codes, min(len(dataset), 10), seed=0):
-            rest = dataset.take(np.delete(np.arange(len(dataset)), rows))
-            yield {name: self._learnt(self._column(rest, name)[0]) for name in names}, rows
-
-
-def _grouped(lines: Codes) -> list[Codes]:
-    """The places of each distinct line. Most are all 0."""
-    groups: dict[bytes, list[int]] = {}
-    is_usual = ~lines.any(axis=1)
-    for place in np.flatnonzero(~is_usual).tolist():
-        groups.setdefault(lines[place].tobytes(), []).append(place)
-    return [
-        rows for rows in (np.flatnonzero(is_usual), *map(np.array, groups.values())) if len(rows)
-    ]

@@ -150,8 +150,12 @@ class Database:
 
         `names` are those of its variables in the source.
         """
+        return self._unqualified_clause(*self.strip(term, module), source, names)
+
+    def _unqualified_clause(
+        self, module: Module, term: Term, source: str | None, names: Mapping[str, Var] | None
+    ) -> tuple[Module, Clause]:
         renamed: dict[Var, Term] = {}
-        module, term = self.strip(term, module)
         term = copy(term, renamed)
         if type(term) is tuple and term[0] != ":-" and not names:
             return module, Clause(term, "true", not renamed, source)
@@ -167,9 +171,11 @@ class Database:
             clause = WrittenClause(clause, (clause.as_term(), kept))
         return home, clause
 
-    def assert_clause(self, term: Term, at_front: bool = False) -> tuple[Predicate, Clause]:
-        packed = packed_copy(term)
-        module, clause = (self.user, packed) if packed else self.new_clause(term)
+    def assert_clause(self, module: Module, term: Term, at_front: bool) -> tuple[Predicate, Clause]:
+        """For a term as `strip` gives it."""
+        clause: Clause | None = packed_copy(term)
+        if clause is None:
+            module, clause = self._unqualified_clause(module, term, None, None)
         predicate = module.owned.get(key := clause.key)
         if predicate is None or not predicate.dynamic:
             predicate = self.changeable(key, module)

@@ -34,12 +34,12 @@ def assertz(m: Machine, clause: Term, at_front: bool = False) -> None:
     ?- assertz(likes(ann, tea)), likes(ann, What).
     What = tea
     """
-    if type(clause) is tuple and clause[0] in {"=>", ":"}:
-        module, rule = m.engine.database.strip(clause)
-        if is_matching_rule(m.engine, rule):
-            assert_matching_rule(m.engine, rule, module, at_front)
-            return
-    m.engine.database.assert_clause(clause, at_front)
+    database = m.engine.database
+    module, clause = database.strip(clause)
+    if type(clause) is tuple and clause[0] == "=>" and is_matching_rule(m.engine, clause):
+        assert_matching_rule(m.engine, clause, module, at_front)
+    else:
+        database.assert_clause(module, clause, at_front)
 
 
 @builtin("asserta(:Clause) is det", iso=True)

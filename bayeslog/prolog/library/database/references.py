@@ -57,7 +57,7 @@ def assertz(m: Machine, clause: Term, reference: Term, at_front: bool = False) -
     """
     if type(reference) is not Var:
         raise uninstantiation_error(reference)
-    added = m.engine.database.assert_clause(clause, at_front)
+    added = m.engine.database.assert_clause(*m.engine.database.strip(clause), at_front)
     m.unify(reference, m.engine.part(References).to(*added))
 
 

@@ -41,7 +41,7 @@ _OPTIONS = "the options are " + ", ".join(f"{name}({o.metavar})" for name, o in 
 _OPTIONS += ", text(Attributes), weight(Attribute)"
 _LISTS = {"priors": "priors([yes=0.3, no=0.7])", "cost": "cost([yes=5]) or cost([yes:no=5])"}
 # With no options: the lab's rules, but a Gaussian for what its file marks as a measurement.
-DEFAULT = LAB._replace(numbers="floored")
+DEFAULT = LAB._replace(numbers="floored", is_default=True)
 
 
 class Question(NamedTuple):

@@ -13,8 +13,7 @@ from bayeslog.models.estimators import ESTIMATORS, Estimator
 def with_declared_roles(estimator: Estimator, declared: Declarations) -> Estimator:
     """The estimator with the texts and weights that the file declares."""
     if declared.texts:
-        if estimator.is_lab and estimator.numbers != "symbols":
-            # No estimator was named, and unsmoothed, nearly every text rules out every class.
+        if estimator.is_default:  # Unsmoothed, nearly every text rules out every class.
             laplace = ESTIMATORS["laplace"]
             estimator = estimator._replace(
                 name=laplace.name, model=laplace.model, alpha=laplace.alpha, values=laplace.values

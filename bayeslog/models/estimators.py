@@ -45,6 +45,8 @@ class Estimator(NamedTuple):
     # For facts, the attributes that hold text and each row's weight. A `Dataset` knows its own.
     text: tuple[Hashable, ...] = ()
     weight: Hashable | None = None
+    # No estimator was named or implied, so a table with text may have another.
+    is_default: bool = False
 
     @property
     def is_lab(self) -> bool:

@@ -26,3 +26,12 @@ def test_a_conditional_under_tan_is_given_its_parent(prolog):
 def test_what_a_question_leaves_out_is_no_evidence(prolog):
     prolog.consult("example(1, a, [p=u, q=v]). example(2, b, [p=u]).")
     assert prolog.all("P", "posterior([p=u], P, [model(aode)])") == "[[a/0.5,b/0.5]]"
+
+
+@pytest.mark.parametrize("option", ["threshold(0.4)", "cost([spam=2])", "bins(2)"])
+def test_an_option_leaves_a_tables_text_smoothed(prolog, tmp_path, option):
+    path = tmp_path / "mail.csv"
+    path.write_text("text,class\nwin a big prize now,spam\nlunch is at noon today,ham\n")
+    question = 'posterior([text="prize today, a prize"], P'
+    assert prolog.succeeds(f"load_files('{path}', [text([text])])")
+    assert prolog.succeeds(f"{question}), {question}, [{option}])")

@@ -84,12 +84,12 @@ def probs(m: Machine, pairs: Pairs, result: Term, estimator: Options = DEFAULT) 
     """Likelihoods has `Class/L` for each class, where L is the product of the pairs' conditional
     probabilities and the prior. There is no smoothing unless the options say so: `estimator(Name)`
     with `lab`, `plain`, `laplace`, `weka` or `sklearn`; `alpha(A)`; `alpha(auto)`; or `m(M)`.
-    `priors([Class=P, ...])` or `priors(uniform)` sets the priors, `weight(Attribute)` takes each
-    row's count from it, and `variance(population)` makes a measurement's
-    Gaussian divide by n. `text(Attribute)` learns a text by
-    its words, which `words(count)`, `words(binary)` or `words(bernoulli)` says how to count.
-    `bins(N)` or `bins(auto)` cuts measurements into bins, `model(tan)` or `model(aode)` lets
-    attributes depend on each other, and `unknown(value)` counts a missing value as one.
+    `priors([Class=P, ...])` or `priors(uniform)` sets the priors, and `weight(Attribute)` takes
+    each row's count from that attribute. A measurement gets a Gaussian, which divides by n under
+    `variance(population)`, or is cut by `bins(N)` or `bins(auto)`. `text(Attribute)` learns a text
+    by its words, counted by `words(count)`, `words(binary)` or `words(bernoulli)`. `model(tan)` or
+    `model(aode)` lets attributes depend on each other, and `unknown(value)` counts a missing value
+    as a value of its own.
 
     ?- [loandata], probs([emp=no], Plain), probs([emp=no], Smooth, [estimator(laplace)]).
     Plain = [approve/0, reject/0.25]

@@ -19,6 +19,10 @@ _UNSPACED = (
 )
 
 
+def tokenizer_of(estimator: str) -> Tokenizer:
+    return sklearn_words_of if estimator == "sklearn" else words_of
+
+
 def words_of(text: str) -> list[str]:
     """Lower-cased runs of letters and digits. In a script without blanks, each letter is a word."""
     if text.isascii():

@@ -45,6 +45,8 @@ class Conditional(ABC):
 
     # Whether it splits a value into words, or takes all of a row's values as its words.
     takes_words: ClassVar[bool] = False
+    # Where a measurement is cut, if it is counted in bins.
+    cuts: Sequence[float] | None = None
 
     @abstractmethod
     def factors(self, value: Any) -> Factors | None:
@@ -61,6 +63,14 @@ class Conditional(ABC):
     def normals(self) -> Mapping[Label, Normal] | None:
         """Each class's curve; empty if the attribute never varies, and None if it is counted."""
         return None
+
+    def vocabulary_size(self) -> int:
+        """How many words it knows, if it `takes_words`."""
+        return 0
+
+    def most_telling(self, most: int) -> dict[Label, list[tuple[Any, float]]]:
+        """The words that speak most for each class, and how many times likelier they are in it."""
+        return {}
 
     def has_seen(self, value: Any) -> bool:
         """False for a value that no training row has, if values are counted."""
@@ -90,6 +100,8 @@ class Model(ABC):
     conditionals: Mapping[Any, Conditional]
     # Whether a pair's factors are the same whatever else the row holds.
     is_naive = True
+    # Whether it refers to the rows that it learnt, and once restored can learn no more.
+    keeps_rows = False
 
     def __init__(self, schema: Schema, estimator: Estimator, order: Callable[[Any], Any]) -> None:
         self.estimator = estimator

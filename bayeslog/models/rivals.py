@@ -10,6 +10,7 @@ import numpy as np
 
 from bayeslog.data.columns import cells
 from bayeslog.data.dataset import Codes, Dataset, Floats, Numeric
+from bayeslog.data.tokens import words_of
 from bayeslog.files import InputError
 from bayeslog.models.metrics import Evaluation
 from bayeslog.models.model import Model, recoded
@@ -156,5 +157,7 @@ def _word_counts(known: list[str], asked: list[str]) -> Any:
     from scipy import sparse
     from sklearn.feature_extraction.text import CountVectorizer
 
-    counter = CountVectorizer(token_pattern=r"\w+")
+    if not any(map(words_of, known)):
+        return np.zeros((len(known) + len(asked), 0))
+    counter = CountVectorizer(analyzer=words_of)
     return sparse.vstack([counter.fit_transform(known), counter.transform(asked)])

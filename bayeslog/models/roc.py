@@ -33,8 +33,8 @@ class Ranking:
         positives, negatives = self._positives, self._negatives
         if not (positives.total and negatives.total):
             return None
-        below = negatives.below(positives.values) + negatives.up_to(positives.values)
-        return float(np.average(below, weights=positives.weights) / (2 * negatives.total))
+        outranked = negatives.outranked_by(positives.values)
+        return float(np.average(outranked, weights=positives.weights) / negatives.total)
 
     def roc(self) -> tuple[Floats, Floats]:
         """The false and true positive rates as the threshold falls, from (0, 0) to (1, 1)."""
@@ -53,7 +53,7 @@ class Ranking:
 
 class _Sorted:
     def __init__(self, values: Floats, chosen: Flags, weights: Floats | None) -> None:
-        self.values, self.weights = values[chosen], None
+        self.values, self.weights = values.compress(chosen), None
         if weights is None:
             self.values.sort()
         else:
@@ -64,8 +64,13 @@ class _Sorted:
     def below(self, limits: Floats) -> Any:
         return self._weight(np.searchsorted(self.values, limits * (1 - _EQUAL), "left"))
 
-    def up_to(self, limits: Floats) -> Any:
-        return self._weight(np.searchsorted(self.values, limits * (1 + _EQUAL), "right"))
+    def outranked_by(self, limits: Floats) -> Any:
+        """The weight below each limit, and half of that which equals it."""
+        starts = np.searchsorted(self.values, limits * (1 - _EQUAL), "left")
+        ends, highs = starts.copy(), limits * (1 + _EQUAL)
+        tied = np.flatnonzero(self.values.take(starts, mode="clip") <= highs)
+        ends[tied] = np.searchsorted(self.values, highs[tied], "right")
+        return (self._weight(starts) + self._weight(ends)) / 2
 
     def by_band(self) -> tuple[Any, Any]:
         """The weight in each band, and its sum of probabilities."""

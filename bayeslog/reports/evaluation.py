@@ -7,6 +7,7 @@ rows or classes, and None lifts the limit.
 import heapq
 import math
 from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
 
 import numpy as np
 
@@ -195,18 +196,23 @@ def _by_class(result: Evaluation, most: int | None) -> list[Block]:
 
 
 def _missed(result: Evaluation, labels: Labels, most: int | None) -> list[Block]:
-    rows = [
-        [
+    def cells(index: int) -> list[str]:
+        return [
             row_label(result, index, labels),
             result.classes[result.actual[index]],
             class_name(result.classes, result.predicted[index]),
             decimal(math.exp(result.log_actual[index])),
             remark(result.tied[index], result.all_zero[index]),
         ]
-        for index in result.missed[:most]
+
+    # A row of a frequency table is tested once for each of its cases.
+    runs = [(row, len(list(run))) for row, run in islice(groupby(result.missed, cells), most)]
+    rows = [
+        [*row, ", ".join(filter(None, [note, f"{times} times" * (times > 1)]))]
+        for (*row, note), times in runs
     ]
     grid = Grid(["Row", "Actual", "Predicted", "P(actual)", ""], rows, "><<><")
-    heading = Paragraph(f"Rows missed{first_of(result.missed, most)}:")
+    heading = Paragraph(f"Rows missed{first_of(result.missed, sum(n for _, n in runs))}:")
     return [heading, Fold(f"{len(rows)} rows", [grid])] if rows else []
 
 

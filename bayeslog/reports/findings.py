@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from bayeslog.data.dataset import Dataset
 from bayeslog.data.schema import Row
-from bayeslog.models.bins.intervals import BinnedColumn
 from bayeslog.models.curve import CurvePoint, learning_curve
 from bayeslog.models.dependence.survey import Link, dependent_pairs
 from bayeslog.models.estimators import Estimator
@@ -111,7 +110,7 @@ class Findings:
     @cached_property
     def cuts(self) -> dict[str, Sequence[float]]:
         every = self.model.conditionals.items()
-        return {name: each.cuts for name, each in every if isinstance(each, BinnedColumn)}
+        return {name: each.cuts for name, each in every if each.cuts is not None}
 
     @cached_property
     def links(self) -> list[Link]:

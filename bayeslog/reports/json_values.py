@@ -8,7 +8,6 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from bayeslog.data.schema import Pair
-from bayeslog.models.distributions.words import Words
 from bayeslog.models.estimators import Estimator
 from bayeslog.models.explanation import Contribution, Explanation
 from bayeslog.models.factors import Density, Factor, Power, Ratio
@@ -103,7 +102,7 @@ def report_json(findings: Findings, most: int | None = MOST_ITEMS) -> Json:
         "telling_words": {
             name: {c: dict(words) for c, words in each.most_telling(_MOST_WORDS).items()}
             for name, each in model.conditionals.items()
-            if isinstance(each, Words)
+            if each.takes_words
         },
         "information_gain": dict(findings.ranks),
         "dependence": [link._asdict() for link in findings.links[:most]],

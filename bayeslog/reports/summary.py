@@ -5,19 +5,10 @@ from textwrap import shorten
 
 from bayeslog.data.words import counted
 from bayeslog.models.explanation import Explanation
-from bayeslog.reports.evaluation import (
-    area,
-    baseline,
-)
+from bayeslog.reports.evaluation import area, baseline
 from bayeslog.reports.explanation import verdict
 from bayeslog.reports.findings import Findings
-from bayeslog.reports.wording import (
-    amount,
-    decimal,
-    out_of,
-    plain_name,
-    some,
-)
+from bayeslog.reports.wording import amount, decimal, out_of, plain_name, some
 
 
 def summary_rows(findings: Findings) -> Iterator[tuple[str, str]]:

@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from bayeslog.data.tokens import pieces_of
-from bayeslog.models.distributions.words import Words, tokenizer_of
+from bayeslog.data.tokens import pieces_of, tokenizer_of
 from bayeslog.models.explanation import Explanation
 from bayeslog.models.factors import Power
 from bayeslog.models.model import Label, Model
@@ -21,7 +20,7 @@ _STRONG_PULL = 3
 
 def telling_words(model: Model, everything: bool) -> Iterator[Block]:
     """For each column of words, those that speak most for each class."""
-    columns = {name: each for name, each in model.conditionals.items() if isinstance(each, Words)}
+    columns = {name: each for name, each in model.conditionals.items() if each.takes_words}
     for name, column in columns.items():
         found = column.most_telling(_MOST_WORDS * (5 if everything else 1))
         labels = [label for label in found if found[label]][: None if everything else _MOST_CLASSES]
@@ -45,7 +44,7 @@ def marked_texts(
     explanation: Explanation, left: Label, right: Label, name: Naming
 ) -> Iterator[Marked]:
     """Each text of the row, with the pull of its words between two classes."""
-    tokenize = tokenizer_of(explanation.estimator)
+    tokenize = tokenizer_of(explanation.estimator.name)
     side = 1 if right == explanation.standings[0] else -1
     for attribute, text in explanation.texts.items():
         pulls = {}

@@ -3,38 +3,22 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from typing import Any, Literal, Self, cast, get_args
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
-from bayeslog.data.columns import as_nominal
-from bayeslog.data.dataset import MISSING, Column, Dataset, Floats, Nominal, Numeric
-from bayeslog.data.infer.prose import is_prose
-from bayeslog.data.schema import Attribute, Kind, Schema, standard_order
-from bayeslog.data.text import Text
+from bayeslog.data.dataset import Floats
+from bayeslog.data.schema import Attribute, Schema, standard_order
 from bayeslog.files import InputError
 from bayeslog.frontends.classifier import pickles
-from bayeslog.frontends.classifier.columns import (
-    as_grid,
-    cells_by_column,
-    column_of,
-    costs_of,
-    holds_numbers,
-    labels_of,
-    priors_of,
-    united,
-    weights_of,
-    words_for,
-)
+from bayeslog.frontends.classifier.columns import costs_of, priors_of, united, words_for
 from bayeslog.frontends.classifier.explained import Explained
 from bayeslog.frontends.classifier.results import Method, collected
-from bayeslog.frontends.classifier.texts import COUNTS, counted_text, is_list_of_texts
-from bayeslog.models.bins.model import Binned
+from bayeslog.frontends.classifier.tables import column_names, new_rows, training_table
 from bayeslog.models.catalog import new_model
 from bayeslog.models.estimators import Estimator, estimator_from
 from bayeslog.models.explanation import explain
@@ -135,12 +119,12 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from these rows alone."""
         with self._all_or_nothing():
-            table, classes = self._training_table(X, y, sample_weight, reset=True)
+            table, classes = training_table(self, None, X, y, sample_weight)
             self._keep(fit(table, self._settings(classes)), classes)
         return self
 
     def _can_learn_more(self) -> bool:
-        has_cuts = isinstance(getattr(self, "_model", None), Binned)
+        has_cuts = self.__sklearn_is_fitted__() and self._model.keeps_rows
         if self.alpha == "auto" or self.bins is not None or has_cuts:
             raise AttributeError('bins and alpha="auto" need all the rows at once; use fit')
         return True
@@ -153,7 +137,8 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         """
         is_first = not self.__sklearn_is_fitted__()
         with self._all_or_nothing():
-            table, labels = self._training_table(X, y, sample_weight, is_first, classes)
+            earlier = None if is_first else self._model
+            table, labels = training_table(self, earlier, X, y, sample_weight, classes)
             every = labels if is_first else united(self.classes_, labels)
             model = fit(table, self._settings(every))
             if is_first:
@@ -168,7 +153,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         check_is_fitted(other)
         if "auto" in (self.alpha, other.alpha):
             raise ValueError('alpha="auto" needs all the rows at once; use fit, or give a number')
-        if differing := sorted({*self._names()} ^ {*other._names()}):
+        if differing := sorted({*column_names(self)} ^ {*column_names(other)}):
             raise ValueError(f"the two models differ in these attributes: {', '.join(differing)}")
         merged = copy(self)
         with merged._all_or_nothing():
@@ -199,7 +184,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             raise ValueError(f"method must be one of {', '.join(get_args(Method))}, not {method!r}")
         scratch = clone(self)
         with scratch._all_or_nothing():
-            table, classes = scratch._training_table(X, y, sample_weight, reset=True)
+            table, classes = training_table(scratch, None, X, y, sample_weight)
             codes = table.target.codes
             own = np.ones(len(table)) if table.weights is None else table.weights
             if np.count_nonzero(own) < 2:
@@ -217,7 +202,8 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def explain(self, X: Any) -> list[Explained]:
         """Why each row gets its class."""
-        table, model = self._new_rows(X), self._model
+        check_is_fitted(self)
+        table, model = new_rows(self, self._model, X), self._model
         labels = dict(zip(words_for(self.classes_), self.classes_.tolist(), strict=True))
         return [Explained(explain(model, table.row(row)), labels) for row in range(len(table))]
 
@@ -278,7 +264,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         model.priors()  # Refuses given priors that leave out a class.
         model.decision()  # And these options, if they name no class.
         # Bins keep the training rows, which the caller may go on to change.
-        self._model: Model = pickles.copied(model) if isinstance(model, Binned) else model
+        self._model: Model = pickles.copied(model) if model.keeps_rows else model
         self.classes_: NDArray[Any] = classes
         self.class_count_ = np.array([model.sizes[word] for word in words_for(classes)], float)
         self.alpha_ = model.estimator.alpha
@@ -297,105 +283,11 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         merged.merge(model)
         self._keep(merged, classes)
 
-    def _training_table(
-        self, X: Any, y: Any, sample_weight: Any, reset: bool, declared: Any = None
-    ) -> tuple[Dataset, NDArray[Any]]:
-        if y is None:
-            raise ValueError(
-                f"{type(self).__name__} requires y to be passed, but the target y is None"
-            )
-        grid = self._grid(X, reset)
-        classes, codes = labels_of(y)
-        check_consistent_length(grid, codes)
-        if declared is not None:
-            labels, classes = classes, united(classes, labels_of(declared)[0])
-            codes = np.searchsorted(classes, labels).take(codes)
-        kinds = self._given_kinds(X, grid) if reset else self._known_kinds()
-        # A column without a value has no kind yet, so it is left out until rows give it one.
-        columns = tuple(
-            c for c in self._columns(grid, kinds, not reset) if c.name in kinds or not _is_blank(c)
-        )
-        if reset and not kinds and columns and all(map(is_prose, columns)):
-            columns = tuple(Text.of(as_nominal(column)) for column in columns)
-        if reset and self.words and not any(isinstance(column, Text) for column in columns):
-            raise ValueError(
-                "words is for counts, or for the columns that the parameter text lists"
-            )
-        target = Nominal("", words_for(classes), codes)
-        return Dataset(columns, target, weights_of(sample_weight, len(codes))), classes
-
-    def _new_rows(self, X: Any) -> Dataset:
-        check_is_fitted(self)
-        grid = self._grid(X, reset=False)
-        kinds = self._known_kinds()
-        columns = self._columns(grid, kinds, is_new=True)
-        unknown = Nominal("", (), np.full(grid.shape[0], MISSING, np.int8))
-        return Dataset(tuple(column for column in columns if column.name in kinds), unknown)
-
-    def _grid(self, X: Any, reset: bool) -> Any:
-        if (reset or [*self._known_kinds().values()] == ["text"]) and is_list_of_texts(X):
-            X = np.asarray(X, object)[:, None]
-            if not reset and hasattr(self, "feature_names_in_"):
-                X = [{self.feature_names_in_[0]: text} for text in X[:, 0]]
-        grid = as_grid(X, self, is_new=not reset)
-        validate_data(self, grid, reset=reset, skip_check_array=True)
-        return grid
-
-    def _columns(self, grid: Any, kinds: dict[str, Kind], is_new: bool) -> tuple[Column, ...]:
-        if COUNTS in kinds:
-            # The model knows a list of words again if it is the very same list.
-            cache = self._model.cache if is_new else {}
-            cache[COUNTS] = cache.get(COUNTS) or self._names()
-            return (counted_text(grid, cache[COUNTS]),)
-        if issparse(grid):
-            raise ValueError("a sparse X holds word counts, but the training rows were not counts")
-        named = zip(self._names(), cells_by_column(grid), strict=True)
-        return tuple(column_of(name, cells, kinds.get(name)) for name, cells in named)
-
-    def _names(self) -> list[str]:
-        names = getattr(self, "feature_names_in_", None)
-        return [f"x{place}" for place in range(self.n_features_in_)] if names is None else [*names]
-
-    def _known_kinds(self) -> dict[str, Kind]:
-        """The kind of each column that has had a value."""
-        cache = self._model.cache
-        if Kind not in cache:
-            cache[Kind] = {each.name: each.kind for each in self._model.schema.attributes}
-        return cast("dict[str, Kind]", cache[Kind])
-
-    def _given_kinds(self, X: Any, grid: Any) -> dict[str, Kind]:
-        """The kinds that the parameters, or the form of X, leave no need to guess."""
-        if issparse(grid) or (
-            self.words and self.text is None and all(map(holds_numbers, cells_by_column(grid)))
-        ):
-            return {COUNTS: "text"}
-        kinds: dict[str, Kind] = dict.fromkeys(self._listed("nominal", self.nominal), "nominal")
-        texts = "all" if is_list_of_texts(X) else self.text
-        return kinds | dict.fromkeys(self._listed("text", texts), "text")
-
-    def _listed(self, parameter: str, given: Sequence[str | int] | None) -> list[str]:
-        names = self._names()
-        if isinstance(given, str):
-            if given != "all":
-                raise ValueError(f'{parameter} must be "all" or a list, such as [{given!r}]')
-            return names
-        by_key = {key: name for place, name in enumerate(names) for key in (place, name)}
-        wanted = [] if given is None else list(given)
-        for key in wanted:
-            if isinstance(key, bool | np.bool_) or key not in by_key:
-                raise ValueError(
-                    f"{parameter} lists {key!r}, which is no column's name or position"
-                )
-        return [by_key[key] for key in wanted]
-
     def _predictions(self, X: Any, method: Method) -> NDArray[Any]:
-        table = self._new_rows(X)
+        check_is_fitted(self)
+        table = new_rows(self, self._model, X)
         sizes = self.class_count_[:, None]
         blocks = score(self._model, table)
         return collected(
             blocks, len(table), method, self.classes_, self._model.classes, lambda _: sizes
         )
-
-
-def _is_blank(column: Column) -> bool:
-    return isinstance(column, Numeric) and bool(np.isnan(column.numbers).all())

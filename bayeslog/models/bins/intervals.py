@@ -21,6 +21,8 @@ from bayeslog.models.model import ABSENT, Conditional, Factors
 class BinnedColumn(Conditional):
     """A column of bins, which is asked about numbers."""
 
+    cuts: Cuts
+
     def __init__(self, counted: Conditional, cuts: Cuts) -> None:
         self._counted = counted
         self.cuts = cuts

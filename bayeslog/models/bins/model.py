@@ -28,6 +28,8 @@ class Binned(Model):
     was restored has its cuts and counts but no rows, and can learn no more.
     """
 
+    keeps_rows = True
+
     def __init__(
         self, schema: Schema, estimator: Estimator, order: Callable[[Any], Any], kind: type[Model]
     ) -> None:
@@ -57,9 +59,8 @@ class Binned(Model):
             cutter = self._current_cutter()
             self._cuts = {name: cutter.cuts(name, self._held_out) for name in self.measurements}
             key = tuple(self._cuts.values())
-            self._counted = self._models[key] = self._models.pop(key, None) or self._count(
-                self._cuts
-            )
+            model = self._models.pop(key) if key in self._models else self._count(self._cuts)
+            self._counted = self._models[key] = model
             if len(self._models) > _MOST_KEPT:
                 del self._models[next(iter(self._models))]
             self._hold_out_of(self._counted, 1)

@@ -8,11 +8,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, cast
 
 from bayeslog.data.schema import Attribute, WordCounts
-from bayeslog.data.tokens import Tokenizer, sklearn_words_of, words_of
+from bayeslog.data.tokens import tokenizer_of
 from bayeslog.models.arithmetic import Weight, change, exact, np
 from bayeslog.models.distributions.base import Batch, Block, Distribution, Repeats, Scorer
 from bayeslog.models.distributions.word_table import ROUNDING, Change, WordTable
-from bayeslog.models.estimators import Estimator
 from bayeslog.models.factors import Power, Product, Ratio
 from bayeslog.models.model import ABSENT, Factors, Label, Model, Terms
 
@@ -52,10 +51,6 @@ class Texts(NamedTuple):
 TextScorer: TypeAlias = Callable[[Texts], tuple[Any, Any]]
 
 
-def tokenizer_of(estimator: Estimator) -> Tokenizer:
-    return sklearn_words_of if estimator.name == "sklearn" else words_of
-
-
 class Words(Distribution):
     """A base that keeps the weight of each word in each class. An unknown word is skipped."""
 
@@ -64,7 +59,7 @@ class Words(Distribution):
     def __init__(self, attribute: Attribute, model: Model) -> None:
         super().__init__(attribute, model)
         estimator = model.estimator
-        self.tokenizer = tokenizer_of(estimator)
+        self.tokenizer = tokenizer_of(estimator.name)
         self._counts_once = estimator.words != "count"
         self._is_listed = attribute.is_listed
         self._table = WordTable()

@@ -168,3 +168,14 @@ def test_compare_keeps_the_other_options(commands):
     assert {r["estimator"]: r["correct"] for r in results} == dict.fromkeys(
         ["plain", "laplace", "weka", "sklearn"], 9
     )
+
+
+def test_a_missed_row_of_a_frequency_table_is_listed_once(commands):
+    commands.write("d.csv", "sky,play,n", "wet,no,30", "wet,yes,5", "dry,no,10", "dry,yes,55")
+    listed = commands.text("evaluate d.csv --weight n").split("Rows missed:")[1]
+    assert [line.split()[-2] for line in listed.strip().splitlines()[1:]] == ["5", "10"]
+
+
+def test_another_learner_takes_texts_that_have_no_words(commands):
+    commands.write("d.csv", "sky,note,class", "wet,!,no", "wet,!!,no", "dry,...,go", "dry,!,go")
+    assert commands.json("evaluate d.csv --text note --against tree")["against"][0]["correct"] == 4

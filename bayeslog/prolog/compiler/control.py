@@ -245,9 +245,8 @@ class BodyWriter:
         fall_back = partial(self.without_shortcuts, goals=(goal, *rest), then=then)
         with frame.attempting() as tested:
             if self._is_inline_condition(goal.condition):
-                frame.names_hold = tested.names_hold = frame.names_hold and not has_effects(
-                    goal.condition
-                )
+                frame.names_hold &= not has_effects(goal.condition)
+                tested.names_hold = frame.names_hold
                 write_inline(tested, goal.condition, variables_in(goal.then + rest))
             elif goal.is_soft or not self.test_directly(
                 tested, goal.condition, goal.then + rest, fall_back

@@ -1,7 +1,7 @@
 """What is known at one point in a clause's code, and what failing there means."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from enum import Enum, auto
 from itertools import count
 
@@ -44,7 +44,7 @@ class Attempt:
 
 
 class _Locals:
-    """The names that one clause uses. All clauses use the same ones, as each slows every call."""
+    """The names that one clause uses. Clauses reuse them, as every local slows every call."""
 
     def __init__(self) -> None:
         self.names = (f"v{number}" for number in count())
@@ -62,7 +62,7 @@ class Frame:
         self.types: dict[str, str] = {}
         # For a local that has been evaluated, the local that holds its value.
         self.numbers: dict[str, str] = {}
-        # Where a failing test falls through to. Without one, it returns None to the machine.
+        # Where a failing test falls through to. Without one, it returns None.
         self.attempt: Attempt | None = None
         # How often the code on the way here may have bound something.
         self.bindings = 0
@@ -118,38 +118,20 @@ class Frame:
     def deref(self, name: str) -> str:
         if name in self.kinds:
             return name
-        target = self._changeable(name)
+        target = self.changeable(name)
         self.kinds[target] = Kind.DEREFERENCED
         self.types[target] = kind = self.local()
         loop = f"while ({kind} := type({target})) is Var and {target}.ref is not None:"
         self.code.line(f"{loop} {target} = {target}.ref")
         return target
 
-    def _changeable(self, name: str) -> str:
+    def changeable(self, name: str) -> str:
         """A local to dereference in place. An attempt needs a copy, as it may undo the bindings."""
         if self.attempt is None:
             self.types.pop(name, None)
             return name
         self.rename(name, target := self.assign(name))
         return target
-
-    def split(self, name: str, results: Iterable[Var], unbound: "Case", bound: "Case") -> None:
-        """Write one thing for if the local is an unbound variable, and another for if it is not."""
-        with self.branches(results) as branch:
-            if name in self.kinds:
-                with branch(f"if {self.type_of(name)} is Var:", self) as frame:
-                    unbound(frame, name)
-            else:
-                name = self._changeable(name)
-                with self.code.block(f"while type({name}) is Var:"):
-                    self.code.line(f"if {name}.ref is not None: {name} = {name}.ref; continue")
-                    with branch("if True:", self) as frame:
-                        frame.kinds[name] = Kind.DEREFERENCED
-                        unbound(frame, name)
-                    self.code.line("break")
-            with branch("else:", self) as frame:
-                frame.kinds[name] = Kind.NONVAR
-                bound(frame, name)
 
     def type_of(self, name: str) -> str:
         return self.types.get(name) or f"type({name})"
@@ -174,7 +156,8 @@ class Frame:
         self.code.depth -= 1
         return condition
 
-    def _note_success(self, flag: str) -> None:
+    def note_success(self, flag: str) -> None:
+        """Set a local to whether the code gets here."""
         self.code.line(f"{flag} = {self._take_back_test() or True}")
 
     def fail(self) -> None:
@@ -191,10 +174,11 @@ class Frame:
 
     def prepare_to_bind(self) -> None:
         """Call this before code that may bind, and outside any branches of that code."""
-        self._take_mark()
+        self.take_mark()
         self.bindings += 1
 
-    def _take_mark(self) -> None:
+    def take_mark(self) -> None:
+        """Note the trail's length here, for an attempt that has yet to. It is dropped if unused."""
         self.may_have_bound = True
         attempt = self.attempt
         if attempt and attempt.undoes and attempt.mark is None:
@@ -205,11 +189,13 @@ class Frame:
         self.prepare_to_bind()
         self.code.line(f"{variable}.ref = {value}; m.trail.append({variable})")
         kind = self.kinds.pop(variable, None)
-        # A variable that this code made is no argument, and no other that it made.
-        self.forget_unbound(FREE if kind not in FREE else (Kind.UNBOUND,) * (kind is Kind.UNBOUND))
+        if kind is Kind.FRESH:
+            self.forget_unbound(())
+        else:
+            self.forget_unbound((Kind.UNBOUND,) if kind is Kind.UNBOUND else FREE)
 
     def forget_unbound(self, kinds: tuple[Kind, ...] = FREE) -> None:
-        """After code that may have bound any variable."""
+        """After code that may have bound any variable of these kinds."""
         kinds = (*kinds, Kind.DEREFERENCED)
         self.kinds = {name: kind for name, kind in self.kinds.items() if kind not in kinds}
 
@@ -249,55 +235,6 @@ class Frame:
         with self.code.loop(f"for {name} in {solutions}:"):
             yield frame
 
-    def test(self, write: Callable[["Frame"], None]) -> tuple[str, "Frame"]:
-        """Try some code. Gives the local that says whether it held, and the frame for if it did."""
-        self._take_mark()
-        holds, depth = self.local(), self.code.depth
-        first = self.code.line(f"{holds} = False")
-        with self.attempting(holds) as tested:
-            write(tested)
-            tested._note_success(holds)
-            if self.code.depth == depth:
-                self.code.lines[first] = ""
-        tested.attempt = self.attempt
-        return holds, tested
-
-    @contextmanager
-    def branches(self, results: Iterable[Var] = ()) -> Iterator["Branch"]:
-        """Branches of an `if` that join again, each giving values to the `results`."""
-        self._take_mark()
-        ends: list[int] = []
-        new = [var for var in results if var not in self.values]
-        success = self.local() if self.attempt else None
-        first = self.code.line("")
-        unset = " " * self.code.depth + f"{success} = False"
-
-        @contextmanager
-        def branch(header: str, start: Frame) -> Iterator[Frame]:
-            frame = start.copy()
-            frame.attempt = self.attempt
-            with self.code.block(header):
-                depth = self.code.depth
-                yield frame
-                ends.append(frame.bindings)
-                for var in new:
-                    if var not in frame.values:
-                        frame.new_variable(var)
-                    elif frame.values[var] != self.home(var):
-                        self.code.line(f"{self.home(var)} = {frame.values[var]}")
-                if success:
-                    frame._note_success(success)
-                    if self.code.depth > depth:
-                        self.code.lines[first] = unset
-
-        yield branch
-        if max(ends) > self.bindings:
-            self.forget_unbound()
-        self.values |= {var: self.home(var) for var in new}
-        if success:
-            self.require(success)
-        self.bindings = max(ends)
-
     def carried(self, needed: Iterable[Var]) -> tuple[list[str], list[str], "Frame"]:
         """For going on from here later: the values to save, the locals for them, and the frame.
 
@@ -310,10 +247,6 @@ class Frame:
             if self.kinds.get(self.values[var]) in BOUND:
                 frame.kinds[self.home(var)] = self.kinds[self.values[var]]
         return [self.values[var] for var in kept], list(frame.values.values()), frame
-
-
-Case = Callable[[Frame, str], None]
-Branch = Callable[[str, Frame], AbstractContextManager[Frame]]
 
 
 def as_tuple(items: Iterable[str]) -> str:

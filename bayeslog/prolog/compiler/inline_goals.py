@@ -1,5 +1,6 @@
 """Code for goals that succeed once or fail without leaving the function."""
 
+from bayeslog.prolog.compiler.branching import Branches, try_out
 from bayeslog.prolog.compiler.frame import Frame
 from bayeslog.prolog.compiler.goals import Goals, If, Inline, variables_in, ways_out
 from bayeslog.prolog.terms.types import Var
@@ -15,13 +16,15 @@ def write_inline(frame: Frame, goals: Goals, needed: list[Var]) -> None:
 
 
 def _write_inline_if(frame: Frame, goal: If, needed: list[Var]) -> None:
+    # A negation or a findall/3 leaves no value in the variables of its goal.
     needed_then = needed if ways_out(goal.condition + goal.then) else []
     results = [var for var in variables_in(goal.condition + goal.then) if var in needed_then]
     results += (var for var in variables_in(goal.otherwise) if var in needed and var not in results)
     used_later = [*variables_in(goal.then), *needed_then]
-    holds, tested = frame.test(lambda tried: write_inline(tried, goal.condition, used_later))
-    with frame.branches(results) as branch:
-        with branch(f"if {holds}:", tested) as inner:
-            write_inline(inner, goal.then, needed)
-        with branch("else:", frame) as inner:
-            write_inline(inner, goal.otherwise, needed)
+    holds, tested = try_out(frame, lambda tried: write_inline(tried, goal.condition, used_later))
+    branches = Branches(frame, results)
+    with branches.branch(f"if {holds}:", tested) as inner:
+        write_inline(inner, goal.then, needed)
+    with branches.branch("else:", frame) as inner:
+        write_inline(inner, goal.otherwise, needed)
+    branches.join()

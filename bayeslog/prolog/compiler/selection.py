@@ -40,6 +40,8 @@ class Alternative(NamedTuple):
 
 def tested_positions(rules: list[Rule], left_out: Container[int] = ()) -> list[int]:
     """The arguments that a head matches, or whose type a body tests first of all."""
+    if len(rules) == 1:
+        return []  # There is nothing to choose, so one function can serve every mode.
     tested = {
         position
         for head, goals, _ in rules

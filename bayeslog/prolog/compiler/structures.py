@@ -5,7 +5,7 @@ from typing import Final, TypeAlias
 from bayeslog.prolog.compiler.frame import Frame, Kind, as_tuple
 from bayeslog.prolog.compiler.inline import Expander, take_order
 from bayeslog.prolog.compiler.unification import expression, unify, value
-from bayeslog.prolog.terms.types import NIL, Compound, Term, Var, split_list
+from bayeslog.prolog.terms.types import CONS, NIL, Compound, Term, Var, is_compound, split_list
 
 _FEW_ARGUMENTS: Final = 20
 
@@ -24,22 +24,22 @@ def usual_cases(goal: Compound) -> list[tuple[Expansion, Expansion]]:
                 ((_can_make, args), (_make_term, args)),
             ]
         case ("compare", Var() as order, _, _):
-            return [((_is_unbound, (order,)), (take_order, args))]
+            return [((_require_unbound, (order,)), (take_order, args))]
         case ("=..", Var() as term, listed):
             items, end = split_list(listed)
             if end == NIL and len(items) > 1:
                 return [((_fits_list, (term, items[0])), (_relate_to_list, (term, *items)))]
-            return [((_has_arguments, (term,)), (_take_apart, args))]
+            return [((_can_take_apart, args), (_take_apart, args))]
     return []
 
 
-def _is_unbound(frame: Frame, term: Term) -> None:
+def _require_unbound(frame: Frame, term: Term) -> None:
     if type(term) is not Var or term in frame.values:
         frame.require(f"{frame.type_of(_look_at(frame, term))} is Var")
 
 
 def _can_make(frame: Frame, term: Term, name: Term, arity: Term) -> None:
-    _is_unbound(frame, term)
+    _require_unbound(frame, term)
     atom, number = _look_at(frame, name), _look_at(frame, arity)
     is_short = f"{frame.type_of(number)} is int and 0 < {number} < {_FEW_ARGUMENTS}"
     frame.require(f"{frame.type_of(atom)} is str and {is_short}")
@@ -60,6 +60,12 @@ def _with_variables(name: str, arity: int) -> Compound:
     return term
 
 
+def _can_take_apart(frame: Frame, term: Term, listed: Term) -> None:
+    _has_arguments(frame, term)
+    if not is_compound(listed, CONS, 2):
+        _require_unbound(frame, listed)
+
+
 def _take_apart(frame: Frame, term: Term, listed: Term) -> None:
     unify(frame, frame.assign(f"make_list({value(frame, term)})", Kind.NONVAR), listed)
 
@@ -68,7 +74,7 @@ def _look_at(frame: Frame, term: Term) -> str:
     return frame.deref(value(frame, term))
 
 
-def _is_compound(frame: Frame, term: Term) -> None:
+def _require_compound(frame: Frame, term: Term) -> None:
     name = _look_at(frame, term)
     frame.require(f"{frame.type_of(name)} is tuple")
     frame.kinds[name] = Kind.NONVAR
@@ -78,12 +84,12 @@ def _has_arguments(frame: Frame, term: Term) -> None:
     if type(term) is Var and term not in frame.values:
         frame.require("False")
         return
-    _is_compound(frame, term)
+    _require_compound(frame, term)
     frame.require(f"len({_look_at(frame, term)}) > 1")
 
 
 def _has_position(frame: Frame, position: Term, term: Term) -> None:
-    _is_compound(frame, term)
+    _require_compound(frame, term)
     number = _look_at(frame, position)
     frame.require(f"{frame.type_of(number)} is int and 0 < {number} < len({value(frame, term)})")
     frame.kinds[number] = Kind.NUMBER

@@ -4,6 +4,7 @@ from functools import partial
 from itertools import islice
 from typing import Final
 
+from bayeslog.prolog.compiler.branching import split
 from bayeslog.prolog.compiler.frame import BOUND, FREE, Frame, Kind, as_tuple
 from bayeslog.prolog.compiler.source import TooComplex
 from bayeslog.prolog.terms.sharing import is_worth_sharing, share
@@ -60,7 +61,8 @@ def unify(frame: Frame, name: str, pattern: Term, depth: int = 0) -> None:
         frame.require(key_test(frame, name, pattern))
         _unify_arguments(frame, name, pattern, depth)
     else:
-        frame.split(
+        split(
+            frame,
             name,
             variables(pattern),
             lambda writing, var: writing.bind(var, expression(writing, pattern)),
@@ -130,8 +132,12 @@ def unify_values(frame: Frame, one: str, other: str) -> None:
     elif frame.kinds.get(one) in BOUND:
         _unify_bound(frame, one, other)
     else:
-        frame.split(
-            one, (), partial(_bind_unless_same, other=other), partial(unify_values, other=other)
+        split(
+            frame,
+            one,
+            (),
+            partial(_bind_unless_same, other=other),
+            partial(unify_values, other=other),
         )
 
 

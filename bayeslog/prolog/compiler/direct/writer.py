@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from bayeslog.prolog.compiler.branching import try_out
 from bayeslog.prolog.compiler.direct.determinism import Determinism, commits
 from bayeslog.prolog.compiler.direct.routines import Routines
 from bayeslog.prolog.compiler.direct.uses import Shortcut, Use, Wanted, packed
@@ -262,7 +263,7 @@ class RoutineWriter(Selection):
                 self._write(tested, goal.then + rest)
             self._write(frame, goal.otherwise + rest)
         else:
-            holds, tested = frame.test(test)
+            holds, tested = try_out(frame, test)
             with frame.code.block(f"if {holds}:"):
                 self._write(tested, goal.then + rest)
             with frame.code.block("else:"):

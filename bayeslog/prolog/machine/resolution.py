@@ -6,7 +6,7 @@ from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.facts import unify_with_fact, unify_with_row
 from bayeslog.prolog.machine.interpreter import solve
-from bayeslog.prolog.machine.machine import SOLVED, Machine, Step, StepFunction
+from bayeslog.prolog.machine.machine import Machine, Step, StepFunction
 from bayeslog.prolog.machine.occurs_check import checked_body, checked_entry
 from bayeslog.prolog.machine.wrappers import entry_of
 from bayeslog.prolog.terms.errors import existence_error
@@ -110,12 +110,10 @@ def _compile_whole(m: Machine, predicate: Predicate, goal: Compound) -> bool:
     general = by_clause(predicate)
 
     def enter(step: Step, m: Machine) -> Step | None:
-        if clauses.changes != changes:
-            if predicate.entry is enter:
-                predicate.entry = general
-        # Direct code calls with SOLVED, and must not run a rule's body: it may have to start again.
-        elif step[-1] is not SOLVED:
+        if clauses.changes == changes:
             return (code if m.engine.plain_steps else m.twin(code))(step, m)
+        if predicate.entry is enter:
+            predicate.entry = general
         return general(step, m)
 
     enter.indicator = predicate.indicator  # type: ignore[attr-defined]

@@ -93,3 +93,10 @@ def test_a_time_limit_stops_a_search(prolog, counted_clock, search):
     assert prolog.all("E", "catch(call_with_time_limit(0.1, go), E, true)") == (
         "[time_limit_exceeded]"
     )
+
+
+def test_a_busy_dynamic_rule_has_its_effect_once(prolog):
+    prolog.consult(":- dynamic d/1.\nd(0).\nd(1) :- write(x), digit(_).", "dynamic")
+    prolog.consult("e(X) :- d(X).\ngo :- e(1), !.", "go")
+    prolog.succeeds("forall(between(1, 900, _), once(d(1)))")
+    assert prolog.output("go") == "x"

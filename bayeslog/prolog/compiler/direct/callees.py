@@ -6,7 +6,6 @@ from typing import NamedTuple, TypeAlias
 
 from bayeslog.prolog.compiler.goals import Rule
 from bayeslog.prolog.database.predicate import Predicate
-from bayeslog.prolog.machine.machine import StepFunction
 from bayeslog.prolog.terms.order import key
 from bayeslog.prolog.terms.types import Compound, Term
 
@@ -53,8 +52,6 @@ class Driven(NamedTuple):
     """A built-in, or facts in the store, whose steps are run just as the machine would run them."""
 
     owner: Predicate
-    # In place of the predicate's own entry.
-    entry: StepFunction | None = None
 
 
 Callee: TypeAlias = Routine | FactTable | Driven

@@ -7,11 +7,14 @@ from bayeslog.prolog.compiler.direct.callees import Driven
 from bayeslog.prolog.compiler.direct.uses import NeedsChoice, Shortcut, Wanted
 from bayeslog.prolog.machine.housekeeping import GiveUp
 from bayeslog.prolog.machine.machine import SOLVED, Machine, Step
+from bayeslog.prolog.machine.resolution import by_clause
 from bayeslog.prolog.terms.types import Term, deref, fresh
 
 
 def driver(callee: Driven, shortcut: Shortcut) -> Callable[..., Any]:
-    predicate, entry = callee
+    predicate = callee.owner
+    # A compiled entry might run the body of a rule, which could not be taken back.
+    entry = None if predicate.builtin else by_clause(predicate)
 
     def one(m: Machine, *args: Term) -> tuple[()] | None:
         is_solved, choice = _advance((entry or predicate.entry, *args, SOLVED), m)

@@ -31,7 +31,6 @@ from bayeslog.prolog.compiler.translation import Translator
 from bayeslog.prolog.compiler.unification import value
 from bayeslog.prolog.database.modules import Relay
 from bayeslog.prolog.database.predicate import Predicate
-from bayeslog.prolog.machine.resolution import by_clause
 from bayeslog.prolog.terms.errors import PrologError
 from bayeslog.prolog.terms.types import Term, Var, fresh
 
@@ -133,7 +132,7 @@ class Routines:
             callee = Driven(predicate)
         elif not is_small(predicate) and all(clause.is_ground_fact for clause in clauses):
             is_flat = not any(tuple in map(type, clause.head) for clause in clauses)
-            callee = FactTable(predicate) if is_flat else Driven(predicate, by_clause(predicate))
+            callee = FactTable(predicate) if is_flat else Driven(predicate)
         elif len(clauses) <= _MOST_RULES:
             callee = Routine(predicate, partial(self._rules_of, predicate, shapes))
         else:

@@ -36,27 +36,23 @@ def load_rows(engine: Engine, rows: Any, target: Hashable, name: str, append: bo
     engine.database.make_dynamic(predicate)
     if predicate.holds_data:
         engine.part(Rollback).keep_as_loaded()
-    engine.part(_latest_loads)[predicate] = _state(predicate), last + count
+    engine.part(_latest_loads)[predicate] = predicate.clauses.changes, last + count
     if len(clauses) < count:
         engine.note(f"left out {count - len(clauses)} of {count} rows, which have no class")
     return len(clauses)
 
 
 def _last_number(engine: Engine, predicate: Predicate) -> int:
-    left, last = engine.part(_latest_loads).get(predicate, (None, 0))
-    if left == _state(predicate):
+    changes, last = engine.part(_latest_loads).get(predicate, (None, 0))
+    if changes == predicate.clauses.changes:
         return last
     numbers = (clause.head[1] for clause in predicate.clauses)
     return max((number for number in numbers if type(number) is int), default=0)
 
 
-def _latest_loads(engine: Engine) -> dict[Predicate, tuple[object, int]]:
-    """The state and last row number that each load left, so that appending need not search."""
+def _latest_loads(engine: Engine) -> dict[Predicate, tuple[int, int]]:
+    """The count of changes and the last row number after each load, to save a search."""
     return {}
-
-
-def _state(predicate: Predicate) -> object:
-    return len(predicate.clauses), predicate.source
 
 
 def _as_dicts(rows: Any) -> Iterable[Any]:

@@ -61,6 +61,16 @@ is_shared: Final = _shared.holds
 shared_terms: Final = _shared.terms
 
 
+class _Grafts:
+    """How often setarg/3 has stored a variable or compound, and so may have left a term open."""
+
+    def __init__(self) -> None:
+        self.count = 0
+
+
+grafts: Final = _Grafts()
+
+
 def is_worth_sharing(term: Compound) -> bool:
     compounds = (part for part in subterms(term) if type(part) is tuple)
     return next(islice(compounds, MOST_COMPOUNDS_BUILT, None), None) is not None

@@ -1,6 +1,7 @@
 """Lambda expressions: goals with parameters, which are copied afresh for each call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain
 from operator import attrgetter, is_, itemgetter
 from typing import Final
 
@@ -11,6 +12,7 @@ from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.interpreter import call, call_later
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.terms.errors import domain_error, expected
+from bayeslog.prolog.terms.sharing import grafts
 from bayeslog.prolog.terms.traverse import variables
 from bayeslog.prolog.terms.types import NIL, Compound, Term, Var, deref, fresh, is_compound
 
@@ -104,18 +106,20 @@ class _Stencil:
         self.arity = len(parameters)
         compounds, passed = _survey([body, *parameters])
         self._variables = passed + _survey([head])[1]
-        self._values = list(map(_value_of, self._variables))
 
         self._slots: list[Term] = list({var for var in passed if var.ref is None} - shared)
         self._copied = {id(var): slot for slot, var in enumerate(self._slots)}
         self._new_variables = set(self._copied.values())
         self._compounds: list[tuple[int, Callable[[list[Term]], Compound]]] = []
+        self._originals: list[Compound] = []
         for compound in compounds:
             if not self._copied.keys().isdisjoint(map(id, map(deref, compound))):
                 pick = itemgetter(*map(self._slot, compound))
                 slot = self._copied[id(compound)] = self._slot(compound)
                 self._compounds.append((slot, pick))
+                self._originals.append(compound)
         self._goal = self._slot(body)
+        self._grafts, self._as_made = grafts.count, list(self._changeable_parts())
 
         # A parameter that is just a new variable takes its argument, with nothing to unify.
         self._takers: list[tuple[int, int]] = []
@@ -132,8 +136,13 @@ class _Stencil:
         return len(self._slots) - 1
 
     def is_current(self) -> bool:
-        """Whether each variable in the lambda is bound, or unbound, just as it was."""
-        return all(map(is_, map(_value_of, self._variables), self._values))
+        """Whether no binding, backtracking or setarg/3 has changed what a copy should be."""
+        return self._grafts == grafts.count and all(
+            map(is_, self._changeable_parts(), self._as_made)
+        )
+
+    def _changeable_parts(self) -> Iterator[Term]:
+        return chain(map(_value_of, self._variables), *self._originals)
 
     def applied(self, m: Machine, args: Compound) -> Term | None:
         """A copy of the body with the arguments in it, or None if they do not match."""

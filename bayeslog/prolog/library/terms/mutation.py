@@ -13,7 +13,7 @@ from bayeslog.prolog.machine.attributes import Table
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.errors import PrologError, permission_error
 from bayeslog.prolog.terms.order import compare
-from bayeslog.prolog.terms.sharing import MOST_COMPOUNDS_BUILT, is_shared, shared_terms
+from bayeslog.prolog.terms.sharing import MOST_COMPOUNDS_BUILT, grafts, is_shared, shared_terms
 from bayeslog.prolog.terms.types import Compound, Term, Var, deref, fresh
 from bayeslog.prolog.terms.unify import Undo
 
@@ -112,6 +112,8 @@ def _store(term: Compound, position: int, value: Term) -> None:
     It swaps the item with that of a new tuple. No reference is made or lost by that, so Python's
     counts stay right, and the old item is let go together with the new tuple.
     """
+    if type(value) is Var or type(value) is tuple:
+        grafts.count += 1
     holder = (value,)
     slot, spare = id(term) // _WORD + position, id(holder) // _WORD
     _ITEMS[slot], _ITEMS[spare] = _ITEMS[spare], _ITEMS[slot]
@@ -119,8 +121,8 @@ def _store(term: Compound, position: int, value: Term) -> None:
 
 def _refusal(term: Compound) -> PrologError:
     advice = (
-        "it is shared with the program, as are rows of data, and the inner parts of a ground term"
-        f" in a clause with over {MOST_COMPOUNDS_BUILT} compounds or list items;"
+        "it is shared with the program, as are rows of data, tabled terms, and the inner parts of a"
+        f" ground term in a clause with over {MOST_COMPOUNDS_BUILT} compounds or list items;"
         " change a copy from duplicate_term/2"
     )
     return permission_error("modify", "term", term, advice)

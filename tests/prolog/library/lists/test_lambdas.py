@@ -41,6 +41,18 @@ def test_a_lambda_follows_its_variables_as_they_are_bound_and_unbound(prolog):
     assert prolog.all("Before-After", goal) == "[f(A)-f(1),f(B)-f(g(C)),f(D)-f(E)]"
 
 
+def test_a_lambda_follows_a_term_that_setarg_changes(prolog):
+    goal = """
+        S = s(0, _), Get = [X]>>arg(1, S, X), between(1, 3, I), nb_setarg(1, S, I), call(Get, N)
+    """
+    assert prolog.all("N", goal) == "[1,2,3]"
+
+
+def test_a_lambda_copies_a_variable_that_setarg_puts_in_a_ground_term(prolog):
+    goal = "S = s(0), Get = [X]>>arg(1, S, X), call(Get, 0), setarg(1, S, f(_)), call(Get, f(1))"
+    assert prolog.all("S", goal) == "[s(f(A))]"
+
+
 def test_parameters_may_be_bound_between_calls(prolog):
     goal = "F = [P|Ps]>>true, member(Ps, [[], [P]]), catch(call(F, 1, X), _, X = none)"
     assert prolog.all("X", goal) == "[none,1]"

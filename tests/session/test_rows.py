@@ -43,6 +43,13 @@ def test_appending_and_test_rows(loans):
     assert facts(loans, "test") == ["test(1, approve, [emp=yes])"]
 
 
+def test_appended_rows_are_numbered_after_one_that_took_the_place_of_another(p):
+    p.load_rows([{"class": "a"}])
+    p.query_once("retract(example(1, _, _)), assert(example(2, b, []))")
+    p.load_rows([{"class": "c"}], append=True)
+    assert facts(p) == ["example(2, b, [])", "example(3, c, [])"]
+
+
 def test_rows_with_no_class_are_left_out_with_a_note(p, capsys):
     assert p.load_rows([{"a": 1, "c": None}, {"a": 2, "c": "x"}]) == 1
     assert facts(p) == ["example(2, x, [a=2])"]

@@ -100,7 +100,9 @@ class Module:
     def __init__(self, indicator: Compound, is_direct: bool = False) -> None:
         # In direct code no term is changed, and no number is drawn at random.
         self.is_direct = is_direct
-        self.namespace: dict[str, Any] = {**_RUNTIME, "indicator": indicator}
+        # Errors name the predicate, if it has a name. A loop in a query has none.
+        culprit = indicator if indicator[1] else None
+        self.namespace: dict[str, Any] = {**_RUNTIME, "indicator": culprit}
         self._constants: dict[int | str, str] = {}
         self._numbers = count()
         self._unfinished: list[Function] = []

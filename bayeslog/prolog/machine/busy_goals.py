@@ -37,7 +37,7 @@ class BusyGoal:
         except _Unsuitable:
             return
         self._args = tuple(term for term, _ in self._given.values())
-        self._clause = Clause(("call", *(var for _, var in self._given.values())), body, False)
+        self._clause = Clause(("", *(var for _, var in self._given.values())), body, False)
 
     def step(
         self, m: Machine, height: int, renamed: dict[Var, Term] | None, then: Step
@@ -46,14 +46,14 @@ class BusyGoal:
         engine, clause = m.engine, self._clause
         if clause is None or engine.is_traced:
             return None
-        args = self._args if renamed is None else copy(("call", *self._args), renamed)[1:]
+        args = self._args if renamed is None else copy(("", *self._args), renamed)[1:]
         if clause.code and self._epoch == engine.database.epoch:
             return (clause.code, *args, height, then)
         self._epoch = engine.database.epoch
-        predicate = Predicate("call", len(args), self._scope)
+        predicate = Predicate("", len(args), self._scope)
         predicate.clauses.add(clause)
         predicate.uses = 1  # so that unlinking it drops the code
-        clause.code = engine.compiler.clause(predicate, clause, ("call", *args))
+        clause.code = engine.compiler.clause(predicate, clause, ("", *args))
         self._compilations += 1
         if clause.code is None or self._compilations == _MOST_COMPILATIONS:
             self._clause = None

@@ -43,3 +43,8 @@ def test_random_loops(new_prolog, compile_after, seed):
 )
 def test_long_loops(prolog, goal, answers):
     assert prolog.all("X", goal) == answers
+
+
+def test_an_error_in_a_long_loop_blames_no_predicate_that_the_query_lacks(prolog):
+    goal = "catch((between(-1000, 0, N), _ is 1 // N, fail), error(_, context(Culprit, _)), true)"
+    assert "call" not in prolog.all("Culprit", goal)

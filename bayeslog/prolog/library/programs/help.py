@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Final
 
+from bayeslog.prolog.database.bodies import unqualified
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import to_indicator
 from bayeslog.prolog.library.manual import Entry, Manual, manual_of
@@ -11,7 +12,7 @@ from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.syntax.quoting import indicator_text
 from bayeslog.prolog.syntax.writer import quote_atom
 from bayeslog.prolog.terms.errors import expected
-from bayeslog.prolog.terms.types import String, Term, is_compound
+from bayeslog.prolog.terms.types import String, Term, Var, deref, is_compound
 
 _WIDTH: Final = 79
 
@@ -97,6 +98,11 @@ def apropos(m: Machine, words: Term) -> bool:
 
 
 def _subject(what: Term) -> tuple[str, int | None]:
+    what = unqualified(what)
+    if is_compound(what, "library", 1) or (
+        is_compound(what, "/", 2) and type(deref(what[2])) is Var
+    ):
+        return _to_text(unqualified(what[1])), None
     if is_compound(what, "/", 2) or is_compound(what, "//", 2):
         return to_indicator(what)
     return (what[0], len(what) - 1) if type(what) is tuple else (_to_text(what), None)
@@ -134,10 +140,8 @@ def _index(listed: Iterable[Entry]) -> str:
 def _nothing_on(manual: Manual, name: str, arity: int | None) -> str:
     from difflib import get_close_matches
 
-    names = {each.name for entry in manual.entries() for each in entry.signatures} | set(
-        manual.topics
-    )
-    close = get_close_matches(name[:_WIDTH], names, n=3, cutoff=0.7)
+    names = {each.name for entry in manual.entries() for each in entry.signatures}
+    close = get_close_matches(name[:_WIDTH], {*names, *manual.topics}, n=3, cutoff=0.7)
     tries = [f"help({quote_atom(each)})" for each in close] or [f"apropos({quote_atom(name)})"]
     subject = quote_atom(name) + ("" if arity is None else f"/{arity}")
     return f"there is no help on {subject}; try {' or '.join(tries)}"

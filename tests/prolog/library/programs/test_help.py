@@ -38,7 +38,9 @@ def test_the_reference_page_is_current():
     assert is_current, "run: python docs/make_reference.py"
 
 
-@pytest.mark.parametrize("subject", ["append", "append/3", "append(_, _, _)", '"append"'])
+@pytest.mark.parametrize(
+    "subject", ["append", "append/3", "append/_", "lists:append/3", "append(_, _, _)", '"append"']
+)
 def test_help_takes_a_name_an_indicator_or_a_goal(prolog, subject):
     shown = prolog.output(f"help({subject})")
     assert "append(?Front, ?Back, ?Whole) is nondet\n" in shown and "    ?- append(" in shown
@@ -54,6 +56,10 @@ def test_help_leads_from_the_overview_to_topics_to_predicates(prolog):
     assert overview.index("help(naive_bayes)") < overview.index("help(lists)")
     assert "\nprobs/" in prolog.output("help(naive_bayes)")
     assert max(map(len, overview.splitlines())) < 80
+
+
+def test_help_takes_a_library_for_the_topic_of_that_name(prolog):
+    assert prolog.output("help(library(lists))") == prolog.output("help(lists)")
 
 
 def test_help_knows_the_users_own_predicates(prolog):

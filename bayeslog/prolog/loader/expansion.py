@@ -103,7 +103,7 @@ def _defining(module: Module, hook: Indicator) -> list[Module]:
 def _rewritten(engine: Engine, owner: Module, hook: Indicator, term: Term) -> Term:
     """The hook's first result, which shares the term's variables, or else the term itself."""
     result = fresh()
-    answers = solutions(engine, (":", owner.name, (hook[0], term, result)))
+    answers = solutions(engine, (":", owner.name, (hook[0], term, result)), is_brief=True)
     for _ in answers:
         _, bound, expansion = copy(("", term, result))
         answers.close()

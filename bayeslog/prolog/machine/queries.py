@@ -11,17 +11,20 @@ from bayeslog.prolog.terms.types import Term
 from bayeslog.prolog.terms.unify import undo
 
 
-def solutions(engine: Engine, goal: Term) -> Generator[Machine, None, None]:
+def solutions(
+    engine: Engine, goal: Term, *, is_brief: bool = False
+) -> Generator[Machine, None, None]:
     """Yield at each solution, with the goal's variables bound. Closing it unbinds them.
 
-    Another solution may follow only if `len(machine.choices) > 1`.
+    Another solution may follow only if `len(machine.choices) > 1`. A goal that `is_brief` starts
+    some microseconds sooner, and recurses more slowly.
     """
     m = Machine(engine, [])
     step: Step | None = (call_later, goal, SOLVED)
     try:
         while True:
             with running(engine), engine.limits.running():
-                if not (_run_with_room if step else Machine.run)(m, step):
+                if not (m.run(step) if is_brief or step is None else _run_with_room(m, step)):
                     return
             yield m
             # The machine checks only after a hundred steps, and each solution may take fewer.

@@ -87,7 +87,9 @@ def test_a_specialised_closure_follows_its_redefinition(prolog):
     assert prolog.all("R", "go(R)") == "[[was(1)]]"
 
 
-@pytest.mark.parametrize("search", ["between(1, inf, _)", "square(_, _), " * 6 + "true"])
+@pytest.mark.parametrize(
+    "search", ["between(1, inf, _)", "square(_, _), " * 6 + "true", "digit(_), " * 40 + "true"]
+)
 def test_a_time_limit_stops_a_search(prolog, counted_clock, search):
     prolog.consult(f"go :- {search}, digit(_), fail.", "go")
     assert prolog.all("E", "catch(call_with_time_limit(0.1, go), E, true)") == (

@@ -80,8 +80,8 @@ class RoutineWriter(Selection):
         calls = [
             goal for rule in self._rules for goal in in_order(rule.goals) if type(goal) is Call
         ]
-        # With one call, the limits can be left to what it calls.
-        is_brief = len(calls) < 2 and not self._has_laps
+        # With one call, the limits can be left to what it calls. Loops rely on each generator.
+        is_brief = len(calls) < 2 and not (self._has_laps or self._wanted is Wanted.ALL)
         with code.block("while True:" if is_brief else "for _ in m.laps:"):
             for position in self._mode:
                 check_mode(code, self._mode, position, other_mode)

@@ -137,7 +137,7 @@ def bayes(m: Machine, pairs: Pairs, result: Term, estimator: Options = DEFAULT) 
     if not (isinstance(model, LabModel) and model.has_every_pair(winner, row)):
         advice = m.engine.part(Examples).advice
         advice.on_row(model, pairs.term, row)
-        is_doubtful = winner is None or estimator.is_lab
+        is_doubtful = winner is None or model.estimator.is_lab
         if is_doubtful and advice.minds_all_zero and model.classify(row).all_zero:
             advice.on_all_zero(winner)
     return winner is not None and m.unify(result, term_of(winner))

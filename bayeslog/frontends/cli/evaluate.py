@@ -12,9 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from bayeslog.data.dataset import Dataset
-from bayeslog.data.formats.suffixes import format_of
 from bayeslog.data.words import counted
-from bayeslog.files import InputError, check_replaceable, replacing
+from bayeslog.files import InputError, replacing
 from bayeslog.frontends.cli.console import console
 from bayeslog.frontends.cli.data_options import read_data, read_more
 from bayeslog.frontends.cli.model_options import (
@@ -22,14 +21,8 @@ from bayeslog.frontends.cli.model_options import (
     add_seed_option,
     chosen_estimator,
 )
-from bayeslog.frontends.cli.pages import check_page, write_page
-from bayeslog.frontends.cli.printing import (
-    print_json,
-    progress_bar,
-    refuse_overwrite,
-    say,
-    what_was_read,
-)
+from bayeslog.frontends.cli.outputs import check_csv, check_page, write_page
+from bayeslog.frontends.cli.printing import print_json, progress_bar, say, what_was_read
 from bayeslog.lab.load import DataFile
 from bayeslog.models.decisions import to_share
 from bayeslog.models.estimators import ESTIMATORS, Estimator, estimator_from
@@ -146,16 +139,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _check_options(args: argparse.Namespace) -> None:
-    for output in args.output, args.html:
-        refuse_overwrite(output, args.data, None if args.test is True else args.test)
-    if args.output and format_of(args.output) not in (None, "delimited"):
-        raise InputError(f"{args.output}: probabilities are written as CSV; end the name in .csv")
-    if args.output and args.html and args.output.resolve() == args.html.resolve():
-        raise InputError(f"-o and --html both name {args.html}")
-    if args.output:
-        check_replaceable(args.output, lambda path: args.force or holds_tested_rows(path))
-    if args.html:
-        check_page(args.html, args.force)
+    rows = None if args.test is True else args.test
+    check_csv(args, holds_tested_rows, rows)
+    check_page(args, rows)
     if LEARNERS.keys() & args.against and not can_learn():
         advice = 'run pip install ".[sklearn]" in the bayeslog clone'
         raise InputError(f"--against needs scikit-learn: {advice}")

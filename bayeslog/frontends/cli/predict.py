@@ -12,21 +12,15 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from bayeslog.data.formats.suffixes import format_of
+from bayeslog.data.dataset import Dataset
 from bayeslog.data.text import is_one_text
 from bayeslog.data.words import counted
-from bayeslog.files import InputError, check_replaceable, replacing
+from bayeslog.files import InputError, replacing
 from bayeslog.frontends.cli.console import console
 from bayeslog.frontends.cli.data_options import read_data, read_more
 from bayeslog.frontends.cli.model_options import add_model_options, chosen_estimator
-from bayeslog.frontends.cli.pages import write_page
-from bayeslog.frontends.cli.printing import (
-    print_json_list,
-    progress_bar,
-    refuse_overwrite,
-    say,
-    what_was_read,
-)
+from bayeslog.frontends.cli.outputs import check_csv, check_page, write_page
+from bayeslog.frontends.cli.printing import print_json_list, progress_bar, say, what_was_read
 from bayeslog.frontends.cli.typed_row import typed_row
 from bayeslog.lab.load import DataFile
 from bayeslog.models.explanation import explain
@@ -35,7 +29,6 @@ from bayeslog.models.validation import fit
 from bayeslog.reports.document import Block, Heading, Lines, Paragraph
 from bayeslog.reports.evaluation import estimator_blocks
 from bayeslog.reports.explanation import explanation_blocks, flip_blocks, verdict, zeroings
-from bayeslog.reports.html import is_own_page
 from bayeslog.reports.json_values import Json, explanation_json, flips_json
 from bayeslog.reports.predictions import Predictions, holds_predictions, unseen_notes
 
@@ -75,21 +68,10 @@ def run(args: argparse.Namespace) -> int:
     estimator = chosen_estimator(args)
     source = _file_of_rows(args.new)
     existing = source if source and os.path.exists(source) else None  # noqa: PTH110
-    refuse_overwrite(args.html, args.data, existing)
-    if args.html:
-        check_replaceable(args.html, lambda path: args.force or is_own_page(path))
-    refuse_overwrite(args.output, args.data, existing)
-    if args.output and format_of(args.output) not in (None, "delimited"):
-        raise InputError(f"{args.output}: predictions are written as CSV; end the name in .csv")
-    if args.output:
-        check_replaceable(args.output, lambda path: args.force or holds_predictions(path))
+    check_csv(args, holds_predictions, existing)
+    check_page(args, existing, has_charts=False)
     dataset = read_data(args)
-    if source and not existing and is_one_text(dataset.table) and not _PATH.search(source):
-        if source.isascii() and " " not in source:
-            name = dataset.table.attributes[0].name
-            raise InputError(
-                f"{source}: there is no such file; for that word, write {name}={source}"
-            )
+    if source and not existing and _is_text(source, dataset.table):
         source = None
     new = read_more(source, dataset, args) if source else None
     table = new.table if new else typed_row(dataset.table, args.new)
@@ -125,6 +107,16 @@ def _file_of_rows(words: list[str]) -> str | None:
     word = words[0]
     is_file = os.path.exists(word) or not ("=" in word or "," in word)  # noqa: PTH110
     return word if len(words) == 1 and is_file else None
+
+
+def _is_text(word: str, table: Dataset) -> bool:
+    """Whether an argument that names no file is a text to classify, rather than a wrong name."""
+    if not is_one_text(table) or _PATH.search(word):
+        return False
+    if word.isascii() and " " not in word:
+        name = table.attributes[0].name
+        raise InputError(f"{word}: there is no such file; for that word, write {name}={word}")
+    return True
 
 
 def _all_zero_notes(predictions: Predictions) -> Iterator[Block]:

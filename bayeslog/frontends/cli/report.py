@@ -16,14 +16,8 @@ from bayeslog.frontends.cli.model_options import (
     add_seed_option,
     chosen_estimator,
 )
-from bayeslog.frontends.cli.pages import check_page, write_page
-from bayeslog.frontends.cli.printing import (
-    print_json,
-    progress_bar,
-    refuse_overwrite,
-    say,
-    what_was_read,
-)
+from bayeslog.frontends.cli.outputs import check_page, write_page
+from bayeslog.frontends.cli.printing import print_json, progress_bar, say, what_was_read
 from bayeslog.frontends.cli.typed_row import typed_row
 from bayeslog.reports.document import Paragraph
 from bayeslog.reports.findings import study
@@ -49,9 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 @console()
 def run(args: argparse.Namespace) -> int:
     estimator = chosen_estimator(args)
-    refuse_overwrite(args.html, args.data)
-    if args.html:
-        check_page(args.html, args.force)
+    check_page(args)
     dataset = read_data(args)
     if any(isinstance(column, Text) for column in dataset.table.attributes):
         # Unsmoothed, nearly every new text would rule out every class.

@@ -185,3 +185,7 @@ def test_pull_bars_keep_their_sides(commands):
         text = commands.text(f"predict playtennis outlook={outlook} --explain")
         assert "Pull towards no (left) or yes (right)" in text
         assert re.search(r"prior +\|#+", text)
+
+
+def test_two_outputs_may_not_be_one_file(commands):
+    assert "both name" in commands.error("predict playtennis outlook=rain -o both --html both")

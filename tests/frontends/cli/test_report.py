@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from bayeslog.frontends.cli import pages
+from bayeslog.frontends.cli import outputs
 
 
 def test_the_playtennis_printout(commands):
@@ -74,7 +74,7 @@ def test_the_page_has_charts_and_needs_no_other_file(commands):
 
 
 def test_a_missing_extra_gives_the_install_command(commands, monkeypatch):
-    monkeypatch.setattr(pages, "can_draw", lambda: False)
+    monkeypatch.setattr(outputs, "can_draw", lambda: False)
     [line] = commands.error("report playtennis --html page.html").splitlines()
     assert 'pip install ".[html]"' in line
 

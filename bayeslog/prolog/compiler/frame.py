@@ -141,8 +141,8 @@ class Frame:
         if self.attempt is None:
             self.code.line(f"if not ({condition}): return None")
         else:
-            if earlier := self._take_back_test():
-                condition = f"({earlier}) and ({condition})"
+            earlier = self._take_back_test()
+            condition = f"{earlier} and ({condition})" if earlier else f"({condition})"
             self.code.indent(f"if {condition}:")
             self.attempt.latest_test = (len(self.code.lines), condition)
             self._may_fail(self.attempt)

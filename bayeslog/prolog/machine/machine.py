@@ -228,7 +228,7 @@ class Machine:
                 self.cut(height)
 
     def start_again(self, mark: int) -> None:
-        """Take back what a direct function did before it gave up."""
+        """For compiled code: take back what a direct function did before it gave up."""
         undo(self.trail, mark)
         self.laps = self._housekeeper.laps()
 

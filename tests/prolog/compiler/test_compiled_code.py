@@ -78,6 +78,8 @@ def test_no_choice_point_is_left_when_other_clauses_cannot_apply(prolog, goal):
         f"big(X, ok) :- {'X = 1, ' * 300}true.",
         f"big(X, ok) :- {'( X = 1 -> ' * 120}true{' ; fail )' * 120}.",
         f"big(X, ok) :- _ is {'X + ' * 300}X.",
+        f"big(X, ok) :- ( {'X == 1, ' * 300}true -> true ).",
+        f"big(X, ok) :- {'member(X, [0, 1]), ' * 60}true.",
     ],
 )
 def test_clauses_too_large_to_compile_still_run(prolog, clause):

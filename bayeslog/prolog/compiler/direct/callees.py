@@ -1,6 +1,6 @@
 """What direct code can call: rules, tables of facts, and predicates that the machine must drive."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
@@ -31,14 +31,17 @@ class FactTable:
 
     def __init__(self, owner: Predicate) -> None:
         self.owner = owner
+        self._indexes: dict[tuple[int, ...], dict[Hashable, list[Compound]]] = {}
 
-    def index(self, positions: Sequence[int]) -> dict[Hashable, list[Compound]]:
+    def index(self, positions: tuple[int, ...]) -> dict[Hashable, list[Compound]]:
         """The facts by the `cell_key` at one position, or by a tuple of those at several."""
-        index: dict[Hashable, list[Compound]] = {}
-        for clause in self.owner.clauses:
-            keys = tuple(cell_key(clause.head[position + 1]) for position in positions)
-            index.setdefault(keys[0] if len(keys) == 1 else keys, []).append(clause.head)
-        return index
+        if positions not in self._indexes:
+            index: dict[Hashable, list[Compound]] = {}
+            for clause in self.owner.clauses:
+                keys = [cell_key(clause.head[position + 1]) for position in positions]
+                index.setdefault(keys[0] if len(keys) == 1 else (*keys,), []).append(clause.head)
+            self._indexes[positions] = index
+        return self._indexes[positions]
 
 
 def cell_key(term: Term) -> Hashable:

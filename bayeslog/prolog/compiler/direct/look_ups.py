@@ -11,7 +11,7 @@ def write_look_up(table: FactTable, shortcut: Shortcut, mode: Mode, frame: Frame
     code, is_search = frame.code, shortcut.wanted is Wanted.ALL
     for position in mode:
         check_mode(code, mode, position, shortcut.handing_on(code))
-    bound = [position for position in mode if mode[position]]
+    bound = tuple(position for position in mode if mode[position])
     other = frame.constant(cell_key)
     keys = [f"a{at} if k{at} is str or k{at} is int else {other}(a{at})" for at in bound]
     index = frame.constant(table.index(bound))

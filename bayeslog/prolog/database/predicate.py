@@ -92,7 +92,7 @@ class Predicate:
             for clause in self.clauses:
                 clause.code = None
         self.uses = 0
-        # For a dynamic predicate, `clauses.changes` at each time that it was compiled as a whole.
+        # For a dynamic predicate, `clauses.changes` at its last few compilations as a whole.
         self.compiled_whole_at: tuple[int, ...] = ()
         self.entry = partial(self.scope.link, self)
 

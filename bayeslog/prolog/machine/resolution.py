@@ -15,7 +15,10 @@ from bayeslog.prolog.terms.unify import unify_with_copy
 
 # Compiling costs about as much as interpreting this many calls.
 USES_WORTH_COMPILING: Final = 200
-_MOST_WHOLE_COMPILATIONS: Final = 3
+# A dynamic predicate is compiled whole as soon as a clause is busy, but only this many times.
+_MOST_EAGER_COMPILATIONS: Final = 3
+# Otherwise it must first have this many calls for each clause, with no change in between.
+SETTLED_CALLS_PER_CLAUSE = 500
 
 
 def link(predicate: Predicate, step: Step, m: Machine) -> Step | None:
@@ -54,10 +57,18 @@ def _call_unknown(predicate: Predicate, m: Machine) -> None:
 
 
 def by_clause(predicate: Predicate) -> StepFunction:
-    name, matching = (predicate.name,), predicate.clauses.matching
+    name, stored, matching = (predicate.name,), predicate.clauses, predicate.clauses.matching
+    changes, calls = stored.changes, 0
 
     def enter(step: Step, m: Machine) -> Step | None:
+        nonlocal changes, calls
         goal = name + step[1:-1]
+        if stored.changes != changes:
+            changes, calls = stored.changes, 0
+        elif (calls := calls + 1) % SETTLED_CALLS_PER_CLAUSE == 0:
+            is_settled = calls == SETTLED_CALLS_PER_CLAUSE * len(stored)
+            if is_settled and predicate.entry is enter and m.engine.may_compile(predicate):
+                _compile_whole(m, predicate, goal)
         for first in (clauses := matching(goal)):
             return _try_clauses((None, len(m.trail), first, clauses, predicate, goal, step[-1]), m)
         return None
@@ -94,16 +105,17 @@ def _try_clauses(choice: Step, m: Machine) -> Step | None:
 
 def _compile_clause(m: Machine, predicate: Predicate, clause: Clause, goal: Compound) -> None:
     predicate.uses += 1  # It may have been unlinked since this call began.
-    if not _compile_whole(m, predicate, goal):
+    is_eager = len(predicate.compiled_whole_at) < _MOST_EAGER_COMPILATIONS
+    if not (is_eager and _compile_whole(m, predicate, goal)):
         clause.code = m.engine.compiler.clause(predicate, clause, goal)
 
 
 def _compile_whole(m: Machine, predicate: Predicate, goal: Compound) -> bool:
-    """Run a dynamic predicate as a static one until it next changes, unless it keeps changing."""
+    """Run a dynamic predicate as a static one until it next changes."""
     if not predicate.dynamic or predicate.holds_data or predicate.wrapper:
         return False
     clauses, earlier = predicate.clauses, predicate.compiled_whole_at
-    if (changes := clauses.changes) in earlier or len(earlier) == _MOST_WHOLE_COMPILATIONS:
+    if (changes := clauses.changes) in earlier:
         return False
     if (code := m.engine.compiler.as_it_stands(predicate, goal)) is None:
         return False
@@ -118,7 +130,7 @@ def _compile_whole(m: Machine, predicate: Predicate, goal: Compound) -> bool:
 
     enter.indicator = predicate.indicator  # type: ignore[attr-defined]
     predicate.entry = enter
-    predicate.compiled_whole_at = (*earlier, changes)
+    predicate.compiled_whole_at = (*earlier, changes)[-_MOST_EAGER_COMPILATIONS:]
     return True
 
 

@@ -1,7 +1,11 @@
 """A dynamic predicate gives the same answers whether or not it is compiled as a whole."""
 
+import random
+import re
+
 import pytest
 
+from bayeslog.prolog.machine import resolution
 from tests.prolog.compiler.test_random_programs import (
     ARITIES,
     Generator,
@@ -12,8 +16,11 @@ from tests.prolog.compiler.test_random_programs import (
 
 @pytest.fixture
 def compile_after(monkeypatch):
-    name = "bayeslog.prolog.machine.resolution.USES_WORTH_COMPILING"
-    return lambda uses: monkeypatch.setattr(name, uses)
+    def set_thresholds(uses, settled_calls):
+        monkeypatch.setattr(resolution, "USES_WORTH_COMPILING", uses)
+        monkeypatch.setattr(resolution, "SETTLED_CALLS_PER_CLAUSE", settled_calls)
+
+    return set_thresholds
 
 
 class ChangingGenerator(Generator):
@@ -35,9 +42,9 @@ def test_random_programs_that_change_themselves(new_prolog, compile_after, seed)
     program = f":- dynamic p/3, q/2, r/2, s/1.\n{program}"
     compiled, interpreted = new_prolog().consult(program), new_prolog().consult(program)
     for query in queries * 2:
-        compile_after(10**6)
+        compile_after(10**6, 10**6)
         expected = outcome(interpreted, query, "call")
-        compile_after(2)
+        compile_after(2, 1)
         found = outcome(compiled, query, "call")
         assert found == expected or None in (found, expected), f"{program}\n?- {query}."
 
@@ -63,3 +70,43 @@ bind_and_call(X, R) :- X = 1, down(1, R).
 def test_a_busy_rule_sees_each_change_at_its_next_call(prolog, change, goal, answers):
     assert prolog.consult(COUNTING + change).all("R", goal) == answers
     assert prolog.engine.database.user["down", 2].compiled_whole_at
+
+
+def test_a_predicate_is_compiled_again_each_time_that_it_settles(prolog):
+    prolog.consult("""
+        :- dynamic kind/2.
+        task(N, Sum) :-
+            retractall(kind(_, _)), assertz(kind(a, N)), assertz(kind(b, 0)),
+            aggregate_all(sum(X), (between(1, 1500, _), kind(_, X)), Sum).
+    """)
+    kind = prolog.engine.database.user["kind", 2]
+    for n in range(6):
+        assert prolog.all("Sum", f"task({n}, Sum)") == f"[{1500 * n}]"
+        assert kind.compiled_whole_at[-1] == kind.clauses.changes
+
+
+def test_a_predicate_that_keeps_changing_is_not_compiled(prolog):
+    step = "retract(count(A)), B is A + 1, assertz(count(B)), count(_), count(_)"
+    goal = f"assertz(count(0)), forall(between(1, 2000, _), ({step})), count(N)"
+    assert prolog.all("N", goal) == "[2000]"
+    assert not prolog.engine.database.user["count", 1].compiled_whole_at
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_settled_facts_give_the_same_answers(new_prolog, compile_after, seed):
+    pick = random.Random(seed).choice
+    values = ["a", "b", "1", "1.0", "-0.0", "0.0", '"a"', "[]", "[a]", "f(a)", "f(b)", "f(a, 1)"]
+    asked = [*values, *["X", "Y"] * 6, "f(X)", "[X|Y]"]
+    compiled, interpreted = (new_prolog().consult(":- dynamic t/2.") for _ in range(2))
+    for _ in range(30):
+        fact, goal = (f"t({pick(terms)}, {pick(terms)})" for terms in (values, asked))
+        change = pick([f"assertz({fact})", f"asserta({fact})", f"ignore(retract({goal}))"])
+        spoil = "forall((t(T, _), T = f(_)), nb_setarg(1, T, z))"
+        query = f"(between(1, 20, I), {goal}, (I = 20 -> {change} ; true) ; {spoil}, {change})"
+        query += ", aggregate_all(count, t(_, _), N), (N > 8 -> once(retract(t(_, _))) ; true)"
+        compile_after(10**6, 10**6)
+        expected = interpreted.all("I-X-Y-N", query)
+        compile_after(10**6, 1)
+        found = compiled.all("I-X-Y-N", query)
+        assert re.sub(r"_\w+", "_", found) == re.sub(r"_\w+", "_", expected), query
+    assert compiled.engine.database.user["t", 2].compiled_whole_at

@@ -61,14 +61,16 @@ is_shared: Final = _shared.holds
 shared_terms: Final = _shared.terms
 
 
-class _Grafts:
-    """How often setarg/3 has stored a variable or compound, and so may have left a term open."""
+class _Edits:
+    """How often setarg/3 has changed a term, for code that remembers what it found in one."""
 
     def __init__(self) -> None:
         self.count = 0
+        # Those that stored a variable or a compound, after which a ground term may not be ground.
+        self.grafts = 0
 
 
-grafts: Final = _Grafts()
+edits: Final = _Edits()
 
 
 def is_worth_sharing(term: Compound) -> bool:

@@ -157,6 +157,8 @@ def forall(m: Machine, condition: Term, action: Term, *, then: Step) -> Step:
     ?- forall(member(X, [1, 2]), X > 0).
     Yes
     """
+    if not is_callable(action):
+        action = ("call", action)  # so that its error comes in its turn, and names it alone
     action_fails = (";", ("->", action, "fail"), "true")
     return negation(m, (",", condition, action_fails), then=then)
 

@@ -1,6 +1,6 @@
 """Lambda expressions: goals with parameters, which are copied afresh for each call."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import chain
 from operator import attrgetter, is_, itemgetter
 from typing import Final
@@ -12,7 +12,7 @@ from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.interpreter import call, call_later
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.terms.errors import domain_error, expected
-from bayeslog.prolog.terms.sharing import grafts
+from bayeslog.prolog.terms.sharing import edits
 from bayeslog.prolog.terms.traverse import variables
 from bayeslog.prolog.terms.types import NIL, Compound, Term, Var, deref, fresh, is_compound
 
@@ -106,6 +106,7 @@ class _Stencil:
         self.arity = len(parameters)
         compounds, passed = _survey([body, *parameters])
         self._variables = passed + _survey([head])[1]
+        self._values = list(map(_value_of, self._variables))
 
         self._slots: list[Term] = list({var for var in passed if var.ref is None} - shared)
         self._copied = {id(var): slot for slot, var in enumerate(self._slots)}
@@ -119,7 +120,8 @@ class _Stencil:
                 self._compounds.append((slot, pick))
                 self._originals.append(compound)
         self._goal = self._slot(body)
-        self._grafts, self._as_made = grafts.count, list(self._changeable_parts())
+        self._items = list(chain(*self._originals))
+        self._edits, self._grafts = edits.count, edits.grafts
 
         # A parameter that is just a new variable takes its argument, with nothing to unify.
         self._takers: list[tuple[int, int]] = []
@@ -137,12 +139,12 @@ class _Stencil:
 
     def is_current(self) -> bool:
         """Whether no binding, backtracking or setarg/3 has changed what a copy should be."""
-        return self._grafts == grafts.count and all(
-            map(is_, self._changeable_parts(), self._as_made)
-        )
+        if self._edits != edits.count and not self._has_escaped_edits():
+            return False
+        return all(map(is_, map(_value_of, self._variables), self._values))
 
-    def _changeable_parts(self) -> Iterator[Term]:
-        return chain(map(_value_of, self._variables), *self._originals)
+    def _has_escaped_edits(self) -> bool:
+        return self._grafts == edits.grafts and all(map(is_, chain(*self._originals), self._items))
 
     def applied(self, m: Machine, args: Compound) -> Term | None:
         """A copy of the body with the arguments in it, or None if they do not match."""

@@ -13,7 +13,7 @@ from bayeslog.prolog.machine.attributes import Table
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.errors import PrologError, permission_error
 from bayeslog.prolog.terms.order import compare
-from bayeslog.prolog.terms.sharing import MOST_COMPOUNDS_BUILT, grafts, is_shared, shared_terms
+from bayeslog.prolog.terms.sharing import MOST_COMPOUNDS_BUILT, edits, is_shared, shared_terms
 from bayeslog.prolog.terms.types import Compound, Term, Var, deref, fresh
 from bayeslog.prolog.terms.unify import Undo
 
@@ -112,8 +112,9 @@ def _store(term: Compound, position: int, value: Term) -> None:
     It swaps the item with that of a new tuple. No reference is made or lost by that, so Python's
     counts stay right, and the old item is let go together with the new tuple.
     """
+    edits.count += 1
     if type(value) is Var or type(value) is tuple:
-        grafts.count += 1
+        edits.grafts += 1
     holder = (value,)
     slot, spare = id(term) // _WORD + position, id(holder) // _WORD
     _ITEMS[slot], _ITEMS[spare] = _ITEMS[spare], _ITEMS[slot]

@@ -56,9 +56,9 @@ def rows_of_data(
         words = [trimmed(cells(column, slice(row, row + 1))[0] or "") for column in columns]
         place = next((place for place, word in enumerate(words) if word), 0)
         is_tally = place and not sparse_rows and _is_number_under_words(columns[-1], row)
-        if not is_tally and (
-            not _is_footer(words[place:], sparse_rows) or _recurs(columns[place], row)
-        ):
+        # A row that starts or ends with a value that others have is data, whatever else it says.
+        is_familiar = _recurs(columns[place], row) or _repeats_word(columns[-1], row)
+        if not is_tally and (is_familiar or not _is_footer(words[place:], sparse_rows)):
             break
         keep[row] = False
         notes.append(f"skipped the last row {shown(words[place])}")
@@ -83,6 +83,11 @@ def _is_number_under_words(column: Column, row: int) -> bool:
     own, above = cells(column, slice(row, row + 1)), cells(column, slice(min(row, 5)))
     is_numeric = [is_number(trimmed(word or "")) for word in own + above]
     return is_numeric == [True] + [False] * 5 and all(above) and not _recurs(column, row)
+
+
+def _repeats_word(column: Column, row: int) -> bool:
+    word = trimmed(cells(column, slice(row, row + 1))[0] or "")
+    return word not in ("", "-") and not is_number(word) and _recurs(column, row)
 
 
 def _recurs(column: Column, row: int) -> bool:

@@ -331,3 +331,9 @@ def test_decimal_commas_in_a_long_file(load):
     rows = long_rows()
     for content in text(";", rows=rows), text(cell='"{}"'.format, rows=rows):
         assert load.columns(content.replace(".", ","))["temp"] == [float(row[1]) for row in rows]
+
+
+def test_a_last_row_with_a_class_is_data_though_it_starts_like_a_caption(load):
+    rows = ["see you at lunch today,ham", "win a big prize now,spam", "are you on the bus,ham"]
+    content = "\n".join(["text,label", *rows, "Note: bring the book to class,ham\n"])
+    assert len(load(content).table) == 4

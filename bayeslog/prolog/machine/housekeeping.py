@@ -12,7 +12,7 @@ from bayeslog.prolog.terms.unify import Trail
 _GENERATOR: Final = 0x20  # inspect.CO_GENERATOR, which is slow to import
 _LONG_TRAIL: Final = 20_000
 _LONGEST_UNSWEPT: Final = 400_000
-_MOST_NESTED_SEARCHES: Final = 60
+_MOST_NESTED_SEARCHES: Final = 150
 _LAPS_BETWEEN_CHECKS: Final = (None,) * 4000
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 from typing import Any, Final, TypeAlias
 
@@ -134,12 +135,17 @@ class Module:
 
         def first_run(step: Step, m: Machine) -> Step:
             if self.namespace[name] is first_run:
-                self.finish(write())
+                self.extend(write)
             return (self.namespace[name], *step[1:])
 
         if write_twin:
             first_run.twins = _Twins(self, write_twin)  # type: ignore[attr-defined]
         self.namespace.setdefault(name, first_run)
+
+    def extend(self, write: Callable[[], Function]) -> Callable[..., Any]:
+        """Write and define one more function, in a module that is already in use."""
+        self.discard()  # Ctrl-C may have left one half written.
+        return self.finish(write())
 
     def finish(self, main: Function) -> Callable[..., Any]:
         """Define the functions that have been started, and give one of them."""
@@ -168,5 +174,5 @@ class _Twins(dict[Variant, StepFunction]):
         self._write = write
 
     def __missing__(self, variant: Variant) -> StepFunction:
-        twin = self[variant] = self._module.finish(self._write(variant))
+        twin = self[variant] = self._module.extend(partial(self._write, variant))
         return twin

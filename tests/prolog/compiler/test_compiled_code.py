@@ -1,7 +1,11 @@
 """Cases in which compiled code takes something for granted, and must notice when it is wrong."""
 
+from contextlib import suppress
+from itertools import count
+
 import pytest
 
+from bayeslog.prolog.compiler.source import Function
 from bayeslog.prolog.machine import machine
 from bayeslog.prolog.machine.housekeeping import Housekeeper
 from bayeslog.prolog.machine.queries import solutions
@@ -172,3 +176,26 @@ def test_heads_that_differ_inside_an_argument_leave_no_choice_point_unless_it_is
     answers = solutions(prolog.engine, prolog.engine.reader.parse("size([a], _)").term)
     assert len(next(answers).choices) == 1
     assert prolog.all("S", "size([a|_], S)") == "[one,many]"
+
+
+def test_ctrl_c_while_code_is_written_leaves_the_predicate_whole(new_prolog, monkeypatch):
+    program = """
+        p(X, 1) :- write(''), nonvar(X).
+        p(f(X), 2) :- X > 0.
+        p(f(X), 3) :- X > 5 -> true ; write('').
+        go(N) :- p(f(1), N) ; dif(_, a), p(f(1), N).
+    """
+    write_line = Function.line
+
+    def line(code, text):
+        if next(lines_left) == 0:
+            raise KeyboardInterrupt
+        return write_line(code, text)
+
+    monkeypatch.setattr(Function, "line", line)
+    for lines in range(0, 200, 7):
+        lines_left = count(lines, -1)
+        prolog = new_prolog().consult(program)
+        with suppress(KeyboardInterrupt):
+            prolog.all("N", "go(N)")
+        assert prolog.all("N", "go(N)") == "[1,2,3,1,2,3]"

@@ -40,6 +40,8 @@ def as_body(goal: Term) -> Term:
             part = ("call", part)
         elif type(part) is not str:
             raise type_error("callable", goal)
+        elif part == "$":  # A cut, which also claims that what follows is deterministic.
+            part = "!"
         while above:
             name, left, right = above.pop()
             if left is None:

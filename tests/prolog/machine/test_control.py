@@ -101,3 +101,8 @@ def test_a_query_may_fail_after_any_number_of_steps(prolog):
 def test_a_goal_may_nest_far_to_either_side(prolog, grown):
     goal = f"length(L, 5000), foldl([_, G, {grown}]>>true, L, X = 1, Goal), Goal"
     assert prolog.all("X", goal) == "[1]"
+
+
+def test_a_dollar_is_a_cut(prolog):
+    prolog.consult("first(X) :- member(X, [a, b]), $, $atom(X). first(c).")
+    assert prolog.all("X", "first(X)") == "[a]"

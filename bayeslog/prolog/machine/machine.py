@@ -170,7 +170,7 @@ class Machine:
 
     def _run_watched(self, step: Step | None) -> Step | None:
         trail, choices, engine, attributes = self.trail, self.choices, self.engine, self.attributes
-        are_plain = attributes.keys().isdisjoint
+        are_plain, began_traced = attributes.keys().isdisjoint, engine.is_traced
         for _ in _STEPS_BETWEEN_CHECKS:
             if step is None:
                 step = choices.pop()
@@ -178,11 +178,14 @@ class Machine:
                 while len(trail) > mark:
                     trail.pop().ref = None
             function, mark = step[0], len(trail)
-            if (twins := getattr(function, "twins", None)) is not None:
+            # On a bound method, getattr() takes ten times as long to find nothing.
+            if (twins := function.__dict__.get("twins")) is not None:
                 function = twins["traced" if engine.is_traced else "watched"]
             step = function(step, self)
             if len(trail) > mark and step and not are_plain(bound := trail[mark:]):
                 step = attributes.wake(bound, trail, step)
+            if began_traced and not (engine.is_traced or attributes):
+                break  # To go on would compile twins that nothing needs.
         return step
 
     def _recover(self, ball: Term) -> Step:

@@ -7,6 +7,7 @@ from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Integer, Natural
 from bayeslog.prolog.library.control.meter import (
     INFERENCE_LIMIT_EXCEEDED,
+    Bounds,
     DepthLimit,
     InferenceLimit,
     Meter,
@@ -31,7 +32,7 @@ def call_with_depth_limit(
     depth = int(parts(unqualified(goal))[0] in CONNECTIVES)
     meter, levels = m.engine.part(Meter), DepthLimit(limit, depth)
     m.push(_end_of_search, levels, result, then)
-    inside = meter.limits._replace(levels=levels)
+    inside = Bounds(meter.limits.inferences, levels)
     report = (_report_depth, len(m.choices), levels, result, then)
     return (call_later, goal, meter.within(m, inside, report))
 
@@ -65,7 +66,7 @@ def call_with_inference_limit(
     _renew(*allowance)
     report = (_report_choices, len(m.choices), allowance, result, then)
     leave = m.catching(INFERENCE_LIMIT_EXCEEDED, (_report_excess, result, then), report)
-    inside = meter.limits._replace(inferences=inferences)
+    inside = Bounds(inferences, meter.limits.levels)
     return (call_later, goal, meter.within(m, inside, leave))
 
 

@@ -1,0 +1,27 @@
+"""The machine changes loops on entering and leaving a limit, which must change no answer."""
+
+import pytest
+
+from tests.prolog.compiler.test_random_programs import Generator, outcome, program_and_queries
+
+
+class LimitingGenerator(Generator):
+    """Some of its goals run inside a limit, and some of those leave a goal to be woken."""
+
+    def goal(self, names, depth):
+        goal = super().goal(names, depth)
+        if self.random.random() < 0.7:
+            return goal
+        return self.pick([f"limited(({goal}))", f"limited(freeze({self.variable()}, ({goal})))"])
+
+
+@pytest.mark.parametrize("limit", ["call_with_depth_limit", "call_with_inference_limit"])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_limit_that_is_not_reached_changes_nothing(new_prolog, seed, limit):
+    program, queries = program_and_queries(LimitingGenerator(seed))
+    limited = new_prolog().consult(f"limited(G) :- {limit}(G, 1000000, _).\n{program}")
+    plain = new_prolog().consult(f"limited(G) :- call(G).\n{program}")
+    plain.engine.may_compile = lambda predicate: False
+    for query in queries:
+        expected, found = (outcome(each, query, "call") for each in (plain, limited))
+        assert found == expected or None in (found, expected), f"{program}\n?- {query}."

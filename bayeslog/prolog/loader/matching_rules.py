@@ -1,6 +1,6 @@
 """`Head, Guard => Body` rules, which run as plain clauses."""
 
-from collections import Counter
+from collections import deque
 from collections.abc import Mapping
 
 from bayeslog.prolog.database.bodies import conjunction_of, unqualified
@@ -9,8 +9,8 @@ from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.terms.errors import expected, permission_error
-from bayeslog.prolog.terms.traverse import copy, subterms
-from bayeslog.prolog.terms.types import Term, Var, deref, fresh, is_callable, is_compound, parts
+from bayeslog.prolog.terms.traverse import copy, is_ground
+from bayeslog.prolog.terms.types import Term, Var, deref, fresh, is_callable, is_compound
 
 
 def is_matching_rule(engine: Engine, term: Term) -> bool:
@@ -47,16 +47,33 @@ def _translated(rule: Term) -> Term:
     left = unqualified(left)
     if not is_callable(left):
         raise expected("callable", left)
-    uses = Counter(part for part in subterms(left) if type(part) is Var)
-    name, *patterns = map(deref, parts(left))
-    # A variable that stands alone matches anything, and so needs no test.
-    args = [each if type(each) is Var and uses[each] == 1 else fresh() for each in patterns]
-    tested = [pair for pair in zip(patterns, args, strict=True) if pair[0] is not pair[1]]
-    if tested:
-        general, given = (("args", *side) for side in zip(*tested, strict=True))
-        goals = [("subsumes_term", general, given), ("=", general, given), *goals]
-    head = (name, *args) if args else name
+    head, tests = _matching(left)
+    goals = [*tests, *goals]
     return (":-", head if module is None else (":", module, head), conjunction_of(goals))
+
+
+def _matching(pattern: Term) -> tuple[Term, list[Term]]:
+    """A head of distinct variables, and goals that match them to the pattern without binding."""
+    seen: set[Var] = set()
+    pending: deque[tuple[Var, Term]] = deque()
+
+    def stand_in(part: Term) -> Var:
+        if type(part := deref(part)) is Var and part not in seen:
+            seen.add(part)
+            return part
+        pending.append((var := fresh(), part))
+        return var
+
+    def opened(part: Term) -> Term:
+        return (part[0], *map(stand_in, part[1:])) if type(part) is tuple else part
+
+    head = opened(pattern)
+    tests: list[Term] = []
+    while pending:
+        var, part = pending.popleft()
+        is_open = type(part) is tuple and not is_ground(part)
+        tests += [("nonvar", var), ("=", var, opened(part))] if is_open else [("==", var, part)]
+    return head, tests
 
 
 def last_resort(predicate: Predicate, source: str | None) -> Clause:

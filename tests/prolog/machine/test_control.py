@@ -1,5 +1,7 @@
 """Each goal runs both as a query, which is interpreted, and as a rule, which is compiled."""
 
+import random
+
 import pytest
 
 from bayeslog.prolog.machine.queries import succeeds
@@ -106,3 +108,26 @@ def test_a_goal_may_nest_far_to_either_side(prolog, grown):
 def test_a_dollar_is_a_cut(prolog):
     prolog.consult("first(X) :- member(X, [a, b]), $, $atom(X). first(c).")
     assert prolog.all("X", "first(X)") == "[a]"
+
+
+@pytest.mark.parametrize(("goal", "found"), [("fail", "fail"), ("(true ; true)", "nondet")])
+def test_a_dollar_refuses_a_goal_that_is_not_deterministic(prolog, goal, found):
+    assert prolog.all("x", f"$({goal})").endswith(f",det,{found},guard_in_caller)")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_matching_rule_applies_just_when_its_head_subsumes_the_call(prolog, seed):
+    rng = random.Random(seed)
+
+    def term(names, depth=2):
+        if depth == 0 or rng.random() < 0.5:
+            return rng.choice([*names, *names, "a", "1", "1.0"])
+        return f"f({term(names, depth - 1)}, {term(names, depth - 1)})"
+
+    for _ in range(20):
+        head = f"p({term(['_X', '_Y'], 1)}, {term(['_X', '_Y'])}"
+        prolog.consult(f"{head}, R) => R = yes.\np(_, _, R) => R = no.")
+        for _ in range(15):
+            call = f"p({term(['A', 'B'])}, {term(['A', 'B'])}"
+            expected = prolog.all("R", f"subsumes_term({head}), {call})) -> R = yes ; R = no")
+            assert prolog.all("R", f"{call}, R), var(A), var(B), A \\== B") == expected

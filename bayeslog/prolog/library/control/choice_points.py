@@ -1,9 +1,10 @@
-"""Cuts that reach outside their clause, as meta-interpreters need."""
+"""Choice points: cutting to one from outside its clause, and checking that a goal leaves none."""
 
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Integer
+from bayeslog.prolog.machine.interpreter import call
 from bayeslog.prolog.machine.machine import Machine, Step
-from bayeslog.prolog.terms.errors import existence_error
+from bayeslog.prolog.terms.errors import PrologError, error, existence_error
 from bayeslog.prolog.terms.types import Term
 
 
@@ -28,3 +29,32 @@ def cut_to(m: Machine, choice: Integer, *, then: Step) -> Step:
         raise existence_error("choice", choice)
     m.cut(choice)
     return then
+
+
+@builtin("$(:Goal) is det")
+def deterministically(m: Machine, goal: Term, *, then: Step) -> Step:
+    """Runs Goal, and raises an error unless it succeeds and leaves no choice point.
+
+    ?- catch($(member(_, [a, b])), error(determinism_error(_, _, Found, _), _), true).
+    Found = nondet
+    """
+    m.push(_has_failed, goal)
+    return call(m, goal, (_has_exited, len(m.choices), goal, then))
+
+
+def _has_failed(choice: Step, m: Machine) -> None:
+    _, _, goal = choice
+    raise _not_deterministic(m, goal, "fail")
+
+
+def _has_exited(step: Step, m: Machine) -> Step:
+    _, height, goal, then = step
+    if len(m.choices) > height:
+        raise _not_deterministic(m, goal, "nondet")
+    m.cut(height - 1)
+    return then  # type: ignore[no-any-return]
+
+
+def _not_deterministic(m: Machine, goal: Term, found: str) -> PrologError:
+    module, plain = m.engine.database.strip(goal)
+    return error(("determinism_error", (":", module.name, plain), "det", found, "guard_in_caller"))

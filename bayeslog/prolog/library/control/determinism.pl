@@ -20,20 +20,3 @@ noting_ending(_, State) :- nb_setarg(1, State, fail), fail.
 noting_exception(Ball, State) :- nb_setarg(1, State, exception(Ball)), throw(Ball).
 
 clean_up_if(ending(Ending), Ending, Cleanup) :- call(Cleanup).
-
-%! $(:Goal) is det.
-%  Runs Goal, and raises an error unless it succeeds and leaves no choice point.
-%
-%  ?- catch($(member(_, [a, b])), error(determinism_error(_, _, Found, _), _), true).
-%  Found = nondet
-$(Goal) :-
-    (   call_cleanup(Goal, Last = true),
-        ( Last == true -> Found = det ; Found = nondet )
-    ->  true
-    ;   Found = fail
-    ),
-    (   Found == det
-    ->  true
-    ;   strip_module(Goal, Module, Plain),
-        throw(error(determinism_error(Module:Plain, det, Found, guard_in_caller), _))
-    ).

@@ -19,6 +19,8 @@ USES_WORTH_COMPILING: Final = 200
 _MOST_EAGER_COMPILATIONS: Final = 3
 # Otherwise it must first have this many calls for each clause, with no change in between.
 SETTLED_CALLS_PER_CLAUSE = 500
+# A larger one would not be compiled whole, so it is spared the counting.
+_MOST_CLAUSES_COUNTED: Final = 50
 
 
 def link(predicate: Predicate, step: Step, m: Machine) -> Step | None:
@@ -58,14 +60,17 @@ def _call_unknown(predicate: Predicate, m: Machine) -> None:
 
 def by_clause(predicate: Predicate) -> StepFunction:
     name, stored, matching = (predicate.name,), predicate.clauses, predicate.clauses.matching
-    changes, calls = stored.changes, 0
+    is_counted, changes, calls = True, stored.changes, 0
 
     def enter(step: Step, m: Machine) -> Step | None:
-        nonlocal changes, calls
+        nonlocal is_counted, changes, calls
         goal = name + step[1:-1]
-        if stored.changes != changes:
+        if not is_counted:
+            pass
+        elif stored.changes != changes:
             changes, calls = stored.changes, 0
         elif (calls := calls + 1) % SETTLED_CALLS_PER_CLAUSE == 0:
+            is_counted = predicate.dynamic and len(stored) <= _MOST_CLAUSES_COUNTED
             is_settled = calls == SETTLED_CALLS_PER_CLAUSE * len(stored)
             if is_settled and predicate.entry is enter and m.engine.may_compile(predicate):
                 _compile_whole(m, predicate, goal)

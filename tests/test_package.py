@@ -1,8 +1,10 @@
 """What importing the package does, and does not do, to the process that imports it."""
 
+import re
 import subprocess
 import sys
 import sysconfig
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -102,3 +104,9 @@ def test_a_clone_finds_its_bundled_files_without_the_installed_package(monkeypat
     monkeypatch.chdir(ROOT)
     monkeypatch.setenv("PYTHONPATH", sysconfig.get_path("purelib"))
     assert "22 of 22" in python("-S", "-m", "bayeslog", "replay", "--check", "lab8")
+
+
+def test_no_two_classes_share_a_name():
+    sources = (path.read_text(encoding="utf-8") for path in (ROOT / "bayeslog").rglob("*.py"))
+    names = Counter(name for text in sources for name in re.findall(r"(?m)^class (\w+)", text))
+    assert [name for name, count in names.items() if count > 1] == []

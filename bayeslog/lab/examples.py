@@ -10,7 +10,7 @@ from bayeslog.lab.rollback import Rollback
 from bayeslog.lab.symbols import WHOLE_ITEM, term_of
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.machine.engine import Engine
-from bayeslog.prolog.terms.errors import PrologError, existence_error
+from bayeslog.prolog.terms.errors import Thrown, existence_error
 from bayeslog.prolog.terms.types import Term, Var, indicator
 
 if TYPE_CHECKING:
@@ -72,6 +72,6 @@ class Examples:
         self._retracted = None
 
 
-def no_examples() -> PrologError:
+def no_examples() -> Thrown:
     advice = "no examples are loaded, so load a data set first, for instance with [loandata]."
     return existence_error("examples", indicator(*EXAMPLE), advice)

@@ -14,7 +14,7 @@ from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.loader.loading import shown_path
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.hooks import Hooks
-from bayeslog.prolog.syntax.reader import PrologSyntaxError
+from bayeslog.prolog.syntax.reader import BadSyntax
 from bayeslog.prolog.terms.errors import error
 from bayeslog.prolog.terms.types import Compound, Term, Var
 
@@ -55,7 +55,7 @@ class LabHooks(Hooks):
         try:
             for line in found:
                 declared.take(self._engine.reader.parse(line).term, place)
-        except PrologSyntaxError as failure:
+        except BadSyntax as failure:
             raise InputError(f"{place}: {failure}") from failure
         self._declared[source] = declared
         return declared

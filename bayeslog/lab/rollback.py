@@ -17,7 +17,7 @@ from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.loader.consult import Loader
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Halt
-from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.errors import Thrown
 from bayeslog.prolog.terms.order import variant_key
 
 _MOST_REMEMBERED: Final = 8
@@ -36,7 +36,7 @@ class Version(NamedTuple):
     properties: Properties
 
 
-class Change(NamedTuple):
+class RowsChange(NamedTuple):
     """One that restore_examples/0 can undo."""
 
     before: Version
@@ -56,7 +56,7 @@ class Checkpoint:
         self.asserted: Clause | None = None
         self.retracted: Clause | None = None
         # Decided before any row is touched, so that a second attempt does the same as the first.
-        self.repair: Change | None = None
+        self.repair: RowsChange | None = None
 
     def found(self) -> Version:
         return Version(list(self.rows), self.properties)
@@ -75,7 +75,7 @@ class Rollback:
         # The queries that have given an answer, and may be asked for another.
         self._waiting: WeakSet[Checkpoint] = WeakSet()
         self._load_changed_rows = False
-        self._undoable: list[Change] = []
+        self._undoable: list[RowsChange] = []
         self._were_replaced = False
 
     @contextmanager
@@ -91,7 +91,7 @@ class Rollback:
         except GeneratorExit:  # A second Ctrl-C skipped the end of the `with`, maybe long ago.
             raise
         except BaseException as stop:
-            self.recover(is_intact=isinstance(stop, PrologError))
+            self.recover(is_intact=isinstance(stop, Thrown))
             raise
         self._running = None
 
@@ -105,7 +105,7 @@ class Rollback:
             return
         if checkpoint.repair is None:
             if self._must_go_back(checkpoint):
-                checkpoint.repair = Change(self._current(), checkpoint.found())
+                checkpoint.repair = RowsChange(self._current(), checkpoint.found())
             elif not is_intact:
                 self._predicate.clauses.rebuild()
         if repair := checkpoint.repair:
@@ -121,7 +121,7 @@ class Rollback:
         """Say so if a query that should assert its rows again has ended with fewer."""
         size, left = checkpoint.size, len(self._predicate.clauses)
         if left < size:
-            self._remember(Change(checkpoint.found(), self._current()))
+            self._remember(RowsChange(checkpoint.found(), self._current()))
             self._engine.note(
                 f"example/3 had {_rows(size)} before this query and has {left} now, as some were"
                 " retracted and not asserted again. To bring them back: restore_examples."
@@ -141,14 +141,14 @@ class Rollback:
         rows = [*before.rows, *_beyond(now.rows, _counted(before.rows) | _counted(after.rows))]
         restored = Version(rows, before.properties)
         if self._running:
-            self._running.repair = Change(now, restored)
+            self._running.repair = RowsChange(now, restored)
         self._install(restored)
         self._start_from_here()
         # The earliest stays, so that there is always a way to the fuller set of rows.
         if len(self._undoable) > 1:
             self._undoable.pop()
         elif len(rows) < len(now.rows):
-            self._undoable[0] = Change(now, restored)
+            self._undoable[0] = RowsChange(now, restored)
         return True
 
     def keep_as_loaded(self) -> None:
@@ -198,7 +198,7 @@ class Rollback:
         predicate.defined, predicate.dynamic, predicate.source = version.properties
         self._engine.database.changed(predicate)
 
-    def _remember(self, change: Change) -> None:
+    def _remember(self, change: RowsChange) -> None:
         others = [each for each in self._undoable if each is not change]
         self._undoable = [*others, change][-_MOST_REMEMBERED:]
 

@@ -20,7 +20,7 @@ from bayeslog.files import InputError, check_replaceable, replacing
 from bayeslog.lab.facts.writer import write_facts
 from bayeslog.lab.load import DataFile, load_dataset
 from bayeslog.lab.symbols import value_term, written
-from bayeslog.prolog.terms.types import String
+from bayeslog.prolog.terms.types import PrologString
 
 SUFFIXES = (".pl", ".csv", ".arff")
 
@@ -113,7 +113,7 @@ def _as_text(file: DataFile, path: Path) -> DataFile:
 
 def _text(value: str) -> str:
     term = value_term(value)
-    return term if type(term) is str else term.text if type(term) is String else str(value)
+    return term if type(term) is str else term.text if type(term) is PrologString else str(value)
 
 
 def _refuse_repeats(table: Dataset, path: Path) -> None:

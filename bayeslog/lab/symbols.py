@@ -11,7 +11,7 @@ from bayeslog.prolog.syntax.writer import format_term
 from bayeslog.prolog.terms.order import Key, key, variant_key
 from bayeslog.prolog.terms.pair_lists import split_pairs
 from bayeslog.prolog.terms.traverse import copy, is_ground
-from bayeslog.prolog.terms.types import String, Term, Var, deref, is_compound, split_list
+from bayeslog.prolog.terms.types import PrologString, Term, Var, deref, is_compound, split_list
 from bayeslog.prolog.terms.unify import can_unify
 
 LARGEST_EXACT_WHOLE = 2**53
@@ -164,7 +164,7 @@ def value_of(symbol: Hashable) -> str:
         return term if exact_number(term) is None else TermValue.of(symbol, term)
     if number_of(term) is not None and exact_number(text := repr(term)) is not None:
         return text
-    return TermValue.of(symbol, term.text if type(term) is String else written(term))
+    return TermValue.of(symbol, term.text if type(term) is PrologString else written(term))
 
 
 def value_term(value: Any) -> Term:

@@ -6,7 +6,7 @@ import numpy as np
 
 from bayeslog.models.metrics import Evaluation
 from bayeslog.models.rivals import LEARNERS, McNemar
-from bayeslog.reports.document import Block, Fold, Grid, Heading, Lines, Paragraph
+from bayeslog.reports.document import Block, Fold, Heading, Lines, Paragraph, Tabulation
 from bayeslog.reports.evaluation import Labels, baseline, class_name, first_of, ratio, row_label
 from bayeslog.reports.wording import amount, decimal, phrases, rule, title
 
@@ -38,7 +38,7 @@ def comparison_blocks(
             f"{first_of(disputed, most)}."
         ),
     ]
-    grid = Grid(["Row", "Actual", *names], answers, "><")
+    grid = Tabulation(["Row", "Actual", *names], answers, "><")
     return [*blocks, Fold(f"{len(answers)} rows", [grid])] if answers else blocks
 
 
@@ -55,7 +55,9 @@ def contest_blocks(ours: Evaluation, rivals: Mapping[str, Evaluation]) -> list[B
         _figures("Learner", {own: ours, **rivals}),
         Paragraph(f"Baseline: {baseline(ours)}"),
         Paragraph("McNemar's exact test, on the rows that only one of the two gets right:"),
-        Grid(["Against", f"Only {own}", "Only it", "p", f"At {_SIGNIFICANT:.0%}"], rows, "<>>><"),
+        Tabulation(
+            ["Against", f"Only {own}", "Only it", "p", f"At {_SIGNIFICANT:.0%}"], rows, "<>>><"
+        ),
         Lines([f"{name}: {LEARNERS[name]}." for name in rivals if name in LEARNERS]),
     ]
 
@@ -64,7 +66,7 @@ def own_name(result: Evaluation) -> str:
     return result.estimator.model if result.estimator.has_pairs else "naive"
 
 
-def _figures(kind: str, results: Mapping[str, Evaluation]) -> Grid:
+def _figures(kind: str, results: Mapping[str, Evaluation]) -> Tabulation:
     every = results.values()
     columns = {
         kind: list(results),
@@ -79,4 +81,4 @@ def _figures(kind: str, results: Mapping[str, Evaluation]) -> Grid:
         columns["Cost"] = [amount(r.cost or 0) for r in every]
     flagged = {"Ties": [r.tied.sum() for r in every], "All-zero": [r.all_zero.sum() for r in every]}
     columns |= {name: list(map(str, counts)) for name, counts in flagged.items() if any(counts)}
-    return Grid(list(columns), list(zip(*columns.values(), strict=True)), "<>")
+    return Tabulation(list(columns), list(zip(*columns.values(), strict=True)), "<>")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bayeslog.reports import charts
-from bayeslog.reports.document import Bar, Block, Cell, Chart, Fold, Grid, Heading, Paragraph
+from bayeslog.reports.document import Bar, Block, Cell, Chart, Fold, Heading, Paragraph, Tabulation
 from bayeslog.reports.findings import Findings
 
 _FEW_PAIRS = 5
@@ -23,7 +23,9 @@ def dependence_blocks(findings: Findings, everything: bool) -> Iterator[Block]:
             [first, second, f"{bits:.3f}", Bar(bits / links[0].bits)]
             for first, second, bits in links
         ]
-        yield Fold(f"{len(rows)} pairs", [Grid(["Attribute", "With", "Bits", ""], rows, "<<><")])
+        yield Fold(
+            f"{len(rows)} pairs", [Tabulation(["Attribute", "With", "Bits", ""], rows, "<<><")]
+        )
     if tree := findings.tree:
         yield Heading("The tree")
         yield Paragraph("Each attribute depends on the class, and on the one that it hangs from.")
@@ -37,4 +39,4 @@ def dependence_blocks(findings: Findings, everything: bool) -> Iterator[Block]:
             ]
             for name, parent, depth in tree
         ]
-        yield Fold(f"{len(rows)} attributes", [Grid(["Attribute", "Bits"], rows, "<>")])
+        yield Fold(f"{len(rows)} attributes", [Tabulation(["Attribute", "Bits"], rows, "<>")])

@@ -28,7 +28,7 @@ class Bar(NamedTuple):
 Cell: TypeAlias = str | Bar
 
 
-class Grid(NamedTuple):
+class Tabulation(NamedTuple):
     """`align` has a `<` or `>` for each of the first columns; its last goes for the rest."""
 
     header: Sequence[str]
@@ -51,7 +51,7 @@ class Fold(NamedTuple):
     """A list that a page hides behind its `summary` if it is long. Text always shows it."""
 
     summary: str
-    blocks: Sequence[Lines | Grid]
+    blocks: Sequence[Lines | Tabulation]
 
     @property
     def length(self) -> int:
@@ -64,4 +64,4 @@ class Marked(NamedTuple):
     parts: Sequence[tuple[str, float, str]]
 
 
-Block: TypeAlias = Heading | Paragraph | Lines | Grid | Chart | Fold | Marked
+Block: TypeAlias = Heading | Paragraph | Lines | Tabulation | Chart | Fold | Marked

@@ -15,7 +15,7 @@ from bayeslog.data.dataset import Codes, Dataset, Numeric
 from bayeslog.models.metrics import Evaluation
 from bayeslog.models.model import Model
 from bayeslog.models.scoring import NO_CLASS
-from bayeslog.reports.document import Block, Fold, Grid, Heading, Paragraph
+from bayeslog.reports.document import Block, Fold, Heading, Paragraph, Tabulation
 from bayeslog.reports.html import as_html
 from bayeslog.reports.text import as_text
 from bayeslog.reports.wording import (
@@ -56,7 +56,7 @@ def evaluation_blocks(
 
 
 def headline_blocks(result: Evaluation, labels: Labels, most: int | None) -> list[Block]:
-    figures = Grid([], list(_figures(result, labels, most)))
+    figures = Tabulation([], list(_figures(result, labels, most)))
     return [Heading(result.method.capitalize()), figures, *_all_zero_rule(result)]
 
 
@@ -143,7 +143,7 @@ def confusion_blocks(result: Evaluation, most: int | None = MOST_LISTED) -> list
         worst = heapq.nlargest(most or len(errors), errors, key=cells.__getitem__)
         rows = [[names[a], class_name(names, p), amount(cells[a, p])] for a, p in worst]
         heading = Paragraph(f"Confusions, commonest first{first_of(errors, most)}:")
-        grid = Grid(["Actual", "Predicted", "Rows"], rows, "<<>")
+        grid = Tabulation(["Actual", "Predicted", "Rows"], rows, "<<>")
         return [heading, Fold(f"{len(rows)} confusions", [grid])] if rows else []
     columns = matrix_columns(result)
     rows = [
@@ -151,7 +151,7 @@ def confusion_blocks(result: Evaluation, most: int | None = MOST_LISTED) -> list
         for actual, name in enumerate(names)
     ]
     header = ["Actual \\ predicted", *(class_name(names, code) for code in columns)]
-    return [Paragraph("Confusion matrix:"), Grid(header, rows, "<>")]
+    return [Paragraph("Confusion matrix:"), Tabulation(header, rows, "<>")]
 
 
 def matrix_columns(result: Evaluation) -> list[int]:
@@ -192,7 +192,7 @@ def _by_class(result: Evaluation, most: int | None) -> list[Block]:
         [name, amount(m.rows), *map(ratio, (m.precision, m.recall, m.f1, m.auc))][: len(header)]
         for name, m in classes
     ]
-    return [*blocks, Fold(f"{len(rows)} classes", [Grid(header, rows, "<>")])]
+    return [*blocks, Fold(f"{len(rows)} classes", [Tabulation(header, rows, "<>")])]
 
 
 def _missed(result: Evaluation, labels: Labels, most: int | None) -> list[Block]:
@@ -211,7 +211,7 @@ def _missed(result: Evaluation, labels: Labels, most: int | None) -> list[Block]
         [*row, ", ".join(filter(None, [note, f"{times} times" * (times > 1)]))]
         for (*row, note), times in runs
     ]
-    grid = Grid(["Row", "Actual", "Predicted", "P(actual)", ""], rows, "><<><")
+    grid = Tabulation(["Row", "Actual", "Predicted", "P(actual)", ""], rows, "><<><")
     heading = Paragraph(f"Rows missed{first_of(result.missed, sum(n for _, n in runs))}:")
     return [heading, Fold(f"{len(rows)} rows", [grid])] if rows else []
 

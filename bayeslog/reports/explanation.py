@@ -13,7 +13,7 @@ from bayeslog.models.factors import Bin, Density, Factor, Ratio
 from bayeslog.models.flips import Flip
 from bayeslog.models.model import ABSENT, Label
 from bayeslog.reports.decision import decision_lines
-from bayeslog.reports.document import Bar, Block, Cell, Fold, Grid, Lines, Paragraph
+from bayeslog.reports.document import Bar, Block, Cell, Fold, Lines, Paragraph, Tabulation
 from bayeslog.reports.text import as_text
 from bayeslog.reports.wording import (
     FLOORED,
@@ -104,7 +104,7 @@ def _curves(classes: list[Label], terms: list[Contribution], name: Naming) -> li
     blocks: list[Block] = []
     if found:
         rows = [[given, curve(normal)] for given, normal in found]
-        blocks.append(Fold(f"{len(rows)} normal curves", [Grid([], rows)]))
+        blocks.append(Fold(f"{len(rows)} normal curves", [Tabulation([], rows)]))
     return blocks + [Paragraph(FLOORED)] * any(normal.is_floored for _, normal in found)
 
 
@@ -186,7 +186,7 @@ def _shown_terms(explanation: Explanation) -> list[Contribution]:
 
 def _factor_grid(
     explanation: Explanation, classes: list[Label], terms: list[Contribution], name: Naming
-) -> Grid:
+) -> Tabulation:
     def cell(factor: Factor) -> str:
         return worked(factor) if len(classes) <= 3 else brief(factor)
 
@@ -196,7 +196,7 @@ def _factor_grid(
         pair += f" in {term.within}" if term.within else ""
         pair += f" | {name(term.given[0])}" if term.given else ""
         rows.append([pair, *(cell(term.factors[label]) for label in classes)])
-    return Grid(["", *map(name, classes)], rows, "<>")
+    return Tabulation(["", *map(name, classes)], rows, "<>")
 
 
 def _pull_grid(explanation: Explanation, terms: list[Contribution], name: Naming) -> list[Block]:
@@ -225,7 +225,7 @@ def _pull_grid(explanation: Explanation, terms: list[Contribution], name: Naming
         from bayeslog.reports.words import marked_texts
 
         blocks += marked_texts(explanation, left, right, name)
-    return [*blocks, Grid([], rows)]
+    return [*blocks, Tabulation([], rows)]
 
 
 def _normalised(explanation: Explanation, classes: list[Label], name: Naming) -> Iterator[str]:

@@ -10,11 +10,11 @@ from bayeslog.reports.document import (
     Block,
     Cell,
     Fold,
-    Grid,
     Heading,
     Lines,
     Marked,
     Paragraph,
+    Tabulation,
 )
 from bayeslog.reports.text import printable
 
@@ -65,7 +65,7 @@ def _block(block: Block) -> str:
             return f"<p>{_text(text)}</p>"
         case Lines(lines):
             return "<pre>" + "\n".join(map(_text, lines)) + "</pre>" if lines else ""
-        case Grid():
+        case Tabulation():
             return _grid(block)
         case Marked(parts):
             return f'<p class="text">{"".join(_mark(*part) for part in parts)}</p>'
@@ -86,7 +86,7 @@ def _mark(text: str, share: float, meaning: str) -> str:
     return f'<mark class="{kind}" style="{style}" title="{_text(meaning)}">{shown}</mark>'
 
 
-def _grid(grid: Grid) -> str:
+def _grid(grid: Tabulation) -> str:
     def row(cells: Iterable[Cell], tag: str, marked: bool = False) -> str:
         shown = (
             f"<{tag}{' class=right' * grid.is_right(i)}>{_cell(cell)}</{tag}>"

@@ -9,7 +9,17 @@ from bayeslog.models.factors import Ratio
 from bayeslog.reports import charts
 from bayeslog.reports.conditionals import conditional_blocks, zero_blocks
 from bayeslog.reports.dependence import dependence_blocks
-from bayeslog.reports.document import Bar, Block, Cell, Chart, Fold, Grid, Heading, Lines, Paragraph
+from bayeslog.reports.document import (
+    Bar,
+    Block,
+    Cell,
+    Chart,
+    Fold,
+    Heading,
+    Lines,
+    Paragraph,
+    Tabulation,
+)
 from bayeslog.reports.evaluation import (
     MOST_LISTED,
     confusion_blocks,
@@ -48,7 +58,7 @@ def report_blocks(findings: Findings, everything: bool = False) -> list[Block]:
 
 def page_blocks(findings: Findings, everything: bool, *notes: Block) -> list[Block]:
     """The report for a page, which opens with a summary. The `notes` follow that."""
-    summary = Grid([], list(summary_rows(findings)))
+    summary = Tabulation([], list(summary_rows(findings)))
     return [Heading("Summary"), summary, *notes, *_sections(findings, everything)]
 
 
@@ -88,7 +98,7 @@ def _ranking(findings: Findings, most: int | None) -> Iterator[Block]:
             yield Paragraph(f"The best {len(ranks)} of {len(findings.ranks)}:")
         best = ranks[0].gain or 1
         rows: list[list[Cell]] = [[name, f"{gain:.3f}", Bar(gain / best)] for name, gain in ranks]
-        yield Fold(f"{len(rows)} attributes", [Grid(["Attribute", "Bits", ""], rows, "<><")])
+        yield Fold(f"{len(rows)} attributes", [Tabulation(["Attribute", "Bits", ""], rows, "<><")])
 
 
 def _training(findings: Findings, most: int | None) -> Iterator[Block]:
@@ -99,7 +109,7 @@ def _training(findings: Findings, most: int | None) -> Iterator[Block]:
     figures = [["Correct", out_of(result.correct, result.rows)]]
     if count:
         figures.append(["Missed", f"row{'s' * (count > 1)} {some(missed, count)}"])
-    yield Grid([], figures)
+    yield Tabulation([], figures)
     yield from confusion_blocks(result, most)
 
 
@@ -138,5 +148,5 @@ def _curve(findings: Findings) -> Iterator[Block]:
     if not any(point.all_zero for point in points):
         del header[2]
         rows = [row[:2] + row[3:] for row in rows]
-    yield Grid(header, rows, ">" * (len(header) - 1) + "<")
+    yield Tabulation(header, rows, ">" * (len(header) - 1) + "<")
     yield Chart("Results on rows left out, by the number learnt from", lambda: charts.curve(points))

@@ -7,7 +7,7 @@ import numpy as np
 from bayeslog.data.dataset import Codes
 from bayeslog.models.explanation import explain
 from bayeslog.models.scoring import score
-from bayeslog.reports.document import Block, Fold, Grid, Heading, Paragraph
+from bayeslog.reports.document import Block, Fold, Heading, Paragraph, Tabulation
 from bayeslog.reports.evaluation import (
     class_name,
     remark,
@@ -60,7 +60,7 @@ def row_blocks(findings: Findings, everything: bool) -> Iterator[Block]:
         )
     names = [f"P_{result.classes[code]}" for code in classes] or ["P_predicted"]
     header = ["Row", *["Values"] * bool(values), "Actual", *names, "Predicted", ""]
-    grid = Grid(header, rows, f">{'<' * bool(values)}<{'>' * len(names)}<", missed)
+    grid = Tabulation(header, rows, f">{'<' * bool(values)}<{'>' * len(names)}<", missed)
     yield Fold(f"{len(rows)} rows", [grid])
 
 
@@ -71,7 +71,7 @@ def _products(findings: Findings, shown: Codes) -> Iterator[Block]:
         for place, label in enumerate(result.classes[code] for code in findings.classes):
             row = "" if place else row_label(result, index, findings.labels)
             rows.append([row, label, product_line(explanation, label)])
-    grid = Grid(["Row", "Class", "Likelihood = prior * conditionals"], rows, "><")
+    grid = Tabulation(["Row", "Class", "Likelihood = prior * conditionals"], rows, "><")
     yield Fold(f"{len(rows)} products", [grid])
     yield Paragraph("P_class is the class's likelihood divided by the row's sum of likelihoods.")
 

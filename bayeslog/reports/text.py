@@ -4,7 +4,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from bayeslog.reports.document import Bar, Block, Cell, Fold, Grid, Heading, Lines, Paragraph
+from bayeslog.reports.document import Bar, Block, Cell, Fold, Heading, Lines, Paragraph, Tabulation
 
 WIDTH = 88
 _BAR = 8
@@ -46,14 +46,14 @@ def _lines(block: Block) -> Sequence[str]:
             )
         case Lines(lines):
             return list(map(printable, lines))
-        case Grid():
+        case Tabulation():
             return _grid(block)
         case Fold(_, blocks):
             return as_text(blocks).split("\n")[:-1]
     return []
 
 
-def _grid(grid: Grid) -> list[str]:
+def _grid(grid: Tabulation) -> list[str]:
     rows = [list(map(_cell, row)) for row in (grid.header, *grid.rows) if row]
     widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
     return [

@@ -8,7 +8,7 @@ from bayeslog.data.tokens import pieces_of, tokenizer_of
 from bayeslog.models.explanation import Explanation
 from bayeslog.models.factors import Power
 from bayeslog.models.model import Label, Model
-from bayeslog.reports.document import Block, Fold, Grid, Heading, Marked, Paragraph
+from bayeslog.reports.document import Block, Fold, Heading, Marked, Paragraph, Tabulation
 from bayeslog.reports.wording import Naming, plain_name
 
 _MOST_WORDS, _MOST_CLASSES = 10, 20
@@ -33,10 +33,10 @@ def telling_words(model: Model, everything: bool) -> Iterator[Block]:
         )
         cells = [[f"{plain_name(word)} x{odds:.1f}" for word, odds in found[c]] for c in labels]
         if len(labels) <= _MOST_SIDE_BY_SIDE:
-            grid = Grid(labels, list(zip_longest(*cells, fillvalue="")))
+            grid = Tabulation(labels, list(zip_longest(*cells, fillvalue="")))
         else:
             shown = (", ".join(own if everything else own[:5]) for own in cells)
-            grid = Grid([], list(zip(labels, shown, strict=True)))
+            grid = Tabulation([], list(zip(labels, shown, strict=True)))
         yield Fold(f"Words for {len(labels)} classes", [grid])
 
 

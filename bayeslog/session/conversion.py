@@ -9,12 +9,12 @@ from bayeslog.prolog.terms.order import serial
 from bayeslog.prolog.terms.types import (
     CONS,
     NIL,
+    PrologString,
     Var,
     deref,
     is_compound,
     split_list,
 )
-from bayeslog.prolog.terms.types import String as PrologString
 from bayeslog.prolog.terms.types import Term as PrologTerm
 from bayeslog.session.trees import Subtrees, converted
 from bayeslog.session.values import String, Term, TermMaker, Variable

@@ -12,7 +12,15 @@ from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.terms import errors
 from bayeslog.prolog.terms.traverse import subterms
-from bayeslog.prolog.terms.types import Compound, String, Term, fresh, indicator, is_callable, parts
+from bayeslog.prolog.terms.types import (
+    Compound,
+    PrologString,
+    Term,
+    fresh,
+    indicator,
+    is_callable,
+    parts,
+)
 from bayeslog.session.conversion import Converter
 from bayeslog.session.errors import PrologError
 
@@ -64,7 +72,7 @@ class Functions:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self.by_key: dict[Indicator, PythonFunction] = {}
-        self._raised: deque[tuple[String, Exception]] = deque(maxlen=_REMEMBERED)
+        self._raised: deque[tuple[PrologString, Exception]] = deque(maxlen=_REMEMBERED)
 
     def define(self, function: PythonFunction) -> None:
         """Give the predicate one clause, which calls the function, in place of any it had."""
@@ -82,7 +90,7 @@ class Functions:
         if isinstance(exception, PrologError):
             with suppress(TypeError, ValueError):
                 return Converter().to_terms([exception.term])[0]
-        message = String(str(exception))
+        message = PrologString(str(exception))
         self._raised.append((message, exception))
         formal = ("python_error", type(exception).__name__, message)
         return ("error", formal, ("context", culprit, fresh()))
@@ -143,7 +151,7 @@ class _Call:
         except Exception as exception:
             check()
             culprit = indicator(self._goal[0], len(self._goal) - 1)
-            raise errors.PrologError(engine.part(Functions).ball_for(exception, culprit)) from None
+            raise errors.Thrown(engine.part(Functions).ball_for(exception, culprit)) from None
         check()
         return result
 

@@ -17,8 +17,8 @@ from bayeslog.prolog.machine.limits import TimeLimitExceeded, out_of_memory
 from bayeslog.prolog.machine.machine import Abort, Halt
 from bayeslog.prolog.machine.messages import describe
 from bayeslog.prolog.machine.running import running, running_engine
-from bayeslog.prolog.syntax.errors import PrologSyntaxError
-from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.syntax.errors import BadSyntax
+from bayeslog.prolog.terms.errors import Thrown
 from bayeslog.prolog.terms.types import Term
 from bayeslog.session.conversion import Converter
 from bayeslog.session.errors import HaltError, error_for
@@ -53,9 +53,9 @@ class Stretches:
             try:
                 # In a copy, so that no interrupt can leave this engine marked as running.
                 return copy_context().run(self._guarded, action)
-            except PrologSyntaxError as error:
+            except BadSyntax as error:
                 failure = exception_for(engine, error.ball, error.describe("query"))
-            except PrologError as error:
+            except Thrown as error:
                 failure = exception_for(engine, error.ball)
             except MemoryError:
                 failure = exception_for(engine, out_of_memory(None).ball)
@@ -102,7 +102,7 @@ def exception_for(engine: Engine, ball: Term, message: str | None = None) -> Exc
         return original
     try:
         (term,) = Converter().to_values([ball])
-    except PrologError as cyclic:
+    except Thrown as cyclic:
         return exception_for(engine, cyclic.ball)
     return error_for(term, message or describe(engine, ball))
 

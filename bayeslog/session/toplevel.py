@@ -13,11 +13,11 @@ from bayeslog.prolog.machine.machine import Abort
 from bayeslog.prolog.machine.messages import describe
 from bayeslog.prolog.machine.queries import solutions, succeeds
 from bayeslog.prolog.streams.stream import StreamError
-from bayeslog.prolog.syntax.reader import PrologSyntaxError
+from bayeslog.prolog.syntax.reader import BadSyntax
 from bayeslog.prolog.syntax.tokens import lexeme_at
-from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.errors import Thrown
 from bayeslog.prolog.terms.traverse import subterms
-from bayeslog.prolog.terms.types import String, Term, Var, is_compound
+from bayeslog.prolog.terms.types import PrologString, Term, Var, is_compound
 from bayeslog.session.bindings import answer_lines, is_shown
 from bayeslog.session.events import Event, Events, Failed, NoMore, Solution
 from bayeslog.session.sums import SumNote
@@ -35,7 +35,7 @@ class _TypedRule(Exception):
     pass
 
 
-_STOPS = (PrologError, Abort, TimeLimitExceeded, KeyboardInterrupt, MemoryError, _TypedRule)
+_STOPS = (Thrown, Abort, TimeLimitExceeded, KeyboardInterrupt, MemoryError, _TypedRule)
 
 
 class Toplevel:
@@ -136,13 +136,17 @@ class Toplevel:
         if isinstance(stop, Abort | TimeLimitExceeded | KeyboardInterrupt):
             self.engine.streams.reset_current()
         match stop:
-            case PrologError(
-                ball=("error", ("io_error", "write", stream), ("context", _, String(text=reason)))
+            case Thrown(
+                ball=(
+                    "error",
+                    ("io_error", "write", stream),
+                    ("context", _, PrologString(text=reason)),
+                )
             ) if stream == self.engine.streams.user_output.term:
                 raise StreamError("write", stream, reason)  # No later answer could be shown either.
-            case PrologSyntaxError():
+            case BadSyntax():
                 return Failed(stop.describe("query"))
-            case PrologError():
+            case Thrown():
                 return Failed(describe(self.engine, stop.ball), ball=stop.ball)
             case MemoryError():
                 return Failed(describe(self.engine, out_of_memory(None).ball))

@@ -19,7 +19,7 @@ from bayeslog.prolog.syntax.operators import Operators
 from bayeslog.prolog.syntax.reader import Reader
 from bayeslog.prolog.syntax.writer import format_term
 from bayeslog.prolog.terms.pair_lists import SplitFact
-from bayeslog.prolog.terms.types import String
+from bayeslog.prolog.terms.types import PrologString
 
 
 @pytest.fixture
@@ -173,7 +173,13 @@ def described(rows, missing):
 def test_split_facts_and_columns_of_numbers_give_what_symbols_give(monkeypatch, seed):
     rng = random.Random(seed)
     pools = [["p", "q", 1], [0, 1, 2], [0.0, -0.0, 1.5], [5, 5.0, 2.5, 7], [2**53, 2**53 + 1, 0.5]]
-    pools += [range(40), [x / 8 for x in range(99)], [1.5, math.inf], [1.5, "na"], [String("s"), 3]]
+    pools += [
+        range(40),
+        [x / 8 for x in range(99)],
+        [1.5, math.inf],
+        [1.5, "na"],
+        [PrologString("s"), 3],
+    ]
     columns = {name: rng.choice(pools) for name in "abcd"}
     missing = rng.choice([(), (), ("na",), ("1.5",)])
     quick, plain = FactColumns(Declarations()), FactColumns(Declarations())

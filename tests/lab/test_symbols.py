@@ -3,13 +3,13 @@ import random
 import pytest
 
 from bayeslog.lab.symbols import pair_of, row_of
-from bayeslog.prolog.terms.types import CONS, NIL, String, fresh, make_list, split_list
+from bayeslog.prolog.terms.types import CONS, NIL, PrologString, fresh, make_list, split_list
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_whole_list_gives_the_pairs_that_its_items_give(seed):
     rng = random.Random(seed)
-    plain = ["a", "b", 1, 1.0, -0.0, 0.0, String("a"), NIL]
+    plain = ["a", "b", 1, 1.0, -0.0, 0.0, PrologString("a"), NIL]
     odd = [fresh(), fresh("a"), fresh(2.5), ("f", 1), ("f", fresh()), ("=", "a"), "=ab"]
 
     def term(usual):

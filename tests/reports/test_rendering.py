@@ -10,7 +10,7 @@ from bayeslog.models.catalog import new_model
 from bayeslog.models.estimators import ESTIMATORS, LAB
 from bayeslog.models.explanation import explain
 from bayeslog.reports import charts
-from bayeslog.reports.document import Grid
+from bayeslog.reports.document import Tabulation
 from bayeslog.reports.evaluation import evaluation_html
 from bayeslog.reports.explanation import explanation_html, explanation_text
 from bayeslog.reports.findings import study
@@ -67,7 +67,7 @@ def test_a_number_far_from_every_class_is_shown_briefly():
 
 
 def test_columns_line_up_and_controls_are_spelt_out():
-    grid = Grid(["name", "n"], [["晴れ", "1"], ["a\n\x1b", "22"]], "<>")
+    grid = Tabulation(["name", "n"], [["晴れ", "1"], ["a\n\x1b", "22"]], "<>")
     assert as_text([grid]).splitlines() == ["name      n", "晴れ      1", "a\\n\\x1b  22"]
 
 

@@ -15,7 +15,7 @@ from python_calamine import (
 from bayeslog.data.columns import number_text
 from bayeslog.data.doubt import Choice, settle
 from bayeslog.data.formats.delimited import read_cells
-from bayeslog.data.formats.workbook_xml import Cell, Findings, examined
+from bayeslog.data.formats.workbook_xml import Cell, SheetSurvey, examined
 from bayeslog.data.grid import Grid, find_columns
 from bayeslog.data.infer.layout import HeaderHint
 from bayeslog.data.options import ReadOptions
@@ -28,7 +28,7 @@ def read_spreadsheet(
 ) -> Grid:
     """The columns of the chosen sheet, or of the only one that holds a table."""
     try:
-        found = examined(data, source) if data.startswith(b"PK") else Findings()
+        found = examined(data, source) if data.startswith(b"PK") else SheetSurvey()
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheet = _chosen_sheet(book, source, options, knows_merges=found.merged is None)
         if found.merged is None:
@@ -56,7 +56,7 @@ def read_spreadsheet(
 
 
 def _refuse_unsaved_formulas(
-    sheet: CalamineSheet, rows: list[list[object]], found: Findings, source: str
+    sheet: CalamineSheet, rows: list[list[object]], found: SheetSurvey, source: str
 ) -> None:
     """A program that writes a workbook cannot work its formulas out, so they read as empty."""
     left = (sheet.start or (0, 0))[1]

@@ -26,22 +26,22 @@ _ODS_NUMBER = re.compile(rb"""table:number-([a-z-]+)=["']([0-9]{1,18})""")
 
 
 @dataclass
-class Findings:
+class SheetSurvey:
     # The name of each cell, in any sheet, that has a formula but no saved value.
     unsaved: dict[Cell, str] = field(default_factory=dict)
     # For each sheet of an .ods file, the first and last cell of each range merged down.
     merged: list[list[tuple[Cell, Cell]]] | None = None
 
 
-def examined(data: bytes, source: str) -> Findings:
+def examined(data: bytes, source: str) -> SheetSurvey:
     """Refuses a bomb, before calamine makes every cell up to the farthest, each with its text."""
-    found = Findings()
+    found = SheetSurvey()
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         size = sum(member.file_size for member in archive.infolist())
         check_bytes(source, size, len(data))
         if "content.xml" in archive.namelist():
             sheets = archive.read("content.xml").split(b"</table:table>")
-            return Findings(merged=[_scan_ods_sheet(each, source, len(data)) for each in sheets])
+            return SheetSurvey(merged=[_scan_ods_sheet(each, source, len(data)) for each in sheets])
         if not any(name.lower().endswith("workbook.xml") for name in archive.namelist()):
             raise InputError(f"{source}: this is no workbook; unpack it, or save it as .xlsx")
         uses, lengths = Counter[bytes](), list[int]()
@@ -56,7 +56,7 @@ def examined(data: bytes, source: str) -> Findings:
     return found
 
 
-def _scan_sheet(file: IO[bytes], source: str, uses: Counter[bytes], found: Findings) -> None:
+def _scan_sheet(file: IO[bytes], source: str, uses: Counter[bytes], found: SheetSurvey) -> None:
     rows = columns = 0
     block = b""
     while more := file.read(1 << 22):

@@ -31,7 +31,7 @@ from bayeslog.prolog.loader.paths import find_source
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.limits import collector_paused
 from bayeslog.prolog.machine.machine import Halt
-from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.errors import Thrown
 from bayeslog.prolog.terms.types import make_list
 from bayeslog.session.events import Failed
 from bayeslog.session.rendering import print_events
@@ -146,7 +146,7 @@ def _status(engine: Engine, outcome: bool | Failed) -> int:
 def _refuse_mistyped_command(word: str, engine: Engine) -> None:
     try:
         find_source(word, [], engine)
-    except PrologError:
+    except Thrown:
         from difflib import get_close_matches
 
         if close := get_close_matches(word.lower(), COMMANDS, n=1) if word.isalpha() else None:

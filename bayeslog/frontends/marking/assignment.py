@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 
 from bayeslog.files import InputError
 from bayeslog.frontends.marking.exports import Submission
-from bayeslog.frontends.marking.handouts import Handout, Question
+from bayeslog.frontends.marking.handouts import Handout, HandoutQuestion
 from bayeslog.frontends.marking.unpacking import Files, files_of, is_program, seen_from_programs
 from bayeslog.prolog.database.declarations import Indicator
 
@@ -29,7 +29,7 @@ class Assignment(NamedTuple):
 
     handout: Handout
     rules: Rules
-    questions: Sequence[Question] = ()
+    questions: Sequence[HandoutQuestion] = ()
     # The files that every program gets a copy of, by their place in its working folder.
     files: Sequence[tuple[PurePosixPath, bytes]] = ()
     # What no program may change or make: places in its folder, and absolute paths that it may read.

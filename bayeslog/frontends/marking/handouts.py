@@ -18,7 +18,7 @@ from bayeslog.prolog.syntax.tokens import lexemes
 from bayeslog.prolog.terms.types import Term
 
 
-class Question(NamedTuple):
+class HandoutQuestion(NamedTuple):
     line: int
     query: str
     # None until it is known, where no remark gives them.
@@ -30,7 +30,7 @@ class Question(NamedTuple):
 
 
 # Runs a question. Gives its mark, and the goal that it asked.
-Asking = Callable[[Question], tuple[Mark, Term]]
+Asking = Callable[[HandoutQuestion], tuple[Mark, Term]]
 
 
 class Handout(Protocol):
@@ -40,7 +40,9 @@ class Handout(Protocol):
     def mentions(self) -> list[str]:
         """Its quoted texts, any of which may name a file for the program to read."""
 
-    def open(self, runner: Runner, tools: Collection[Indicator]) -> tuple[list[Question], Asking]:
+    def open(
+        self, runner: Runner, tools: Collection[Indicator]
+    ) -> tuple[list[HandoutQuestion], Asking]:
         """Get ready to ask the questions, in a session that holds the program.
 
         The questions get the library's version of the `tools`, though the program defines them.
@@ -56,9 +58,13 @@ class TranscriptHandout(NamedTuple):
     def mentions(self) -> list[str]:
         return [text for entry in self.script.entries for text in quoted_texts(entry.query)]
 
-    def open(self, runner: Runner, tools: Collection[Indicator]) -> tuple[list[Question], Asking]:
+    def open(
+        self, runner: Runner, tools: Collection[Indicator]
+    ) -> tuple[list[HandoutQuestion], Asking]:
         entries = {entry.start + 1: entry for entry in self.script.entries}
-        questions = [Question(at, each.query, self._points(each)) for at, each in entries.items()]
+        questions = [
+            HandoutQuestion(at, each.query, self._points(each)) for at, each in entries.items()
+        ]
         return questions, _Questioner(runner, entries, tools, self.sets_digits).ask
 
     def _points(self, entry: Exchange) -> float | None:
@@ -84,7 +90,7 @@ class _Questioner:
         self._goal: Term = "true"
         runner.toplevel.translated = self._translated
 
-    def ask(self, question: Question) -> tuple[Mark, Term]:
+    def ask(self, question: HandoutQuestion) -> tuple[Mark, Term]:
         entry, self._goal = self._entries[question.line], "true"
         variables, flags = _answered_variables(entry), self._runner.engine.flags
         usual = digits = flags["answer_digits"]

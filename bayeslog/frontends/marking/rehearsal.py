@@ -12,7 +12,7 @@ from bayeslog.files import InputError
 from bayeslog.frontends.marking.assignment import WORKING_FOLDER, Assignment, Rules
 from bayeslog.frontends.marking.fetching import Fetcher
 from bayeslog.frontends.marking.goals import called, exercises_in, is_iso, usual_tools
-from bayeslog.frontends.marking.handouts import Handout, Question
+from bayeslog.frontends.marking.handouts import Handout, HandoutQuestion
 from bayeslog.frontends.marking.processes import Lost, run_apart
 from bayeslog.frontends.marking.sitting import Sitting
 from bayeslog.frontends.marking.unpacking import is_program, write_files
@@ -102,7 +102,7 @@ class _Rehearsal:
         self._has_called_program = False
         self._program_names = list(assignment.program_names)
 
-    def tried(self, question: Question) -> Question:
+    def tried(self, question: HandoutQuestion) -> HandoutQuestion:
         mark, goal = self.sitting.ask(question._replace(is_set_up=True))
         predicates, library = called(self._database, goal), self._database.library
         self._note_missing_files()

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from bayeslog.frontends.marking.assignment import Assignment
 from bayeslog.frontends.marking.authorship import as_text
 from bayeslog.frontends.marking.exports import Submission
-from bayeslog.frontends.marking.handouts import Question
+from bayeslog.frontends.marking.handouts import HandoutQuestion
 from bayeslog.frontends.marking.processes import Lost, run_apart
 from bayeslog.frontends.marking.sitting import Loaded, Reply, sit
 from bayeslog.frontends.marking.warming import warm_up_for_class
@@ -21,7 +21,7 @@ from bayeslog.session.rendering import ERROR_PREFIX
 class Result(NamedTuple):
     student: str
     loaded: Loaded
-    questions: Sequence[Question]
+    questions: Sequence[HandoutQuestion]
     replies: list[Reply]
 
     @property
@@ -79,7 +79,7 @@ def results_of(
             yield _result(submissions[index].student, assignment.questions, steps)
 
 
-def _result(student: str, questions: Sequence[Question], steps: list[Any]) -> Result:
+def _result(student: str, questions: Sequence[HandoutQuestion], steps: list[Any]) -> Result:
     loaded, *replies = steps
     if isinstance(loaded, Lost):
         loaded = Loaded([f"it did not load: {loaded.message}"], is_lost=True)
@@ -91,7 +91,7 @@ def _result(student: str, questions: Sequence[Question], steps: list[Any]) -> Re
     return Result(student, loaded, questions, replies)
 
 
-def _lost_reply(question: Question, lost: Lost) -> Reply:
+def _lost_reply(question: HandoutQuestion, lost: Lost) -> Reply:
     outcome = Outcome([ERROR_PREFIX + lost.message], lost.cause)
     return Reply(Mark(question.line, question.query, False, outcome, (), [lost.message]))
 

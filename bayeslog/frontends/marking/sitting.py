@@ -12,7 +12,7 @@ from bayeslog.frontends.marking.assignment import WORKING_FOLDER, Assignment
 from bayeslog.frontends.marking.authorship import Program, WithoutNaiveBayes, as_text
 from bayeslog.frontends.marking.confinement import Confinement
 from bayeslog.frontends.marking.exports import Submission
-from bayeslog.frontends.marking.handouts import Question
+from bayeslog.frontends.marking.handouts import HandoutQuestion
 from bayeslog.frontends.marking.unpacking import write_files
 from bayeslog.frontends.transcript.marking import Mark
 from bayeslog.frontends.transcript.runner import Runner
@@ -88,7 +88,7 @@ class Sitting:
         errors = [*stops, *(message for message, _ in loader.errors)]
         return Loaded(list(map(self._tidy, errors)), bool(loader.unfinished), self.program.keys)
 
-    def open(self) -> list[Question]:
+    def open(self) -> list[HandoutQuestion]:
         """Take back whatever the program has set that could sway the handout, and open that."""
         engine = self.runner.engine
         engine.flags["answer_digits"] = self._digits
@@ -107,11 +107,11 @@ class Sitting:
         loader.pinned = stopped
         return questions
 
-    def ask(self, question: Question) -> tuple[Mark, Term]:
+    def ask(self, question: HandoutQuestion) -> tuple[Mark, Term]:
         self.withheld.clear()
         return self._ask(question)
 
-    def answer(self, question: Question) -> Reply:
+    def answer(self, question: HandoutQuestion) -> Reply:
         mark, goal = self.ask(question)
         others = self.stand_ins(goal) if question.needs_no_program else []
         stand_ins = list(dict.fromkeys([*self.withheld, *others]))

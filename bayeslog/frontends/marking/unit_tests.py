@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
-from bayeslog.frontends.marking.handouts import Asking, Question, quoted_texts
+from bayeslog.frontends.marking.handouts import Asking, HandoutQuestion, quoted_texts
 from bayeslog.frontends.transcript.lines import points_in, remarks_above
 from bayeslog.frontends.transcript.marking import Mark
 from bayeslog.frontends.transcript.runner import Runner
@@ -36,7 +36,9 @@ class UnitTestHandout(NamedTuple):
     def mentions(self) -> list[str]:
         return quoted_texts(self.text)
 
-    def open(self, runner: Runner, tools: Collection[Indicator]) -> tuple[list[Question], Asking]:
+    def open(
+        self, runner: Runner, tools: Collection[Indicator]
+    ) -> tuple[list[HandoutQuestion], Asking]:
         engine, file = runner.engine, str(Path(self.path.name).absolute())
         runner.perform(lambda: engine.part(Loader).consult_text(self.text, file))
         tests = {}
@@ -50,7 +52,9 @@ class UnitTestHandout(NamedTuple):
         engine.part(Units).by_name.clear()
         lines = self.text.split("\n")
         questions = [
-            Question(line, query, points_in([lines[line - 1], *remarks_above(lines, line - 1)]))
+            HandoutQuestion(
+                line, query, points_in([lines[line - 1], *remarks_above(lines, line - 1)])
+            )
             for line, query in tests
         ]
         return questions, _Examiner(runner, tests).ask
@@ -72,7 +76,7 @@ class _Examiner:
         self._unit: Unit | None = None
         self._obstacle: Verdict | None = None
 
-    def ask(self, question: Question) -> tuple[Mark, Term]:
+    def ask(self, question: HandoutQuestion) -> tuple[Mark, Term]:
         unit, test = self._tests.get((question.line, question.query), (None, None))
         faults: list[str] = []
         outcome = self._runner.perform(lambda: faults.extend(self._faults(unit, test)))

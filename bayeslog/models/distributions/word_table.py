@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 ROUNDING = 1e-9
 
 
-class Change(NamedTuple):
+class WordChange(NamedTuple):
     """Amounts to add to a class's weights of some distinct words, which are places in a list."""
 
     label: Label
@@ -33,7 +33,7 @@ class WordTable:
         self._places: defaultdict[Hashable, int] = defaultdict(count().__next__)
         self._rows: dict[Label, Floats] = {}
         self._totals: Floats = np.zeros(0)
-        self._waiting: list[Change] = []
+        self._waiting: list[WordChange] = []
         self._singles: defaultdict[Label, dict[Hashable, Weight]] = defaultdict(dict)
         # The folds of a column share one vocabulary, which is looked up once.
         self._looked_up: deque[tuple[Sequence[Hashable], Codes]] = deque(maxlen=4)
@@ -42,13 +42,13 @@ class WordTable:
         for word, times in counts.items():
             change(self._singles[label], word, times * weight)
 
-    def add_many(self, change: Change) -> None:
+    def add_many(self, change: WordChange) -> None:
         self._waiting.append(change)
 
     def merge(self, other: WordTable, sign: int) -> None:
         changes, words = list(other._changes()), list(other._places)
         for label, row in other._rows.items():
-            changes.append(Change(label, words, places := row.nonzero()[0], row[places]))
+            changes.append(WordChange(label, words, places := row.nonzero()[0], row[places]))
         self._waiting += (c if sign > 0 else c._replace(amounts=-c.amounts) for c in changes)
 
     def words(self) -> list[Any]:
@@ -74,11 +74,11 @@ class WordTable:
         self._settle()
         return self._totals
 
-    def _changes(self) -> Iterator[Change]:
+    def _changes(self) -> Iterator[WordChange]:
         yield from self._waiting
         for label, counts in self._singles.items():
             amounts = np.fromiter(counts.values(), float, len(counts))
-            yield Change(label, list(counts), slice(None), amounts)
+            yield WordChange(label, list(counts), slice(None), amounts)
 
     def _settle(self) -> None:
         if len(self._totals) and not (self._waiting or self._singles):

@@ -11,7 +11,7 @@ from bayeslog.data.schema import Attribute, WordCounts
 from bayeslog.data.tokens import tokenizer_of
 from bayeslog.models.arithmetic import Weight, change, exact, np
 from bayeslog.models.distributions.base import Batch, Block, Distribution, Repeats, Scorer
-from bayeslog.models.distributions.word_table import ROUNDING, Change, WordTable
+from bayeslog.models.distributions.word_table import ROUNDING, WordChange, WordTable
 from bayeslog.models.factors import Power, Product, Ratio
 from bayeslog.models.model import ABSENT, Factors, Label, Model, Terms
 
@@ -113,7 +113,7 @@ class Words(Distribution):
                 amounts = own[span][owners] * (1 if self._counts_once else counts)
                 np.add.at(sums, words, amounts)
             found = np.flatnonzero(sums > 0).astype(np.int32)
-            self._table.add_many(Change(label, bags.vocabulary, found, sums[found]))
+            self._table.add_many(WordChange(label, bags.vocabulary, found, sums[found]))
             change(self._texts, label, exact(float(own[self._are_scored(codes)].sum())))
         if text.is_listed and self.model.estimator.values != "seen":
             self._is_listed = True
@@ -121,7 +121,7 @@ class Words(Distribution):
 
     def _declare_words(self, words: Sequence[Any]) -> None:
         if words:
-            self._table.add_many(Change(_DECLARED, words, slice(None), np.ones(len(words))))
+            self._table.add_many(WordChange(_DECLARED, words, slice(None), np.ones(len(words))))
 
     def _are_scored(self, codes: Codes) -> Flags:
         return (codes >= 0) | self.model.estimator.missing_is_value

@@ -18,7 +18,7 @@ from bayeslog.prolog.terms.types import (
     CONS,
     NIL,
     Number,
-    String,
+    PrologString,
     Term,
     Var,
     deref,
@@ -108,7 +108,7 @@ def _evaluate_chain(term: Term, depth: int, may_draw: bool) -> Number:
 def _evaluate_constant(term: Term) -> Number:
     if term is None:
         raise instantiation_error("arithmetic met a variable that has no value yet")
-    if type(term) is String:
+    if type(term) is PrologString:
         if len(term.text) != 1:
             raise type_error("evaluable", term)
         return ord(term.text)

@@ -10,7 +10,7 @@ from bayeslog.prolog.compiler.frame import Frame, as_tuple
 from bayeslog.prolog.compiler.goals import Call, Rule, has_few_clauses, is_small, is_static
 from bayeslog.prolog.compiler.keyed import keyed_entry
 from bayeslog.prolog.compiler.selection import tested_positions
-from bayeslog.prolog.compiler.source import Module, TooComplex
+from bayeslog.prolog.compiler.source import SourceUnit, TooComplex
 from bayeslog.prolog.compiler.stepwise import Extent, Procedure, Stepwise, write_either
 from bayeslog.prolog.compiler.translation import Translator
 from bayeslog.prolog.compiler.unification import unify, unpack
@@ -53,7 +53,7 @@ class PythonCompiler:
         return self._compile(predicate, [clause], "one", goal[1:])
 
     def matcher(self, clause: Clause) -> Callable[[Machine, Compound, Term], object] | None:
-        module = Module(indicator(clause.head[0], len(clause.head) - 1))
+        module = SourceUnit(indicator(clause.head[0], len(clause.head) - 1))
         frame = Frame(module, module.function(["m", "head", "body"]))
         try:
             for name, pattern in [*unpack(frame, "head", clause.head), ("body", clause.body)]:
@@ -85,7 +85,7 @@ class _Versions(dict[tuple[bool, ...], StepFunction]):
 
     def __missing__(self, bound: tuple[bool, ...]) -> StepFunction:
         mode = dict(zip(self.tested, bound, strict=True))
-        module = Module(self._procedure.context.owner.indicator)
+        module = SourceUnit(self._procedure.context.owner.indicator)
         module.namespace["switch"] = partial(self._first_switch, module.namespace)
         code = write_either(self._procedure, mode, module, "plain", Stepwise.write_entry)
         entry = self[bound] = module.finish(code)

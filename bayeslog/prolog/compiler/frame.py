@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from enum import Enum, auto
 from itertools import count
 
-from bayeslog.prolog.compiler.source import Function, Module
+from bayeslog.prolog.compiler.source import Function, SourceUnit
 from bayeslog.prolog.terms.types import Term, Var
 
 
@@ -52,7 +52,7 @@ class _Locals:
 
 
 class Frame:
-    def __init__(self, module: Module, code: Function, names: _Locals | None = None) -> None:
+    def __init__(self, module: SourceUnit, code: Function, names: _Locals | None = None) -> None:
         self.module = module
         self.code = code
         # The Python expression, a local or a constant, for each variable that has been met.

@@ -16,22 +16,22 @@ from bayeslog.prolog.compiler.unification import (
 )
 from bayeslog.prolog.database.declarations import Builtin, Indicator
 from bayeslog.prolog.machine.wrappers import inline_call_of
-from bayeslog.prolog.terms.types import String, Term, Var
+from bayeslog.prolog.terms.types import PrologString, Term, Var
 
 Expander = Callable[..., None]
 
 # The types of the terms for which each holds.
 TYPE_TESTS: Final[dict[str, tuple[type, ...]]] = {
     "var": (Var,),
-    "nonvar": (tuple, str, int, float, String),
+    "nonvar": (tuple, str, int, float, PrologString),
     "atom": (str,),
     "integer": (int,),
     "float": (float,),
     "number": (int, float),
-    "atomic": (str, int, float, String),
+    "atomic": (str, int, float, PrologString),
     "compound": (tuple,),
     "callable": (tuple, str),
-    "string": (String,),
+    "string": (PrologString,),
 }
 _TYPES: Final = (Var, *TYPE_TESTS["nonvar"])
 

@@ -17,7 +17,7 @@ START_WATCHING: Final = "start = len(m.trail)"
 ANY_WOKEN: Final = "len(m.trail) > start and m.attributes.any_bound(m.trail, start)"
 
 
-class _Interpreter(NamedTuple):
+class _HandOver(NamedTuple):
     """Stands for a predicate whose one argument is a goal to look up and run."""
 
     scope: Scope
@@ -35,7 +35,7 @@ def interpreted(goals: Goals, everything: bool) -> Goals:
 def _interpreted(goal: Goal, everything: bool) -> Goal:
     origin = getattr(goal, "origin", None)
     if origin and (everything or origin.is_redefinable):
-        return Call(_Interpreter(origin.scope), (origin.goal,))
+        return Call(_HandOver(origin.scope), (origin.goal,))
     if isinstance(goal, Either):
         return Either(*(interpreted(branch, everything) for branch in goal))
     if isinstance(goal, If):

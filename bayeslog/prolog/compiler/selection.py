@@ -13,7 +13,7 @@ from bayeslog.prolog.compiler.exclusion import differ_inside, places, rivals, ty
 from bayeslog.prolog.compiler.frame import BOUND, FREE, Frame, Kind
 from bayeslog.prolog.compiler.goals import Cut, Goal, Goals, Inline, Rule, variables_in
 from bayeslog.prolog.compiler.inline_goals import write_inline
-from bayeslog.prolog.compiler.source import Function, Module
+from bayeslog.prolog.compiler.source import Function, SourceUnit
 from bayeslog.prolog.compiler.unification import (
     functor_test,
     is_large_constant,
@@ -54,7 +54,7 @@ def tested_positions(rules: list[Rule], left_out: Container[int] = ()) -> list[i
 class Selection(ABC):
     """Writes one function, in which argument i is the local `ai` and its type is `ki`."""
 
-    def __init__(self, rules: list[Rule], mode: Mode, module: Module) -> None:
+    def __init__(self, rules: list[Rule], mode: Mode, module: SourceUnit) -> None:
         self._rules = rules
         self._mode = mode
         self._bound = frozenset(position for position in mode if mode[position])

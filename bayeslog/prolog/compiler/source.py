@@ -12,7 +12,7 @@ from bayeslog.prolog.machine.interpreter import call_closure
 from bayeslog.prolog.machine.machine import COMPILED_CODE, Machine, Step, StepFunction, Variant
 from bayeslog.prolog.terms.order import compare
 from bayeslog.prolog.terms.traverse import copy
-from bayeslog.prolog.terms.types import Compound, String, Var, is_same_float, make_list
+from bayeslog.prolog.terms.types import Compound, PrologString, Var, is_same_float, make_list
 from bayeslog.prolog.terms.unify import unify_compounds
 
 # Python refuses 100 levels of indentation, and 20 of loops. Unifying and laps take a few more.
@@ -26,7 +26,7 @@ _RUNTIME: Final = {
     # Python finds these sooner here than among its built-ins.
     **{each.__name__: each for each in (type, len, tuple, str, int)},
     "GiveUp": GiveUp,
-    "String": String,
+    "PrologString": PrologString,
     "Var": Var,
     "call_closure": call_closure,
     "compare": compare,
@@ -95,7 +95,7 @@ class Function:
         return self.loops >= _DEEPEST_LOOP - 1 or self.depth > _DEEPEST_INDENT / 2
 
 
-class Module:
+class SourceUnit:
     """The functions of one predicate, which share their constants."""
 
     def __init__(self, indicator: Compound, is_direct: bool = False) -> None:
@@ -169,7 +169,7 @@ class Module:
 class _Twins(dict[Variant, StepFunction]):
     """The variants of one step function, each written when the machine first asks for it."""
 
-    def __init__(self, module: Module, write: WriteTwin) -> None:
+    def __init__(self, module: SourceUnit, write: WriteTwin) -> None:
         self._module = module
         self._write = write
 

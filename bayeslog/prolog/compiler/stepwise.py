@@ -27,7 +27,7 @@ from bayeslog.prolog.compiler.interruptions import (
     may_redefine_itself,
 )
 from bayeslog.prolog.compiler.selection import LONGEST_GUARD, Alternative, Selection
-from bayeslog.prolog.compiler.source import Function, Module, TooComplex
+from bayeslog.prolog.compiler.source import Function, SourceUnit, TooComplex
 from bayeslog.prolog.compiler.versions import Mode, check_mode
 from bayeslog.prolog.machine.machine import Variant
 from bayeslog.prolog.terms.types import Term, Var, fresh
@@ -56,7 +56,9 @@ class Procedure(NamedTuple):
 class Stepwise(Selection):
     """Leaves a choice point only once a clause's tests have passed and a later one might apply."""
 
-    def __init__(self, procedure: Procedure, mode: Mode, module: Module, variant: Variant) -> None:
+    def __init__(
+        self, procedure: Procedure, mode: Mode, module: SourceUnit, variant: Variant
+    ) -> None:
         goals_for = partial(procedure.context.goals_for, variant)
         rules = [rule._replace(goals=goals_for(rule.goals)) for rule in procedure.rules]
         super().__init__(rules, mode, module)
@@ -212,7 +214,7 @@ class Stepwise(Selection):
 def write_either(
     procedure: Procedure,
     mode: Mode,
-    module: Module,
+    module: SourceUnit,
     variant: Variant,
     write: Callable[[Stepwise], Function],
 ) -> Function:

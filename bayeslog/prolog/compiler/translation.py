@@ -28,7 +28,7 @@ from bayeslog.prolog.database.modules import Relay
 from bayeslog.prolog.database.predicate import Predicate, Scope
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.occurs_check import check_after, checked_body
-from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.errors import Thrown
 from bayeslog.prolog.terms.traverse import operands
 from bayeslog.prolog.terms.types import Compound, Term, Var, fresh, parts
 
@@ -71,7 +71,7 @@ class Translator:
                 goals := self.goals(as_body(body), caller, fresh())
             ):
                 return goals
-        except PrologError:
+        except Thrown:
             pass
         raise TooComplex
 
@@ -100,7 +100,7 @@ class Translator:
         try:
             if predicate.builtin and (control := self._control(goal, scope, height)) is not None:
                 return control
-        except PrologError:
+        except Thrown:
             return (Call(predicate, args),)  # which raises that error, if it is ever reached
         if isinstance(predicate, Relay):
             # A variable may turn out to have a module of its own.

@@ -11,12 +11,12 @@ from typing import Final
 from bayeslog.prolog.database.clause import NEVER, Clause
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.terms.pair_lists import SplitFact, join_pairs, split_pairs
-from bayeslog.prolog.terms.types import CONS, Compound, String, Term, deref
+from bayeslog.prolog.terms.types import CONS, Compound, PrologString, Term, deref
 
 # Facts are packed once their predicate has this many clauses, or this many pairs.
 _MANY_CLAUSES: Final = 5000
 _MANY_PAIRS: Final = 50_000
-_ATOMIC: Final = frozenset({str, int, float, String})
+_ATOMIC: Final = frozenset({str, int, float, PrologString})
 _MARSHALLED: Final = frozenset({str, int, float})
 # Later formats look for objects that occur twice.
 _QUICKEST_FORMAT: Final = 2

@@ -9,7 +9,7 @@ from typing import Final, Literal, Protocol, TypeAlias
 
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.machine import Machine, Step, is_catch_frame
-from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.errors import Thrown
 from bayeslog.prolog.terms.types import Compound, Term, fresh
 from bayeslog.prolog.terms.unify import undo
 
@@ -20,13 +20,18 @@ Diversion: TypeAlias = Literal["retry", "fail"]
 _OWN_CHOICES: Final = 2
 
 
-class Frame:
+class Invocation:
     """A call that is being watched."""
 
     __slots__ = ("args", "depth", "height", "machine", "mark", "parent", "predicate", "then")
 
     def __init__(
-        self, m: Machine, parent: "Frame | None", predicate: Predicate, args: Compound, then: Step
+        self,
+        m: Machine,
+        parent: "Invocation | None",
+        predicate: Predicate,
+        args: Compound,
+        then: Step,
     ) -> None:
         self.machine = m
         self.parent = parent
@@ -47,7 +52,7 @@ class Frame:
 
 
 class Watcher(Protocol):
-    def observe(self, port: Port, frame: Frame) -> Callable[[], Diversion | None] | None:
+    def observe(self, port: Port, frame: Invocation) -> Callable[[], Diversion | None] | None:
         """Look at a call as it is now. Gives the action that reports it, if there is one."""
 
 
@@ -55,7 +60,7 @@ class Ports:
     def __init__(self, watcher: Watcher) -> None:
         self._watcher = watcher
         # The innermost call that is running.
-        self.current: Frame | None = None
+        self.current: Invocation | None = None
         # A redo is reported only once an alternative has proved to apply.
         self._report_redo: Callable[[], Diversion | None] | None = None
 
@@ -69,7 +74,7 @@ class Ports:
             if (diversion := self._confirm_redo()) and m is parent.machine:
                 return self._divert(parent, diversion)
             self._claim_choices(m, parent, is_redo=not parent.is_opaque)
-        frame = self.current = Frame(m, parent, predicate, args, then)
+        frame = self.current = Invocation(m, parent, predicate, args, then)
         ball = fresh()
         leave = m.catching(ball, (self._throw, frame, ball), then)
         m.push(self._fail, frame)
@@ -108,9 +113,9 @@ class Ports:
         if "retry" in (self._confirm_redo(), self._report("exception", frame)):
             return self._divert(frame, "retry")
         self.current = frame.parent
-        raise PrologError(ball.ref)
+        raise Thrown(ball.ref)
 
-    def _claim_choices(self, m: Machine, frame: Frame, is_redo: bool) -> None:
+    def _claim_choices(self, m: Machine, frame: Invocation, is_redo: bool) -> None:
         """Wrap the choice points that are new since the last port, as alternatives of `frame`."""
         choices = m.choices
         for height in range(len(choices) - 1, 0, -1):
@@ -120,7 +125,7 @@ class Ports:
             if not is_catch_frame(choice):
                 choices[height] = (self._redo, choice[1], frame, is_redo, choice)
 
-    def _report(self, port: Port, frame: Frame) -> Diversion | None:
+    def _report(self, port: Port, frame: Invocation) -> Diversion | None:
         report = self._watcher.observe(port, frame)
         return report() if report else None
 
@@ -128,7 +133,7 @@ class Ports:
         report, self._report_redo = self._report_redo, None
         return report() if report else None
 
-    def _divert(self, frame: Frame, diversion: Diversion) -> Step | None:
+    def _divert(self, frame: Invocation, diversion: Diversion) -> Step | None:
         m = frame.machine
         if diversion == "fail":
             m.cut(frame.height + _OWN_CHOICES)

@@ -7,7 +7,7 @@ from typing import Final, Literal, TypeAlias, get_args
 
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.predicate import Predicate
-from bayeslog.prolog.debugger.ports import Diversion, Frame, Port, Ports
+from bayeslog.prolog.debugger.ports import Diversion, Invocation, Port, Ports
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Abort, Machine, Step
 from bayeslog.prolog.syntax.writer import Writer
@@ -47,7 +47,7 @@ class Tracer:
         # The query that is running, known by its trail, and how it is being followed.
         self._query: Trail | None = None
         self._is_creeping = False
-        self._skipped: Frame | None = None
+        self._skipped: Invocation | None = None
         self._names: dict[Var, str] = {}
 
     def switch(self, m: Machine, *, tracing: bool, debugging: bool) -> None:
@@ -68,7 +68,7 @@ class Tracer:
             frame = frame.parent
         return lines[::-1]
 
-    def observe(self, port: Port, frame: Frame) -> Callable[[], Diversion | None] | None:
+    def observe(self, port: Port, frame: Invocation) -> Callable[[], Diversion | None] | None:
         if self._skipped is frame and port != "redo":
             self._skipped = None
         if self._skipped:
@@ -100,7 +100,7 @@ class Tracer:
             if m.trail is not self._query:
                 self._query, self._is_creeping, self._names = m.trail, self.is_tracing, {}
 
-    def _report(self, port: Port, frame: Frame, line: str, stops: bool) -> Diversion | None:
+    def _report(self, port: Port, frame: Invocation, line: str, stops: bool) -> Diversion | None:
         output = self._engine.streams.user_output
         output.write("\n" * (output.column > 0) + line)
         command = self.ask() if stops and self.ask else None
@@ -120,7 +120,7 @@ class Tracer:
                 return command
         return None
 
-    def _describe(self, frame: Frame) -> str:
+    def _describe(self, frame: Invocation) -> str:
         # The writer does not meet variables from left to right.
         for part in islice(subterms(frame.goal), _PARTS_NAMED_IN_ORDER):
             if type(part) is Var:

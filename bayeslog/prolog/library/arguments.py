@@ -18,7 +18,7 @@ from bayeslog.prolog.terms.types import (
     NIL,
     Compound,
     Number,
-    String,
+    PrologString,
     Term,
     Var,
     deref,
@@ -102,7 +102,7 @@ def to_atomic_text(term: Term) -> str:
     """The text of an atom, string or number."""
     if type(term) is str:
         return term
-    if type(term) is String:
+    if type(term) is PrologString:
         return term.text
     if type(term) is int or type(term) is float:
         return format_number(term)

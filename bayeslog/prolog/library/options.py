@@ -5,7 +5,7 @@ from collections.abc import Collection
 from bayeslog.prolog.library.arguments import to_items
 from bayeslog.prolog.machine.flags import is_strict
 from bayeslog.prolog.machine.machine import Machine
-from bayeslog.prolog.terms.errors import PrologError, domain_error, instantiation_error
+from bayeslog.prolog.terms.errors import Thrown, domain_error, instantiation_error
 from bayeslog.prolog.terms.types import NIL, Term, Var, deref, is_compound
 
 
@@ -52,7 +52,7 @@ class Options:
             raise self.error(name)
         return value
 
-    def error(self, name: str, advice: Term = None) -> PrologError:
+    def error(self, name: str, advice: Term = None) -> Thrown:
         """The error for this option's value."""
         if type(self._values[name]) is Var:
             return instantiation_error()

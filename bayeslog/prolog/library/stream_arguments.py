@@ -17,7 +17,7 @@ from bayeslog.prolog.streams.input_stream import InputStream
 from bayeslog.prolog.streams.output_stream import OutputStream
 from bayeslog.prolog.streams.stream import Stream, StreamError
 from bayeslog.prolog.terms.errors import (
-    PrologError,
+    Thrown,
     domain_error,
     existence_error,
     instantiation_error,
@@ -112,7 +112,7 @@ def to_binary_output(m: Machine, term: Term) -> OutputStream:
     return stream
 
 
-def _wrong_type(action: str, stream: Stream, term: Term) -> PrologError:
+def _wrong_type(action: str, stream: Stream, term: Term) -> Thrown:
     kind, wanted = ("binary", "text") if stream.is_binary else ("text", "binary")
     culprit = stream.term if term is CURRENT else term
     return permission_error(action, f"{kind}_stream", culprit, f"open it with type({wanted})")

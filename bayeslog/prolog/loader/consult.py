@@ -11,7 +11,7 @@ from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.loader.definitions import Definitions
-from bayeslog.prolog.loader.imports import Selection, import_from
+from bayeslog.prolog.loader.imports import ImportList, import_from
 from bayeslog.prolog.loader.loading import Loading, shown_path
 from bayeslog.prolog.loader.paths import Found, find_source
 from bayeslog.prolog.loader.source_module import SourceModule
@@ -19,7 +19,7 @@ from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.limits import collector_paused
 from bayeslog.prolog.machine.machine import Halt
 from bayeslog.prolog.syntax.tokens import lexemes
-from bayeslog.prolog.terms.errors import PrologError, error, permission_error
+from bayeslog.prolog.terms.errors import Thrown, error, permission_error
 from bayeslog.prolog.terms.types import Term
 
 _DEEPEST_NESTING = 40
@@ -30,7 +30,7 @@ class Request(NamedTuple):
 
     into: Module
     # What to import, if it is a module.
-    selection: Selection = Selection()
+    selection: ImportList = ImportList()
     # The name of a Python codec. Without one, the encoding is recognised.
     codec: str | None = None
     # For a file that is not Prolog text.
@@ -230,7 +230,7 @@ class Loader:
         if loading.declared:
             try:
                 self._import(loading.declared, request)
-            except PrologError as clash:
+            except Thrown as clash:
                 loading.report(self.active[-1].place if self.active else shown_path(source), clash)
         loading.finish()
         self.errors += loading.errors[reported:]

@@ -6,7 +6,7 @@ from bayeslog.prolog.terms.traverse import operands
 from bayeslog.prolog.terms.types import (
     CONS,
     NIL,
-    String,
+    PrologString,
     Term,
     Var,
     deref,
@@ -49,7 +49,7 @@ def translate_body(body: Term, before: Term, after: Term) -> Term:
     body = deref(body)
     if type(body) is Var:
         return ("phrase", body, before, after)
-    if body == NIL or type(body) is String or is_compound(body, CONS, 2):
+    if body == NIL or type(body) is PrologString or is_compound(body, CONS, 2):
         return _terminals(body, before, after)
     if not is_callable(body):
         raise type_error("callable", body)
@@ -88,7 +88,7 @@ def translate_body(body: Term, before: Term, after: Term) -> Term:
 
 def _terminals(terminals: Term, before: Term, after: Term) -> Term:
     terminals = deref(terminals)
-    if type(terminals) is String:
+    if type(terminals) is PrologString:
         return ("=", before, make_list(map(ord, terminals.text), after))
     items, end = split_list(terminals)
     if type(end) is Var:

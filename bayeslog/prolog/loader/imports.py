@@ -12,12 +12,12 @@ from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.loader.source_module import SourceModule
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.syntax.quoting import indicator_text
-from bayeslog.prolog.terms.errors import PrologError, permission_error
+from bayeslog.prolog.terms.errors import Thrown, permission_error
 from bayeslog.prolog.terms.types import Term, fresh
 from bayeslog.prolog.terms.unify import can_unify
 
 
-class Selection(NamedTuple):
+class ImportList(NamedTuple):
     """An import list. With nothing in it, this stands for all that is exported."""
 
     # Whether the list names what to take, rather than what to leave.
@@ -31,7 +31,7 @@ class Selection(NamedTuple):
 
 
 def import_from(
-    engine: Engine, source: Module, into: Module, selection: Selection, warn: Callable[[str], None]
+    engine: Engine, source: Module, into: Module, selection: ImportList, warn: Callable[[str], None]
 ) -> None:
     """Import all that can be, and then raise the error for the first name that clashes."""
     if source is into:
@@ -58,7 +58,7 @@ def import_from(
         raise clash
 
 
-def import_library(engine: Engine, name: str, into: Module, selection: Selection) -> None:
+def import_library(engine: Engine, name: str, into: Module, selection: ImportList) -> None:
     """Most of the library is seen everywhere already. This adds operators, aliases and the rest."""
     database = engine.database
     # Not the session's module of that name, which may be one of the user's.
@@ -74,7 +74,7 @@ def import_library(engine: Engine, name: str, into: Module, selection: Selection
 
 
 def _taken_from_library(
-    database: Database, name: str, selection: Selection, key: Indicator
+    database: Database, name: str, selection: ImportList, key: Indicator
 ) -> Predicate | None:
     source = database.source
     if (key in selection.keys) != selection.is_explicit or not source.exports(key):
@@ -85,7 +85,7 @@ def _taken_from_library(
 
 def _import(
     engine: Engine, key: Indicator, wanted: Import, into: Module, warn: Callable[[str], None]
-) -> PrologError | None:
+) -> Thrown | None:
     source, name = wanted.module, indicator_text(*key)
     if key not in source.exports:
         warn(f"{source.name} does not export {name}; it is imported all the same")

@@ -18,8 +18,8 @@ from bayeslog.prolog.machine.flags import default_flags
 from bayeslog.prolog.machine.messages import describe, show
 from bayeslog.prolog.machine.queries import succeeds
 from bayeslog.prolog.syntax.quoting import indicator_text
-from bayeslog.prolog.syntax.reader import Parsed, PrologSyntaxError, as_parsed
-from bayeslog.prolog.terms.errors import PrologError, error
+from bayeslog.prolog.syntax.reader import BadSyntax, Parsed, as_parsed
+from bayeslog.prolog.terms.errors import Thrown, error
 from bayeslog.prolog.terms.pair_lists import SplitFact
 from bayeslog.prolog.terms.types import CONS, Compound, Term, Var, is_compound
 
@@ -90,9 +90,9 @@ class Loading:
                         self._take_ground_fact(term, position)
                     else:
                         self._take(parsed)
-                except PrologSyntaxError as failure:
+                except BadSyntax as failure:
                     position = self._pass_bad_syntax(failure, text, position)
-                except PrologError as failure:
+                except Thrown as failure:
                     self._skip(f"{self.place}: {describe(self._engine, failure.ball)}", failure)
         finally:
             self._cursor = outer
@@ -118,7 +118,7 @@ class Loading:
             self.declared.unknown = flags["unknown"]
         flags.update(self._outer_flags)
 
-    def report(self, place: str, failure: PrologError) -> None:
+    def report(self, place: str, failure: Thrown) -> None:
         self._fail(f"{place}: {describe(self._engine, failure.ball)}", failure.ball)
 
     def warn(self, text: str) -> None:
@@ -130,7 +130,7 @@ class Loading:
             for term in terms_in(expand(self._engine, self._current.module, "end_of_file")):
                 if term != "end_of_file":
                     self.take_expanded(term)
-        except PrologError as failure:
+        except Thrown as failure:
             self.report(shown_path(self.source), failure)
 
     def take_expanded(self, term: Term, names: Mapping[str, Var] | None = None) -> None:
@@ -171,7 +171,7 @@ class Loading:
         else:
             self.definitions.add(self._current.module, Clause(fact, "true", True, self.source))
 
-    def _pass_bad_syntax(self, failure: PrologSyntaxError, text: str, start: int) -> int:
+    def _pass_bad_syntax(self, failure: BadSyntax, text: str, start: int) -> int:
         """Report the clause that follows `start`, and give the offset to go on from."""
         if re.match(_OLD_MODE_DECLARATION, failure.source_line):
             return failure.resume
@@ -181,7 +181,7 @@ class Loading:
             head, end = found
             self._cursor.offset = failure.position
             body = (":", "system", ("throw", error(failure.ball[1], f"at {self.place}").ball))
-            with suppress(PrologError):
+            with suppress(Thrown):
                 module, clause = engine.database.new_clause(
                     (":-", head, body), self._current.module, self.source
                 )
@@ -239,10 +239,10 @@ class Loading:
         try:
             if not succeeds(self._engine, goal):
                 self._engine.warn(f"{place}: the directive failed: {show(self._engine, goal)}")
-        except PrologError as failure:
+        except Thrown as failure:
             self.report(place, failure)
 
-    def _skip(self, message: str, failure: PrologError) -> None:
+    def _skip(self, message: str, failure: Thrown) -> None:
         if not self._branches or self._branches[-1][0]:
             self._skipped += 1
             self._fail(message, failure.ball)

@@ -9,7 +9,7 @@ from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.syntax.quoting import quote_atom
 from bayeslog.prolog.terms.errors import domain_error, existence_error, instantiation_error
 from bayeslog.prolog.terms.traverse import operands
-from bayeslog.prolog.terms.types import String, Term, Var
+from bayeslog.prolog.terms.types import PrologString, Term, Var
 
 _MOST_FOLDERS = 30
 
@@ -27,9 +27,9 @@ def file_name(spec: Term) -> str:
     for part in operands(spec, "/"):
         if type(part) is Var:
             raise instantiation_error("quote a file name that starts with a capital letter")
-        if type(part) is not str and type(part) is not String:
+        if type(part) is not str and type(part) is not PrologString:
             raise domain_error("source_sink", spec)
-        segments.append(part.text if isinstance(part, String) else part)
+        segments.append(part.text if isinstance(part, PrologString) else part)
     return "/".join(segments)
 
 

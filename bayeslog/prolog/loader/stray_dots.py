@@ -4,7 +4,7 @@ SWI-Prolog reads the dot as a call on a dict, so it loads such a clause and rais
 that runs. Programs are handed in with these in clauses that are never called.
 """
 
-from bayeslog.prolog.syntax.reader import PrologSyntaxError, Reader
+from bayeslog.prolog.syntax.reader import BadSyntax, Reader
 from bayeslog.prolog.terms.traverse import subterms
 from bayeslog.prolog.terms.types import Term, fresh, is_callable, is_compound, parts
 
@@ -20,7 +20,7 @@ def head_despite_dots(reader: Reader, text: str, start: int) -> tuple[Term, int]
     operators.define(100, "yfx", ".")
     try:
         parsed = Reader(operators, reader.flags).read_by_grammar(text, start)
-    except PrologSyntaxError:
+    except BadSyntax:
         return None
     if parsed is None:
         return None

@@ -18,7 +18,7 @@ from bayeslog.prolog.terms.types import Compound, Term, Var, deref, fresh
 from bayeslog.prolog.terms.unify import Trail, Undo, undo
 
 
-class Attribute(ABC):
+class VariableAttribute(ABC):
     """What one module keeps on a variable. In each method, `m` is the machine."""
 
     __slots__ = ()
@@ -35,12 +35,12 @@ class Attribute(ABC):
         """Goals that would restore it. `shown` is for listing only once what variables share."""
 
     @abstractmethod
-    def copied(self, copier: "Copier") -> "Attribute":
+    def copied(self, copier: "Copier") -> "VariableAttribute":
         """The attribute for a copy of the variable."""
 
 
 # The attributes of some variables, by module. The inner dictionaries are replaced, never changed.
-Table: TypeAlias = dict[Var, dict[str, Attribute]]
+Table: TypeAlias = dict[Var, dict[str, VariableAttribute]]
 
 
 class Copier:
@@ -83,7 +83,7 @@ class Attributes(Table):
         """The attribute that a module keeps on a dereferenced variable, or None."""
         return self[var].get(module) if var in self else None
 
-    def put(self, var: Var, module: str, attribute: Attribute, trail: Trail) -> None:
+    def put(self, var: Var, module: str, attribute: VariableAttribute, trail: Trail) -> None:
         if var in self:
             self.replace(var, {**self[var], module: attribute}, trail)
         else:
@@ -95,7 +95,9 @@ class Attributes(Table):
             others = {name: each for name, each in self[var].items() if name != module}
             self.replace(var, others or None, trail)
 
-    def replace(self, var: Var, by_module: dict[str, Attribute] | None, trail: Trail) -> None:
+    def replace(
+        self, var: Var, by_module: dict[str, VariableAttribute] | None, trail: Trail
+    ) -> None:
         """Set all the attributes of a variable. None makes it a plain one."""
         # Filled in here, as an __init__ would make a coroutine a tenth slower.
         entry = _Restore()
@@ -103,7 +105,7 @@ class Attributes(Table):
         trail.append(entry)
         self.set_for_good(var, by_module)
 
-    def set_for_good(self, var: Var, by_module: dict[str, Attribute] | None) -> None:
+    def set_for_good(self, var: Var, by_module: dict[str, VariableAttribute] | None) -> None:
         """As `replace`, but backtracking does not undo it."""
         if by_module is None:
             self.pop(var, None)
@@ -192,7 +194,7 @@ class Attributes(Table):
 class _Restore(Undo):
     __slots__ = ("before", "table", "var")
     __init__ = object.__init__
-    before: dict[str, Attribute] | None
+    before: dict[str, VariableAttribute] | None
     table: Attributes
     var: Var
 

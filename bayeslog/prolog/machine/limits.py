@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from time import monotonic
 
-from bayeslog.prolog.terms.errors import PrologError, resource_error
+from bayeslog.prolog.terms.errors import Thrown, resource_error
 from bayeslog.prolog.terms.types import Term
 
 BYTES_PER_CELL = 100
@@ -90,7 +90,7 @@ class Limits:
         del self._alarms[1:]
         for due in times:
             self._add_alarm(due)
-        raise PrologError("time_limit_exceeded")
+        raise Thrown("time_limit_exceeded")
 
     def _weigh(self, wanted: int) -> None:
         room = self._flags["stack_limit"] - wanted
@@ -123,7 +123,7 @@ def collector_paused() -> Iterator[None]:
         gc.enable()
 
 
-def out_of_memory(indicator: Term) -> PrologError:
+def out_of_memory(indicator: Term) -> Thrown:
     """The error for a query past its memory, naming the predicate that ran, if it is known."""
     error = resource_error(
         "memory",

@@ -19,7 +19,7 @@ from bayeslog.prolog.machine.attributes import Table
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.housekeeping import Housekeeper
 from bayeslog.prolog.machine.limits import out_of_memory
-from bayeslog.prolog.terms.errors import PrologError, evaluation_error, resource_error
+from bayeslog.prolog.terms.errors import Thrown, evaluation_error, resource_error
 from bayeslog.prolog.terms.types import Term, Var, fresh
 from bayeslog.prolog.terms.unify import Trail, Undo, can_unify, undo, unify
 
@@ -152,7 +152,7 @@ class Machine:
                 return True
             except _Exhausted:
                 return False
-            except (PrologError, OverflowError) as error:
+            except (Thrown, OverflowError) as error:
                 ball = _ball_for(error)
             except RecursionError:
                 ball = resource_error("depth", "goals or terms are nested too deeply").ball
@@ -193,7 +193,7 @@ class Machine:
         held: Table = {}
         try:
             ball = self.attributes.copy_term(ball, held)
-        except PrologError as error:
+        except Thrown as error:
             ball = error.ball
         for height in range(len(self.choices) - 1, 0, -1):
             if is_catch_frame(choice := self.choices[height]):
@@ -204,7 +204,7 @@ class Machine:
                     if can_unify(catch.catcher, ball):
                         self.attributes.attach(held, self.trail)
                         return self._accept(catch, ball)
-        raise PrologError(ball)
+        raise Thrown(ball)
 
     def _accept(self, catch: _Catch, ball: Term) -> Step:
         if self.attributes:
@@ -227,7 +227,7 @@ class Machine:
         """Cut while an exception passes, which outranks any that the cleanups raise."""
         del self.choices[height:]
         while self.cleanups and self._has_cleanup_above(height):
-            with suppress(PrologError):
+            with suppress(Thrown):
                 self.cut(height)
 
     def start_again(self, mark: int) -> None:
@@ -278,7 +278,7 @@ def _unify(step: Step, m: Machine) -> Step | None:
 
 def _throw_again(choice: Step, m: Machine) -> NoReturn:
     _, _, ball = choice
-    raise PrologError(ball)
+    raise Thrown(ball)
 
 
 def _clean_up_and_fail(choice: Step, m: Machine) -> None:
@@ -292,7 +292,7 @@ def _clean_up_if_finished(step: Step, m: Machine) -> Step:
     return then  # type: ignore[no-any-return]
 
 
-def _ball_for(error: PrologError | OverflowError) -> Term:
+def _ball_for(error: Thrown | OverflowError) -> Term:
     """Compiled code has no handlers: it leaves Python's overflows, and naming itself, to this."""
     culprit = _predicate_in(error.__traceback__)
     if isinstance(error, OverflowError):

@@ -7,9 +7,9 @@ from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.suggestions import advice_on_unknown
 from bayeslog.prolog.syntax.quoting import indicator_text
 from bayeslog.prolog.syntax.writer import format_term
-from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.errors import Thrown
 from bayeslog.prolog.terms.traverse import variables
-from bayeslog.prolog.terms.types import CONS, String, Term, Var, deref, is_compound
+from bayeslog.prolog.terms.types import CONS, PrologString, Term, Var, deref, is_compound
 
 _LONGEST_QUOTE: Final = 200
 _LONGEST_MESSAGE: Final = 1500
@@ -68,7 +68,7 @@ def show(engine: Engine, term: Term) -> str:
             max_depth=12,
             variable_names=dict.fromkeys(variables(term), "_"),
         )
-    except (PrologError, MemoryError):
+    except (Thrown, MemoryError):
         return "a very large term"
     return shortened(text, _LONGEST_QUOTE)
 
@@ -108,7 +108,7 @@ def _shallow(term: Term) -> Term:
 
 
 def _text(term: Term) -> str:
-    return term.text if type(term) is String else term if type(term) is str else ""
+    return term.text if type(term) is PrologString else term if type(term) is str else ""
 
 
 def _indicator(term: Term) -> tuple[str, int] | None:
@@ -125,7 +125,7 @@ def _context(term: Term) -> tuple[tuple[str, int] | None, str]:
         case ("context", raiser, advice):
             culprit = _indicator(raiser)
             return (None if culprit and culprit[0].startswith("$") else culprit), _text(advice)
-        case String() | str() as advice:
+        case PrologString() | str() as advice:
             return None, _text(advice)
     return _indicator(term), ""
 

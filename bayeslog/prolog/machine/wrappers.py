@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from bayeslog.files import InputError
 from bayeslog.prolog.database.declarations import Builtin
 from bayeslog.prolog.machine.machine import Machine, Step, StepFunction
-from bayeslog.prolog.terms.errors import PrologError, error
+from bayeslog.prolog.terms.errors import Thrown, error
 from bayeslog.prolog.terms.types import Compound, Var
 from bayeslog.prolog.terms.unify import unify
 
@@ -19,7 +19,7 @@ def wrapper({parameters}):
     try:
         {dereference}
         return {result}
-    except PrologError as error:
+    except Thrown as error:
         error.name_culprit(name, arity)
         raise
     except InputError as error:
@@ -54,7 +54,7 @@ def _enumerate(m: Machine, args: Compound, solutions: Any, then: Step) -> Step |
     return try_each(m, iter(solutions), lambda values: unify(goal, ("", *values), trail), then)
 
 
-def _unusable_data(cause: InputError, name: str, arity: int) -> PrologError:
+def _unusable_data(cause: InputError, name: str, arity: int) -> Thrown:
     """For what the layers that know no Prolog raise."""
     refusal = error("unusable_data", str(cause))
     refusal.name_culprit(name, arity)
@@ -93,7 +93,7 @@ def _wrap(builtin: Builtin, parameters: str, unpack: str, result: str) -> Callab
         "enumerate": _enumerate,
         "unusable_data": _unusable_data,
         "InputError": InputError,
-        "PrologError": PrologError,
+        "Thrown": Thrown,
         "Var": Var,
     }
     declared = function.__code__.co_varnames[1 : function.__code__.co_argcount]

@@ -8,10 +8,10 @@ from typing import Literal, TypeAlias
 from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.domains import EVERYTHING, INF, SUP
 from bayeslog.prolog.solver.propagation import (
+    FdVariable,
     Inconsistent,
     Naming,
     Store,
-    Variable,
     constant,
 )
 from bayeslog.prolog.solver.reification import Member, Reifiable
@@ -19,12 +19,12 @@ from bayeslog.prolog.terms.types import Term
 
 Relation: TypeAlias = Literal["#=", "#\\=", "#=<"]
 # Coefficients with their variables.
-Terms: TypeAlias = Sequence[tuple[int, Variable]]
+Terms: TypeAlias = Sequence[tuple[int, FdVariable]]
 
 
-def linear(terms: Iterable[tuple[int, Variable]], relation: Relation, total: int) -> Reifiable:
+def linear(terms: Iterable[tuple[int, FdVariable]], relation: Relation, total: int) -> Reifiable:
     """The simplest propagator for `sum(terms) relation total`."""
-    coefficients: dict[Variable, int] = {}
+    coefficients: dict[FdVariable, int] = {}
     for a, x in terms:
         if x.lo == x.hi:
             total -= a * x.lo
@@ -50,7 +50,7 @@ def linear(terms: Iterable[tuple[int, Variable]], relation: Relation, total: int
     return (DifferenceNotEqual if is_difference else NotEqual)(terms, total)
 
 
-def equality(x: Variable, y: Variable) -> Reifiable:
+def equality(x: FdVariable, y: FdVariable) -> Reifiable:
     return linear(((1, x), (-1, y)), "#=", 0)
 
 
@@ -83,7 +83,7 @@ class Linear(Reifiable):
             left = [*left, -total]
         return (self.relation, _sum(left), _sum(right))
 
-    def _still_open(self) -> tuple[list[tuple[int, Variable]], int]:
+    def _still_open(self) -> tuple[list[tuple[int, FdVariable]], int]:
         """The terms that have no value yet, and what is left of the total for them."""
         terms, total = [], self.total
         for term in self.terms:
@@ -194,7 +194,7 @@ class Equal(Linear):
             store.queue.pop(self, None)
 
     def _map_domains(
-        self, store: Store, x: Variable, factor: int, y: Variable, offset: int
+        self, store: Store, x: FdVariable, factor: int, y: FdVariable, offset: int
     ) -> None:
         """For X #= factor*Y + offset, where holes can pass from one domain to the other."""
         image = domains.shifted(domains.multiplied(y.domain, factor), offset)

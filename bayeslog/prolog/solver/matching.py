@@ -11,11 +11,11 @@ from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.propagation import (
     CostlyPropagator,
     Event,
+    FdVariable,
     Inconsistent,
     Naming,
     Propagator,
     Store,
-    Variable,
 )
 from bayeslog.prolog.terms.types import Term, make_list
 
@@ -26,7 +26,7 @@ class AllDifferent(Propagator):
     event: Event = "on_value"
     name = "all_different"
 
-    def __init__(self, variables: Iterable[Variable]) -> None:
+    def __init__(self, variables: Iterable[FdVariable]) -> None:
         self.variables = self.open = tuple(variables)
 
     def run(self, store: Store) -> None:
@@ -72,7 +72,7 @@ class AllDistinct(AllDifferent, CostlyPropagator):
 class Cardinality(CostlyPropagator):
     """Each key is the value of as many items as its count says."""
 
-    def __init__(self, items: Sequence[Variable], counts: Mapping[int, Variable]) -> None:
+    def __init__(self, items: Sequence[FdVariable], counts: Mapping[int, FdVariable]) -> None:
         self.items = tuple(items)
         self.counts = tuple(counts.items())
         self.variables = (*items, *counts.values())

@@ -7,24 +7,24 @@ from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.domains import INF, SUP
 from bayeslog.prolog.solver.linear import equality, linear
 from bayeslog.prolog.solver.operations import Operation, magnitude
-from bayeslog.prolog.solver.powers import Power
+from bayeslog.prolog.solver.powers import Exponentiation
 from bayeslog.prolog.solver.propagation import (
+    FdVariable,
     Inconsistent,
     Naming,
     Propagator,
     Store,
-    Variable,
     constant,
 )
 from bayeslog.prolog.terms.types import Term
 
 
-def operation(name: str, *variables: Variable) -> Propagator:
+def operation(name: str, *variables: FdVariable) -> Propagator:
     """The propagator for a function's operands followed by its result."""
     return _PROPAGATORS.get(name, Operation)(name, *variables).simplified()
 
 
-def _signed_ranges(y: Variable) -> Iterator[tuple[int, int, int]]:
+def _signed_ranges(y: FdVariable) -> Iterator[tuple[int, int, int]]:
     """The sign, and the least and greatest magnitude, of y's positive and of its negative part."""
     if y.hi > 0:
         yield 1, max(y.lo, 1), y.hi
@@ -36,7 +36,7 @@ def _signed(sign: int, low: int, high: int) -> tuple[int, int]:
     return (low, high) if sign > 0 else (-high, -low)
 
 
-def _keep_within(store: Store, x: Variable, ranges: list[tuple[int, int]]) -> None:
+def _keep_within(store: Store, x: FdVariable, ranges: list[tuple[int, int]]) -> None:
     """Bound x by the lowest and highest of the ranges that it can be in."""
     possible = [(low, high) for low, high in ranges if max(low, x.lo) <= min(high, x.hi)]
     if not possible:
@@ -44,12 +44,12 @@ def _keep_within(store: Store, x: Variable, ranges: list[tuple[int, int]]) -> No
     store.bound(x, min(low for low, _ in possible), max(high for _, high in possible))
 
 
-class Product(Operation):
+class Multiplication(Operation):
     event = "on_domain"
 
     def simplified(self) -> Propagator:
         x, y, z = self.variables
-        return Power("^", x, constant(2), z) if x is y else self
+        return Exponentiation("^", x, constant(2), z) if x is y else self
 
     def narrow(self, store: Store) -> None:
         x, y, z = self.variables
@@ -170,12 +170,12 @@ class ExactQuotient(Operation):
 
 
 _PROPAGATORS: Final[dict[str, type[Operation]]] = {
-    "*": Product,
+    "*": Multiplication,
     "//": Quotient,
     "div": Quotient,
     "mod": Remainder,
     "rem": Remainder,
-    "^": Power,
+    "^": Exponentiation,
     "abs": Absolute,
     "min": Extreme,
     "max": Extreme,
@@ -188,7 +188,7 @@ class DistanceNotEqual(Propagator):
 
     event = "on_value"
 
-    def __init__(self, x: Variable, y: Variable, distance: int) -> None:
+    def __init__(self, x: FdVariable, y: FdVariable, distance: int) -> None:
         self.variables = x, y
         self.distance = distance
 

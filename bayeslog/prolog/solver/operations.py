@@ -11,11 +11,11 @@ from bayeslog.prolog.arithmetic.integers import (
 )
 from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.propagation import (
+    FdVariable,
     Inconsistent,
     Naming,
     Propagator,
     Store,
-    Variable,
 )
 from bayeslog.prolog.terms.types import Term
 
@@ -51,7 +51,7 @@ FUNCTIONS: Final[dict[tuple[str, int], Callable[..., int | None]]] = {
 
 
 class Operation(Propagator):
-    def __init__(self, name: str, *variables: Variable) -> None:
+    def __init__(self, name: str, *variables: FdVariable) -> None:
         self.name = name
         self.variables = variables
 
@@ -78,5 +78,5 @@ class Operation(Propagator):
         store.post(other)
 
 
-def magnitude(x: Variable) -> int:
+def magnitude(x: FdVariable) -> int:
     return max(-x.lo, x.hi)

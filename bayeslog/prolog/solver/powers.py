@@ -32,7 +32,7 @@ def _power_or(fallback: int, base: int, exponent: int) -> int:
     return base if exponent is SUP else integer_power(base, exponent)
 
 
-class Power(Operation):
+class Exponentiation(Operation):
     event = "on_domain"
 
     def narrow(self, store: Store) -> None:

@@ -10,9 +10,9 @@ from bayeslog.prolog.terms.types import Term, Var
 
 # What a propagator waits for: a single value, a new bound, or the loss of any value.
 Event: TypeAlias = Literal["on_value", "on_bounds", "on_domain"]
-Renaming: TypeAlias = Callable[["Variable"], "Variable"]
+Renaming: TypeAlias = Callable[["FdVariable"], "FdVariable"]
 # Gives the term that stands for a variable in an answer.
-Naming: TypeAlias = Callable[["Variable"], Term]
+Naming: TypeAlias = Callable[["FdVariable"], Term]
 
 # X #> Y, Y #> X, X #> 0 would raise the bounds for ever. So an unbounded variable passes on only
 # this many changes, until a new constraint mentions it. No solution is lost or gained by that.
@@ -24,7 +24,7 @@ class Inconsistent(Exception):
     """The constraints have no solution."""
 
 
-class Variable:
+class FdVariable:
     """An integer in `domain`. A constant is one with a single value."""
 
     __slots__ = ("changes", "domain", "hi", "lo", "on_bounds", "on_domain", "on_value", "var")
@@ -50,8 +50,8 @@ class Variable:
         return len(self.on_value) + len(self.on_bounds) + len(self.on_domain)
 
 
-def constant(value: int) -> Variable:
-    return Variable((value, value + 1))
+def constant(value: int) -> FdVariable:
+    return FdVariable((value, value + 1))
 
 
 class Propagator:
@@ -62,7 +62,7 @@ class Propagator:
     """
 
     event: Event = "on_bounds"
-    variables: tuple[Variable, ...]
+    variables: tuple[FdVariable, ...]
     is_alive = True
 
     def run(self, store: "Store") -> None:
@@ -109,7 +109,7 @@ class CostlyPropagator(Propagator):
 
 
 def _renamed(value: Any, rename: Renaming) -> Any:
-    if type(value) is Variable:
+    if type(value) is FdVariable:
         return rename(value)
     if type(value) is tuple:
         return tuple([_renamed(item, rename) for item in value])
@@ -122,11 +122,11 @@ class Store:
     __slots__ = ("_assigned", "_joined", "aliases", "deferred", "old_domains", "queue")
 
     def __init__(self) -> None:
-        self.old_domains: dict[Variable, Domain] = {}
+        self.old_domains: dict[FdVariable, Domain] = {}
         self.queue: dict[Propagator, None] = {}
         self.deferred: dict[CostlyPropagator, None] = {}
         # Pairs of variables that were found to be equal.
-        self.aliases: list[tuple[Variable, Variable]] = []
+        self.aliases: list[tuple[FdVariable, FdVariable]] = []
         self._assigned: list[tuple[object, str, object]] = []
         self._joined: list[dict[Propagator, None]] = []
 
@@ -153,7 +153,7 @@ class Store:
         self._assigned.append((propagator, "is_alive", True))
         propagator.is_alive = False
 
-    def merge(self, old: Variable, new: Variable) -> None:
+    def merge(self, old: FdVariable, new: FdVariable) -> None:
         """Hand the domain and the constraints of one variable to another."""
         for propagator in old.propagators():
             self.post(propagator.renamed(lambda x: new if x is old else x).simplified())
@@ -177,11 +177,11 @@ class Store:
             costly.revise(self)
             check_limits()
 
-    def restrict(self, x: Variable, domain: Domain) -> None:
+    def restrict(self, x: FdVariable, domain: Domain) -> None:
         if (common := domains.intersection(x.domain, domain)) != x.domain:
             self._narrow(x, common)
 
-    def bound(self, x: Variable, low: int, high: int) -> None:
+    def bound(self, x: FdVariable, low: int, high: int) -> None:
         if low <= x.lo:
             self.at_most(x, high)
         elif high >= x.hi:
@@ -189,7 +189,7 @@ class Store:
         else:
             self._narrow(x, domains.clipped(x.domain, low, high + 1))
 
-    def exclude(self, x: Variable, low: int, high: int) -> None:
+    def exclude(self, x: FdVariable, low: int, high: int) -> None:
         if low <= x.lo:
             self.at_least(x, high + 1)
         elif high >= x.hi:
@@ -197,30 +197,30 @@ class Store:
         else:
             self.restrict(x, (INF, low, high + 1, SUP))
 
-    def at_least(self, x: Variable, low: int) -> None:
+    def at_least(self, x: FdVariable, low: int) -> None:
         if low > x.lo:
             at = bisect_right(domain := x.domain, low)
             self._narrow(x, (low, *domain[at:]) if at & 1 else domain[at:])
 
-    def at_most(self, x: Variable, high: int) -> None:
+    def at_most(self, x: FdVariable, high: int) -> None:
         if high < x.hi:
             at = bisect_right(domain := x.domain, high)
             self._narrow(x, (*domain[:at], high + 1) if at & 1 else domain[:at])
 
-    def fix(self, x: Variable, value: int) -> None:
+    def fix(self, x: FdVariable, value: int) -> None:
         if not bisect_right(x.domain, value) & 1:
             raise Inconsistent
         if x.lo != x.hi:
             self._narrow(x, (value, value + 1))
 
-    def remove(self, x: Variable, value: int) -> None:
+    def remove(self, x: FdVariable, value: int) -> None:
         at = bisect_right(domain := x.domain, value)
         if at & 1:
             before = domain[: at - 1] if domain[at - 1] == value else (*domain[:at], value)
             after = domain[at + 1 :] if domain[at] == value + 1 else (value + 1, *domain[at:])
             self._narrow(x, before + after)
 
-    def _narrow(self, x: Variable, domain: Domain) -> None:
+    def _narrow(self, x: FdVariable, domain: Domain) -> None:
         if not domain:
             raise Inconsistent
         if x not in self.old_domains:
@@ -240,6 +240,6 @@ class Store:
         if x.on_domain:
             self.queue.update(x.on_domain)
 
-    def _has_changed_enough(self, x: Variable) -> bool:
+    def _has_changed_enough(self, x: FdVariable) -> bool:
         self.assign(x, "changes", x.changes + 1)
         return x.changes > _MOST_UNBOUNDED_CHANGES

@@ -9,11 +9,11 @@ from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.domains import INF, Domain
 from bayeslog.prolog.solver.propagation import (
     Event,
+    FdVariable,
     Inconsistent,
     Naming,
     Propagator,
     Store,
-    Variable,
 )
 from bayeslog.prolog.terms.types import Term
 
@@ -50,7 +50,7 @@ class Reifiable(Propagator):
 class Member(Reifiable):
     truth_event = "on_domain"
 
-    def __init__(self, x: Variable, domain: Domain) -> None:
+    def __init__(self, x: FdVariable, domain: Domain) -> None:
         self.variables = (x,)
         self.domain = domain
 
@@ -111,7 +111,7 @@ class AnyOf(Propagator):
 class Reified(Propagator):
     """The flag is 1 if the constraint holds, and 0 if it does not."""
 
-    def __init__(self, constraint: Reifiable, flag: Variable) -> None:
+    def __init__(self, constraint: Reifiable, flag: FdVariable) -> None:
         self.constraint = constraint
         self.flag = flag
         self.variables = (flag, *constraint.variables)
@@ -138,7 +138,7 @@ class Connective(Propagator):
 
     event = "on_value"
 
-    def __init__(self, name: str, *variables: Variable) -> None:
+    def __init__(self, name: str, *variables: FdVariable) -> None:
         self.name = name
         self.variables = variables
 

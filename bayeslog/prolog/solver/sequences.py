@@ -8,11 +8,11 @@ from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.linear import equality
 from bayeslog.prolog.solver.propagation import (
     CostlyPropagator,
+    FdVariable,
     Inconsistent,
     Naming,
     Propagator,
     Store,
-    Variable,
 )
 from bayeslog.prolog.terms.types import Term, fresh, make_list
 
@@ -20,7 +20,7 @@ from bayeslog.prolog.terms.types import Term, fresh, make_list
 class Element(Propagator):
     event = "on_domain"
 
-    def __init__(self, index: Variable, items: Sequence[Variable], value: Variable) -> None:
+    def __init__(self, index: FdVariable, items: Sequence[FdVariable], value: FdVariable) -> None:
         self.variables = (index, *items, value)
 
     def run(self, store: Store) -> None:
@@ -44,12 +44,12 @@ class Element(Propagator):
         return ("element", index, make_list(items), value)
 
 
-class Table(Propagator):
+class Extension(Propagator):
     """The variables are one of the rows."""
 
     event = "on_domain"
 
-    def __init__(self, variables: Sequence[Variable], rows: list[list[int]]) -> None:
+    def __init__(self, variables: Sequence[FdVariable], rows: list[list[int]]) -> None:
         self.variables = tuple(variables)
         self.rows = rows
 
@@ -77,7 +77,7 @@ class Table(Propagator):
 class Lexicographic(Propagator):
     """The first list does not come after the second, which is as long."""
 
-    def __init__(self, first: Sequence[Variable], second: Sequence[Variable]) -> None:
+    def __init__(self, first: Sequence[FdVariable], second: Sequence[FdVariable]) -> None:
         self.lists = tuple(first), tuple(second)
         self.variables = (*first, *second)
 
@@ -102,7 +102,7 @@ class Cumulative(CostlyPropagator):
 
     event = "on_bounds"
 
-    def __init__(self, tasks: Sequence[tuple[Variable, ...]], limit: int) -> None:
+    def __init__(self, tasks: Sequence[tuple[FdVariable, ...]], limit: int) -> None:
         self.tasks = tuple(tasks)
         self.limit = limit
         self.variables = tuple(x for task in tasks for x in task)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from bayeslog.prolog.streams.stream import Position, Stream
-from bayeslog.prolog.syntax.errors import LineCounter, PrologSyntaxError
+from bayeslog.prolog.syntax.errors import BadSyntax, LineCounter
 from bayeslog.prolog.syntax.reader import Parsed, Reader, clause_end
 from bayeslog.prolog.syntax.tokens import FULL_STOP, lexeme_at
 from bayeslog.prolog.terms.errors import permission_error
@@ -74,7 +74,7 @@ class InputStream(Stream):
                 if parsed := reader.read(self._text, self._index):
                     self._index = parsed.end
                     return parsed
-            except PrologSyntaxError as error:
+            except BadSyntax as error:
                 if self._fetch_clause():
                     continue
                 self._index = error.resume

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from bayeslog.prolog.terms.errors import PrologError, error
+from bayeslog.prolog.terms.errors import Thrown, error
 from bayeslog.prolog.terms.types import Term
 
 
-class StreamError(PrologError):
+class StreamError(Thrown):
     """Reading or writing failed, as on a full disk."""
 
     def __init__(self, action: str, culprit: Term, reason: str) -> None:

@@ -1,11 +1,11 @@
 """The error that bad syntax raises, with its place in the text."""
 
-from bayeslog.prolog.terms.errors import PrologError, syntax_error
+from bayeslog.prolog.terms.errors import Thrown, syntax_error
 
 _WINDOW = 100
 
 
-class PrologSyntaxError(PrologError):
+class BadSyntax(Thrown):
     """Bad syntax at a line and column, both from 1. The next clause starts at offset `resume`."""
 
     def __init__(

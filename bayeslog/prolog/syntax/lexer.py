@@ -8,7 +8,7 @@ from bayeslog.prolog.syntax.numbers import number_value
 from bayeslog.prolog.syntax.operators import ARGUMENT_PRIORITY, Operator, Operators
 from bayeslog.prolog.syntax.quoting import quote_atom, unquote
 from bayeslog.prolog.syntax.tokens import Lexeme, is_variable, lexeme_at
-from bayeslog.prolog.terms.types import String, Term, Var, fresh, make_list
+from bayeslog.prolog.terms.types import PrologString, Term, Var, fresh, make_list
 
 DEEPEST_NESTING = 2**20
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
@@ -23,7 +23,7 @@ def text_term(text: str, form: Term) -> Term:
         return make_list(map(ord, text))
     if form == "chars":
         return make_list(text)
-    return text if form == "atom" else String(text)
+    return text if form == "atom" else PrologString(text)
 
 
 class Lexer:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bayeslog.prolog.syntax import grammar
 from bayeslog.prolog.syntax.diagnosis import Diagnosis, diagnose
-from bayeslog.prolog.syntax.errors import LineCounter, PrologSyntaxError
+from bayeslog.prolog.syntax.errors import BadSyntax, LineCounter
 from bayeslog.prolog.syntax.grammar import Fault
 from bayeslog.prolog.syntax.lexer import Lexer
 from bayeslog.prolog.syntax.operators import Operators
@@ -16,7 +16,7 @@ from bayeslog.prolog.terms.types import Compound, Term, Var
 if TYPE_CHECKING:
     from bayeslog.prolog.syntax.facts import FactReader
 
-__all__ = ["Parsed", "PrologSyntaxError", "Reader", "as_parsed", "clause_end"]
+__all__ = ["BadSyntax", "Parsed", "Reader", "as_parsed", "clause_end"]
 
 
 class Parsed(NamedTuple):
@@ -98,9 +98,9 @@ class Reader:
     def _parse_pair(self, text: str) -> Term:
         try:
             return self.parse(text).term
-        except PrologSyntaxError as error:
+        except BadSyntax as error:
             raise ValueError(error.cause) from None
 
-    def _error(self, text: str, diagnosis: Diagnosis) -> PrologSyntaxError:
+    def _error(self, text: str, diagnosis: Diagnosis) -> BadSyntax:
         cause, position, resume = diagnosis
-        return PrologSyntaxError(cause, text, position, *self._lines.locate(text, position), resume)
+        return BadSyntax(cause, text, position, *self._lines.locate(text, position), resume)

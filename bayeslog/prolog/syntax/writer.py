@@ -16,7 +16,7 @@ from bayeslog.prolog.terms.types import (
     CONS,
     NIL,
     Compound,
-    String,
+    PrologString,
     Term,
     Var,
     deref,
@@ -153,7 +153,7 @@ class Writer:
             return term, priority, depth
         if type(term) is Var:
             return (self.variable_name and self.variable_name(term)) or f"_G{serial(term)}"
-        if type(term) is String:
+        if type(term) is PrologString:
             return enquote(term.text, '"') if self.quoted else term.text
         return format_number(term, self.float_digits)
 

@@ -1,9 +1,17 @@
 """Prolog exceptions, with one constructor for each ISO error."""
 
-from bayeslog.prolog.terms.types import String, Term, Var, deref, fresh, indicator, is_compound
+from bayeslog.prolog.terms.types import (
+    PrologString,
+    Term,
+    Var,
+    deref,
+    fresh,
+    indicator,
+    is_compound,
+)
 
 
-class PrologError(Exception):
+class Thrown(Exception):
     """A thrown term, on its way to catch/3 or to the user."""
 
     def __init__(self, ball: Term) -> None:
@@ -20,61 +28,59 @@ class PrologError(Exception):
             self.ball = ("error", ball[1], ("context", indicator(name, arity), context[2]))
 
 
-def error(formal: Term, advice: str | None = None) -> PrologError:
+def error(formal: Term, advice: str | None = None) -> Thrown:
     """The error `error(formal, context(_, Advice))`. The advice ends the message that users see."""
-    return PrologError(
-        ("error", formal, ("context", fresh(), String(advice) if advice else fresh()))
+    return Thrown(
+        ("error", formal, ("context", fresh(), PrologString(advice) if advice else fresh()))
     )
 
 
-def instantiation_error(advice: str | None = None) -> PrologError:
+def instantiation_error(advice: str | None = None) -> Thrown:
     return error("instantiation_error", advice)
 
 
-def uninstantiation_error(culprit: Term) -> PrologError:
+def uninstantiation_error(culprit: Term) -> Thrown:
     return error(("uninstantiation_error", culprit))
 
 
-def type_error(kind: str, culprit: Term, advice: str | None = None) -> PrologError:
+def type_error(kind: str, culprit: Term, advice: str | None = None) -> Thrown:
     return error(("type_error", kind, culprit), advice)
 
 
-def expected(kind: str, culprit: Term, advice: str | None = None) -> PrologError:
+def expected(kind: str, culprit: Term, advice: str | None = None) -> Thrown:
     """An instantiation error if `culprit` is unbound, or else a type error."""
     if type(deref(culprit)) is Var:
         return instantiation_error(advice)
     return type_error(kind, culprit, advice)
 
 
-def domain_error(domain: Term, culprit: Term, advice: str | None = None) -> PrologError:
+def domain_error(domain: Term, culprit: Term, advice: str | None = None) -> Thrown:
     return error(("domain_error", domain, culprit), advice)
 
 
-def existence_error(kind: str, culprit: Term, advice: str | None = None) -> PrologError:
+def existence_error(kind: str, culprit: Term, advice: str | None = None) -> Thrown:
     return error(("existence_error", kind, culprit), advice)
 
 
-def permission_error(
-    action: str, kind: str, culprit: Term, advice: str | None = None
-) -> PrologError:
+def permission_error(action: str, kind: str, culprit: Term, advice: str | None = None) -> Thrown:
     return error(("permission_error", action, kind, culprit), advice)
 
 
-def representation_error(limit: str, advice: str | None = None) -> PrologError:
+def representation_error(limit: str, advice: str | None = None) -> Thrown:
     return error(("representation_error", limit), advice)
 
 
-def evaluation_error(kind: str) -> PrologError:
+def evaluation_error(kind: str) -> Thrown:
     return error(("evaluation_error", kind))
 
 
-def resource_error(resource: str, advice: str | None = None) -> PrologError:
+def resource_error(resource: str, advice: str | None = None) -> Thrown:
     return error(("resource_error", resource), advice)
 
 
-def syntax_error(cause: str) -> PrologError:
+def syntax_error(cause: str) -> Thrown:
     return error(("syntax_error", cause))
 
 
-def cyclic_term_error() -> PrologError:
+def cyclic_term_error() -> Thrown:
     return representation_error("acyclic_term", "a term contains itself, as after X = f(X)")

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from bayeslog.prolog.terms.errors import cyclic_term_error, resource_error
 from bayeslog.prolog.terms.traverse import LONG_WALK, is_cyclic
-from bayeslog.prolog.terms.types import Compound, String, Term, Var
+from bayeslog.prolog.terms.types import Compound, PrologString, Term, Var
 
 Key: TypeAlias = tuple[Any, ...]
 
@@ -84,7 +84,7 @@ def _principal(term: Term) -> Key:
         return (_COMPOUND, len(term), term[0])
     if type(term) is Var:
         return (_VARIABLE, serial(term))
-    if type(term) is String:
+    if type(term) is PrologString:
         return (_STRING, term.text)
     if term != term:
         return (_NOT_A_NUMBER,)

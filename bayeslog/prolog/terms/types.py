@@ -4,7 +4,7 @@
 |----------|-------------------------------------------------|
 | atom     | `str`; the empty list is `"[]"`                 |
 | number   | `int` or `float`, never `bool`                  |
-| string   | `String`                                        |
+| string   | `PrologString`                                  |
 | variable | `Var`                                           |
 | compound | `(name, arg1, ...)`; a list cell is `(CONS, head, tail)` |
 
@@ -36,7 +36,7 @@ class Var:
     serial: int
 
 
-class String:
+class PrologString:
     """A string object, as "text" reads by default."""
 
     __slots__ = ("text",)
@@ -45,13 +45,13 @@ class String:
         self.text = text
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is String and self.text == other.text
+        return type(other) is PrologString and self.text == other.text
 
     def __hash__(self) -> int:
         return hash(self.text)
 
     def __repr__(self) -> str:
-        return f"String({self.text!r})"
+        return f"PrologString({self.text!r})"
 
 
 def fresh(value: Term = None) -> Var:

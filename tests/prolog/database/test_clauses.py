@@ -7,14 +7,14 @@ from bayeslog.prolog.database import packing
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.clauses import Clauses
 from bayeslog.prolog.terms.traverse import copy
-from bayeslog.prolog.terms.types import String, fresh
+from bayeslog.prolog.terms.types import PrologString, fresh
 from bayeslog.prolog.terms.unify import can_unify
 
 
 def term(rng, open_share):
     if rng.random() < open_share:
         return fresh()
-    simple = rng.choice(["a", "b", 1, 1.0, 2, String("a")])
+    simple = rng.choice(["a", "b", 1, 1.0, 2, PrologString("a")])
     return ("f", term(rng, open_share), simple) if rng.random() < 0.5 else simple
 
 

@@ -9,7 +9,7 @@ from bayeslog.prolog.debugger.tracer import Tracer
 from bayeslog.prolog.machine.machine import Abort
 from bayeslog.prolog.machine.queries import solutions
 from bayeslog.prolog.syntax.writer import format_term
-from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.errors import Thrown
 from bayeslog.prolog.terms.traverse import copy
 
 PROGRAM = """
@@ -255,7 +255,7 @@ def outcome(prolog, goal):
     try:
         for m in solutions(engine, term):
             seen.append((format_term(copy(term), engine.operators), len(m.choices) > 1))
-    except PrologError as error:
+    except Thrown as error:
         seen.append(format_term(error.ball, engine.operators))
     written = re.sub(r"   \w+: .*|\n", "", prolog.written[start:])
     return re.sub(r"_G?\d+", "_", repr(seen)), written

@@ -15,7 +15,7 @@ from bayeslog.prolog.machine.limits import TimeLimitExceeded
 from bayeslog.prolog.machine.machine import Abort, Halt
 from bayeslog.prolog.machine.messages import describe
 from bayeslog.prolog.machine.queries import solutions
-from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.errors import Thrown
 from bayeslog.prolog.terms.types import make_list
 
 ROUNDS = 1
@@ -66,7 +66,7 @@ def try_out(engine, goal):
         try:
             with closing(solutions(engine, goal)) as found:
                 list(islice(found, 3))
-        except PrologError as error:
+        except Thrown as error:
             assert describe(engine, error.ball)
 
 

@@ -9,10 +9,10 @@ from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.machine.facts import USES_WORTH_CODE, unify_with_fact
 from bayeslog.prolog.terms.order import variant_key
 from bayeslog.prolog.terms.traverse import subterms
-from bayeslog.prolog.terms.types import String, fresh
+from bayeslog.prolog.terms.types import PrologString, fresh
 from bayeslog.prolog.terms.unify import undo, unify
 
-CONSTANTS = ["a", "f", 1, 1.0, 0.0, -0.0, math.nan, String("a"), ("f",)]
+CONSTANTS = ["a", "f", 1, 1.0, 0.0, -0.0, math.nan, PrologString("a"), ("f",)]
 
 
 def ground(rng, depth):

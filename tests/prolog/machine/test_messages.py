@@ -3,8 +3,8 @@ import random
 import pytest
 
 from bayeslog.prolog.machine.messages import describe
-from bayeslog.prolog.terms.errors import PrologError
-from bayeslog.prolog.terms.types import String, fresh, make_list
+from bayeslog.prolog.terms.errors import Thrown
+from bayeslog.prolog.terms.types import PrologString, fresh, make_list
 from bayeslog.session.toplevel import Toplevel
 
 
@@ -60,7 +60,7 @@ def test_any_ball_gets_a_short_message(prolog):
             make_list(range(3000)),
             10**5000,
             1.5,
-            String("text"),
+            PrologString("text"),
             "",
             "x" * 5000,
         ),
@@ -83,6 +83,6 @@ def test_any_ball_gets_a_short_message(prolog):
     ],
 )
 def test_errors_outside_the_standard_have_words_too(prolog, goal, words):
-    with pytest.raises(PrologError) as raised:
+    with pytest.raises(Thrown) as raised:
         prolog.succeeds(goal)
     assert words in describe(prolog.engine, raised.value.ball)

@@ -1,6 +1,6 @@
 import pytest
 
-from bayeslog.prolog.syntax.reader import PrologSyntaxError
+from bayeslog.prolog.syntax.reader import BadSyntax
 
 
 def load(reader, text):
@@ -8,7 +8,7 @@ def load(reader, text):
     while True:
         try:
             parsed = reader.read(text, position)
-        except PrologSyntaxError as error:
+        except BadSyntax as error:
             errors.append(error)
             position = error.resume
             continue
@@ -99,5 +99,5 @@ def test_describe_shows_part_of_a_long_line(reader):
 
 @pytest.mark.parametrize("text", ["", "a. b", "foo(", "a +"])
 def test_parse_wants_exactly_one_term(reader, text):
-    with pytest.raises(PrologSyntaxError):
+    with pytest.raises(BadSyntax):
         reader.parse(text)

@@ -7,13 +7,13 @@ from bayeslog.prolog.syntax import facts
 from bayeslog.prolog.syntax.facts import FactReader
 from bayeslog.prolog.syntax.operators import KINDS
 from bayeslog.prolog.syntax.portray import portray_clause
-from bayeslog.prolog.syntax.reader import PrologSyntaxError, Reader
+from bayeslog.prolog.syntax.reader import BadSyntax, Reader
 from bayeslog.prolog.syntax.tokens import tokens
 from bayeslog.prolog.syntax.writer import Writer, format_answer, format_term
-from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.errors import Thrown
 from bayeslog.prolog.terms.order import variant_key
 from bayeslog.prolog.terms.pair_lists import SplitFact
-from bayeslog.prolog.terms.types import CONS, String, fresh
+from bayeslog.prolog.terms.types import CONS, PrologString, fresh
 
 SEEDS = range(40)
 NAMES = [
@@ -33,7 +33,7 @@ def random_term(rng, depth, variables, names=NAMES):
     [number] = struct.unpack("d", rng.randbytes(8))
     numbers = [0, 1, -1, 16, -0.0, 10**30, number if number == number else 1.0]
     return rng.choice(
-        [*rng.choices(NAMES, k=4), text, String(text), rng.choice(numbers), *variables]
+        [*rng.choices(NAMES, k=4), text, PrologString(text), rng.choice(numbers), *variables]
     )
 
 
@@ -42,7 +42,7 @@ def shuffle_operators(rng, operators, names):
         priority = rng.choice([0, 200, 200, 500, 700, 999, 1000, 1100, 1200])
         try:
             operators.define(priority, rng.choice(KINDS), rng.choice(names))
-        except PrologError:
+        except Thrown:
             continue
 
 
@@ -83,7 +83,7 @@ def test_the_short_cut_for_pairs_writes_as_the_general_route_does(operators, mon
 def outcome(read, text):
     try:
         parsed = read(text)
-    except PrologSyntaxError:
+    except BadSyntax:
         return None
     return variant_key(parsed.term), parsed[2:]
 
@@ -165,7 +165,7 @@ def test_any_text_gives_terms_or_syntax_errors(reader, operators, seed):
                     break
                 format_answer(parsed.term, operators)
                 end = parsed.end
-            except PrologSyntaxError as error:
+            except BadSyntax as error:
                 assert error.describe("f.pl").endswith("^")
                 end = error.resume
             assert position < end <= len(text), text

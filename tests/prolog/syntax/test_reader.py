@@ -1,11 +1,11 @@
 import pytest
 
 from bayeslog.prolog.syntax import lexer
-from bayeslog.prolog.syntax.reader import PrologSyntaxError, Reader, clause_end
+from bayeslog.prolog.syntax.reader import BadSyntax, Reader, clause_end
 from bayeslog.prolog.syntax.tokens import tokens
 from bayeslog.prolog.syntax.writer import format_term
-from bayeslog.prolog.terms.errors import PrologError
-from bayeslog.prolog.terms.types import String, make_list
+from bayeslog.prolog.terms.errors import Thrown
+from bayeslog.prolog.terms.types import PrologString, make_list
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_a_clause_comes_with_its_variables_and_place(reader):
 def test_the_double_quotes_flag_is_read_at_each_clause(operators):
     flags = {}
     reader = Reader(operators, flags)
-    assert reader.read('f("hi").').term == ("f", String("hi"))
+    assert reader.read('f("hi").').term == ("f", PrologString("hi"))
     for form, term in ("codes", make_list(b"hi")), ("chars", make_list("hi")), ("atom", "hi"):
         flags["double_quotes"] = form
         assert reader.read('f("hi").').term == reader.parse('f("hi")').term == ("f", term)
@@ -85,7 +85,7 @@ def test_operators_apply_from_the_next_clause(reader, operators):
     operators.define(200, "xf", "squared")
     assert reader.parse("2 squared + 1").term == ("+", ("squared", 2), 1)
     assert (200, "xf", "squared") in operators.entries()
-    with pytest.raises(PrologSyntaxError):
+    with pytest.raises(BadSyntax):
         reader.read("f(a=b).")
 
 
@@ -109,7 +109,7 @@ def test_a_variable_is_never_an_operator(reader, operators):
     ],
 )
 def test_forbidden_operators(operators, definition, error):
-    with pytest.raises(PrologError) as caught:
+    with pytest.raises(Thrown) as caught:
         operators.define(*definition)
     assert format_term(caught.value.ball[1], operators, quoted=True) == error
 
@@ -131,7 +131,7 @@ def test_deep_terms_read_and_write(reader, operators, text):
 
 def test_nesting_has_a_limit(reader, monkeypatch):
     monkeypatch.setattr(lexer, "DEEPEST_NESTING", 10)
-    with pytest.raises(PrologSyntaxError, match="nested more than 10 deep"):
+    with pytest.raises(BadSyntax, match="nested more than 10 deep"):
         reader.parse("(" * 11 + "a" + ")" * 11)
 
 

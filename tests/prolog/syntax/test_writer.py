@@ -2,7 +2,7 @@ import pytest
 
 from bayeslog.prolog.syntax.portray import portray_clause
 from bayeslog.prolog.syntax.writer import format_answer, format_term
-from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.errors import Thrown
 from bayeslog.prolog.terms.types import CONS, fresh, make_list
 
 
@@ -63,7 +63,7 @@ def test_answers_look_like_the_labs(reader, operators, text, answer):
 def test_a_cyclic_term_is_an_error_unless_cut_short(operators, wrap):
     var = fresh()
     var.ref = wrap(var)
-    with pytest.raises(PrologError) as caught:
+    with pytest.raises(Thrown) as caught:
         format_answer(var, operators)
     assert caught.value.ball[1] == ("representation_error", "acyclic_term")
     assert "..." in format_term(var, operators, max_depth=5)
@@ -73,7 +73,7 @@ def test_an_exponential_term_is_refused(operators):
     term = "a"
     for _ in range(60):
         term = ("f", term, term)
-    with pytest.raises(PrologError) as caught:
+    with pytest.raises(Thrown) as caught:
         format_term(term, operators)
     assert caught.value.ball[1] == ("resource_error", "memory")
 

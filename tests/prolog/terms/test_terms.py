@@ -7,7 +7,7 @@ import pytest
 
 from bayeslog.prolog.terms.order import compare, key, variant_key
 from bayeslog.prolog.terms.traverse import copy, is_cyclic, is_ground, subterms, variables
-from bayeslog.prolog.terms.types import String, Var, fresh
+from bayeslog.prolog.terms.types import PrologString, Var, fresh
 from bayeslog.prolog.terms.unify import undo, unify, unify_with_copy
 
 SEEDS = range(10)
@@ -21,7 +21,7 @@ def terms(seed, count):
         if roll < 0.15:
             return fresh(term(depth))
         if roll < 0.6 or depth > 2:
-            return rng.choice([*pool, "a", "b", 1, 1.0, 2, String("a")])
+            return rng.choice([*pool, "a", "b", 1, 1.0, 2, PrologString("a")])
         return (rng.choice("fg"), *(term(depth + 1) for _ in range(rng.randint(1, 2))))
 
     return [term(0) for _ in range(count)]

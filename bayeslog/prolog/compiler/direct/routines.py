@@ -31,7 +31,7 @@ from bayeslog.prolog.compiler.translation import Translator
 from bayeslog.prolog.compiler.unification import value
 from bayeslog.prolog.database.modules import Relay
 from bayeslog.prolog.database.predicate import Predicate
-from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.errors import Thrown
 from bayeslog.prolog.terms.types import Term, Var, fresh
 
 _MOST_RULES: Final = 300
@@ -154,7 +154,7 @@ def _throw(frame: Frame, ball: Term) -> None:
     )
 
 
-class _Thrown(PrologError):
+class _Thrown(Thrown):
     def name_culprit(self, name: str, arity: int) -> None:
         """A program's own ball stays as it is."""
 

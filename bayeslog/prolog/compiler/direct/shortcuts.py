@@ -27,7 +27,7 @@ from bayeslog.prolog.compiler.goals import (
 )
 from bayeslog.prolog.compiler.inline import add_to_bag
 from bayeslog.prolog.compiler.selection import tested_positions
-from bayeslog.prolog.compiler.source import Module, TooComplex
+from bayeslog.prolog.compiler.source import SourceUnit, TooComplex
 from bayeslog.prolog.compiler.translation import Translator
 from bayeslog.prolog.compiler.versions import Mode, mode_of, write_switch
 from bayeslog.prolog.database.predicate import Predicate
@@ -131,11 +131,11 @@ class Shortcuts:
             shortcut.function = partial(self._first_call, shortcut, callee)
 
     def _first_call(self, shortcut: Shortcut, callee: Routine | FactTable, *values: Any) -> Any:
-        shortcut.function = _Versions(shortcut, callee, self._surroundings).first(values)
+        shortcut.function = _DirectVersions(shortcut, callee, self._surroundings).first(values)
         return shortcut.function(*values)
 
 
-class _Versions(dict[tuple[Any, ...], Callable[..., Any]]):
+class _DirectVersions(dict[tuple[Any, ...], Callable[..., Any]]):
     """A shortcut's function for each mode and, if it has many rules, for each first argument."""
 
     def __init__(
@@ -159,7 +159,7 @@ class _Versions(dict[tuple[Any, ...], Callable[..., Any]]):
 
     def __missing__(self, version: tuple[Any, ...]) -> Callable[..., Any]:
         mode: Mode = dict(zip(self._tested, version, strict=False))
-        module = Module(self._callee.owner.indicator, is_direct=True)
+        module = SourceUnit(self._callee.owner.indicator, is_direct=True)
         module.namespace |= {
             "shortcut": self._shortcut,
             "switch": partial(self._first_switch, module.namespace),

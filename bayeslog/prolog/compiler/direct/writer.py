@@ -33,7 +33,7 @@ from bayeslog.prolog.compiler.goals import (
 )
 from bayeslog.prolog.compiler.inline_goals import write_inline
 from bayeslog.prolog.compiler.selection import Alternative, Selection
-from bayeslog.prolog.compiler.source import Function, Module
+from bayeslog.prolog.compiler.source import Function, SourceUnit
 from bayeslog.prolog.compiler.unification import expression
 from bayeslog.prolog.compiler.versions import Mode, check_mode
 from bayeslog.prolog.terms.types import Term, Var, fresh
@@ -57,7 +57,7 @@ class RoutineWriter(Selection):
         shortcut: Shortcut,
         rules: list[Rule],
         mode: Mode,
-        module: Module,
+        module: SourceUnit,
     ) -> None:
         self._around = around
         self._own = shortcut

@@ -7,8 +7,8 @@ from bayeslog.prolog.library.arguments import Items, to_integer, to_items
 from bayeslog.prolog.library.constraints.formulas import LogicalModel
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.solver import domains
-from bayeslog.prolog.solver.propagation import Variable
-from bayeslog.prolog.solver.sequences import Table
+from bayeslog.prolog.solver.propagation import FdVariable
+from bayeslog.prolog.solver.sequences import Extension
 from bayeslog.prolog.terms.errors import domain_error, expected
 from bayeslog.prolog.terms.order import key
 from bayeslog.prolog.terms.types import NIL, Term, Var, deref, fresh, is_compound, make_list
@@ -76,11 +76,11 @@ def counting_automaton(
         return None
 
     model, values = LogicalModel(m), starts
-    state = model.confine(Variable(), marked("source"))
+    state = model.confine(FdVariable(), marked("source"))
     for symbol, item in zip(symbols, sequence, strict=True):
-        taken, previous, state = fresh(), state, Variable()
-        choice = model.variable(taken) if counters else Variable()
-        model.post(Table((previous, model.variable(symbol), state, choice), rows))
+        taken, previous, state = fresh(), state, FdVariable()
+        choice = model.variable(taken) if counters else FdVariable()
+        model.post(Extension((previous, model.variable(symbol), state, choice), rows))
         following = [fresh() for _ in counters]
         meanings = dict(_matched(make_list([template, *counters]), make_list([item, *values])))
         for position, update in enumerate(updates):

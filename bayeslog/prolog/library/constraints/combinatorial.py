@@ -9,8 +9,8 @@ from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.linear import linear
 from bayeslog.prolog.solver.matching import AllDifferent, AllDistinct, Cardinality, Circuit
-from bayeslog.prolog.solver.propagation import Variable
-from bayeslog.prolog.solver.sequences import Element, Lexicographic, Table
+from bayeslog.prolog.solver.propagation import FdVariable
+from bayeslog.prolog.solver.sequences import Element, Extension, Lexicographic
 from bayeslog.prolog.terms.errors import domain_error, instantiation_error, type_error
 from bayeslog.prolog.terms.types import (
     NIL,
@@ -78,7 +78,7 @@ def tuples_in(m: Machine, tuples: Items, rows: Items, *, then: Step) -> Step | N
     table = [list(map(to_integer, to_items(row))) for row in rows]
     posting = Posting(m)
     for variables in map(posting.variables, tuples):
-        posting.post(Table(variables, [row for row in table if len(row) == len(variables)]))
+        posting.post(Extension(variables, [row for row in table if len(row) == len(variables)]))
     return posting.finish(then)
 
 
@@ -113,7 +113,7 @@ def global_cardinality(
             terms = [(-1, posting.variable(deref(option[1])))]
             for x, row in zip(items, to_items(option[2]), strict=False):
                 prices = zip(counts, map(to_integer, to_items(row)), strict=False)
-                posting.post(Table((x, cost := Variable()), list(map(list, prices))))
+                posting.post(Extension((x, cost := FdVariable()), list(map(list, prices))))
                 terms.append((1, cost))
             posting.post(linear(terms, "#=", 0))
     return posting.finish(then)

@@ -7,7 +7,11 @@ from typing import Final
 
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Items, to_integer, to_integer_or_variable
-from bayeslog.prolog.library.constraints.expressions import COMPARISONS, Model, known_value
+from bayeslog.prolog.library.constraints.expressions import (
+    COMPARISONS,
+    ConstraintModel,
+    known_value,
+)
 from bayeslog.prolog.library.constraints.formulas import LogicalModel
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.terms.errors import domain_error, instantiation_error
@@ -31,7 +35,7 @@ def _compare(m: Machine, name: str, left: Term, right: Term, then: Step) -> Step
         for side, value in ((left, other), (right, one)):
             if type(side) is Var and value is not None:
                 return then if m.unify(side, value) else None
-    model = Model(m)
+    model = ConstraintModel(m)
     model.compare(name, left, right)
     return model.finish(then)
 
@@ -169,7 +173,7 @@ def chain(m: Machine, xs: Items, relation: Term, *, then: Step) -> Step | None:
     """
     xs = list(map(to_integer_or_variable, xs))
     name = _relation(relation, [each for each in COMPARISONS if each != "#\\="], "chain_relation")
-    model = Model(m)
+    model = ConstraintModel(m)
     for x, following in pairwise(xs):
         model.compare(name, x, following)
     return model.finish(then)

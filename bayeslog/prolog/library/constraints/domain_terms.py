@@ -9,7 +9,7 @@ from bayeslog.prolog.machine.limits import BYTES_PER_CELL
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.domains import INF, SUP, Domain, as_term, bound_term
-from bayeslog.prolog.solver.propagation import Variable
+from bayeslog.prolog.solver.propagation import FdVariable
 from bayeslog.prolog.terms.errors import domain_error, instantiation_error
 from bayeslog.prolog.terms.traverse import operands, variables
 from bayeslog.prolog.terms.types import Term, Var, deref, make_list
@@ -45,12 +45,12 @@ def _read(term: Term) -> Domain | None:
     return domains.of_runs(runs)
 
 
-def _to_variable(m: Machine, term: Term) -> Variable:
-    return solver_variable(m, term) or Variable()
+def _to_variable(m: Machine, term: Term) -> FdVariable:
+    return solver_variable(m, term) or FdVariable()
 
 
 DomainTerm: TypeAlias = Annotated[Domain, to_domain]
-Inspected: TypeAlias = Annotated[Variable, _to_variable]
+Inspected: TypeAlias = Annotated[FdVariable, _to_variable]
 
 
 @builtin("in(?X, +Domain) is semidet")

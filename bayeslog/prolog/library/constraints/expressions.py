@@ -10,9 +10,9 @@ from bayeslog.prolog.solver.domains import BOOLEAN, SUP
 from bayeslog.prolog.solver.linear import Relation, Terms, linear
 from bayeslog.prolog.solver.nonlinear import DistanceNotEqual, operation
 from bayeslog.prolog.solver.operations import DIVISIONS, FUNCTIONS, UNITS
-from bayeslog.prolog.solver.propagation import Variable, constant
+from bayeslog.prolog.solver.propagation import FdVariable, constant
 from bayeslog.prolog.solver.reification import Connective, Member, Reifiable, Reified
-from bayeslog.prolog.terms.errors import PrologError, cyclic_term_error, domain_error, type_error
+from bayeslog.prolog.terms.errors import Thrown, cyclic_term_error, domain_error, type_error
 from bayeslog.prolog.terms.traverse import LONG_WALK, is_cyclic
 from bayeslog.prolog.terms.types import Compound, Term, Var, deref, is_compound
 
@@ -52,15 +52,15 @@ def known_value(term: Term, depth: int = _DEEPEST_KNOWN) -> int | None:
     return None if (first := known_value(term[1], depth - 1)) is None else function(first, last)
 
 
-class Model(Posting):
+class ConstraintModel(Posting):
     """A posting that reads comparisons."""
 
     __slots__ = ("_conditions", "_operations")
 
     # For the comparison being read: each nonlinear part, by the variable for its value.
-    _operations: dict[Variable, tuple[str, list[Variable]]]
+    _operations: dict[FdVariable, tuple[str, list[FdVariable]]]
     # If it is reified, a flag for each part that might have no value, which says that it has one.
-    _conditions: list[Variable] | None
+    _conditions: list[FdVariable] | None
 
     def compare(self, name: str, left: Term, right: Term) -> None:
         if name == "#\\=" and self._keep_apart(deref(left), deref(right)):
@@ -83,7 +83,7 @@ class Model(Posting):
         self._post_operations()
         # A comparison with a part that has no value, such as X // 0, is false.
         for condition in self._conditions:
-            both = Variable(BOOLEAN)
+            both = FdVariable(BOOLEAN)
             self.post(Connective("#/\\", condition, self._flag(constraint), both))
             constraint = Member(both, domains.between(1, 1))
         return constraint
@@ -107,7 +107,7 @@ class Model(Posting):
 
     def _sum(self, expression: Term, factor: int = 1) -> tuple[Terms, int]:
         """The expression as multiples of variables, and a constant."""
-        terms: list[tuple[int, Variable]] = []
+        terms: list[tuple[int, FdVariable]] = []
         offset, unread, steps = 0, [(factor, expression)], 0
         while unread:
             if (steps := steps + 1) == LONG_WALK and is_cyclic(expression):
@@ -149,35 +149,35 @@ class Model(Posting):
         inputs = [self._variable_for(*each) for each in sums]
         if self._conditions is not None:
             inputs = self._always_defined(name, inputs, self._conditions)
-        self._operations[result := Variable()] = name, inputs
+        self._operations[result := FdVariable()] = name, inputs
         return [(1, result)], 0
 
-    def _variable_for(self, terms: Terms, offset: int) -> Variable:
+    def _variable_for(self, terms: Terms, offset: int) -> FdVariable:
         if not terms:
             return constant(offset)
         if len(terms) == 1 and terms[0][0] == 1 and not offset:
             return terms[0][1]
-        self.post(linear([*terms, (-1, result := Variable())], "#=", -offset))
+        self.post(linear([*terms, (-1, result := FdVariable())], "#=", -offset))
         return result
 
     def _always_defined(
-        self, name: str, inputs: list[Variable], conditions: list[Variable]
-    ) -> list[Variable]:
+        self, name: str, inputs: list[FdVariable], conditions: list[FdVariable]
+    ) -> list[FdVariable]:
         """Operands that are the same if the function has a value, and harmless if it has none."""
         x, y = inputs[0], inputs[-1]
         if name in DIVISIONS and domains.contains(y.domain, 0):
             conditions.append(is_defined := self._flag(Member(y, (0, 1)).negated()))
             return [x, self._variable_for([(1, y), (-1, is_defined)], 1)]
         if name == "^" and y.lo < 0:
-            conditions.append(is_defined := Variable(BOOLEAN))
+            conditions.append(is_defined := FdVariable(BOOLEAN))
             causes = self._flag(Member(y, (0, SUP))), self._flag(Member(x, UNITS))
             self.post(Connective("#\\/", *causes, is_defined))
-            self.post(operation("*", y, is_defined, exponent := Variable()))
+            self.post(operation("*", y, is_defined, exponent := FdVariable()))
             return [x, exponent]
         return inputs
 
-    def _flag(self, constraint: Reifiable) -> Variable:
-        self.post(Reified(constraint, flag := Variable(BOOLEAN)))
+    def _flag(self, constraint: Reifiable) -> FdVariable:
+        self.post(Reified(constraint, flag := FdVariable(BOOLEAN)))
         return flag
 
     def _post_operations(self) -> None:
@@ -194,6 +194,6 @@ def unmarked(term: Term) -> Term:
     return marked
 
 
-def _not_an_expression(term: Term) -> PrologError:
+def _not_an_expression(term: Term) -> Thrown:
     advice = _ADVICE.get(term[0]) if type(term) is tuple else None
     return domain_error("clpfd_expression", term, advice or "constraints are over integers only")

@@ -4,11 +4,11 @@ from typing import Final
 
 from bayeslog.prolog.library.arguments import to_integer, to_items
 from bayeslog.prolog.library.constraints.domain_terms import to_domain
-from bayeslog.prolog.library.constraints.expressions import COMPARISONS, Model, unmarked
+from bayeslog.prolog.library.constraints.expressions import COMPARISONS, ConstraintModel, unmarked
 from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.domains import BOOLEAN
 from bayeslog.prolog.solver.linear import equality
-from bayeslog.prolog.solver.propagation import Variable, constant
+from bayeslog.prolog.solver.propagation import FdVariable, constant
 from bayeslog.prolog.solver.reification import (
     CONNECTIVES,
     AnyOf,
@@ -26,7 +26,7 @@ _OLD_SPELLINGS: Final = {"#<=>": "#<==>", "#=>": "#==>", "#<=": "#<=="}
 _ATOMIC: Final = {*COMPARISONS, "in", "in_set"}
 
 
-class LogicalModel(Model):
+class LogicalModel(ConstraintModel):
     """A posting that also reads formulas."""
 
     __slots__ = ()
@@ -53,16 +53,16 @@ class LogicalModel(Model):
         else:
             self._reify(formula, constant(truth))
 
-    def _truth_of(self, formula: Term) -> Variable:
+    def _truth_of(self, formula: Term) -> FdVariable:
         formula = unmarked(deref(formula))
         if type(formula) is Var or (type(formula) is int and 0 <= formula <= 1):
             return self.confine(self.variable(formula), BOOLEAN)
         if type(formula) is not tuple:
             raise domain_error("clpfd_reifiable_expression", formula)
-        self._reify(formula, flag := Variable(BOOLEAN))
+        self._reify(formula, flag := FdVariable(BOOLEAN))
         return flag
 
-    def _reify(self, formula: Term, flag: Variable) -> None:
+    def _reify(self, formula: Term, flag: FdVariable) -> None:
         match formula := unmarked(deref(formula)):
             case (name, _, _) if name in _ATOMIC:
                 self.post(Reified(self._constraint(formula), flag))

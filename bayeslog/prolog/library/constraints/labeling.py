@@ -7,17 +7,17 @@ from bayeslog.prolog.arithmetic.integers import quotient
 from bayeslog.prolog.arithmetic.random_source import random_source
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Items
-from bayeslog.prolog.library.constraints.expressions import Model
+from bayeslog.prolog.library.constraints.expressions import ConstraintModel
 from bayeslog.prolog.library.constraints.posting import Posting, Round, solver_variable
 from bayeslog.prolog.library.numbers.random_numbers import set_random
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.domains import INF, SUP
-from bayeslog.prolog.solver.propagation import Inconsistent, Variable
+from bayeslog.prolog.solver.propagation import FdVariable, Inconsistent
 from bayeslog.prolog.terms.errors import domain_error, instantiation_error
 from bayeslog.prolog.terms.types import Term, Var, deref, fresh, make_list
 
-Selection: TypeAlias = Callable[[list[Variable]], Variable]
+Selection: TypeAlias = Callable[[list[FdVariable]], FdVariable]
 
 # Each picks the next variable to label, and among equals the leftmost.
 _SELECTIONS: Final[dict[str, Selection | None]] = {
@@ -105,7 +105,7 @@ def labeling(m: Machine, options: Items, xs: Items, *, then: Step) -> Step | Non
         raise domain_error("consistent_labeling_options", make_list(options))
     if not costs:
         return (_choose, search, 0)
-    model, values = Model(m), [fresh() for _ in costs]
+    model, values = ConstraintModel(m), [fresh() for _ in costs]
     for value, cost in zip(values, costs, strict=True):
         model.compare("#=", value, cost)
     return model.finish((_optimise, search, values))
@@ -151,7 +151,7 @@ def _choose(step: Step, m: Machine) -> Step | None:
     return _branch(m, search, start, x)
 
 
-def _branch(m: Machine, search: _Search, start: int, x: Variable) -> Step | None:
+def _branch(m: Machine, search: _Search, start: int, x: FdVariable) -> Step | None:
     """Try one value of x, or half of its domain, and leave a choice point for the rest."""
     if search.branching == "bisect":
         middle = min(quotient(x.lo + x.hi, 2), x.hi - 1)
@@ -181,7 +181,7 @@ def _stay_with(step: Step, m: Machine) -> Step | None:
 
 
 def _narrow(
-    m: Machine, search: _Search, change: Callable[..., None], x: Variable, low: int, high: int
+    m: Machine, search: _Search, change: Callable[..., None], x: FdVariable, low: int, high: int
 ) -> bool:
     changes = Round(m)
     try:
@@ -226,5 +226,5 @@ def _take_worse(choice: Step, m: Machine) -> Step | None:
     return posting.finish((_optimise, search, costs))
 
 
-def _variable(m: Machine, term: Term) -> Variable:
-    return solver_variable(m, deref(term)) or Variable()
+def _variable(m: Machine, term: Term) -> FdVariable:
+    return solver_variable(m, deref(term)) or FdVariable()

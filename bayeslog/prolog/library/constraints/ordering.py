@@ -4,11 +4,11 @@ from typing import Final, cast
 
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import IntegerOrVariable
-from bayeslog.prolog.library.constraints.expressions import Model
+from bayeslog.prolog.library.constraints.expressions import ConstraintModel
 from bayeslog.prolog.library.constraints.posting import Round
 from bayeslog.prolog.library.control.coroutines import freeze
 from bayeslog.prolog.machine.machine import Machine, Step
-from bayeslog.prolog.solver.propagation import Inconsistent, Naming, Propagator, Store, Variable
+from bayeslog.prolog.solver.propagation import FdVariable, Inconsistent, Naming, Propagator, Store
 from bayeslog.prolog.terms.types import Term, Var
 
 _COMPARISONS: Final = {"<": "#<", "=": "#=", ">": "#>"}
@@ -28,10 +28,10 @@ def zcompare(
     """
     if type(x) is int and type(y) is int:
         return then if m.unify(order, "<" if x < y else ">" if x > y else "=") else None
-    model = Model(m)
+    model = ConstraintModel(m)
     if type(order) is Var:
         freeze(m, order, (":", "clpfd", ("zcompare", order, x, y)), then=then)
-        model.post(_Ordering(Variable(var=order), model.variable(x), model.variable(y)))
+        model.post(_Ordering(FdVariable(var=order), model.variable(x), model.variable(y)))
     elif type(order) is str and order in _COMPARISONS:
         model.compare(_COMPARISONS[order], x, y)
     else:
@@ -42,7 +42,7 @@ def zcompare(
 class _Ordering(Propagator):
     """Binds the Prolog variable of `order`, whose domain means nothing, once the bounds decide."""
 
-    def __init__(self, order: Variable, x: Variable, y: Variable) -> None:
+    def __init__(self, order: FdVariable, x: FdVariable, y: FdVariable) -> None:
         self.order = order
         self.variables = x, y
 

@@ -3,11 +3,11 @@
 from typing import Any, Final
 
 from bayeslog.prolog.library.arguments import to_items
-from bayeslog.prolog.machine.attributes import Attribute, Copier
+from bayeslog.prolog.machine.attributes import Copier, VariableAttribute
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.domains import EVERYTHING, Domain
-from bayeslog.prolog.solver.propagation import Inconsistent, Store, Variable, constant
+from bayeslog.prolog.solver.propagation import FdVariable, Inconsistent, Store, constant
 from bayeslog.prolog.solver.reification import Member
 from bayeslog.prolog.terms.errors import type_error
 from bayeslog.prolog.terms.types import Term, Var, fresh
@@ -15,7 +15,7 @@ from bayeslog.prolog.terms.types import Term, Var, fresh
 MODULE: Final = "clpfd"
 
 
-def solver_variable(m: Machine, term: Term) -> Variable | None:
+def solver_variable(m: Machine, term: Term) -> FdVariable | None:
     """What stands for a dereferenced integer or variable, or None if it has no constraints."""
     if type(term) is int:
         return constant(term)
@@ -64,20 +64,20 @@ class Posting(Round):
     def __init__(self, m: Machine) -> None:
         self._mark = len(m.trail)
         super().__init__(m)
-        self._new: dict[Var, Variable] = {}
+        self._new: dict[Var, FdVariable] = {}
 
-    def variable(self, term: Term) -> Variable:
+    def variable(self, term: Term) -> FdVariable:
         """The solver's variable for a dereferenced integer or variable."""
         if (x := solver_variable(self.m, term) or self._new.get(term)) is None:
-            x = self._new[term] = Variable(EVERYTHING, term)
+            x = self._new[term] = FdVariable(EVERYTHING, term)
         elif x.changes:
             self.assign(x, "changes", 0)
         return x
 
-    def variables(self, items: Term) -> list[Variable]:
+    def variables(self, items: Term) -> list[FdVariable]:
         return [self.variable(item) for item in to_items(items)]
 
-    def confine(self, x: Variable, domain: Domain) -> Variable:
+    def confine(self, x: FdVariable, domain: Domain) -> FdVariable:
         self.post(Member(x, domain))
         return x
 
@@ -98,10 +98,10 @@ class Posting(Round):
         return then
 
 
-class Constrained(Attribute):
+class Constrained(VariableAttribute):
     __slots__ = ("variable",)
 
-    def __init__(self, variable: Variable) -> None:
+    def __init__(self, variable: FdVariable) -> None:
         self.variable = variable
 
     def unified(self, m: Machine, value: Term, then: Step) -> Step | None:
@@ -120,7 +120,7 @@ class Constrained(Attribute):
         goals: list[Term] = []
         reached, names = [self.variable], {self.variable: var}
 
-        def name(x: Variable) -> Term:
+        def name(x: FdVariable) -> Term:
             if x.lo == x.hi:
                 return x.lo
             if not x.var and x not in names:
@@ -138,16 +138,16 @@ class Constrained(Attribute):
                     goals.append(propagator.goal(name))
         return [(":", MODULE, goal) for goal in goals]
 
-    def copied(self, copier: Copier) -> Attribute:
+    def copied(self, copier: Copier) -> VariableAttribute:
         """The first variable to be copied brings all that its constraints link it to."""
         twins, reached = copier.shared, []
 
-        def twin_of(x: Variable) -> Variable:
+        def twin_of(x: FdVariable) -> FdVariable:
             if x.lo == x.hi:
                 return constant(x.lo)
             if x not in twins:
                 var = x.var and copier.term(x.var)
-                twins[x] = Variable(x.domain, var if type(var) is Var else None)
+                twins[x] = FdVariable(x.domain, var if type(var) is Var else None)
                 reached.append(x)
             return twins[x]  # type: ignore[no-any-return]
 

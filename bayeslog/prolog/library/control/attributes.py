@@ -3,7 +3,7 @@
 from bayeslog.prolog.database.bodies import conjunction_of
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Atom, to_atom
-from bayeslog.prolog.machine.attributes import Attribute, Copier
+from bayeslog.prolog.machine.attributes import Copier, VariableAttribute
 from bayeslog.prolog.machine.interpreter import call
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.queries import once
@@ -21,7 +21,7 @@ from bayeslog.prolog.terms.types import (
 )
 
 
-class TermAttribute(Attribute):
+class TermAttribute(VariableAttribute):
     """What put_attr/3 stores: a term, whose hooks are predicates of its module."""
 
     __slots__ = ("module", "term")
@@ -41,7 +41,7 @@ class TermAttribute(Attribute):
             return split_list(goals)[0]
         return [("put_attr", var, self.module, self.term)]
 
-    def copied(self, copier: Copier) -> Attribute:
+    def copied(self, copier: Copier) -> VariableAttribute:
         return TermAttribute(self.module, copier.term(self.term))
 
 
@@ -172,7 +172,7 @@ def _list_residue(step: Step, m: Machine) -> Step | None:
     return then if m.unify(found, make_list(changed)) else None
 
 
-def _as_term(m: Machine, var: Var, attribute: Attribute) -> Term:
+def _as_term(m: Machine, var: Var, attribute: VariableAttribute) -> Term:
     """An attribute that is kept in Python reads as its goals."""
     if isinstance(attribute, TermAttribute):
         return attribute.term

@@ -4,7 +4,7 @@ from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Integer
 from bayeslog.prolog.machine.interpreter import call
 from bayeslog.prolog.machine.machine import Machine, Step
-from bayeslog.prolog.terms.errors import PrologError, error, existence_error
+from bayeslog.prolog.terms.errors import Thrown, error, existence_error
 from bayeslog.prolog.terms.types import Term
 
 
@@ -55,6 +55,6 @@ def _has_exited(step: Step, m: Machine) -> Step:
     return then  # type: ignore[no-any-return]
 
 
-def _not_deterministic(m: Machine, goal: Term, found: str) -> PrologError:
+def _not_deterministic(m: Machine, goal: Term, found: str) -> Thrown:
     module, plain = m.engine.database.strip(goal)
     return error(("determinism_error", (":", module.name, plain), "det", found, "guard_in_caller"))

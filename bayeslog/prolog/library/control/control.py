@@ -8,7 +8,7 @@ from bayeslog.prolog.library.arguments import Integer
 from bayeslog.prolog.machine.interpreter import call, call_closure, call_later
 from bayeslog.prolog.machine.machine import Abort, Halt, Machine, Step, cut, fail
 from bayeslog.prolog.machine.queries import once
-from bayeslog.prolog.terms.errors import PrologError, expected, instantiation_error
+from bayeslog.prolog.terms.errors import Thrown, expected, instantiation_error
 from bayeslog.prolog.terms.types import Term, Var, deref, is_callable
 
 
@@ -197,7 +197,7 @@ def throw(m: Machine, ball: Term, *, then: Step) -> Step:
 
 def _throw(step: Step, m: Machine) -> None:
     # A step of its own, so that the ball is not marked as an error of throw/1.
-    raise PrologError(step[1])
+    raise Thrown(step[1])
 
 
 @builtin("setup_call_cleanup(:Setup, :Goal, :Cleanup) is nondet")
@@ -237,7 +237,7 @@ def call_with_time_limit(m: Machine, seconds: Term, goal: Term, *, then: Step) -
     if type(seconds) is not int and type(seconds) is not float:
         raise expected("number", seconds)
     if not seconds > 0:
-        raise PrologError("time_limit_exceeded")
+        raise Thrown("time_limit_exceeded")
     limits = m.engine.limits
     then = m.protecting(limits.clear_alarm, then)
     limits.set_alarm(min(seconds, 1e9))

@@ -6,7 +6,7 @@ from bayeslog.prolog.machine.engine import Engine, Severity
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.machine.messages import describe, show
 from bayeslog.prolog.machine.queries import once
-from bayeslog.prolog.terms.errors import PrologError, error, instantiation_error
+from bayeslog.prolog.terms.errors import Thrown, error, instantiation_error
 from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import NIL, Compound, Term, Var, deref, fresh, is_compound, parts
 from bayeslog.prolog.terms.unify import can_unify, undo
@@ -112,7 +112,7 @@ def assertion(m: Machine, goal: Term) -> None:
     try:
         if not once(m, ("\\+", goal)):
             return
-    except PrologError as failure:
+    except Thrown as failure:
         if not logs or failure.ball == "time_limit_exceeded":
             raise
         undo(m.trail, mark)

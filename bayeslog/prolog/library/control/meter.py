@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Machine, Step
-from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.errors import Thrown
 from bayeslog.prolog.terms.unify import Undo
 
 INFERENCE_LIMIT_EXCEEDED: Final = "inference_limit_exceeded"
@@ -126,7 +126,7 @@ class Meter:
     def _check_count(self, limit: InferenceLimit | None) -> None:
         if limit and self.inferences > limit.last:
             limit.last = math.inf
-            raise PrologError(INFERENCE_LIMIT_EXCEEDED)
+            raise Thrown(INFERENCE_LIMIT_EXCEEDED)
 
     def _count_redo(self, step: Step, m: Machine) -> Step:
         _, earlier_exits, then = step

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar, TypeAlias
 
-from bayeslog.prolog.machine.attributes import Attribute, Copier
+from bayeslog.prolog.machine.attributes import Copier, VariableAttribute
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.terms.types import Term, Var, fresh
 
@@ -70,7 +70,7 @@ class Suspension(ABC):
 Chain: TypeAlias = "tuple[Suspension, Chain] | None"
 
 
-class _Queue(Attribute):
+class _Queue(VariableAttribute):
     """The suspensions on one variable, newest first, and how many of them are not yet over."""
 
     __slots__ = ("chain", "count")
@@ -101,7 +101,7 @@ class _Queue(Attribute):
     def goals(self, m: Machine, var: Var, shown: set[object]) -> list[Term]:
         return [goal for each in self._waiting() for goal in each.goals(shown)]
 
-    def copied(self, copier: Copier) -> Attribute:
+    def copied(self, copier: Copier) -> VariableAttribute:
         chain: Chain = None
         for suspension in (waiting := self._waiting()):
             chain = (suspension.copied(copier), chain)

@@ -5,7 +5,7 @@ from bayeslog.prolog.library.arguments import Atom, Integer, Natural
 from bayeslog.prolog.library.stream_arguments import Input, Output, stream_builtin
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.errors import domain_error, permission_error
-from bayeslog.prolog.terms.types import String, Term
+from bayeslog.prolog.terms.types import PrologString, Term
 
 
 @builtin("peek_string(+Stream, +Length, -String) is det")
@@ -16,7 +16,7 @@ def peek_string(m: Machine, stream: Input, length: Natural, string: Term) -> boo
     Start = "he"
     Char = h
     """
-    return m.unify(string, String(stream.look_ahead(length)))
+    return m.unify(string, PrologString(stream.look_ahead(length)))
 
 
 @builtin("seek(+Stream, +Offset, +From, -Place) is det")

@@ -15,7 +15,7 @@ from bayeslog.prolog.library.stream_arguments import (
 from bayeslog.prolog.machine.flags import is_strict
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.errors import expected, representation_error, type_error
-from bayeslog.prolog.terms.types import String, Term, Var
+from bayeslog.prolog.terms.types import PrologString, Term, Var
 
 END_OF_FILE = "end_of_file"
 
@@ -130,7 +130,7 @@ def put_char(m: Machine, stream: TextOutput, char: Term) -> None:
     ?- put_char(a), nl.
     a
     """
-    if type(char) in (int, String) and not is_strict(m.engine.flags):
+    if type(char) in (int, PrologString) and not is_strict(m.engine.flags):
         char = character_of_code(char) if type(char) is int else char.text
     stream.write(to_character(char))
 

@@ -13,13 +13,13 @@ from bayeslog.prolog.library.stream_arguments import FileName, TextInput, TextOu
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.wrappers import try_each
 from bayeslog.prolog.syntax.numbers import parse_number
-from bayeslog.prolog.terms.errors import PrologError, domain_error, error, type_error
+from bayeslog.prolog.terms.errors import Thrown, domain_error, error, type_error
 from bayeslog.prolog.terms.types import CONS, NIL, Term, Var, deref, fresh, is_compound, make_list
 
 _CASES: dict[str, Callable[[str], str]] = {"preserve": str, "up": str.upper, "down": str.lower}
 
 
-class _Fields(dict[str, Term]):
+class _CsvFields(dict[str, Term]):
     """The term for each field's text. Most texts come many times, and are converted once."""
 
     def __init__(self, options: Options) -> None:
@@ -57,7 +57,7 @@ def _rows(m: Machine, text: str, name: str, options: Options) -> Iterator[tuple[
         skipinitialspace=options.flag("strip") and separator != " ",
         strict=True,
     )
-    functor, term_of = options.atom("functor", "row"), _Fields(options).__getitem__
+    functor, term_of = options.atom("functor", "row"), _CsvFields(options).__getitem__
     arity = 0 if type(options.get("arity")) is Var else options.natural("arity", 0)
     must_match = options.flag("match_arity", True)
     line = skipped + 1
@@ -92,7 +92,7 @@ def _suggest_separator(m: Machine, name: str, first_row: list[str]) -> None:
             m.engine.warn(f"{name} is read as one column; try the option separator({spelling})")
 
 
-def _ragged(place: str, found: int, arity: int) -> PrologError:
+def _ragged(place: str, found: int, arity: int) -> Thrown:
     advice = f"{place} has {found} fields, not {arity}; match_arity(false) allows that"
     return domain_error(("row_arity", arity), found, advice)
 

@@ -19,8 +19,17 @@ from bayeslog.prolog.library.io.writing import (
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.machine.queries import once
 from bayeslog.prolog.streams.stream import column_after
-from bayeslog.prolog.terms.errors import PrologError, domain_error, error, existence_error
-from bayeslog.prolog.terms.types import CONS, NIL, String, Term, Var, deref, is_compound, split_list
+from bayeslog.prolog.terms.errors import Thrown, domain_error, error, existence_error
+from bayeslog.prolog.terms.types import (
+    CONS,
+    NIL,
+    PrologString,
+    Term,
+    Var,
+    deref,
+    is_compound,
+    split_list,
+)
 
 # A directive's number: None if it has none, and _FROM_ARGUMENT for `*`.
 Count: TypeAlias = int | None
@@ -36,7 +45,7 @@ class GoalFailed(Exception):
     """The goal of a `~@` failed, and so does format/2."""
 
 
-def format_error(cause: str, advice: str | None = None) -> PrologError:
+def format_error(cause: str, advice: str | None = None) -> Thrown:
     return error(("format", cause), advice)
 
 
@@ -124,7 +133,7 @@ class Formatter:
         return count
 
 
-def _wrong_argument(letter: str, term: Term, wanted: str) -> PrologError:
+def _wrong_argument(letter: str, term: Term, wanted: str) -> Thrown:
     return error(("format_argument_type", letter, term), f"~{letter} needs {wanted}")
 
 
@@ -145,7 +154,7 @@ def _atomic(f: Formatter, _: Count) -> str:
 
 def _text(f: Formatter, _: Count) -> str:
     term = f.argument()
-    if type(term) not in (str, String) and not is_compound(term, CONS, 2):
+    if type(term) not in (str, PrologString) and not is_compound(term, CONS, 2):
         raise _wrong_argument("s", term, "a string or a list of codes")
     return to_text(term)
 

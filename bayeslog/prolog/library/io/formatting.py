@@ -9,8 +9,8 @@ from bayeslog.prolog.library.io.writing import plain_text, printed_text
 from bayeslog.prolog.library.stream_arguments import CURRENT, to_text_output
 from bayeslog.prolog.library.text.sinks import fill_sink, is_sink
 from bayeslog.prolog.machine.machine import Machine
-from bayeslog.prolog.terms.errors import PrologError, expected
-from bayeslog.prolog.terms.types import CONS, NIL, String, Term, is_compound
+from bayeslog.prolog.terms.errors import Thrown, expected
+from bayeslog.prolog.terms.types import CONS, NIL, PrologString, Term, is_compound
 
 _WRITEF_SEQUENCE = r"\\([nlrt\\%])|\\([0-9]{1,3})|%([wdpsnrf])|%([0-9]{1,9})([lLrRcC])"
 _WRITEF_ESCAPES = {"n": "\n", "l": "\n", "r": "\n", "t": "\t"}
@@ -18,7 +18,7 @@ _WRITEF_ALIGNMENTS = {"l": "<", "r": ">", "c": "^"}
 
 
 def _to_template(term: Term) -> str:
-    if type(term) is String:
+    if type(term) is PrologString:
         return term.text
     if type(term) is not str and not is_compound(term, CONS, 2):
         raise expected("text", term)
@@ -63,7 +63,7 @@ def format_to(m: Machine, output: Term, template: Term, arguments: Term) -> bool
     except GoalFailed:
         stream.write("".join(formatter.pieces))
         return False
-    except PrologError:
+    except Thrown:
         stream.write("".join(formatter.pieces))
         raise
     stream.write(text)

@@ -12,7 +12,7 @@ from bayeslog.prolog.library.text.atoms import as_codes
 from bayeslog.prolog.machine.interpreter import call
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.streams.input_stream import InputStream
-from bayeslog.prolog.terms.types import NIL, String, Term, Var
+from bayeslog.prolog.terms.types import NIL, PrologString, Term, Var
 
 
 def _next_line(stream: InputStream) -> str | None:
@@ -28,7 +28,7 @@ def read_line_to_string(m: Machine, stream: Input, string: Term) -> bool:
     Line = "one"
     """
     line = _next_line(stream)
-    return m.unify(string, END_OF_FILE if line is None else String(line))
+    return m.unify(string, END_OF_FILE if line is None else PrologString(line))
 
 
 @builtin("read_line_to_codes(+Stream, -Codes) is det")
@@ -62,9 +62,9 @@ def read_string(m: Machine, stream: Input, length: Term, string: Term) -> bool:
     B = "llo"
     """
     if type(length) is not Var:
-        return m.unify(string, String(stream.read(to_natural(length))))
+        return m.unify(string, PrologString(stream.read(to_natural(length))))
     text = stream.read()
-    return m.unify(length, len(text)) and m.unify(string, String(text))
+    return m.unify(length, len(text)) and m.unify(string, PrologString(text))
 
 
 @builtin("read_string(+Stream, +Separators, +Padding, -Separator, -String) is det")
@@ -81,7 +81,7 @@ def read_field(
     while stream.peek() and stream.peek() in padding:
         stream.read_character()
     text, end = stream.read_until(separators)
-    return m.unify(separator, code_of(end)) and m.unify(string, String(text.rstrip(padding)))
+    return m.unify(separator, code_of(end)) and m.unify(string, PrologString(text.rstrip(padding)))
 
 
 @builtin("read_stream_to_codes(+Stream, -Codes) is det")
@@ -102,7 +102,7 @@ def read_file_to_string(m: Machine, name: FileName, string: Term, option_list: T
     ?- tell('a.txt'), write(hi), told, read_file_to_string('a.txt', T, []).
     T = "hi"
     """
-    return m.unify(string, String(file_text(m, name, Options(option_list, "stream_option"))))
+    return m.unify(string, PrologString(file_text(m, name, Options(option_list, "stream_option"))))
 
 
 @builtin("read_file_to_codes(+File, -Codes, +Options) is det")

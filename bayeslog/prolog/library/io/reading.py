@@ -14,12 +14,12 @@ from bayeslog.prolog.library.stream_arguments import FileName, TextInput, stream
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.machine.messages import describe
 from bayeslog.prolog.streams.input_stream import InputStream
-from bayeslog.prolog.syntax.reader import Parsed, PrologSyntaxError, Reader, clause_end
+from bayeslog.prolog.syntax.reader import BadSyntax, Parsed, Reader, clause_end
 from bayeslog.prolog.syntax.tokens import lexeme_at
 from bayeslog.prolog.syntax.writer import format_term
-from bayeslog.prolog.terms.errors import PrologError, error
+from bayeslog.prolog.terms.errors import Thrown, error
 from bayeslog.prolog.terms.traverse import variables
-from bayeslog.prolog.terms.types import NIL, String, Term, Var, make_list
+from bayeslog.prolog.terms.types import NIL, PrologString, Term, Var, make_list
 
 _READ_OPTIONS = (
     *("variables", "variable_names", "singletons", "syntax_errors", "double_quotes"),
@@ -28,14 +28,14 @@ _READ_OPTIONS = (
 _END = Parsed(END_OF_FILE, {}, [], 0, 0, True)
 
 
-class _BadSyntax(PrologError):
+class _BadSyntax(Thrown):
     """A syntax error that says where it is."""
 
 
 def _next_clause(stream: InputStream, reader: Reader) -> Parsed | None:
     try:
         return stream.read_clause(reader)
-    except PrologSyntaxError as fault:
+    except BadSyntax as fault:
         raise _located(fault, stream.file_name or "input") from None
 
 
@@ -45,11 +45,11 @@ def _parse(text: str, reader: Reader) -> Parsed:
         return _END
     try:
         return reader.parse(text[: clause_end(text)] if "." in text else text)
-    except PrologSyntaxError as fault:
+    except BadSyntax as fault:
         raise _located(fault, "text") from None
 
 
-def _located(fault: PrologSyntaxError, source: str) -> PrologError:
+def _located(fault: BadSyntax, source: str) -> Thrown:
     place = f"at {source}:{fault.line}:{fault.column}"
     return _BadSyntax(error(("syntax_error", fault.cause), place).ball)
 
@@ -157,7 +157,7 @@ def term_string(m: Machine, term: Term, string: Term, option_list: Term = NIL) -
     """
     if type(string) is Var:
         options = Options(option_list, "write_option")
-        return m.unify(string, String(text_with_options(m, term, options, quoted=True)))
+        return m.unify(string, PrologString(text_with_options(m, term, options, quoted=True)))
     return read_term_from_atom(m, string, term, option_list)
 
 

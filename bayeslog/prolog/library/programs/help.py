@@ -12,7 +12,7 @@ from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.syntax.quoting import indicator_text
 from bayeslog.prolog.syntax.writer import quote_atom
 from bayeslog.prolog.terms.errors import expected
-from bayeslog.prolog.terms.types import String, Term, Var, deref, is_compound
+from bayeslog.prolog.terms.types import PrologString, Term, Var, deref, is_compound
 
 _WIDTH: Final = 79
 
@@ -109,7 +109,7 @@ def _subject(what: Term) -> tuple[str, int | None]:
 
 
 def _to_text(term: Term) -> str:
-    if isinstance(term, String):
+    if isinstance(term, PrologString):
         return term.text
     if type(term) is not str:
         raise expected("atom", term, "give a word in lower case, as in help(append)")

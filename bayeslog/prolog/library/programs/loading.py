@@ -10,12 +10,12 @@ from bayeslog.prolog.library.options import Options
 from bayeslog.prolog.library.programs.declarations import Specs, to_specs
 from bayeslog.prolog.library.stream_arguments import to_text_input
 from bayeslog.prolog.loader.consult import Loader, Request
-from bayeslog.prolog.loader.imports import Selection, import_library
+from bayeslog.prolog.loader.imports import ImportList, import_library
 from bayeslog.prolog.loader.paths import file_name
 from bayeslog.prolog.loader.search_paths import is_aliased, names_for
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.machine.queries import once
-from bayeslog.prolog.terms.errors import PrologError, domain_error, existence_error
+from bayeslog.prolog.terms.errors import Thrown, domain_error, existence_error
 from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import NIL, Term, deref, is_compound, make_list
 
@@ -28,10 +28,10 @@ _LEFT_OUT_LIBRARIES: Final = """
 """.split()  # noqa: SIM905
 
 
-def _to_selection(term: Term) -> Selection:
+def _to_selection(term: Term) -> ImportList:
     """`all`, a list of what to import, or `except(List)`."""
     if term == "all":
-        return Selection()
+        return ImportList()
     is_explicit = not is_compound(term, "except", 1)
     keys: list[Indicator] = []
     operators, new_names = [], {}
@@ -42,11 +42,11 @@ def _to_selection(term: Term) -> Selection:
             new_names[to_indicator(item[1])] = to_atom(deref(item[2]))
         else:
             keys.append(to_indicator(item))
-    return Selection(is_explicit, keys, operators, new_names)
+    return ImportList(is_explicit, keys, operators, new_names)
 
 
-Imports: TypeAlias = Annotated[Selection, _to_selection]
-_EVERYTHING = Selection()
+Imports: TypeAlias = Annotated[ImportList, _to_selection]
+_EVERYTHING = ImportList()
 
 
 @builtin("consult(:Files) is det")
@@ -163,7 +163,7 @@ def _name_of(m: Machine, spec: Term) -> str:
     if not is_aliased(spec):
         return file_name(spec)
     for name in names_for(m.engine, spec):
-        with suppress(PrologError):
+        with suppress(Thrown):
             m.engine.part(Loader).find(name)
             return name
     advice = f"no folder that file_search_path/2 gives for {spec[0]} has it"
@@ -180,7 +180,7 @@ def exists_source(m: Machine, spec: Term) -> bool:
     Yes
     """
     for name in names_for(m.engine, spec):
-        with suppress(PrologError):
+        with suppress(Thrown):
             return bool(m.engine.part(Loader).find(name))
     return bool(_bundled_library(m, spec))
 

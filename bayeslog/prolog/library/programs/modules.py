@@ -7,7 +7,7 @@ from bayeslog.prolog.database.modules import Import, Module
 from bayeslog.prolog.library.arguments import Atom, Items, to_head, to_indicator
 from bayeslog.prolog.library.programs.declarations import Specs
 from bayeslog.prolog.loader.consult import Loader
-from bayeslog.prolog.loader.imports import Selection, import_from
+from bayeslog.prolog.loader.imports import ImportList, import_from
 from bayeslog.prolog.loader.source_module import Prompt, SourceModule, operator_definitions
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.errors import cyclic_term_error, domain_error
@@ -80,7 +80,9 @@ def import_predicate(m: Machine, spec: Term) -> None:
     """
     loader = m.engine.part(Loader)
     source, spec = m.engine.database.strip(spec)
-    import_from(m.engine, source, loader.module, Selection(True, [to_indicator(spec)]), loader.warn)
+    import_from(
+        m.engine, source, loader.module, ImportList(True, [to_indicator(spec)]), loader.warn
+    )
 
 
 @builtin("meta_predicate(:Heads) is det")

@@ -11,7 +11,7 @@ from typing import Final, TypeAlias
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Items
 from bayeslog.prolog.machine.machine import Machine
-from bayeslog.prolog.terms.errors import PrologError, domain_error, expected
+from bayeslog.prolog.terms.errors import Thrown, domain_error, expected
 from bayeslog.prolog.terms.order import compare, key
 from bayeslog.prolog.terms.types import Compound, Term, Var, deref, is_compound, make_list
 
@@ -245,5 +245,5 @@ def _node(term: Term) -> Compound:
     return node  # type: ignore[no-any-return]
 
 
-def _not_an_assoc(term: Term) -> PrologError:
+def _not_an_assoc(term: Term) -> Thrown:
     return expected("btree", term, "make an assoc with empty_assoc/1 or list_to_assoc/2")

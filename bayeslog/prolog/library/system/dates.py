@@ -24,7 +24,7 @@ from bayeslog.prolog.terms.errors import (
 from bayeslog.prolog.terms.types import (
     Compound,
     Number,
-    String,
+    PrologString,
     Term,
     Var,
     deref,
@@ -135,7 +135,7 @@ def format_time(m: Machine, output: Term, layout: Text, when: Term, locale: Term
     with _within_calendar():
         moment = _moment(when)
         text = _DIRECTIVE.sub(lambda directive: _field_text(moment, directive), layout)
-    return format_to(m, output, "~a", make_list([String(text)]))
+    return format_to(m, output, "~a", make_list([PrologString(text)]))
 
 
 def _field_text(moment: datetime, directive: re.Match[str]) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from bayeslog.prolog.library.tabling.interning import Interned, Interner, terms_of
 from bayeslog.prolog.machine.machine import Machine, Step
-from bayeslog.prolog.terms.errors import PrologError, type_error
+from bayeslog.prolog.terms.errors import Thrown, type_error
 from bayeslog.prolog.terms.order import variant_key
 from bayeslog.prolog.terms.traverse import copy, variables
 from bayeslog.prolog.terms.types import Compound, Term, Var, deref, fresh, make_list
@@ -108,7 +108,7 @@ def stored_answer(m: Machine, key: Key, values: Sequence[Term]) -> Answer:
     return Structured(copy(("", *values)))
 
 
-def constraints_error(culprit: Term) -> PrologError:
+def constraints_error(culprit: Term) -> Thrown:
     return type_error(
         "free_of_attvar", copy(culprit), "a table cannot keep constraints or waiting goals"
     )

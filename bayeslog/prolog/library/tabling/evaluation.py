@@ -21,7 +21,7 @@ from bayeslog.prolog.library.tabling.interning import Interner
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.interpreter import solve
 from bayeslog.prolog.machine.machine import Machine, Step
-from bayeslog.prolog.terms.errors import PrologError, permission_error
+from bayeslog.prolog.terms.errors import Thrown, permission_error
 from bayeslog.prolog.terms.types import Term, Var
 
 # The tables of one predicate. A complete one is just its answers.
@@ -34,7 +34,7 @@ _NOT_STRATIFIED: Final = (
 )
 
 
-def incomplete_table_error(indicator: Term) -> PrologError:
+def incomplete_table_error(indicator: Term) -> Thrown:
     return permission_error("complete", "table", indicator, _NOT_STRATIFIED)
 
 

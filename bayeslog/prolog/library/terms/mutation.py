@@ -11,7 +11,7 @@ from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import to_compound, to_natural
 from bayeslog.prolog.machine.attributes import Table
 from bayeslog.prolog.machine.machine import Machine
-from bayeslog.prolog.terms.errors import PrologError, permission_error
+from bayeslog.prolog.terms.errors import Thrown, permission_error
 from bayeslog.prolog.terms.order import compare
 from bayeslog.prolog.terms.sharing import MOST_COMPOUNDS_BUILT, edits, is_shared, shared_terms
 from bayeslog.prolog.terms.types import Compound, Term, Var, deref, fresh
@@ -120,7 +120,7 @@ def _store(term: Compound, position: int, value: Term) -> None:
     _ITEMS[slot], _ITEMS[spare] = _ITEMS[spare], _ITEMS[slot]
 
 
-def _refusal(term: Compound) -> PrologError:
+def _refusal(term: Compound) -> Thrown:
     advice = (
         "it is shared with the program, as are rows of data, tabled terms, and the inner parts of a"
         f" ground term in a clause with over {MOST_COMPOUNDS_BUILT} compounds or list items;"

@@ -13,7 +13,7 @@ from bayeslog.prolog.machine.limits import BYTES_PER_CELL
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.wrappers import try_each
 from bayeslog.prolog.terms.errors import (
-    PrologError,
+    Thrown,
     domain_error,
     expected,
     representation_error,
@@ -49,7 +49,7 @@ def _new_arguments(m: Machine, arity: Term) -> list[Term]:
     return [fresh() for _ in range(arity)]
 
 
-def _no_arguments(term: Term) -> PrologError:
+def _no_arguments(term: Term) -> Thrown:
     advice = "compound_name_arity/3 and compound_name_arguments/3 take such a term apart"
     return domain_error("compound_non_zero_arity", term, advice)
 

@@ -3,7 +3,7 @@
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.traverse import is_cyclic, is_ground
-from bayeslog.prolog.terms.types import NIL, String, Term, Var, is_callable, split_list
+from bayeslog.prolog.terms.types import NIL, PrologString, Term, Var, is_callable, split_list
 
 
 @builtin("var(?Term) is semidet", iso=True, pure=True)
@@ -74,7 +74,7 @@ def is_string(m: Machine, term: Term) -> bool:
     ?- string("yes").
     Yes
     """
-    return type(term) is String
+    return type(term) is PrologString
 
 
 @builtin("atomic(?Term) is semidet", iso=True, pure=True)

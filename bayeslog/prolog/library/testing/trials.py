@@ -11,7 +11,7 @@ from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.messages import describe, show
 from bayeslog.prolog.machine.queries import solutions
 from bayeslog.prolog.syntax.writer import format_term
-from bayeslog.prolog.terms.errors import PrologError
+from bayeslog.prolog.terms.errors import Thrown
 from bayeslog.prolog.terms.traverse import operands, variables
 from bayeslog.prolog.terms.types import NIL, Term, deref, fresh, make_list, split_list
 
@@ -170,7 +170,7 @@ class Trial:
                 if m := next(solved, None):
                     run = _Run(succeeded=True, leaves_choice=len(m.choices) > 1)
                     m.cut(1)
-            except PrologError as failure:
+            except Thrown as failure:
                 run = _Run(succeeded=False, ball=failure.ball)
             yield run
 
@@ -208,7 +208,7 @@ def shown_in_full(engine: Engine, term: Term) -> str:
             max_depth=_SHOWN_DEPTH,
             variable_names=names,
         )
-    except PrologError:
+    except Thrown:
         return show(engine, term)
 
 

@@ -23,7 +23,7 @@ from bayeslog.prolog.terms.types import (
     CONS,
     NIL,
     Number,
-    String,
+    PrologString,
     Term,
     Var,
     is_compound,
@@ -52,7 +52,7 @@ def has_text(m: Machine, term: Term, text: str, kind: Callable[[str], Term] = st
 
 def _spelled(letters: Term) -> str:
     """The text of a list of characters or codes, or of a string that stands for one."""
-    if type(letters) is not String and letters != NIL and not is_compound(letters, CONS, 2):
+    if type(letters) is not PrologString and letters != NIL and not is_compound(letters, CONS, 2):
         raise expected("list", letters)
     return to_text(letters)
 
@@ -99,7 +99,7 @@ def string_chars(m: Machine, string: Term, letters: Term, spelling: Spelling = a
     String = "ok"
     """
     if type(string) is Var:
-        return m.unify(string, String(_spelled(letters)))
+        return m.unify(string, PrologString(_spelled(letters)))
     return _spells(m, letters, to_text(string), spelling)
 
 
@@ -168,7 +168,7 @@ def atom_number(m: Machine, atom: Term, number: Term) -> bool:
     """
     if type(atom) is Var:
         return m.unify(atom, format_number(to_number(number)))
-    if type(atom) is not str and type(atom) is not String:
+    if type(atom) is not str and type(atom) is not PrologString:
         raise type_error("atom", atom)
     return number_string(m, number, atom)
 
@@ -181,7 +181,7 @@ def number_string(m: Machine, number: Term, string: Term) -> bool:
     N = 42
     """
     if type(string) is Var:
-        return m.unify(string, String(format_number(to_number(number))))
+        return m.unify(string, PrologString(format_number(to_number(number))))
     value = _exact_number(to_text(string))
     return value is not None and m.unify(number, value)
 
@@ -215,7 +215,7 @@ def text_to_string(m: Machine, text: Text, string: Term) -> bool:
     ?- text_to_string([o, k], String).
     String = "ok"
     """
-    return m.unify(string, String(text)) if type(string) is Var else to_text(string) == text
+    return m.unify(string, PrologString(text)) if type(string) is Var else to_text(string) == text
 
 
 @builtin("char_code(?Char, ?Code) is semidet", iso=True, pure=True)

@@ -15,7 +15,7 @@ from bayeslog.prolog.library.text.atoms import has_text
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.wrappers import try_each
 from bayeslog.prolog.terms.errors import type_error
-from bayeslog.prolog.terms.types import String, Term, Var, deref, fresh
+from bayeslog.prolog.terms.types import PrologString, Term, Var, deref, fresh
 
 _END_OF_FILE: Final = -1
 _DIGITS: Final = "0123456789"
@@ -156,7 +156,7 @@ def _letter(term: Term) -> str:
         return term
     if type(term) is int:
         return chr(term) if 0 <= term < 128 else character_of_code(term)
-    return to_character(term.text if type(term) is String else term)
+    return to_character(term.text if type(term) is PrologString else term)
 
 
 def _has_argument(kind: Term) -> bool:
@@ -217,7 +217,7 @@ def string_upper(m: Machine, text: AtomicText, string: Term) -> bool:
     ?- string_upper("yes", String).
     String = "YES"
     """
-    return has_text(m, string, upper(text), String)
+    return has_text(m, string, upper(text), PrologString)
 
 
 @builtin("string_lower(+Text, -String) is det", pure=True)
@@ -227,4 +227,4 @@ def string_lower(m: Machine, text: AtomicText, string: Term) -> bool:
     ?- string_lower("Sunny", String).
     String = "sunny"
     """
-    return has_text(m, string, lower(text), String)
+    return has_text(m, string, lower(text), PrologString)

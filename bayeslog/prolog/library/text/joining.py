@@ -20,7 +20,7 @@ from bayeslog.prolog.machine.limits import BYTES_PER_CELL
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.wrappers import try_each
 from bayeslog.prolog.terms.errors import domain_error, expected, type_error
-from bayeslog.prolog.terms.types import String, Term, Var, deref, make_list, split_list
+from bayeslog.prolog.terms.types import PrologString, Term, Var, deref, make_list, split_list
 
 Kind = Callable[[str], Term]
 
@@ -74,7 +74,7 @@ def string_concat(m: Machine, front: Term, back: Term, whole: Term, *, then: Ste
     ?- string_concat("fold ", 3, Whole).
     Whole = "fold 3"
     """
-    return _concatenate(m, front, back, whole, String, then)
+    return _concatenate(m, front, back, whole, PrologString, then)
 
 
 @builtin("text_concat(?Front, ?Back, ?Whole) is nondet", pure=True)
@@ -88,7 +88,7 @@ def text_concat(m: Machine, front: Term, back: Term, whole: Term, *, then: Step)
     given = (front, back, whole)
     texts = [each if type(each) is Var else to_text(each) for each in given]
     lists = [each for each in given if type(each) is tuple]
-    kind: Kind = String if String in map(type, given) else str
+    kind: Kind = PrologString if PrologString in map(type, given) else str
     if lists and kind is str:
         kind = partial(as_codes if type(deref(lists[0][1])) is int else as_chars, m)
     return _concatenate(m, texts[0], texts[1], texts[2], kind, then)
@@ -130,7 +130,7 @@ def atomics_to_string(m: Machine, parts: Items, whole: Term) -> bool:
     ?- atomics_to_string([fold, " ", 3], String).
     String = "fold 3"
     """
-    return m.unify(whole, String(_joined(m, _texts(parts))))
+    return m.unify(whole, PrologString(_joined(m, _texts(parts))))
 
 
 @builtin("atomics_to_string(+Parts, +Separator, -String) is det", pure=True)
@@ -140,7 +140,7 @@ def join_to_string(m: Machine, parts: Items, separator: AtomicText, whole: Term)
     ?- atomics_to_string([sunny, 30], ", ", String).
     String = "sunny, 30"
     """
-    return m.unify(whole, String(_joined(m, _texts(parts), separator)))
+    return m.unify(whole, PrologString(_joined(m, _texts(parts), separator)))
 
 
 def _split(m: Machine, text: str, separator: str) -> list[str]:
@@ -159,7 +159,7 @@ def split_string(m: Machine, text: Text, separators: Text, padding: Text, result
     text = text.strip(padding)
     m.engine.limits.reserve(sum(map(text.count, set(separators))) * BYTES_PER_CELL)
     fields = _gap(separators, padding).split(text) if separators else [text]
-    return m.unify(result, make_list([String(field.strip(padding)) for field in fields]))
+    return m.unify(result, make_list([PrologString(field.strip(padding)) for field in fields]))
 
 
 @lru_cache
@@ -176,9 +176,9 @@ def string_lines(m: Machine, string: Term, lines: Term) -> bool:
     Lines = ["one", "two"]
     """
     if type(string) is Var:
-        return m.unify(string, String(_joined(m, [*map(to_text, to_items(lines)), ""], "\n")))
+        return m.unify(string, PrologString(_joined(m, [*map(to_text, to_items(lines)), ""], "\n")))
     *ended, last = _split(m, to_text(string).replace("\r\n", "\n"), "\n")
-    return m.unify(lines, make_list(map(String, [*ended, last] if last else ended)))
+    return m.unify(lines, make_list(map(PrologString, [*ended, last] if last else ended)))
 
 
 @builtin("normalize_space(-Output, +Text) is det")

@@ -2,7 +2,7 @@
 
 from bayeslog.prolog.library.text.atoms import as_chars, as_codes
 from bayeslog.prolog.machine.machine import Machine
-from bayeslog.prolog.terms.types import String, Term
+from bayeslog.prolog.terms.types import PrologString, Term
 
 _SINKS = {("atom", 1), ("string", 1), ("codes", 1), ("codes", 2), ("chars", 1), ("chars", 2)}
 
@@ -17,4 +17,4 @@ def fill_sink(m: Machine, sink: Term, text: str) -> bool:
         return m.unify(result, as_codes(m, text, *tail))
     if kind == "chars":
         return m.unify(result, as_chars(m, text, *tail))
-    return m.unify(result, text if kind == "atom" else String(text))
+    return m.unify(result, text if kind == "atom" else PrologString(text))

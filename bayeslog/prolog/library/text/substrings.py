@@ -7,7 +7,7 @@ from bayeslog.prolog.library.arguments import AtomicText, Text, to_atomic_text, 
 from bayeslog.prolog.library.text.characters import lower
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.wrappers import try_each
-from bayeslog.prolog.terms.types import String, Term, Var
+from bayeslog.prolog.terms.types import PrologString, Term, Var
 from bayeslog.prolog.terms.unify import unify_compounds
 
 Span = tuple[int, int]
@@ -56,7 +56,7 @@ def sub_string(
     ?- sub_string("naive bayes", 6, _, 0, Part).
     Part = "bayes"
     """
-    return sub_atom(m, text, before, length, after, part, String, then=then)
+    return sub_atom(m, text, before, length, after, part, PrologString, then=then)
 
 
 def _spans(

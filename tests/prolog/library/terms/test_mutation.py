@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from bayeslog.prolog.machine.queries import succeeds
-from bayeslog.prolog.terms.types import String
+from bayeslog.prolog.terms.types import PrologString
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_a_row_of_data_is_refused(prolog):
 
 @pytest.mark.parametrize("name", ["setarg", "nb_linkarg"])
 def test_changing_a_term_neither_leaks_nor_loses_a_reference(prolog, name):
-    old, new = String("old"), String("new")
+    old, new = PrologString("old"), PrologString("new")
     before = sys.getrefcount(old), sys.getrefcount(new)
     assert succeeds(prolog.engine, (name, 1, ("f", old), new))
     assert (sys.getrefcount(old), sys.getrefcount(new)) == before

@@ -13,6 +13,7 @@ from bayeslog.prolog.terms.errors import resource_error
 
 _LEVELS_PER_STACK: Final = 40
 _MOST_LEVELS: Final = 20_000
+_SECONDS_BETWEEN_LOOKS: Final = 0.2
 
 _level: ContextVar[int] = ContextVar("level", default=0)
 
@@ -30,17 +31,20 @@ def run_nested(inner: Machine, step: Step) -> bool:
 
 
 def _run_on_new_stack(inner: Machine, step: Step) -> bool:
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import ThreadPoolExecutor, wait
 
     limits = inner.engine.limits
     deadline = limits.deadline
     try:
         with ThreadPoolExecutor(1) as executor:
             try:
-                running = executor.submit(copy_context().run, inner.run, step)
-            except RuntimeError:
-                raise RecursionError from None  # The system allows no more threads.
-            try:
+                try:
+                    running = executor.submit(copy_context().run, inner.run, step)
+                except RuntimeError:
+                    raise RecursionError from None  # The system allows no more threads.
+                # A signal does not always end a wait, as when polars has put in its own handler.
+                while not running.done():
+                    wait([running], timeout=_SECONDS_BETWEEN_LOOKS)
                 return running.result()
             except KeyboardInterrupt:
                 # Only the main thread hears Ctrl-C. The others stop when they see the clock.

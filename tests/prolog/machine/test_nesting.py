@@ -51,7 +51,12 @@ def test_an_interrupt_stops_every_level():
     main = threading.main_thread().ident
     prolog.register(lambda: signal.pthread_kill(main, signal.SIGINT), "interrupt", outputs=0)
     prolog.consult(text=program(WAYS[0], "sleep(0.05), interrupt, repeat, fail"))
-    with pytest.raises(KeyboardInterrupt):
-        prolog.query_once("down(100)")
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.siginterrupt(signal.SIGINT, False)  # As importing polars does.
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            prolog.query_once("down(100)")
+    finally:
+        signal.signal(signal.SIGINT, before)
     assert threading.active_count() == threads
     assert prolog.query_once("between(1, 1000, X), X > 999")["X"] == 1000

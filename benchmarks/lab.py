@@ -107,7 +107,7 @@ def measurements(folder: Path) -> Iterator[Row]:
         tenth, whole = side_by_side(*(bayeslog(query, file) for file in files), rounds=1)
         work = f"leave-one-out query, 5,000 rows of measurements, {estimator}"
         require_same(work, whole.output.count("\n"), 5000)
-        outcome = f"{whole.seconds / tenth.seconds:.1f}× the time of a tenth"
+        outcome = f"{whole.seconds / tenth.seconds:.1f}× the time of 500 rows"
         yield Row(work, cost(whole), "", "", outcome)
 
 

@@ -63,7 +63,7 @@ def main() -> None:
         if not any(options.programs.glob("*.pl")):
             parser.error(f"there is no .pl file in {options.programs}")
         parts = [partial(programs.outside, options.programs)]
-    print("| Work | bayeslog | Peer | The peer | Outcome |\n|---|---|---|---|---|")
+    print("| Work | bayeslog | Peer | Peer's time | Outcome |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         for part in parts:
             for row in part(Path(folder)):

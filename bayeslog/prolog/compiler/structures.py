@@ -107,6 +107,9 @@ def _take_functor(frame: Frame, term: Term, name: Term, arity: Term) -> None:
 
 def _fits_list(frame: Frame, term: Var, name: Term) -> None:
     """The term is bound, to take apart, or the name is an atom, to build it from."""
+    if term in frame.values:
+        given = _look_at(frame, term)
+        frame.require(f"({frame.type_of(given)} is not tuple or len({given}) > 1)")  # f() raises.
     if type(name) is Var and name not in frame.values:
         frame.require(f"type({_look_at(frame, term)}) is not Var")
     else:

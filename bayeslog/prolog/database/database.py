@@ -179,6 +179,8 @@ class Database:
         predicate = module.owned.get(key := clause.key)
         if predicate is None or not predicate.dynamic:
             predicate = self.changeable(key, module)
+        if predicate.has_matching_rules:
+            predicate.switch_kind_of_clause()
         return predicate, predicate.clauses.add(clause, at_front)
 
     def abolish(self, predicate: Predicate) -> None:

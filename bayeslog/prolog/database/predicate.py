@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from bayeslog.prolog.database.clauses import Clauses
 from bayeslog.prolog.database.declarations import Builtin, Indicator
+from bayeslog.prolog.terms.errors import permission_error
 from bayeslog.prolog.terms.types import Compound, indicator
 
 # A step function, as machine/machine.py describes. Its second argument is the machine.
@@ -24,6 +25,7 @@ class Predicate:
         "discontiguous",
         "dynamic",
         "entry",
+        "has_matching_rules",
         "holds_data",
         "is_built_on",
         "is_transparent",
@@ -63,6 +65,8 @@ class Predicate:
         self.meta_declaration: Compound | None = None
         # Whether the goals that it passes on belong to the module of its caller.
         self.is_transparent = False
+        # Whether its clauses are `=>` rules, which a hidden clause follows that raises an error.
+        self.has_matching_rules = False
         # The file that defines it.
         self.source: str | None = None
         # For a tabled predicate: makes the entry that every call goes through.
@@ -85,6 +89,14 @@ class Predicate:
         """As errors give it: with its module, unless that is `user` or the library."""
         is_plain = self.scope.name in ("user", "system")
         return self.indicator if is_plain else (":", self.scope.name, self.indicator)
+
+    def switch_kind_of_clause(self) -> None:
+        """From plain clauses to `=>` rules, or back. No predicate may have both."""
+        if any(each.as_listed() for each in self.clauses):
+            advice = "either all of a predicate's clauses are => rules, or none is"
+            raise permission_error("assert", "procedure", self.full_indicator, advice)
+        self.clauses.replace([])
+        self.has_matching_rules = not self.has_matching_rules
 
     def unlink(self) -> None:
         """Decide afresh, at the next call, how to run this predicate."""

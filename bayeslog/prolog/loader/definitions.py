@@ -8,7 +8,7 @@ from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.database.predicate import Predicate
-from bayeslog.prolog.loader.matching_rules import last_resort
+from bayeslog.prolog.loader.matching_rules import end_with_last_resort
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.syntax.quoting import indicator_text
 from bayeslog.prolog.terms.errors import permission_error
@@ -33,14 +33,12 @@ class Definitions:
         self._declared_dynamic: set[Predicate] = set()
         # The clauses that came after this source's own in its last load, and should again.
         self._followers: dict[Predicate, set[Clause]] = {}
-        self._with_matching_rules: set[Predicate] = set()
-        self._last_resorts: dict[Predicate, Clause] = {}
         # The predicates that may have gained clauses since they were last put in order.
         self._unsettled: set[Predicate] = set()
         self._withdraw_earlier_load()
         engine.database.on_loading.ring()
 
-    def add(self, module: Module, clause: Clause) -> None:
+    def add(self, module: Module, clause: Clause, is_matching_rule: bool = False) -> None:
         (name, arity), predicate = clause.key, self._latest
         if (
             predicate is None
@@ -50,25 +48,22 @@ class Definitions:
         ):
             predicate = self._latest = self._turn_to((name, arity), module)
             self._latest_module = module
+        if predicate.has_matching_rules is not is_matching_rule:
+            predicate.switch_kind_of_clause()
         predicate.clauses.add(clause)
         if predicate.uses or predicate.is_built_on or not predicate.defined:
             predicate.defined = True
             self._engine.database.changed(predicate)
             self._engine.database.on_loading.ring()
 
-    def add_matching_rule(self, module: Module, clause: Clause) -> None:
-        self.add(module, clause)
-        self._with_matching_rules.add(self.own(clause.key, module))
-
     def settle(self) -> None:
         """Put the clauses so far in their final order, as a goal is about to run."""
         for predicate in self._unsettled:
-            if predicate in self._with_matching_rules:
-                fallback = last_resort(predicate, self._source)
-                self._last_resorts[predicate] = predicate.clauses.add(fallback)
-                self._engine.database.changed(predicate)
-            elif predicate in self._followers:
+            if predicate in self._followers:
                 self._restore_order(predicate)
+            if predicate.has_matching_rules:
+                end_with_last_resort(predicate, self._source)
+                self._engine.database.changed(predicate)
         self._unsettled.clear()
         self._previous, self._latest = self._latest or self._previous, None
 
@@ -130,8 +125,6 @@ class Definitions:
         predicate = self.own(key, module)
         name = indicator_text(*key)
         self._unsettled.add(predicate)
-        if fallback := self._last_resorts.pop(predicate, None):
-            predicate.clauses.erase(fallback)
         if predicate not in self._claimed:
             self._claimed.add(predicate)
             if not predicate.multifile:

@@ -143,7 +143,7 @@ class Loading:
             return
         elif is_matching_rule(self._engine, term):
             rule = new_matching_rule(self._engine, term, module, self.source, names or {})
-            self.definitions.add_matching_rule(*rule)
+            self.definitions.add(*rule, is_matching_rule=True)
         else:
             self.definitions.add(*database.new_clause(term, module, self.source, names))
 

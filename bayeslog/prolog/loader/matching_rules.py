@@ -2,15 +2,26 @@
 
 from collections import deque
 from collections.abc import Mapping
+from functools import partial
 
 from bayeslog.prolog.database.bodies import conjunction_of, unqualified
-from bayeslog.prolog.database.clause import Clause, WrittenClause
+from bayeslog.prolog.database.clause import Clause, Listing, WrittenClause
 from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.engine import Engine
-from bayeslog.prolog.terms.errors import expected, permission_error
+from bayeslog.prolog.machine.machine import Machine
+from bayeslog.prolog.terms.errors import expected
 from bayeslog.prolog.terms.traverse import copy, is_ground
-from bayeslog.prolog.terms.types import Term, Var, deref, fresh, is_callable, is_compound
+from bayeslog.prolog.terms.types import (
+    Compound,
+    Term,
+    Var,
+    deref,
+    fresh,
+    is_callable,
+    is_compound,
+    parts,
+)
 
 
 def is_matching_rule(engine: Engine, term: Term) -> bool:
@@ -18,38 +29,60 @@ def is_matching_rule(engine: Engine, term: Term) -> bool:
     return is_compound(term, "=>", 2) and engine.reader.operators.has_defaults("=>")
 
 
+class _RuleClause(WrittenClause):
+    """A clause that stands for a rule, or with no listing for the lack of one that applies."""
+
+    __slots__ = ()
+
+    def __init__(self, clause: Clause, listing: Listing | None) -> None:
+        super().__init__(clause, listing)
+        self.matcher = partial(_unify_as_written, listing and listing[0])
+
+    def revived(self) -> Clause:
+        return _RuleClause(self, self.as_listed())
+
+
+def _unify_as_written(rule: Term, m: Machine, head: Compound, body: Term) -> bool | None:
+    """For clause/2, to which a rule is `Head :- Guard, !, Body`, or `Head :- Body`."""
+    if rule is None:
+        return None
+    _, pattern, guard = _left_side(rule)
+    goals = conjunction_of([*guard, "!", rule[2]]) if guard else rule[2]
+    return m.unify(copy((":-", parts(pattern), goals)), (":-", head, body)) or None
+
+
 def new_matching_rule(
     engine: Engine, rule: Term, module: Module, source: str | None, names: Mapping[str, Var]
 ) -> tuple[Module, Clause]:
-    """As `Database.new_clause`. listing/1 shows it as it was written."""
-    module, clause = engine.database.new_clause(_translated(rule), module, source)
-    return module, WrittenClause(clause, (rule, {var: name for name, var in names.items()}))
+    """As `Database.new_clause`. It commits to Body if Head subsumes the call and Guard holds."""
+    home, pattern, guard = _left_side(rule)
+    head, tests = _matching(pattern)
+    body = conjunction_of([*tests, *guard, "!", rule[2]])
+    plain = (":-", head if home is None else (":", home, head), body)
+    module, clause = engine.database.new_clause(plain, module, source)
+    return module, _RuleClause(clause, (rule, {var: name for name, var in names.items()}))
 
 
-def assert_matching_rule(engine: Engine, rule: Term, module: Module, at_front: bool) -> None:
+def assert_matching_rule(
+    engine: Engine, rule: Term, module: Module, at_front: bool
+) -> tuple[Predicate, Clause]:
     module, clause = new_matching_rule(engine, copy(rule), module, None, {})
     predicate = engine.database.changeable(clause.key, module)
-    if clauses := list(predicate.clauses):
-        if clauses[-1].as_listed() is not None:
-            advice = "its other clauses are not => rules"
-            raise permission_error("assert", "procedure", predicate.full_indicator, advice)
-        predicate.clauses.erase(clauses[-1])
+    if not predicate.has_matching_rules:
+        predicate.switch_kind_of_clause()
     predicate.clauses.add(clause, at_front)
-    predicate.clauses.add(last_resort(predicate, None))
+    end_with_last_resort(predicate, None)
+    return predicate, clause
 
 
-def _translated(rule: Term) -> Term:
-    """A clause that commits to Body if the call is an instance of Head and Guard holds."""
-    left, goals = deref(rule[1]), ["!", rule[2]]
+def _left_side(rule: Term) -> tuple[Term, Term, list[Term]]:
+    """The module that the head names, or None; the head; and the guard, if there is one."""
+    left, guard = deref(rule[1]), []
     if is_compound(left, ",", 2):
-        left, goals = deref(left[1]), [left[2], *goals]
-    module = left[1] if is_compound(left, ":", 2) else None
-    left = unqualified(left)
-    if not is_callable(left):
-        raise expected("callable", left)
-    head, tests = _matching(left)
-    goals = [*tests, *goals]
-    return (":-", head if module is None else (":", module, head), conjunction_of(goals))
+        left, guard = deref(left[1]), [left[2]]
+    if not is_callable(head := unqualified(left)):
+        raise expected("callable", head)
+    return left[1] if is_compound(left, ":", 2) else None, head, guard
 
 
 def _matching(pattern: Term) -> tuple[Term, list[Term]]:
@@ -76,12 +109,14 @@ def _matching(pattern: Term) -> tuple[Term, list[Term]]:
     return head, tests
 
 
-def last_resort(predicate: Predicate, source: str | None) -> Clause:
-    """The clause that follows a predicate's rules, for a call that none of them matches."""
+def end_with_last_resort(predicate: Predicate, source: str | None) -> None:
+    """Put after a predicate's rules the clause for a call that none of them matches."""
+    for earlier in [each for each in predicate.clauses if not each.as_listed()]:
+        predicate.clauses.erase(earlier)
     head = (predicate.name, *(fresh() for _ in range(predicate.arity)))
     goal: Term = head if predicate.arity else predicate.name
     if predicate.scope.name != "user":
         goal = (":", predicate.scope.name, goal)
     formal = ("existence_error", "matching_rule", goal)
     ball = ("error", formal, ("context", predicate.full_indicator, fresh()))
-    return WrittenClause(Clause(head, ("throw", ball), False, source), listing=None)
+    predicate.clauses.add(_RuleClause(Clause(head, ("throw", ball), False, source), listing=None))

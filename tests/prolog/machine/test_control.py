@@ -112,7 +112,7 @@ def test_a_dollar_is_a_cut(prolog):
 
 @pytest.mark.parametrize(("goal", "found"), [("fail", "fail"), ("(true ; true)", "nondet")])
 def test_a_dollar_refuses_a_goal_that_is_not_deterministic(prolog, goal, found):
-    assert prolog.all("x", f"$({goal})").endswith(f",det,{found},guard_in_caller)")
+    assert prolog.all("x", f"$({goal})").endswith(f",det,{found},goal)")
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -57,4 +57,5 @@ def _has_exited(step: Step, m: Machine) -> Step:
 
 def _not_deterministic(m: Machine, goal: Term, found: str) -> Thrown:
     module, plain = m.engine.database.strip(goal)
-    return error(("determinism_error", (":", module.name, plain), "det", found, "guard_in_caller"))
+    shown = plain if module is m.engine.database.user else (":", module.name, plain)
+    return error(("determinism_error", shown, "det", found, "goal"))

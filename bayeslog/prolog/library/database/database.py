@@ -20,10 +20,11 @@ from bayeslog.prolog.terms.types import (
     Compound,
     Term,
     Var,
+    fresh,
     is_callable,
     parts,
 )
-from bayeslog.prolog.terms.unify import can_unify, unify_compounds, unify_with_copy
+from bayeslog.prolog.terms.unify import can_unify, undo, unify_compounds, unify_with_copy
 
 
 @builtin("assertz(:Clause) is det", iso=True)
@@ -73,6 +74,8 @@ def retract(m: Machine, pattern: Term, *, then: Step) -> Step | None:
         if not (predicate or database.library.visible(key) or module.placeholder(key)).defined:
             return None
         predicate = database.changeable(key, module)
+    if predicate.has_matching_rules:
+        return None  # As in SWI-Prolog, only retractall/1 and erase/1 remove these.
     clauses = predicate.clauses
 
     def remove(clause: Clause) -> bool:
@@ -97,9 +100,15 @@ def retractall(m: Machine, pattern: Term) -> None:
     """
     module, pattern = m.engine.database.strip(pattern)
     head = pattern if type(pattern) is tuple else to_head(pattern)
-    clauses = m.engine.database.changeable((head[0], len(head) - 1), module).clauses
+    predicate = m.engine.database.changeable((head[0], len(head) - 1), module)
+    clauses, mark = predicate.clauses, len(m.trail)
     for clause in clauses.matching(head):
-        if can_unify(clause.head if clause.is_ground_fact else copy(clause.head), head):
+        if predicate.has_matching_rules:
+            is_match = matches(m, head, fresh(), clause)
+            undo(m.trail, mark)
+        else:
+            is_match = can_unify(clause.head if clause.is_ground_fact else copy(clause.head), head)
+        if is_match:
             clauses.erase(clause)
 
 

@@ -176,11 +176,11 @@ class _Subject:
 
     @property
     def clauses(self) -> list[Clause] | Clauses | None:
-        return (
-            shown_clauses(self.engine, self.module, self.predicate)
-            if self.is_bundled
-            else self.predicate.clauses
-        )
+        if self.is_bundled:
+            return shown_clauses(self.engine, self.module, self.predicate)
+        if self.predicate.has_matching_rules:
+            return [each for each in self.predicate.clauses if each.as_listed()]
+        return self.predicate.clauses
 
     @property
     def is_built_in(self) -> bool:
@@ -205,6 +205,7 @@ _PROPERTIES: Final[dict[str, Callable[[_Subject], Term]]] = {
     "dynamic": lambda it: it.predicate.dynamic,
     "multifile": lambda it: it.predicate.multifile,
     "discontiguous": lambda it: it.predicate.discontiguous,
+    "ssu": lambda it: it.predicate.has_matching_rules,
     "tabled": lambda it: bool(it.predicate.wrapper),
     "imported_from": lambda it: it.home != it.module.name and it.home,
     "implementation_module": lambda it: it.home,

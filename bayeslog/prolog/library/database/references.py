@@ -9,6 +9,7 @@ from bayeslog.prolog.library.arguments import to_head
 from bayeslog.prolog.library.database.database import matches, readable
 from bayeslog.prolog.library.database.properties import general_head
 from bayeslog.prolog.library.database.records import Records, record_of
+from bayeslog.prolog.loader.matching_rules import assert_matching_rule, is_matching_rule
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.wrappers import try_each
@@ -57,7 +58,11 @@ def assertz(m: Machine, clause: Term, reference: Term, at_front: bool = False) -
     """
     if type(reference) is not Var:
         raise uninstantiation_error(reference)
-    added = m.engine.database.assert_clause(*m.engine.database.strip(clause), at_front)
+    module, clause = m.engine.database.strip(clause)
+    if is_matching_rule(m.engine, clause):
+        added = assert_matching_rule(m.engine, clause, module, at_front)
+    else:
+        added = m.engine.database.assert_clause(module, clause, at_front)
     m.unify(reference, m.engine.part(References).to(*added))
 
 
@@ -110,7 +115,8 @@ def nth_clause(m: Machine, head: Term, index: Term, reference: Term, *, then: St
         number, each = numbered
         return m.unify(index, number) and m.unify(reference, references.to(predicate, each))
 
-    return try_each(m, enumerate(predicate.clauses, 1), attempt, then)
+    written = (each for each in predicate.clauses if each.as_listed())
+    return try_each(m, enumerate(written, 1), attempt, then)
 
 
 @builtin("clause_property(+Reference, ?Property) is nondet")

@@ -3,6 +3,7 @@
 from typing import Final
 
 from bayeslog.prolog.arithmetic.functions import BINARY, UNARY
+from bayeslog.prolog.arithmetic.integers import reserve_bits
 from bayeslog.prolog.compiler.frame import Frame, Kind
 from bayeslog.prolog.compiler.source import TooComplex
 from bayeslog.prolog.compiler.unification import expression
@@ -11,7 +12,7 @@ from bayeslog.prolog.terms.types import Term, Var, is_compound
 OPERATORS: Final = {"<": "<", ">": ">", "=<": "<=", ">=": ">=", "=:=": "==", "=\\=": "!="}
 _BITWISE: Final = {"/\\": "&", "\\/": "|", "xor": "^"}
 
-# No sum with, or product of, numbers this small can overflow or take long.
+# A sum with a number this small cannot overflow, and a product this small needs no check.
 _SMALL: Final = 1 << 61
 _DEEPEST_EXPRESSION: Final = 60
 
@@ -40,7 +41,8 @@ def number(frame: Frame, term: Term, depth: int = 0) -> str:
 def number_or_else(frame: Frame, name: str, otherwise: str) -> str:
     """A local for the number that `name` stands for. If it is none, `otherwise` runs."""
     target = frame.assign(name, Kind.NUMBER)
-    with frame.code.block(f"if {frame.type_of(name)} is not int:"):
+    kind = frame.type_of(name)
+    with frame.code.block(f"if {kind} is not int and {kind} is not float:"):
         frame.code.line(f"while type({target}) is Var: {target} = {target}.ref")
         with frame.code.block(f"if type({target}) is not int and type({target}) is not float:"):
             frame.code.line(otherwise.format(target=target))
@@ -81,8 +83,12 @@ def _binary(frame: Frame, term: Term, x: str, y: str) -> str:
             frame.code.line(f"if {is_not_finite}: {result} = {general}")
         return result
     if name == "*":
-        native, conditions = f"{x} * {y}", [f"{-_SMALL} < {each} < {_SMALL}" for each in unknown]
-    elif name == "mod":
+        result = frame.assign(f"{x} * {y}", Kind.NUMBER)
+        too_large = f"{frame.constant(reserve_bits)}({result}.bit_length())"
+        check = f"{too_large} if type({result}) is int else {general}"
+        frame.code.line(f"if not {-_SMALL} < {result} < {_SMALL}: {check}")
+        return result
+    if name == "mod":
         native, conditions = f"{x} % {y}", [*integers, y]
     elif name in _BITWISE:
         native, conditions = f"{x} {_BITWISE[name]} {y}", integers

@@ -43,6 +43,12 @@ class Branches:
             self._may_fall_out |= code.depth > depth
         self._most_bindings = max(self._most_bindings, frame.bindings)
 
+    def fail_otherwise(self) -> None:
+        """End a `match` statement."""
+        self._may_fall_out = True
+        if not self._success:
+            self._frame.code.line("case _: return None")
+
     def join(self) -> None:
         frame = self._frame
         if self._most_bindings > frame.bindings:
@@ -55,27 +61,32 @@ class Branches:
         frame.bindings = self._most_bindings
 
 
-def split(frame: Frame, name: str, results: Iterable[Var], unbound: Case, bound: Case) -> None:
+def split(frame: Frame, name: str, unbound: Case, bound: Case, keeps_type: bool = False) -> None:
     """Write one case for if the local is an unbound variable, and another for if it is not."""
-    branches = Branches(frame, results)
+    branches = Branches(frame, ())
+    kind = frame.local() if keeps_type and name not in frame.kinds else None
     if name in frame.kinds:
         with branches.branch(f"if {frame.type_of(name)} is Var:", frame) as inner:
             unbound(inner, name)
     else:
         name = frame.changeable(name)
-        with frame.code.block(f"while type({name}) is Var:"):
+        with frame.code.block(
+            f"while {f'({kind} := type({name}))' if kind else f'type({name})'} is Var:"
+        ):
             with branches.branch(f"if {name}.ref is None:", frame, "break") as inner:
                 inner.kinds[name] = Kind.DEREFERENCED
                 unbound(inner, name)
             frame.code.line(f"{name} = {name}.ref")
     with branches.branch("else:", frame) as inner:
         inner.kinds[name] = Kind.NONVAR
+        if kind:
+            inner.types[name] = kind
         bound(inner, name)
     branches.join()
 
 
 def try_out(frame: Frame, write: Callable[[Frame], None]) -> tuple[str, Frame]:
-    """Write a condition. Gives the local that says whether it held, and the frame for if it did."""
+    """Write a condition. Gives an expression for whether it held, and the frame for if it did."""
     frame.take_mark()
     holds, code, depth = frame.local(), frame.code, frame.code.depth
     line_before = code.line("")
@@ -84,5 +95,7 @@ def try_out(frame: Frame, write: Callable[[Frame], None]) -> tuple[str, Frame]:
         tested.note_success(holds)
         if code.depth > depth:
             code.lines[line_before] += f"{holds} = False"
+    if code.lines[-1].startswith(start := f"{' ' * depth}{holds} = "):
+        holds = code.lines.pop().removeprefix(start)
     tested.attempt = frame.attempt
     return holds, tested

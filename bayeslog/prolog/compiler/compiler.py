@@ -13,7 +13,7 @@ from bayeslog.prolog.compiler.selection import tested_positions
 from bayeslog.prolog.compiler.source import SourceUnit, TooComplex
 from bayeslog.prolog.compiler.stepwise import Extent, Procedure, Stepwise, write_either
 from bayeslog.prolog.compiler.translation import Translator
-from bayeslog.prolog.compiler.unification import unify, unpack
+from bayeslog.prolog.compiler.unification import match, unify
 from bayeslog.prolog.compiler.versions import mode_of, write_switch
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.predicate import Predicate
@@ -56,7 +56,7 @@ class PythonCompiler:
         module = SourceUnit(indicator(clause.head[0], len(clause.head) - 1))
         frame = Frame(module, module.function(["m", "head", "body"]))
         try:
-            for name, pattern in [*unpack(frame, "head", clause.head), ("body", clause.body)]:
+            for name, pattern in [*match(frame, "head", clause.head), ("body", clause.body)]:
                 unify(frame, name, pattern)
         except TooComplex:
             return None

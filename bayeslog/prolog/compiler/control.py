@@ -171,7 +171,7 @@ class BodyWriter:
         frame.prepare_to_bind()
         mark, returned = frame.assign("len(m.trail)"), frame.local()
         frame.code.line(f"try: {returned} = {plan.shortcut.call(frame, plan.call.args)}")
-        with frame.code.block("except (GiveUp, RecursionError, ValueError) as reason:"):
+        with frame.code.block("except (GiveUp, RecursionError) as reason:"):
             # Undo here, and not in the next step: a sweep of the trail may come in between, after
             # which the mark would point to the wrong entry.
             frame.code.line(f"m.start_again({mark}); {frame.module.constant(plan.learn)}(reason)")

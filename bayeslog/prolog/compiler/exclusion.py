@@ -33,7 +33,7 @@ def places(head: Compound, bound: frozenset[int]) -> dict[Var, Place]:
         elif type(arg) is tuple and position in bound:
             for inner, part in enumerate(arg):
                 if type(part) is Var:
-                    found.setdefault(part, (position, _key(arg), inner))
+                    found.setdefault(part, (position, key_of(arg), inner))
     return found
 
 
@@ -60,7 +60,7 @@ def _excludes(
     """
     for position in bound:
         one, other = head[position + 1], later_head[position + 1]
-        if type(one) is not Var and type(other) is not Var and _key(one) != _key(other):
+        if type(one) is not Var and type(other) is not Var and key_of(one) != key_of(other):
             return True
         if _types(one, passed).isdisjoint(_types(other, later)):
             return True
@@ -90,7 +90,8 @@ def type_tested_by(goal: Goal) -> Term:
     return goal.args[0] if isinstance(goal, Inline) and goal.name in TYPE_TESTS else None
 
 
-def _key(term: Term) -> tuple[Any, ...]:
+def key_of(term: Term) -> tuple[Any, ...]:
+    """The same for two bound terms unless they differ at the top."""
     if type(term) is tuple:
         return (term[0], len(term))
     return (type(term), str(term) if type(term) is float else term)  # NaN must equal itself.

@@ -1,5 +1,6 @@
 """What is known at one point in a clause's code, and what failing there means."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
@@ -41,6 +42,8 @@ class Attempt:
         self.uses_mark = self.must_undo = False
         # The line of its latest `if`, and the condition there.
         self.latest_test = (-1, "")
+        # The locals that were set during it, which nothing reads once it has failed.
+        self.own_locals: set[str] = set()
 
 
 class _Locals:
@@ -86,7 +89,10 @@ class Frame:
         return homes.get(var) or homes.setdefault(var, self.local())
 
     def local(self) -> str:
-        return next(self._locals.names)
+        name = next(self._locals.names)
+        if self.attempt:
+            self.attempt.own_locals.add(name)
+        return name
 
     def constant(self, term: Term) -> str:
         name = self.module.constant(term)
@@ -100,11 +106,6 @@ class Frame:
         if kind:
             self.kinds[name] = kind
         return name
-
-    def assign_all(self, names: list[str], values: list[str]) -> None:
-        pairs = zip(names, values, strict=True)
-        if changed := {name: value for name, value in pairs if name != value}:
-            self.code.line(f"{', '.join(changed)} = {', '.join(changed.values())}")
 
     def new_variable(self, var: Var) -> str:
         name = self.values[var] = self.home(var)
@@ -126,8 +127,9 @@ class Frame:
         return target
 
     def changeable(self, name: str) -> str:
-        """A local to dereference in place. An attempt needs a copy, as it may undo the bindings."""
-        if self.attempt is None:
+        """A local to dereference in place: a copy, if it may outlive a binding that it follows."""
+        is_unaffected = not (self.bindings or name in self.types)
+        if self.attempt is None or is_unaffected or name in self.attempt.own_locals:
             self.types.pop(name, None)
             return name
         self.rename(name, target := self.assign(name))
@@ -145,6 +147,17 @@ class Frame:
             condition = f"{earlier} and ({condition})" if earlier else f"({condition})"
             self.code.indent(f"if {condition}:")
             self.attempt.latest_test = (len(self.code.lines), condition)
+            self._may_fail(self.attempt)
+
+    def require_case(self, subject: str, case: str) -> None:
+        """Fail unless a local matches this pattern of Python's."""
+        self.code.indent(f"match {subject}:")
+        if self.attempt is None:
+            self.code.line(f"case {case}: pass")
+            self.code.line("case _: return None")
+            self.code.depth -= 1
+        else:
+            self.code.indent(f"case {case}:")
             self._may_fail(self.attempt)
 
     def _take_back_test(self) -> str | None:
@@ -165,7 +178,7 @@ class Frame:
         if self.attempt is None:
             self.code.line("return None")
         else:
-            self.code.line("pass")
+            self.code.fill_block()
             self._may_fail(self.attempt)
 
     def _may_fail(self, attempt: Attempt) -> None:
@@ -251,3 +264,14 @@ class Frame:
 
 def as_tuple(items: Iterable[str]) -> str:
     return f"({''.join(f'{item}, ' for item in items)})"
+
+
+def assignments(names: list[str], values: list[str]) -> Iterator[str]:
+    """Statements that act as if all at once. In one, Python would build a tuple of many values."""
+    left = {name: value for name, value in zip(names, values, strict=True) if name != value}
+    for name in list(left):
+        others = " ".join(value for other, value in left.items() if other != name)
+        if name not in re.findall(r"\w+", others):
+            yield f"{name} = {left.pop(name)}"
+    if left:
+        yield f"{', '.join(left)} = {', '.join(left.values())}"

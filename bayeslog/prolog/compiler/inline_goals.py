@@ -22,6 +22,9 @@ def _write_inline_if(frame: Frame, goal: If, needed: list[Var]) -> None:
     results += (var for var in variables_in(goal.otherwise) if var in needed and var not in results)
     used_later = [*variables_in(goal.then), *needed_then]
     holds, tested = try_out(frame, lambda tried: write_inline(tried, goal.condition, used_later))
+    if holds == "(False)":
+        write_inline(frame, goal.otherwise, needed)
+        return
     branches = Branches(frame, results)
     with branches.branch(f"if {holds}:", tested) as inner:
         write_inline(inner, goal.then, needed)

@@ -4,30 +4,24 @@ If a clause's head or leading tests fail, it falls through to the next with no c
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Container
+from collections.abc import Callable, Container
 from itertools import groupby, takewhile
 from typing import Final, NamedTuple
 
 from bayeslog.prolog.compiler.arithmetic import OPERATORS, is_offset, number_or_else
-from bayeslog.prolog.compiler.exclusion import differ_inside, places, rivals, type_tested_by
+from bayeslog.prolog.compiler.dispatch import Dispatch
+from bayeslog.prolog.compiler.exclusion import differ_inside, key_of, places, rivals, type_tested_by
 from bayeslog.prolog.compiler.frame import BOUND, FREE, Frame, Kind
 from bayeslog.prolog.compiler.goals import Cut, Goal, Goals, Inline, Rule, variables_in
 from bayeslog.prolog.compiler.inline_goals import write_inline
 from bayeslog.prolog.compiler.source import Function, SourceUnit
-from bayeslog.prolog.compiler.unification import (
-    functor_test,
-    is_large_constant,
-    key_test,
-    unify,
-    unpack,
-)
+from bayeslog.prolog.compiler.unification import is_large_constant, key_test, match, unify
 from bayeslog.prolog.compiler.versions import Mode
 from bayeslog.prolog.terms.traverse import subterms
-from bayeslog.prolog.terms.types import Compound, Term, Var
+from bayeslog.prolog.terms.types import Compound, Term, Var, fresh
 
 LONGEST_GUARD: Final = 8
 _MOST_LOOK_AHEAD: Final = 4
-_SHORTEST_RUN: Final = 3
 _MOST_TESTED: Final = 4
 
 
@@ -59,10 +53,8 @@ class Selection(ABC):
         self._mode = mode
         self._bound = frozenset(position for position in mode if mode[position])
         self._module = module
-        # Clauses that test for the same functor share one test. This maps it to its local.
-        self._tested: dict[str, str] = {}
-        # Inside a run of clauses for one type of argument: the position of that argument.
-        self._typed: int | None = None
+        # The first bound argument, by which clauses are grouped so that they share its test.
+        self._key_position = min(self._bound, default=None)
 
     @abstractmethod
     def _keep_to_order(self, number: int) -> str:
@@ -78,100 +70,100 @@ class Selection(ABC):
         """Whether nothing could tell if these parts of a head were unified late, or left out."""
         return True
 
-    def _write_clauses(self, code: Function, numbers: range, compares_early: bool = True) -> bool:
-        """Gives whether the code may fall through to the clauses after these."""
-        for kind, run in groupby(numbers, self._type_of_key):
-            clauses = list(run)
-            if kind and len(clauses) >= _SHORTEST_RUN:
-                self._write_run(code, clauses, kind, compares_early)
-            elif not all(self._try_clause(code, number, compares_early) for number in clauses):
+    def _write_clauses(
+        self,
+        code: Function,
+        numbers: range,
+        compares_early: bool = True,
+        check_key: Callable[[bool], None] | None = None,
+    ) -> bool:
+        """Gives whether the code may fall through to the clauses after these.
+
+        `check_key` writes the mode check of the first bound argument, at the latest place for it,
+        and is told whether any clauses come before that place.
+        """
+
+        def write(code: Function, numbers: list[int], parts: list[str]) -> None:
+            all(self._try_clause(code, number, compares_early, parts) for number in numbers)
+
+        for is_keyed, run in groupby(numbers, lambda number: type(self._key(number)) is not Var):
+            keys = {number: self._key(number) for number in run}
+            dispatch = Dispatch(self._module, code, self._key_position or 0, keys, write)
+            has_compounds = dispatch.write_compounds()
+            if check_key:
+                check_key, _ = None, check_key(has_compounds)
+            if is_keyed:
+                dispatch.write_constants()
+            elif not all(self._try_clause(code, number, compares_early, []) for number in keys):
                 return False
-        return True
+        if numbers.stop == len(self._rules):
+            code.line("return None")
+        return numbers.stop < len(self._rules)
 
-    def _type_of_key(self, number: int) -> type | None:
-        if not self._bound or number == len(self._rules) - 1:
-            return None
-        kind = type(self._rules[number].head[min(self._bound) + 1])
-        return kind if kind in (tuple, str, int) else None
+    def _key(self, number: int) -> Term:
+        position = self._key_position
+        return fresh() if position is None else self._rules[number].head[position + 1]
 
-    def _write_run(
-        self, code: Function, numbers: list[int], kind: type, compares_early: bool
-    ) -> None:
-        """Clauses that share one test of the type of their first bound argument."""
-        position, tested = min(self._bound), self._tested
-        self._typed, self._tested = position, {}
-        with code.block(f"if k{position} is {kind.__name__}:"):
-            if kind is tuple:
-                code.line(f"name = a{position}[0]")
-            for number in numbers:
-                self._try_clause(code, number, compares_early)
-        self._typed, self._tested = None, tested
-
-    def _try_clause(self, code: Function, number: int, compares_early: bool) -> bool:
-        """Gives whether it may fall through."""
-        frame = Frame(self._module, code)
+    def _try_clause(
+        self, code: Function, number: int, compares_early: bool, parts: list[str]
+    ) -> bool:
+        """Gives whether it may fall through. `parts` hold the arguments of its key."""
+        frame, key = Frame(self._module, code), self._key(number)
         for position, is_bound in self._mode.items():
             frame.kinds[f"a{position}"] = Kind.NONVAR if is_bound else Kind.UNBOUND
         frame.types = {f"a{position}": f"k{position}" for position in self._bound}
-        if number == len(self._rules) - 1:
-            self._write_clause(frame, number, compares_early)
+        if type(key) is not Var:
+            frame.types[f"a{self._key_position}"] = type(key).__name__
+        later = map(self._key, range(number + 1, len(self._rules)))
+        if not any(Var in (type(key), type(each)) or key_of(key) == key_of(each) for each in later):
+            self._write_clause(frame, number, compares_early, parts)
             return False
         with frame.attempting() as tried:
             attempt = tried.attempt
-            self._write_clause(tried, number, compares_early)
+            self._write_clause(tried, number, compares_early, parts)
         return attempt is not None and attempt.can_fail
 
-    def _write_clause(self, frame: Frame, number: int, compares_early: bool) -> None:
+    def _write_clause(
+        self, frame: Frame, number: int, compares_early: bool, parts: list[str]
+    ) -> None:
         head, goals, _ = self._rules[number]
-        pending = self._match_functors(frame, head)
+        pending = self._match_functors(frame, head, parts)
         may_reorder = self._may_reorder(pending)
         passed = self._compare_early(frame, number) if compares_early and may_reorder else ()
+        possible = list(rivals(self._rules, number, passed, self._bound))
+        if not possible:
+            frame.attempt = None
         # What may fail comes before what only binds.
         last = [item for item in pending if may_reorder and frame.kinds.get(item[0]) in FREE]
         for name, pattern in (item for item in pending if not any(item is each for each in last)):
             unify(frame, name, pattern)
-        other = self._other(frame, number, passed)
+        other = self._other(frame, number, possible) if possible else None
         for name, pattern in last:
             unify(frame, name, pattern)
         self._write_rest(frame, number, goals[len(passed) :], other)
 
-    def _match_functors(self, frame: Frame, head: Compound) -> list[tuple[str, Term]]:
+    def _match_functors(
+        self, frame: Frame, head: Compound, parts: list[str]
+    ) -> list[tuple[str, Term]]:
         """Do the part of head unification that binds nothing, and give the rest."""
-        keyed = [
-            position for position in sorted(self._bound) if type(head[position + 1]) is not Var
-        ]
-        if keyed:
-            first, *others = (self._test(frame, position, head) for position in keyed)
-            if first not in self._tested and self._is_shared(keyed[0], head[keyed[0] + 1]):
-                self._tested[first] = self._module.name("shared")
-                frame.code.line(f"{self._tested[first]} = {first}")
-            frame.require(" and ".join([self._tested.get(first, first), *others]))
-        pending = []
+        pending: list[tuple[str, Term]] = []
         for position, arg in enumerate(head[1:]):
+            name, is_key = f"a{position}", position == self._key_position
             if type(arg) is Var and arg not in frame.values:
-                frame.values[arg] = f"a{position}"
-            elif position not in keyed or is_large_constant(arg):
-                pending.append((f"a{position}", arg))
-            elif type(arg) is tuple:
-                pending += unpack(frame, f"a{position}", arg)
+                frame.values[arg] = name
+            elif position not in self._bound or type(arg) is Var:
+                pending.append((name, arg))
+            elif type(arg) is not tuple or is_large_constant(arg):
+                if not is_key:
+                    frame.require(key_test(frame, name, arg))
+                pending += [(name, arg)] * (type(arg) is tuple)
+            elif is_key:
+                for local, part in zip(parts, arg[1:], strict=True):
+                    if type(part) is not Var or frame.values.setdefault(part, local) != local:
+                        pending.append((local, part))
+            else:
+                pending += match(frame, name, arg)
         return pending
-
-    def _test(self, frame: Frame, position: int, head: Compound) -> str:
-        arg = head[position + 1]
-        if position != self._typed:
-            return key_test(frame, f"a{position}", arg)
-        if type(arg) is tuple:
-            return functor_test(frame, f"a{position}", arg, "name")
-        return f"a{position} == {frame.constant(arg)}"
-
-    def _is_shared(self, position: int, key: Term) -> bool:
-        if type(key) is not tuple:
-            return False
-        args = (rule.head[position + 1] for rule in self._rules)
-        return (
-            sum(type(arg) is tuple and arg[0] == key[0] and len(arg) == len(key) for arg in args)
-            > 1
-        )
 
     def _compare_early(self, frame: Frame, number: int) -> Goals:
         """Make the leading tests ahead of the head's bindings, where those cannot affect them."""
@@ -198,21 +190,16 @@ class Selection(ABC):
             write_inline(frame, (goal,), [])
         return passed
 
-    def _other(self, frame: Frame, number: int, passed: Goals) -> Alternative | None:
+    def _other(self, frame: Frame, number: int, rivals: list[int]) -> Alternative:
         head = self._rules[number].head
-        possible = {
-            later: self._rules[later].head
-            for later in rivals(self._rules, number, passed, self._bound)
-        }
-        if not possible:
-            return None
+        possible = {later: self._rules[later].head for later in rivals}
         is_cut = isinstance(next(iter(self._rules[number].goals), None), Cut)
         if not is_cut and all(differ_inside(head, each, self._bound) for each in possible.values()):
             return Alternative(min(possible), frame.assign(frame.has_bound()))
         open_positions = [p for p in sorted(self._bound) if type(head[p + 1]) is Var]
         tests = dict.fromkeys(
             " and ".join(
-                self._test(frame, position, other)
+                key_test(frame, f"a{position}", other[position + 1])
                 for position in open_positions
                 if type(other[position + 1]) is not Var
             )

@@ -1,6 +1,6 @@
 """Python source under construction. Users' terms go in by reference, never as text."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import count
@@ -15,9 +15,9 @@ from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import Compound, PrologString, Var, is_same_float, make_list
 from bayeslog.prolog.terms.unify import unify_compounds
 
-# Python refuses 100 levels of indentation, and 20 of loops. Unifying and laps take a few more.
+# Python refuses 100 levels of indentation, and 20 of loops. Unifying and laps take the rest.
 _DEEPEST_INDENT: Final = 90
-_DEEPEST_LOOP: Final = 16
+_DEEPEST_LOOP: Final = 12
 _MOST_LINES: Final = 6000
 
 _RUNTIME: Final = {
@@ -76,11 +76,14 @@ class Function:
     def block(self, header: str) -> Iterator[None]:
         depth = self.depth
         self.indent(header)
-        first = len(self.lines)
         yield
-        if len(self.lines) == first:
-            self.line("pass")
+        self.fill_block()
         self.depth = depth
+
+    def fill_block(self) -> None:
+        """Python wants a statement in each block."""
+        if next((line for line in reversed(self.lines) if line.strip()), "").endswith(":"):
+            self.line("pass")
 
     @contextmanager
     def loop(self, header: str) -> Iterator[None]:
@@ -117,6 +120,10 @@ class SourceUnit:
             self._constants[key] = self.name("c")
             self.namespace[self._constants[key]] = value
         return self._constants[key]
+
+    def constants(self, values: Iterable[str | int]) -> str:
+        """A function that gives the very object that `constant` names for each of these values."""
+        return self.constant({value: self.namespace[self.constant(value)] for value in values}.get)
 
     def function(self, parameters: list[str], name: str | None = None) -> Function:
         self._unfinished.append(Function(name or self.name("function"), parameters))

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Final, Literal, NamedTuple, TypeAlias
 
 from bayeslog.prolog.compiler.control import BodyWriter, Context
-from bayeslog.prolog.compiler.frame import BOUND, FREE, Frame, Kind, as_tuple
+from bayeslog.prolog.compiler.frame import BOUND, FREE, Frame, Kind, as_tuple, assignments
 from bayeslog.prolog.compiler.goals import (
     Call,
     Cut,
@@ -206,8 +206,8 @@ class Stepwise(Selection):
             )
             if not (is_same and kind in BOUND if is_bound else kind in FREE):
                 self._unsure.add(position)
-        frame.assign_all(procedure.parameters, [*args, following])
-        frame.code.line("continue")
+        changes = assignments(procedure.parameters, [*args, following])
+        frame.code.line("; ".join([*changes, "continue"]))
         return True
 
 

@@ -4,12 +4,12 @@ from functools import partial
 from itertools import islice
 from typing import Final
 
-from bayeslog.prolog.compiler.branching import split
+from bayeslog.prolog.compiler.branching import Branches, split
 from bayeslog.prolog.compiler.frame import BOUND, FREE, Frame, Kind, as_tuple
-from bayeslog.prolog.compiler.source import TooComplex
+from bayeslog.prolog.compiler.source import SourceUnit, TooComplex
 from bayeslog.prolog.terms.sharing import is_worth_sharing, share
 from bayeslog.prolog.terms.traverse import is_ground, subterms, variables
-from bayeslog.prolog.terms.types import CONS, Compound, Term, Var, is_compound
+from bayeslog.prolog.terms.types import CONS, Compound, Term, Var
 
 # Python refuses about 200 nested brackets.
 _DEEPEST_BUILD: Final = 60
@@ -57,17 +57,42 @@ def unify(frame: Frame, name: str, pattern: Term, depth: int = 0) -> None:
         unify_values(frame, name, value(frame, pattern))
     elif frame.kinds.get(name) in FREE:
         frame.bind(name, expression(frame, pattern))
+    elif type(pattern) is tuple:
+        _unify_compound(frame, name, pattern, depth)
     elif frame.kinds.get(name) in BOUND:
         frame.require(key_test(frame, name, pattern))
-        _unify_arguments(frame, name, pattern, depth)
     else:
         split(
             frame,
             name,
-            variables(pattern),
-            lambda writing, var: writing.bind(var, expression(writing, pattern)),
-            lambda reading, term: unify(reading, term, pattern, depth),
+            lambda writing, var: writing.bind(var, writing.constant(pattern)),
+            lambda reading, term: unify(reading, term, pattern),
         )
+
+
+def _unify_compound(frame: Frame, name: str, pattern: Compound, depth: int) -> None:
+    if frame.kinds.get(name) in BOUND:
+        for target, arg in match(frame, name, pattern):
+            unify(frame, target, arg, depth + 1)
+        return
+    branches, code = Branches(frame, variables(pattern)), frame.code
+    name = name if name in frame.kinds else frame.changeable(name)
+    with code.block("while True:"):
+        with code.block(f"match {name}:"):
+            targets, pending = targets_for(reading := frame.copy(), pattern)
+            with branches.branch(
+                f"case {case_for(frame.module, pattern[0], targets)}:", reading
+            ) as inner:
+                inner.kinds[name] = Kind.NONVAR
+                for target, arg in pending:
+                    unify(inner, target, arg, depth + 1)
+            with branches.branch(f"case _ if type({name}) is Var:", frame) as inner:
+                code.line(f"if {name}.ref is not None: {name} = {name}.ref; continue")
+                inner.kinds[name] = Kind.DEREFERENCED
+                inner.bind(name, expression(inner, pattern))
+            branches.fail_otherwise()
+        code.line("break")
+    branches.join()
 
 
 def is_large_constant(term: Term) -> bool:
@@ -79,7 +104,8 @@ def key_test(frame: Frame, name: str, pattern: Term) -> str:
     """The condition that a bound value is this atomic term, or has this compound's functor."""
     test = f"{frame.type_of(name)} is {type(pattern).__name__}"
     if type(pattern) is tuple:
-        return f"{test} and {functor_test(frame, name, pattern, f'{name}[0]')}"
+        functor = f"{name}[0] == {frame.constant(pattern[0])} and len({name}) == {len(pattern)}"
+        return f"{test} and {functor}"
     if type(pattern) in (str, int) and name not in frame.types:
         # Nothing else equals an atom, but a float may equal an integer.
         return f"{name} == {frame.constant(pattern)}" + f" and {test}" * (type(pattern) is int)
@@ -88,22 +114,21 @@ def key_test(frame: Frame, name: str, pattern: Term) -> str:
     return f"{test} and {name} == {frame.constant(pattern)}"
 
 
-def functor_test(frame: Frame, compound: str, pattern: Compound, its_name: str) -> str:
-    """The condition that a compound has the pattern's functor. The caller must then unpack it."""
-    test = f"{its_name} == {frame.constant(pattern[0])}"
-    if frame.module.is_direct and is_compound(pattern, CONS, 2):
-        return test  # To unpack another arity raises ValueError, which is one way to give up.
-    return f"{test} and len({compound}) == {len(pattern)}"
-
-
 def atomic_test(frame: Frame, one: str, other: str) -> str:
     """The condition that two values of one type, which is not `tuple`, are the same term."""
     return f"is_same_float({one}, {other}) if {frame.type_of(one)} is float else {one} == {other}"
 
 
-def unpack(frame: Frame, name: str, pattern: Compound) -> list[tuple[str, Term]]:
-    """Take a matching compound apart. Gives the arguments that have yet to be unified."""
-    targets, pending = ["_"], []
+def match(frame: Frame, name: str, pattern: Compound) -> list[tuple[str, Term]]:
+    """Fail unless a bound value has the pattern's functor. Gives what has yet to be unified."""
+    targets, pending = targets_for(frame, pattern)
+    frame.require_case(name, case_for(frame.module, pattern[0], targets))
+    return pending
+
+
+def targets_for(frame: Frame, pattern: Compound) -> tuple[list[str], list[tuple[str, Term]]]:
+    """Locals for a compound's arguments, and those of them that must then be unified."""
+    targets, pending = [], []
     for arg in pattern[1:]:
         if type(arg) is Var and arg not in frame.values:
             target = frame.values[arg] = frame.home(arg)
@@ -111,14 +136,14 @@ def unpack(frame: Frame, name: str, pattern: Compound) -> list[tuple[str, Term]]
             target = frame.local()
             pending.append((target, arg))
         targets.append(target)
-    frame.code.line(f"{as_tuple(targets)} = {name}")
-    return pending
+    return targets, pending
 
 
-def _unify_arguments(frame: Frame, name: str, pattern: Term, depth: int) -> None:
-    if type(pattern) is tuple:
-        for target, arg in unpack(frame, name, pattern):
-            unify(frame, target, arg, depth + 1)
+def case_for(module: SourceUnit, name: str, targets: list[str]) -> str:
+    """Python's pattern for a compound of this name, which puts its arguments in these locals."""
+    if name == CONS:
+        return as_tuple([repr(CONS), *targets])
+    return f"{as_tuple(['functor', *targets])} if functor == {module.constant(name)}"
 
 
 def unify_values(frame: Frame, one: str, other: str) -> None:
@@ -132,13 +157,8 @@ def unify_values(frame: Frame, one: str, other: str) -> None:
     elif frame.kinds.get(one) in BOUND:
         _unify_bound(frame, one, other)
     else:
-        split(
-            frame,
-            one,
-            (),
-            partial(_bind_unless_same, other=other),
-            partial(unify_values, other=other),
-        )
+        unbound, bound = partial(_bind_unless_same, other=other), partial(unify_values, other=other)
+        split(frame, one, unbound, bound, keeps_type=frame.kinds.get(other) in BOUND)
 
 
 def _bind_unless_same(frame: Frame, variable: str, other: str) -> None:
@@ -152,13 +172,16 @@ def _bind_unless_same(frame: Frame, variable: str, other: str) -> None:
 
 
 def _unify_bound(frame: Frame, one: str, other: str) -> None:
-    same_type = f"{frame.type_of(one)} is {frame.type_of(other)}"
+    if other in frame.types:
+        one, other = other, one
+    kind = frame.type_of(one)
+    same_type, atomic = f"{kind} is {frame.type_of(other)}", atomic_test(frame, one, other)
     if Kind.NUMBER in (frame.kinds.get(one), frame.kinds.get(other)):
-        frame.require(f"{same_type} and ({atomic_test(frame, one, other)})")
+        frame.require(f"{same_type} and ({atomic})")
         return
-    frame.prepare_to_bind()
-    compounds = f"unify_compounds({one}, {other}, m.trail)"
-    is_tuple = f"{frame.type_of(one)} is tuple"
-    atomic = atomic_test(frame, one, other)
-    frame.require(f"{one} is {other} or {same_type} and ({compounds} if {is_tuple} else {atomic})")
+    compounds = f"{one} is {other} or unify_compounds({one}, {other}, m.trail)"
+    others = f"{same_type} and ({compounds} if {kind} is tuple else {atomic})"
+    frame.take_mark()
+    frame.require(f"{one} == {other} if {kind} is str else {others}")
+    frame.bindings += 1  # Only now, as a failure leaves none.
     frame.forget_unbound()

@@ -15,13 +15,18 @@ def mode_of(args: Mapping[int, Term] | Sequence[Term], tested: list[int]) -> tup
     return tuple(type(deref(args[position])) is not Var for position in tested)
 
 
-def check_mode(code: Function, mode: Mode, position: int, otherwise: str) -> None:
-    """Dereference an argument. If it is bound, its type is then in `ki`."""
+def check_mode(
+    code: Function, mode: Mode, position: int, otherwise: str, is_late: bool = False
+) -> None:
+    """Dereference an argument. If it is bound, its type is then in `ki`.
+
+    A check that `is_late` follows the tests for compounds, and starts the loop around it again.
+    """
     arg = f"a{position}"
     if mode[position]:
-        with code.block(f"while (k{position} := type({arg})) is Var:"):
+        with code.block(f"{'if' if is_late else 'while'} (k{position} := type({arg})) is Var:"):
             code.line(f"if {arg}.ref is None: {otherwise}")
-            code.line(f"{arg} = {arg}.ref")
+            code.line(f"{arg} = {arg}.ref" + "; continue" * is_late)
     else:
         with code.block(f"if type({arg}) is not Var or {arg}.ref is not None:"):
             code.line(_dereference(arg))

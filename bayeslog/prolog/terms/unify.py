@@ -47,7 +47,7 @@ def undo(trail: Trail, mark: int) -> None:
 
 
 def unify(left: Term, right: Term, trail: Trail) -> bool:
-    """Make two terms equal. A failure may leave some bindings, which the caller undoes."""
+    """Make two terms equal, or else leave them as they were."""
     while type(left) is Var and left.ref is not None:
         left = left.ref
     while type(right) is Var and right.ref is not None:
@@ -72,18 +72,20 @@ def unify(left: Term, right: Term, trail: Trail) -> bool:
 def unify_compounds(left: Compound, right: Compound, trail: Trail) -> bool:
     """`unify` for two compounds. It binds from left to right, the order in which goals then wake.
 
-    Past a long walk it skips pairs met before, so that cycles end.
+    A failure leaves no bindings. Past a long walk it skips pairs met before, so that cycles end.
     """
     if left[0] != right[0] or len(left) != len(right):
         return False
     unfinished: Any = None
-    position, visits = 1, 0
+    position, visits, bindings = 1, 0, 0
     while True:
         size = len(left)
         while position < size:
             one = left[position]
             other = right[position]
             position += 1
+            if one is other:
+                continue
             while type(one) is Var:
                 if one.ref is None:
                     while type(other) is Var and other.ref is not None:
@@ -91,6 +93,7 @@ def unify_compounds(left: Compound, right: Compound, trail: Trail) -> bool:
                     if one is not other:
                         one.ref = other
                         trail.append(one)
+                        bindings += 1
                     break
                 one = one.ref
             else:
@@ -98,19 +101,20 @@ def unify_compounds(left: Compound, right: Compound, trail: Trail) -> bool:
                     if other.ref is None:
                         other.ref = one
                         trail.append(other)
+                        bindings += 1
                         break
                     other = other.ref
                 else:
-                    if one is other:
-                        continue
-                    if type(one) is not kind:
+                    if type(one) is not kind or (
+                        one[0] != other[0] or len(one) != len(other)
+                        if kind is tuple
+                        else (not is_same_float(one, other) if kind is float else one != other)
+                    ):
+                        while bindings:
+                            trail.pop().ref = None
+                            bindings -= 1
                         return False
-                    if kind is not tuple:
-                        if not is_same_float(one, other) if kind is float else one != other:
-                            return False
-                    elif one[0] != other[0] or len(one) != len(other):
-                        return False
-                    else:
+                    if kind is tuple and one is not other:
                         if (visits := visits + 1) >= LONG_WALK:
                             if visits == LONG_WALK:
                                 met: set[int] = set()

@@ -124,14 +124,14 @@ class Shortcuts:
 
     def _start(self, shortcut: Shortcut) -> None:
         if isinstance(callee := shortcut.use.callee, Driven):
-            shortcut.function = driver(callee, shortcut)
+            shortcut.become(driver(callee, shortcut))
         elif shortcut.rewrites > _MOST_REWRITES:
             shortcut.close()
         else:
-            shortcut.function = partial(self._first_call, shortcut, callee)
+            shortcut.become(partial(self._first_call, shortcut, callee))
 
     def _first_call(self, shortcut: Shortcut, callee: Routine | FactTable, *values: Any) -> Any:
-        shortcut.function = _DirectVersions(shortcut, callee, self._surroundings).first(values)
+        shortcut.become(_DirectVersions(shortcut, callee, self._surroundings).first(values))
         return shortcut.function(*values)
 
 
@@ -186,7 +186,7 @@ class _DirectVersions(dict[tuple[Any, ...], Callable[..., Any]]):
         switch = namespace["switch"] = self._switch = self._switch or self._written_switch()
         if self._shortcut.wanted is Wanted.ALL:
             # That is cheaper than to start a generator only for it to hand the call on.
-            self._shortcut.function = switch
+            self._shortcut.become(switch)
         return switch(*values)
 
     def _written_switch(self) -> Callable[..., Any]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, NoReturn
 from bayeslog.prolog.compiler.direct.callees import Callee, Driven, Routine
 from bayeslog.prolog.compiler.frame import Frame, as_tuple
 from bayeslog.prolog.compiler.goals import Call, Rule, last_goals
-from bayeslog.prolog.compiler.source import Function
+from bayeslog.prolog.compiler.source import Function, SourceUnit
 from bayeslog.prolog.compiler.unification import expression
 from bayeslog.prolog.machine.housekeeping import GiveUp
 from bayeslog.prolog.terms.traverse import subterms
@@ -59,7 +59,7 @@ def give_up(*_: object) -> NoReturn:
 class Shortcut:
     """The cell through which code calls a direct function."""
 
-    __slots__ = ("function", "results", "rewrites", "use", "wanted")
+    __slots__ = ("_links", "function", "results", "rewrites", "use", "wanted")
 
     function: Callable[..., Any]
 
@@ -68,13 +68,20 @@ class Shortcut:
         # The positions of the arguments that the function hands back: one alone, or else a tuple.
         self.results = _results(use, wanted)
         self.rewrites = 0
+        # Direct functions have it as a global, which is quicker to call: their units and its names.
+        self._links: dict[SourceUnit, str] = {}
+
+    def become(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        for unit, name in self._links.items():
+            unit.namespace[name] = function
 
     @property
     def is_open(self) -> bool:
         return self.function is not give_up
 
     def close(self) -> None:
-        self.function = give_up
+        self.become(give_up)
 
     def given(self, args: Compound) -> list[Term]:
         return [arg for position, arg in enumerate(args) if position not in self.results]
@@ -82,7 +89,11 @@ class Shortcut:
     def call(self, frame: Frame, args: Compound) -> str:
         """An expression for calling the function."""
         arguments = "".join(f", {expression(frame, arg)}" for arg in self.given(args))
-        return f"{frame.constant(self)}.function(m{arguments})"
+        if not (unit := frame.module).is_direct:
+            return f"{unit.constant(self)}.function(m{arguments})"
+        if unit not in self._links:
+            unit.namespace[self._links.setdefault(unit, unit.name("f"))] = self.function
+        return f"{self._links[unit]}(m{arguments})"
 
     def handing_on(self, code: Function) -> str:
         """The statement with which a version leaves a call to the one for its mode."""

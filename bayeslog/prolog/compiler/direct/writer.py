@@ -12,7 +12,7 @@ from bayeslog.prolog.compiler.branching import try_out
 from bayeslog.prolog.compiler.direct.determinism import Determinism, commits
 from bayeslog.prolog.compiler.direct.routines import Routines
 from bayeslog.prolog.compiler.direct.uses import Shortcut, Use, Wanted, packed
-from bayeslog.prolog.compiler.frame import Frame, as_tuple
+from bayeslog.prolog.compiler.frame import Frame, as_tuple, assignments
 from bayeslog.prolog.compiler.goals import (
     FAIL,
     Call,
@@ -67,31 +67,53 @@ class RoutineWriter(Selection):
         self._lap: Function | None = None
         self._has_laps = False
         self._resumptions: list[Function] = []
+        # The lines at which the only solution is found, each with its results, and their locals.
+        self._endings: list[tuple[Function, int, list[str]]] = []
+        self._results = [f"result{position}" for position in shortcut.results]
 
     def write(self, code: Function, has_all_rules: bool) -> None:
         clauses = code.part(2)
         self._lap = clauses if has_all_rules else None
-        if self._write_clauses(clauses, range(len(self._rules))):
-            clauses.line("return None")
         other_mode = self._own.handing_on(code)
-        if self._resumptions:
-            code.line("stack = None")
+        if self._wanted is Wanted.ONLY and self._calls_itself():
             other_mode = f"{other_mode} if stack is None else need_choice()"
+            code.line("stack = None")
+        for position in self._mode:
+            if position != self._key_position:
+                check_mode(clauses, self._mode, position, other_mode)
+        key = self._key_position
+        check_key = (
+            None if key is None else partial(check_mode, clauses, self._mode, key, other_mode)
+        )
+        self._write_clauses(clauses, range(len(self._rules)), check_key=check_key)
+        for ending, line, values in self._endings:
+            self._fill_ending(ending, line, values)
         calls = [
             goal for rule in self._rules for goal in in_order(rule.goals) if type(goal) is Call
         ]
         # With one call, the limits can be left to what it calls. Loops rely on each generator.
         is_brief = len(calls) < 2 and not (self._has_laps or self._wanted is Wanted.ALL)
         with code.block("while True:" if is_brief else "for _ in m.laps:"):
-            for position in self._mode:
-                check_mode(code, self._mode, position, other_mode)
             code.lines += clauses.lines
         code.line("else: raise GiveUp")
         if self._resumptions:
             with code.block("while stack is not None:"):
                 self._write_resumptions(code, range(len(self._resumptions)))
         # No search gets this far, but with `yield` it is a generator even if it has no solution.
-        code.line("yield" if self._wanted is Wanted.ALL else "return result")
+        code.line("yield" if self._wanted is Wanted.ALL else f"return {packed(self._results)}")
+
+    def _calls_itself(self) -> bool:
+        goals = (goal for rule in self._rules for goal in in_order(rule.goals))
+        return any(type(goal) is Call and goal.predicate is self._own.use.callee for goal in goals)
+
+    def _fill_ending(self, code: Function, line: int, values: list[str]) -> None:
+        """Give the only solution to the caller or, if goals may be waiting, to those."""
+        if self._resumptions:
+            jump = "continue" if code in self._resumptions else "break"
+            ending = "; ".join([*assignments(self._results, values), jump])
+        else:
+            ending = f"return {packed(values)}"
+        code.lines[line] = code.lines[line].replace("pass", ending)
 
     def _write_resumptions(self, code: Function, numbers: range) -> None:
         """Find the one for the top of the stack by halving. Each ends with a jump."""
@@ -111,16 +133,15 @@ class RoutineWriter(Selection):
         return Rule(tuple(head), (*rule.goals, Inline(self._finish, tuple(results))), rule.height)
 
     def _finish(self, frame: Frame, *results: Term) -> None:
-        values = packed([expression(frame, result) for result in results])
+        values = [expression(frame, result) for result in results]
         if self._wanted is Wanted.ALL:
             frame.prepare_to_bind()
-            frame.code.line(f"yield {values}")
+            frame.code.line(f"yield {packed(values)}")
             frame.fail()
         elif self._wanted is Wanted.FIRST:
-            frame.code.line(f"return {values}")
+            frame.code.line(f"return {packed(values)}")
         else:
-            is_resumption = frame.code in self._resumptions
-            frame.code.line(f"result = {values}; {'continue' if is_resumption else 'break'}")
+            self._endings.append((frame.code, frame.code.line("pass"), values))
 
     def _keep_to_order(self, number: int) -> str:
         return "raise GiveUp"
@@ -238,10 +259,10 @@ class RoutineWriter(Selection):
                 f"stack = {as_tuple([str(len(self._resumptions) - 1), *kept, 'stack'])}"
             )
             code.line(f"{', '.join(['_', *names, 'stack'])} = stack")
-            self._own.take_results(resumed, "result", goal.args)
+            for position, local in zip(self._own.results, self._results, strict=True):
+                resumed.values[goal.args[position]] = local
             self._write(resumed, rest)
-        frame.assign_all(frame.code.parameters[1:], values)
-        frame.code.line("continue")
+        frame.code.line("; ".join([*assignments(frame.code.parameters[1:], values), "continue"]))
 
     def _write_branches(self, frame: Frame, goal: Goal, rest: Goals) -> None:
         """Each branch goes on with its own copy of the rest."""

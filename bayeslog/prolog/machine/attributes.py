@@ -91,9 +91,10 @@ class Attributes(Table):
             self.replace(var, {module: attribute}, trail)
 
     def remove(self, var: Var, module: str, trail: Trail) -> None:
-        if module in self.get(var, ()):
-            others = {name: each for name, each in self[var].items() if name != module}
-            self.replace(var, others or None, trail)
+        if (before := self.get(var)) and module in before:
+            is_last = len(before) == 1
+            others = None if is_last else {name: before[name] for name in before if name != module}
+            self.replace(var, others, trail)
 
     def replace(
         self, var: Var, by_module: dict[str, VariableAttribute] | None, trail: Trail

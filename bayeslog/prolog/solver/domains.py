@@ -111,7 +111,8 @@ def intersection(one: Domain, other: Domain) -> Domain:
     if len(one) < len(other):
         one, other = other, one
     if len(other) == 2:
-        return clipped(one, other[0], other[1])
+        start, stop = other
+        return one if start <= one[0] and one[-1] <= stop else clipped(one, start, stop)
     edges: list[int] = []
     for at in range(0, len(other), 2):
         edges += clipped(one, other[at], other[at + 1])
@@ -128,7 +129,7 @@ def complement(domain: Domain) -> Domain:
 
 
 def shifted(domain: Domain, offset: int) -> Domain:
-    return tuple([edge + offset for edge in domain])
+    return tuple([edge + offset for edge in domain]) if offset else domain
 
 
 def negated(domain: Domain) -> Domain:

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.domains import EVERYTHING, INF, SUP
 from bayeslog.prolog.solver.propagation import (
+    Apart,
     FdVariable,
     Inconsistent,
     Naming,
@@ -28,8 +29,10 @@ def linear(terms: Iterable[tuple[int, FdVariable]], relation: Relation, total: i
     for a, x in terms:
         if x.lo == x.hi:
             total -= a * x.lo
+        elif x not in coefficients:
+            coefficients[x] = a
         else:
-            coefficients[x] = coefficients.get(x, 0) + a
+            coefficients[x] += a
     divisor = gcd(*coefficients.values())
     if not divisor:
         return _decided(total >= 0 if relation == "#=<" else (total == 0) == (relation == "#="))
@@ -42,9 +45,10 @@ def linear(terms: Iterable[tuple[int, FdVariable]], relation: Relation, total: i
         allowed = (INF, total + 1) if relation == "#=<" else (total, total + 1)
         member = Member(x, allowed if a > 0 else domains.negated(allowed))
         return member.negated() if relation == "#\\=" else member
-    is_difference = len(terms) == 2 and terms[0][0] == -terms[1][0]
     if relation == "#=":
         return Equal(terms, total)
+    if (is_difference := len(terms) == 2 and terms[0][0] == -terms[1][0]) and terms[0][0] < 0:
+        terms = terms[::-1]
     if relation == "#=<":
         return (DifferenceAtMost if is_difference else AtMost)(terms, total)
     return (DifferenceNotEqual if is_difference else NotEqual)(terms, total)
@@ -160,14 +164,25 @@ class Equal(Linear):
             lo, hi = x.lo, x.hi
             if lo == hi:
                 total -= a * lo
+            elif a > 0:
+                terms.append(term)
+                low += a * lo
+                high += a * hi
             else:
                 terms.append(term)
-                low += a * (lo if a > 0 else hi)
-                high += a * (hi if a > 0 else lo)
+                low += a * hi
+                high += a * lo
         # How far the sum may rise from its least value, and fall from its greatest.
         rise, fall = total - low, high - total
         if rise < 0 or fall < 0:
             raise Inconsistent
+        if len(terms) == 1:
+            a, x = terms[0]
+            if total % a:
+                raise Inconsistent
+            store.fix(x, total // a)
+            store.queue.pop(self, None)
+            return
         if len(terms) == 2:
             (a, x), (b, y) = terms if abs(terms[0][0]) == 1 else terms[::-1]
             if abs(a) == 1 and (abs(b) == 1 or not total):
@@ -197,10 +212,11 @@ class Equal(Linear):
         self, store: Store, x: FdVariable, factor: int, y: FdVariable, offset: int
     ) -> None:
         """For X #= factor*Y + offset, where holes can pass from one domain to the other."""
-        image = domains.shifted(domains.multiplied(y.domain, factor), offset)
-        store.restrict(x, image)
-        if x.domain != image:
-            store.restrict(y, domains.divided(domains.shifted(x.domain, -offset), factor))
+        if not (x.domain is y.domain is EVERYTHING):
+            image = domains.shifted(domains.multiplied(y.domain, factor), offset)
+            store.restrict(x, image)
+            if x.domain != image:
+                store.restrict(y, domains.divided(domains.shifted(x.domain, -offset), factor))
         if abs(factor) == 1:
             store.queue.pop(self, None)
         if factor == 1 and not offset:
@@ -260,9 +276,6 @@ class AtMost(Linear):
 class DifferenceAtMost(AtMost):
     """X - Y #=< total."""
 
-    def __init__(self, terms: Terms, total: int) -> None:
-        super().__init__(terms if terms[0][0] > 0 else terms[::-1], total)
-
     def run(self, store: Store) -> None:
         x, y = self.variables
         if x.hi > y.hi + self.total:
@@ -280,15 +293,10 @@ class DifferenceAtMost(AtMost):
         return ("#=<", *left, ("+", *right, total)) if total else ("#>=", *right, *left)
 
 
-class DifferenceNotEqual(NotEqual):
+class DifferenceNotEqual(Apart, NotEqual):
     """X - Y #\\= total."""
 
     def __init__(self, terms: Terms, total: int) -> None:
-        super().__init__(terms if terms[0][0] > 0 else terms[::-1], total)
-
-    def run(self, store: Store) -> None:
-        x, y = self.variables
-        if x.lo == x.hi:
-            store.remove(y, x.lo - self.total)
-        elif y.lo == y.hi:
-            store.remove(x, y.lo + self.total)
+        self.terms = (_, x), (_, y) = terms
+        self.variables = x, y
+        self.total, self.gaps = total, (total,)

@@ -9,6 +9,7 @@ from bayeslog.prolog.solver.linear import equality, linear
 from bayeslog.prolog.solver.operations import Operation, magnitude
 from bayeslog.prolog.solver.powers import Exponentiation
 from bayeslog.prolog.solver.propagation import (
+    Apart,
     FdVariable,
     Inconsistent,
     Naming,
@@ -57,6 +58,11 @@ class Multiplication(Operation):
             if factor.lo == factor.hi:
                 self._become(store, linear(((factor.lo, other), (-1, z)), "#=", 0))
                 return
+        if x.lo > 0 and y.lo > 0:
+            store.bound(z, x.lo * y.lo, x.hi * y.hi)
+            store.bound(x, -(-z.lo // y.hi), z.hi // y.lo)
+            store.bound(y, -(-z.lo // x.hi), z.hi // x.lo)
+            return
         corners = (x.lo * y.lo, x.lo * y.hi, x.hi * y.lo, x.hi * y.hi)
         store.bound(z, min(corners), max(corners))
         may_be_zero = domains.contains(z.domain, 0)
@@ -183,25 +189,15 @@ _PROPAGATORS: Final[dict[str, type[Operation]]] = {
 }
 
 
-class DistanceNotEqual(Propagator):
-    """abs(X - Y) #\\= distance, which keeps two queens off one diagonal."""
-
-    event = "on_value"
+class DistanceNotEqual(Apart):
+    """abs(X - Y) #\\= distance."""
 
     def __init__(self, x: FdVariable, y: FdVariable, distance: int) -> None:
         self.variables = x, y
-        self.distance = distance
-
-    def run(self, store: Store) -> None:
-        x, y = self.variables
-        if x.lo != x.hi:
-            x, y = y, x
-        if (value := x.lo) == x.hi:
-            store.remove(y, value - self.distance)
-            store.remove(y, value + self.distance)
+        self.gaps = distance, -distance
 
     def truth(self) -> bool | None:
         return True if any(x.lo == x.hi for x in self.variables) else None
 
     def goal(self, name: Naming) -> Term:
-        return ("#\\=", ("abs", ("-", *map(name, self.variables))), self.distance)
+        return ("#\\=", ("abs", ("-", *map(name, self.variables))), self.gaps[0])

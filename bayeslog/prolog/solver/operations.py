@@ -51,19 +51,22 @@ FUNCTIONS: Final[dict[tuple[str, int], Callable[..., int | None]]] = {
 
 
 class Operation(Propagator):
+    """Its variables are a function's one or two operands, and then its result."""
+
     def __init__(self, name: str, *variables: FdVariable) -> None:
         self.name = name
         self.variables = variables
 
     def run(self, store: Store) -> None:
-        *operands, result = self.variables
-        known = [x.lo for x in operands if x.lo == x.hi]
-        if len(known) < len(operands):
+        variables = self.variables
+        first, last = variables[0], variables[-2]
+        if first.lo != first.hi or last.lo != last.hi:
             self.narrow(store)
-        elif (value := FUNCTIONS[self.name, len(known)](*known)) is None:
+            return
+        known = (first.lo, last.lo)[: len(variables) - 1]
+        if (value := FUNCTIONS[self.name, len(known)](*known)) is None:
             raise Inconsistent
-        else:
-            store.fix(result, value)
+        store.fix(variables[-1], value)
 
     def narrow(self, store: Store) -> None:
         """Called while some operand has no value."""

@@ -2,17 +2,21 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
+from operator import neg
 from typing import Any, Final, Literal, TypeAlias
 
 from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.domains import EVERYTHING, INF, SUP, Domain
 from bayeslog.prolog.terms.types import Term, Var
+from bayeslog.prolog.terms.unify import Undo
 
 # What a propagator waits for: a single value, a new bound, or the loss of any value.
 Event: TypeAlias = Literal["on_value", "on_bounds", "on_domain"]
 Renaming: TypeAlias = Callable[["FdVariable"], "FdVariable"]
 # Gives the term that stands for a variable in an answer.
 Naming: TypeAlias = Callable[["FdVariable"], Term]
+# Another variable, and the amounts by which it may not exceed this one.
+Exclusion: TypeAlias = tuple["FdVariable", tuple[int, ...]]
 
 # X #> Y, Y #> X, X #> 0 would raise the bounds for ever. So an unbounded variable passes on only
 # this many changes, until a new constraint mentions it. No solution is lost or gained by that.
@@ -36,8 +40,8 @@ class FdVariable:
         # The Prolog variable. An auxiliary one, such as the value of a subexpression, has none.
         self.var = var
         self.changes = 0
-        # Ordered sets, which one `update` adds to the queue.
-        self.on_value: dict[Propagator, None] = {}
+        # Who waits for each event, in order. The store applies an exclusion itself.
+        self.on_value: dict[Propagator, Exclusion | None] = {}
         self.on_bounds: dict[Propagator, None] = {}
         self.on_domain: dict[Propagator, None] = {}
 
@@ -86,7 +90,7 @@ class Propagator:
         """What to post in its place after two of its variables may have become one."""
         return self
 
-    def watch(self) -> list[dict["Propagator", None]]:
+    def watch(self) -> list[dict["Propagator", Any]]:
         """Join the variables' sets of watchers, and give those sets."""
         joined = []
         for x in self.variables:
@@ -94,6 +98,30 @@ class Propagator:
                 watchers[self] = None
                 joined.append(watchers)
         return joined
+
+
+class Apart(Propagator):
+    """X - Y is none of the `gaps`. So many problems have thousands of these that, once one of the
+    variables has a value, the store does their work in a loop and never queues them."""
+
+    event: Event = "on_value"
+    gaps: tuple[int, ...]
+
+    def watch(self) -> list[dict[Propagator, Any]]:
+        x, y = self.variables
+        if x.lo == x.hi or y.lo == y.hi or x is y:
+            return super().watch()
+        x.on_value[self] = y, tuple(map(neg, self.gaps))
+        y.on_value[self] = x, self.gaps
+        return [x.on_value, y.on_value]
+
+    def run(self, store: "Store") -> None:
+        x, y = self.variables
+        for gap in self.gaps:
+            if x.lo == x.hi:
+                store.remove(y, x.lo - gap)
+            elif y.lo == y.hi:
+                store.remove(x, y.lo + gap)
 
 
 class CostlyPropagator(Propagator):
@@ -116,10 +144,13 @@ def _renamed(value: Any, rename: Renaming) -> Any:
     return value.renamed(rename) if isinstance(value, Propagator) else value
 
 
-class Store:
-    """One round of changes, such as a new constraint and all that follows, and how to undo it."""
+class Store(Undo):
+    """One round of changes, such as a new constraint and all that follows.
 
-    __slots__ = ("_assigned", "_joined", "aliases", "deferred", "old_domains", "queue")
+    It is also the one entry on the trail that undoes them.
+    """
+
+    __slots__ = ("_assigned", "_fixed", "_joined", "aliases", "deferred", "old_domains", "queue")
 
     def __init__(self) -> None:
         self.old_domains: dict[FdVariable, Domain] = {}
@@ -128,15 +159,17 @@ class Store:
         # Pairs of variables that were found to be equal.
         self.aliases: list[tuple[FdVariable, FdVariable]] = []
         self._assigned: list[tuple[object, str, object]] = []
-        self._joined: list[dict[Propagator, None]] = []
+        self._joined: list[dict[Propagator, Any]] = []
+        # Those that have got a value, and whose watchers have yet to hear of it.
+        self._fixed: list[FdVariable] = []
 
-    def undo(self) -> None:
+    def run(self) -> None:
         for x, domain in self.old_domains.items():
             x.domain = domain
             x.lo = domain[0]
             x.hi = domain[-1] - 1
-        for owner, attribute, value in reversed(self._assigned):
-            setattr(owner, attribute, value)
+        while self._assigned:
+            setattr(*self._assigned.pop())
         for watchers in self._joined:
             watchers.popitem()
 
@@ -146,8 +179,9 @@ class Store:
         setattr(owner, attribute, value)
 
     def post(self, propagator: Propagator) -> None:
-        self._joined += propagator.watch()
-        self.queue[propagator] = None
+        self._joined += (joined := propagator.watch())
+        if propagator.event != "on_value" or len(joined) < len(propagator.variables):
+            self.queue[propagator] = None
 
     def retire(self, propagator: Propagator) -> None:
         self._assigned.append((propagator, "is_alive", True))
@@ -161,9 +195,11 @@ class Store:
         self.restrict(new, old.domain)
 
     def propagate(self, check_limits: Callable[[], None]) -> None:
-        queue, deferred, waves = self.queue, self.deferred, 0
+        queue, deferred, fixed, waves = self.queue, self.deferred, self._fixed, 0
         while True:
-            while queue:
+            while queue or fixed:
+                while fixed:
+                    self._pass_on(fixed.pop())
                 for propagator in list(queue):
                     del queue[propagator]
                     if propagator.is_alive:
@@ -176,6 +212,17 @@ class Store:
             del deferred[costly := next(iter(deferred))]
             costly.revise(self)
             check_limits()
+
+    def _pass_on(self, x: FdVariable) -> None:
+        value = x.lo
+        for propagator, exclusion in x.on_value.items():
+            if exclusion is None:
+                self.queue[propagator] = None
+                continue
+            y, gaps = exclusion
+            for gap in gaps:
+                if y.lo <= value + gap <= y.hi:
+                    self.remove(y, value + gap)
 
     def restrict(self, x: FdVariable, domain: Domain) -> None:
         if (common := domains.intersection(x.domain, domain)) != x.domain:
@@ -216,9 +263,17 @@ class Store:
     def remove(self, x: FdVariable, value: int) -> None:
         at = bisect_right(domain := x.domain, value)
         if at & 1:
-            before = domain[: at - 1] if domain[at - 1] == value else (*domain[:at], value)
-            after = domain[at + 1 :] if domain[at] == value + 1 else (value + 1, *domain[at:])
-            self._narrow(x, before + after)
+            edges = [*domain]
+            if domain[at - 1] == value:
+                if domain[at] == value + 1:
+                    del edges[at - 1 : at + 1]
+                else:
+                    edges[at - 1] = value + 1
+            elif domain[at] == value + 1:
+                edges[at] = value
+            else:
+                edges[at:at] = value, value + 1
+            self._narrow(x, tuple(edges))
 
     def _narrow(self, x: FdVariable, domain: Domain) -> None:
         if not domain:
@@ -231,14 +286,15 @@ class Store:
             x.lo = lo
             x.hi = hi
             if lo == hi:
-                self.queue.update(x.on_value)
+                self._fixed.append(x)
             elif (lo is INF or hi is SUP) and self._has_changed_enough(x):
                 return
-            self.queue.update(x.on_bounds)
+            if x.on_bounds:
+                self.queue |= x.on_bounds
         elif (lo is INF or hi is SUP) and self._has_changed_enough(x):
             return
         if x.on_domain:
-            self.queue.update(x.on_domain)
+            self.queue |= x.on_domain
 
     def _has_changed_enough(self, x: FdVariable) -> bool:
         self.assign(x, "changes", x.changes + 1)

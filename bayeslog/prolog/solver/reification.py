@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import reduce
 from itertools import product
-from typing import Final
+from typing import Any, Final
 
 from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.domains import INF, Domain
@@ -54,7 +54,7 @@ class Member(Reifiable):
         self.variables = (x,)
         self.domain = domain
 
-    def watch(self) -> list[dict[Propagator, None]]:
+    def watch(self) -> list[dict[Propagator, Any]]:
         return []
 
     def run(self, store: Store) -> None:

@@ -80,14 +80,20 @@ class Lexicographic(Propagator):
     def __init__(self, first: Sequence[FdVariable], second: Sequence[FdVariable]) -> None:
         self.lists = tuple(first), tuple(second)
         self.variables = (*first, *second)
+        # The lists are known to be equal before this position.
+        self.start = 0
 
     def run(self, store: Store) -> None:
-        for x, y in zip(*self.lists, strict=True):
+        first, second = self.lists
+        for at in range(self.start, len(first)):
+            x, y = first[at], second[at]
             store.at_most(x, y.hi)
             store.at_least(y, x.lo)
             if x.hi < y.lo:
                 store.retire(self)
             if x is not y and x.lo != y.hi:
+                if at > self.start:
+                    store.assign(self, "start", at)
                 return
 
     def goal(self, name: Naming) -> Term:

@@ -13,6 +13,7 @@ from bayeslog.prolog.library.constraints.expressions import (
     known_value,
 )
 from bayeslog.prolog.library.constraints.formulas import LogicalModel
+from bayeslog.prolog.library.constraints.posting import solver_variable
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.terms.errors import domain_error, instantiation_error
 from bayeslog.prolog.terms.types import Term, Var
@@ -28,16 +29,24 @@ _TESTS: Final = {
 
 
 def _compare(m: Machine, name: str, left: Term, right: Term, then: Step) -> Step | None:
-    one, other = known_value(left), known_value(right)
-    if one is not None and other is not None:
-        return then if _TESTS[name](one, other) else None
+    other = known_value(right)
+    if other is not None or name == "#=":
+        one = known_value(left)
+        if one is not None and other is not None:
+            return then if _TESTS[name](one, other) else None
     if name == "#=":
-        for side, value in ((left, other), (right, one)):
-            if type(side) is Var and value is not None:
-                return then if m.unify(side, value) else None
+        # An integer, or a variable that is known to be one, needs only to be unified.
+        if type(left) is Var and (other is not None or _are_joinable(m, left, right)):
+            return then if m.unify(left, right if other is None else other) else None
+        if type(right) is Var and one is not None:
+            return then if m.unify(right, one) else None
     model = ConstraintModel(m)
     model.compare(name, left, right)
     return model.finish(then)
+
+
+def _are_joinable(m: Machine, var: Var, other: Term) -> bool:
+    return type(other) is Var and bool(solver_variable(m, var) or solver_variable(m, other))
 
 
 def _require(m: Machine, formula: Term, then: Step) -> Step | None:

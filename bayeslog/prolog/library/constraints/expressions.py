@@ -63,10 +63,13 @@ class ConstraintModel(Posting):
     _conditions: list[FdVariable] | None
 
     def compare(self, name: str, left: Term, right: Term) -> None:
-        if name == "#\\=" and self._keep_apart(deref(left), deref(right)):
+        if name == "#\\=" and self._keep_apart(left, right):
             return
         self._operations, self._conditions = {}, None
         constraint = self._comparison(name, left, right)
+        if not self._operations:
+            self.post(constraint)
+            return
         # In Z #= X*Y the product needs no variable of its own.
         results = self._operations.keys() & constraint.variables
         if constraint.is_plain_equality and len(results) == 1:
@@ -92,7 +95,9 @@ class ConstraintModel(Posting):
         """Post `abs(X-Y) #\\= D` as one propagator, if that is what this is."""
         if type(left) is not tuple:
             left, right = right, left
-        if not is_compound(left, "abs", 1) or not is_compound(inner := deref(left[1]), "-", 2):
+        if type(left) is not tuple or left[0] != "abs" or len(left) != 2:
+            return False
+        if not is_compound(inner := deref(left[1]), "-", 2):
             return False
         x, y, distance = deref(inner[1]), deref(inner[2]), known_value(right)
         if distance is None or distance <= 0 or not {type(x), type(y)} <= {Var, int}:
@@ -102,16 +107,14 @@ class ConstraintModel(Posting):
 
     def _comparison(self, name: str, left: Term, right: Term) -> Reifiable:
         sign, relation, margin = COMPARISONS[name]
-        terms, offset = self._sum(("-", left, right), sign)
+        terms, offset = self._sum([(-sign, right), (sign, left)])
         return linear(terms, relation, margin - offset)
 
-    def _sum(self, expression: Term, factor: int = 1) -> tuple[Terms, int]:
-        """The expression as multiples of variables, and a constant."""
+    def _sum(self, unread: list[tuple[int, Term]]) -> tuple[Terms, int]:
+        """Multiples of expressions, last first, as multiples of variables and a constant."""
         terms: list[tuple[int, FdVariable]] = []
-        offset, unread, steps = 0, [(factor, expression)], 0
+        offset = steps = 0
         while unread:
-            if (steps := steps + 1) == LONG_WALK and is_cyclic(expression):
-                raise cyclic_term_error()
             factor, term = unread.pop()
             while type(term) is Var and term.ref is not None:
                 term = term.ref
@@ -121,6 +124,8 @@ class ConstraintModel(Posting):
                 terms.append((factor, self.variable(term)))
             elif type(term) is not tuple:
                 raise _not_an_expression(term)
+            elif (steps := steps + 1) == LONG_WALK and is_cyclic(("", term, *unread)):
+                raise cyclic_term_error()
             elif len(term) == 3 and term[0] in ("+", "-"):
                 unread += (factor if term[0] == "+" else -factor, term[2]), (factor, term[1])
             elif len(term) == 3 and term[0] == "*" and type(term[1]) is int:
@@ -139,7 +144,7 @@ class ConstraintModel(Posting):
             name = "//"
         if (function := FUNCTIONS.get((name, len(arguments)))) is None:
             raise _not_an_expression(term)
-        sums = [self._sum(argument) for argument in arguments]
+        sums = [self._sum([(1, argument)]) for argument in arguments]
         if not any(terms for terms, _ in sums):
             if (value := function(*[offset for _, offset in sums])) is not None:
                 return [], value

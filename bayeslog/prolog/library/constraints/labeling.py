@@ -8,7 +8,7 @@ from bayeslog.prolog.arithmetic.random_source import random_source
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Items
 from bayeslog.prolog.library.constraints.expressions import ConstraintModel
-from bayeslog.prolog.library.constraints.posting import Posting, Round, solver_variable
+from bayeslog.prolog.library.constraints.posting import Posting, solver_variable
 from bayeslog.prolog.library.numbers.random_numbers import set_random
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.solver import domains
@@ -19,10 +19,23 @@ from bayeslog.prolog.terms.types import Term, Var, deref, fresh, make_list
 
 Selection: TypeAlias = Callable[[list[FdVariable]], FdVariable]
 
+
+def _first_fail(xs: list[FdVariable]) -> FdVariable:
+    best, fewest = xs[0], SUP
+    for x in xs:
+        edges = x.domain
+        size = edges[1] - edges[0] if len(edges) == 2 else sum(edges[1::2]) - sum(edges[::2])
+        if size == 2:
+            return x
+        if size < fewest:
+            best, fewest = x, size
+    return best
+
+
 # Each picks the next variable to label, and among equals the leftmost.
 _SELECTIONS: Final[dict[str, Selection | None]] = {
     "leftmost": None,
-    "ff": lambda xs: min(xs, key=lambda x: domains.size(x.domain)),
+    "ff": _first_fail,
     "ffc": lambda xs: min(xs, key=lambda x: (domains.size(x.domain), -x.degree())),
     "min": lambda xs: min(xs, key=lambda x: x.lo),
     "max": lambda xs: max(xs, key=lambda x: x.hi),
@@ -45,7 +58,7 @@ class _Incumbent:
 
 
 class _Search(NamedTuple):
-    terms: Sequence[Term]
+    variables: Sequence[FdVariable]
     select: Selection | None
     order: str
     branching: str
@@ -94,13 +107,10 @@ def labeling(m: Machine, options: Items, xs: Items, *, then: Step) -> Step | Non
     X = 5
     Y = 5
     """
-    for term in xs:
-        x = solver_variable(m, term)
-        if x is None or x.lo is INF or x.hi is SUP:
-            raise instantiation_error("give each variable a finite domain first, with in or ins")
+    variables = [_variable(m, term) for term in xs]
     chosen, costs = _read_options(m, options)
-    select = _SELECTIONS[chosen.get("selection", "leftmost")]
-    search = _Search(xs, select, chosen.get("order", "up"), chosen.get("branching", "step"), then)
+    select, order = _SELECTIONS[chosen.get("selection", "leftmost")], chosen.get("order", "up")
+    search = _Search(variables, select, order, chosen.get("branching", "step"), then)
     if (search.order, search.branching) == ("random_value", "bisect"):
         raise domain_error("consistent_labeling_options", make_list(options))
     if not costs:
@@ -136,18 +146,19 @@ def _read_options(m: Machine, options: list[Term]) -> tuple[dict[str, str], list
 
 
 def _choose(step: Step, m: Machine) -> Step | None:
-    """The step `(_choose, search, start)`. The terms before `start` have their values."""
+    """The step `(_choose, search, start)`. The variables before `start` have their values."""
     _, search, start = step
-    terms = search.terms
-    while start < len(terms) and type(deref(terms[start])) is int:
+    variables = search.variables
+    while start < len(variables) and (x := variables[start]).lo == x.hi:
         start += 1
-    if start == len(terms):
+    if start == len(variables):
         return search.then  # type: ignore[no-any-return]
-    if search.select is None:
-        x = _variable(m, terms[start])
-    else:
-        unbound = [term for term in map(deref, terms[start:]) if type(term) is Var]
-        x = search.select([_variable(m, term) for term in unbound])
+    if search.select:
+        x = search.select([x for x in variables[start:] if x.lo != x.hi])
+    if x.var.ref is not None:
+        # It has been unified with another, which has taken over its constraints.
+        current = [x if x.lo == x.hi else _variable(m, x.var) for x in variables]
+        return (_choose, search._replace(variables=current), start)
     return _branch(m, search, start, x)
 
 
@@ -161,16 +172,14 @@ def _branch(m: Machine, search: _Search, start: int, x: FdVariable) -> Step | No
     else:
         low = high = x.lo if search.order == "up" else x.hi
     m.push(_try_rest, search, start, x, low, high)
-    return (_choose, search, start) if _narrow(m, search, Round.bound, x, low, high) else None
+    return _narrow(m, Posting.bound, x, low, high, (_choose, search, start))
 
 
 def _try_rest(choice: Step, m: Machine) -> Step | None:
     _, _, search, start, x, low, high = choice
-    if not _narrow(m, search, Round.exclude, x, low, high):
-        return None
-    if search.branching == "enum":
-        return (_stay_with, search, start, x.var)
-    return (_choose, search, start)
+    is_staying = search.branching == "enum"
+    then = (_stay_with, search, start, x.var) if is_staying else (_choose, search, start)
+    return _narrow(m, Posting.exclude, x, low, high, then)
 
 
 def _stay_with(step: Step, m: Machine) -> Step | None:
@@ -181,16 +190,17 @@ def _stay_with(step: Step, m: Machine) -> Step | None:
 
 
 def _narrow(
-    m: Machine, search: _Search, change: Callable[..., None], x: FdVariable, low: int, high: int
-) -> bool:
-    changes = Round(m)
+    m: Machine, change: Callable[..., None], x: FdVariable, low: int, high: int, then: Step
+) -> Step | None:
+    """Make one choice, and go on to `then`, whose first value is the search."""
+    changes = Posting(m)
     try:
         change(changes, x, low, high)
-        if incumbent := search.incumbent:
-            changes.at_most(_variable(m, incumbent.cost), incumbent.best - 1)
+        if incumbent := then[1].incumbent:
+            changes.at_most(changes.variable(deref(incumbent.cost)), incumbent.best - 1)
     except Inconsistent:
-        return False
-    return changes.settle()
+        return None
+    return then if changes.settle() else None
 
 
 def _optimise(step: Step, m: Machine) -> Step | None:
@@ -227,4 +237,7 @@ def _take_worse(choice: Step, m: Machine) -> Step | None:
 
 
 def _variable(m: Machine, term: Term) -> FdVariable:
-    return solver_variable(m, deref(term)) or FdVariable()
+    x = solver_variable(m, deref(term))
+    if x is None or x.lo is INF or x.hi is SUP:
+        raise instantiation_error("give each variable a finite domain first, with in or ins")
+    return x

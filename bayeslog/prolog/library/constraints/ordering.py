@@ -5,7 +5,7 @@ from typing import Final, cast
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import IntegerOrVariable
 from bayeslog.prolog.library.constraints.expressions import ConstraintModel
-from bayeslog.prolog.library.constraints.posting import Round
+from bayeslog.prolog.library.constraints.posting import Posting
 from bayeslog.prolog.library.control.coroutines import freeze
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.solver.propagation import FdVariable, Inconsistent, Naming, Propagator, Store
@@ -52,7 +52,7 @@ class _Ordering(Propagator):
         if is_equal or x.hi < y.lo or x.lo > y.hi:
             store.retire(self)
             found = "=" if is_equal else "<" if x.hi < y.lo else ">"
-            if self.order.var and not cast(Round, store).m.unify(self.order.var, found):
+            if self.order.var and not cast(Posting, store).m.unify(self.order.var, found):
                 raise Inconsistent
 
     def truth(self) -> bool | None:

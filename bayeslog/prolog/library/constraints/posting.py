@@ -17,12 +17,12 @@ MODULE: Final = "clpfd"
 
 def solver_variable(m: Machine, term: Term) -> FdVariable | None:
     """What stands for a dereferenced integer or variable, or None if it has no constraints."""
-    if type(term) is int:
-        return constant(term)
-    if type(term) is not Var:
+    if type(term) is Var:
+        by_module: Any = m.attributes.get(term)
+        return by_module[MODULE].variable if by_module and MODULE in by_module else None
+    if type(term) is not int:
         raise type_error("integer", term)
-    attribute = m.attributes.value(term, MODULE)
-    return attribute.variable if attribute else None
+    return constant(term)
 
 
 def has_bounds_library(m: Machine) -> bool:
@@ -30,41 +30,19 @@ def has_bounds_library(m: Machine) -> bool:
     return "bounds" in m.engine.database.library.libraries
 
 
-class Round(Store):
-    """A store that backtracking undoes, and whose results become bindings."""
+class Posting(Store):
+    """A round of changes whose results become bindings.
 
-    __slots__ = ("m",)
+    The constraints that it adds do nothing, and so cannot fail, until `finish`.
+    """
+
+    __slots__ = ("_new", "m")
 
     def __init__(self, m: Machine) -> None:
-        super().__init__()
+        Store.__init__(self)
         self.m = m
-        m.on_backtracking(self.undo)
-
-    def settle(self) -> bool:
-        """Propagate, and bind each variable that is left with one value."""
-        m = self.m
-        try:
-            self.propagate(m.engine.limits.check)
-        except Inconsistent:
-            return False
-        for x in self.old_domains:
-            if x.lo == x.hi and (var := x.var) and var.ref is None:
-                # Without this attribute, the binding wakes only the others.
-                m.attributes.remove(var, MODULE, m.trail)
-                var.ref = x.lo
-                m.trail.append(var)
-        return True
-
-
-class Posting(Round):
-    """A round that adds constraints. They do nothing, and so cannot fail, until `finish`."""
-
-    __slots__ = ("_mark", "_new")
-
-    def __init__(self, m: Machine) -> None:
-        self._mark = len(m.trail)
-        super().__init__(m)
         self._new: dict[Var, FdVariable] = {}
+        m.trail.append(self)
 
     def variable(self, term: Term) -> FdVariable:
         """The solver's variable for a dereferenced integer or variable."""
@@ -81,14 +59,29 @@ class Posting(Round):
         self.post(Member(x, domain))
         return x
 
-    def finish(self, then: Step) -> Step | None:
+    def settle(self) -> bool:
+        """Propagate, and bind each variable that is left with one value."""
         m = self.m
-        if not self.settle():
+        try:
+            self.propagate(m.engine.limits.check)
+        except Inconsistent:
+            return False
+        for x in self.old_domains:
+            if x.lo == x.hi and (var := x.var) and var.ref is None:
+                # Without this attribute, the binding wakes only the others.
+                m.attributes.remove(var, MODULE, m.trail)
+                var.ref = x.lo
+                m.trail.append(var)
+        return True
+
+    def finish(self, then: Step) -> Step | None:
+        m, mark = self.m, len(self.m.trail) - 1
+        if (self.queue or self.old_domains) and not self.settle():
             return None
-        is_local = all(x.var in self._new for x in self.old_domains)
-        if is_local and not (self._joined or self._assigned):
+        is_local = not (self._joined or self._assigned) and m.trail[mark] is self
+        if is_local and all(x.var in self._new for x in self.old_domains):
             # Nothing older was changed, as when 5 #= X+1 binds X, so a loop need not keep this.
-            del m.trail[self._mark]
+            del m.trail[mark]
         for var, x in self._new.items():
             if var.ref is None:
                 m.attributes.put(var, MODULE, Constrained(x), m.trail)

@@ -1,6 +1,6 @@
 """Priors that the user gives, in place of the classes' shares of the rows."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
 from bayeslog.files import InputError
@@ -46,6 +46,19 @@ def _probability(label: str, text: str) -> Any:
     if not 0 <= (share := share / 100 if text.endswith("%") else share) <= 1:
         raise ValueError(f"the prior of {label} must be a number from 0 to 1, not {text}")
     return share
+
+
+def check_priors(priors: Priors | None, labels: Sequence[str]) -> None:
+    """Refuse priors that are not for just these classes. A fold may lack some; a table may not."""
+    if not isinstance(priors, tuple):
+        return
+    known = {label.casefold() for label in given_priors(priors, labels)}
+    for text, share, _ in priors:
+        if share and text.casefold() not in known:
+            raise InputError(
+                f"there is a prior for {text}, but no row has that class; "
+                f"share it among {', '.join(labels)}"
+            )
 
 
 def given_priors(priors: Priors, labels: Iterable[Any]) -> dict[Any, Ratio]:

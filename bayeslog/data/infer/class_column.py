@@ -13,6 +13,7 @@ from bayeslog.data.infer import names
 from bayeslog.data.infer.codes import MAX_CODES
 from bayeslog.data.infer.ids import ENOUGH_ROWS, MANY_VALUES
 from bayeslog.data.infer.kinds import holds_codes, numbers_in
+from bayeslog.data.infer.predictability import predictabilities
 from bayeslog.data.options import ReadOptions
 from bayeslog.data.words import counted, listed
 from bayeslog.files import InputError
@@ -20,6 +21,7 @@ from bayeslog.files import InputError
 MOST_CHOICES = 9
 # A small table may well have a few yes/no attributes and a yes/no class.
 SERIES = 6
+_MOST_COMPARED = 40
 
 
 def could_be_classes(column: Column) -> bool:
@@ -124,9 +126,9 @@ class ClassChooser:
             return "there is no header, and the rows end in an ID"
         first = self.names[self.first]
         is_attribute = names.ATTRIBUTE.match(first) or first.lower() in ("sex", "gender")
-        if self.first != self.last and self._is_able(self.first) and not is_attribute:
-            return self._claim_of_first(as_nominal(column), has_names)
-        return None
+        is_rival = self.first != self.last and self._is_able(self.first) and not is_attribute
+        claim = self._claim_of_first(as_nominal(column), has_names) if is_rival else None
+        return claim or (self._outdone(is_rival, has_names) if is_rival or not has_names else None)
 
     def _is_count(self, column: Nominal, has_names: bool) -> bool:
         """Numbers of unequal frequency: many, or several beside a column of just two values."""
@@ -153,14 +155,22 @@ class ClassChooser:
         is_numbered = stems[0] != stems[1] == stems[2] == stems[3]
         if is_numbered or (is_like_most and not (has_names and like_first)):
             return f"the last, {last.name}, is one of a series of like columns"
-        if has_names:
-            return None
-        is_pair = is_words and len(first.values) == 2 and not like_first
+        is_pair = is_words and len(first.values) == 2 and not (like_first or has_names)
         if is_pair and (len(last.values) > 2 or like_last):
             return "there is no header, and the first column has just two values, of its own"
-        runs = [_runs(column) for column in (first, between[0], last)]
-        if len(first.values) == runs[0] and min(runs[1:]) > max(len(self.grid) // 8, 10):
-            return "there is no header, and the rows are sorted by the first column"
+        return None
+
+    def _outdone(self, is_rival: bool, has_names: bool) -> str | None:
+        """The other columns tell much about a class, and little about many an attribute."""
+        places = {self.first, self.last, *self.used[:: len(self.used) // _MOST_COMPARED + 1]}
+        shares = predictabilities({p: self.columns[p] for p in places}, could_be_classes)
+        first, last = shares.get(self.first, 0), shares.get(self.last, 1)
+        ranked, noise = sorted([*shares.values(), 0, 0, 0], reverse=True), 2 / len(self.grid)
+        if is_rival and first > 1.5 * last + noise and (first == ranked[0] or not has_names):
+            return "the other columns tell much more about the first than about the last"
+        # Two attributes may well be copies of each other, so it takes three.
+        if not has_names and ranked[2] > 2.5 * last + noise:
+            return "there is no header, and the other columns tell little about the last"
         return None
 
     def _ask_about(self, claims: list[int], options: ReadOptions) -> int:
@@ -185,8 +195,3 @@ def _count_alike(column: Nominal, others: list[Column]) -> int:
     """How many of the others have the same values."""
     values = set(column.values)
     return sum(isinstance(other, Nominal) and set(other.values) == values for other in others)
-
-
-def _runs(column: Column) -> int:
-    """How many stretches of equal values a column has."""
-    return 1 + int(np.count_nonzero(np.diff(as_nominal(column).codes)))

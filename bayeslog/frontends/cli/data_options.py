@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
+from bayeslog.data.columns import frequencies
 from bayeslog.data.doubt import Ask, Questioner, as_flag
 from bayeslog.data.options import (
     DECIMAL_NAMES,
@@ -16,6 +17,7 @@ from bayeslog.data.options import (
 from bayeslog.files import InputError
 from bayeslog.frontends.cli.printing import progress_bar
 from bayeslog.lab.load import DataFile, load_dataset, load_like
+from bayeslog.models.priors import check_priors, to_priors
 
 
 def add_data_options(parser: argparse.ArgumentParser) -> None:
@@ -61,6 +63,9 @@ def read_data(args: argparse.Namespace) -> DataFile:
     data = read_as_written(args)
     if args.words and not {"text", "bag"} & {each.kind for each in data.table.schema.attributes}:
         raise InputError(f"{args.data}: --words is for a column of text; name one with --text")
+    if args.priors:
+        counts = zip(data.table.target.values, frequencies(data.table.target), strict=True)
+        check_priors(to_priors(args.priors), [label for label, rows in counts if rows])
     return data.expanded()
 
 

@@ -17,7 +17,8 @@ KINDS = {
     "few": lambda rng, row: rng.choice("1111222346"),
     "even": lambda rng, row: str(row % 4),
     "cycle": lambda rng, row: str(row % 15),
-    "sorted": lambda rng, row: str(row // 20),
+    "cause": lambda rng, row: str(row % 3),
+    "effect": lambda rng, row: str(row % 3 + rng.randrange(2)),
     "id": lambda rng, row: f"row_{row}",
     "same": lambda rng, row: "seen",
 }
@@ -74,6 +75,8 @@ def test_names_settle_it_or_nothing_speaks_against_the_last(load, shape, target)
         "word many many many pair",
         "pair real many real yn",
         "yn yn yn yn yn word",
+        "effect effect effect effect cause",
+        "real cause cause real bit",
     ],
 )
 def test_without_a_header_it_is_the_last(load, shape):
@@ -103,8 +106,9 @@ def test_without_a_header_it_is_the_last(load, shape):
         ("pair many many many many", "1"),
         ("pair yn yn yn yn", "1"),
         ("bit three three bit id", "1"),
-        ("sorted six six six three", "1"),
         ("three real real real", "1"),
+        ("cause effect effect effect real six", "1"),
+        ("tilt:cause a:effect b:effect c:real d:six", "tilt"),
     ],
 )
 def test_when_something_speaks_against_the_last_the_user_is_asked(load, shape, likeliest):
@@ -112,6 +116,10 @@ def test_when_something_speaks_against_the_last_the_user_is_asked(load, shape, l
     assert first == f"--class {likeliest}"
     chosen = load(table(shape), class_column=likeliest).table.target.name
     assert chosen == ("class" if likeliest == "1" else likeliest)
+
+
+def test_a_last_column_that_has_nothing_to_do_with_the_others_is_in_doubt_without_a_header(load):
+    assert "--class 4" in load.choices(table("real effect effect cause effect bit"))
 
 
 def test_measurements_are_no_classes_unless_they_are_called_nominal(load):

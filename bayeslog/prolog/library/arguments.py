@@ -78,6 +78,12 @@ def to_items(term: Term) -> list[Term]:
     return items
 
 
+def one_or_many(term: Term) -> list[Term]:
+    """The items of a list, or any other term by itself."""
+    term = deref(term)
+    return to_items(term) if term == NIL or is_compound(term, CONS, 2) else [term]
+
+
 def to_character(term: Term) -> str:
     """An atom of one character."""
     if type(term) is not str or len(term) != 1:

@@ -17,7 +17,7 @@ class Options:
 
     def __init__(self, term: Term, domain: str, known: Collection[str] | None = None) -> None:
         self._domain = domain
-        self._values: dict[str, Term] = {}
+        self.values: dict[str, Term] = {}
         items = [] if type(term) is str and term == NIL else to_items(term)
         if Var in map(type, items):
             raise instantiation_error()
@@ -27,18 +27,18 @@ class Options:
                 raise domain_error(domain, item)
             if known is not None and option[0] not in known:
                 raise domain_error(domain, item)
-            self._values[option[0]] = deref(option[1])
+            self.values[option[0]] = deref(option[1])
 
     def __contains__(self, name: str) -> bool:
-        return name in self._values
+        return name in self.values
 
     def get(self, name: str, default: Term = None) -> Term:
-        return self._values.get(name, default)
+        return self.values.get(name, default)
 
     def atom(self, name: str, default: str, choices: Collection[str] | None = None) -> str:
-        if name not in self._values:
+        if name not in self.values:
             return default
-        value = self._values[name]
+        value = self.values[name]
         if type(value) is not str or (choices is not None and value not in choices):
             raise self.error(name, choices and f"use one of: {', '.join(choices)}")
         return value
@@ -52,11 +52,17 @@ class Options:
             raise self.error(name)
         return value
 
+    def refuse(self, *names: str) -> None:
+        """For options of SWI-Prolog's that a program could not do without."""
+        for name in filter(self.__contains__, names):
+            advice = "bayeslog does not have this option"
+            raise domain_error(self._domain, (name, self.values[name]), advice)
+
     def error(self, name: str, advice: Term = None) -> Thrown:
         """The error for this option's value."""
-        if type(self._values[name]) is Var:
+        if type(self.values[name]) is Var:
             return instantiation_error()
-        return domain_error(self._domain, (name, self._values[name]), advice)
+        return domain_error(self._domain, (name, self.values[name]), advice)
 
 
 def standard_options(m: Machine, term: Term, domain: str, known: Collection[str]) -> Options:

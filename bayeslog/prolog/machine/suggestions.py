@@ -6,6 +6,7 @@ from typing import Final
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.machine.engine import Engine
+from bayeslog.prolog.machine.left_out import advice_on_lack
 from bayeslog.prolog.syntax.quoting import indicator_text, quote_atom
 from bayeslog.prolog.terms.types import Term
 
@@ -24,30 +25,8 @@ _KNOWN_CAUSES: Final = {
     ("fd_labeling", 1): "that is GNU Prolog's; library(clpfd) has label/1",
     ("fd_all_different", 1): "that is GNU Prolog's; library(clpfd) has all_different/1",
     ("protocol", 1): "to keep a log of a session, start bayeslog with --record FILE",
-    **dict.fromkeys(
-        (("reset", 3), ("shift", 1)),
-        "it needs delimited continuations, which bayeslog does not have",
-    ),
     ("exit", 0): "to leave, type halt.",
     ("quit", 0): "to leave, type halt.",
-}
-# The best-known names of each part of SWI-Prolog that is left out.
-_NOT_INCLUDED: Final = {
-    "library(clpr)": "{} maximize minimize",
-    "library(clpb)": "sat taut",
-    "library(chr)": "chr_constraint chr_type chr_option",
-    "threads": "thread_create thread_join thread_send_message thread_get_message"
-    " message_queue_create alarm engine_create engine_next",
-    "regular expressions": "re_match re_matchsub re_replace re_split",
-    "JSON": "json_read json_write json_read_dict json_write_dict atom_json_term",
-    "dicts": "get_dict put_dict del_dict dict_pairs dict_create",
-    "delimited continuations": "call_continuation shift_for_copy",
-    "well-founded negation": "undefined call_delays call_residual_program",
-    "transactions": "transaction snapshot",
-    "tries": "trie_new trie_insert trie_lookup",
-    "a way to run other programs": "shell process_create unix",
-    "XPCE's windows": "pce_begin_class pce_global gtrace guitracer",
-    "a web server": "http_server http_handler",
 }
 
 
@@ -69,9 +48,8 @@ def advice_on_unknown(engine: Engine, key: Indicator, module_name: Term = "user"
         if key in hidden:
             wanted = system.missing_import(key)
             return f"define it, or import it with :- use_module(library({wanted}))."
-        for feature, names in _NOT_INCLUDED.items():
-            if name in names.split():
-                return f"it needs {feature}, which bayeslog does not have"
+        if lack := advice_on_lack(name, arity):
+            return lack
     if namesakes := [other for other in visible if other[0] == name]:
         return f"check the number of arguments: there is {_listed(namesakes, 'and')}"
     by_spelling = {other.lower(): other for other, _ in visible}

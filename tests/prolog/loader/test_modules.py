@@ -39,6 +39,12 @@ def write(**files):
         ("p(a) => true.\n:- p(b).", "no => rule matches p(b)"),
         ("goal_expansion(p(X), p(s(X))).\nq :- p(0).", "goes on rewriting its own results"),
         (":- thread_create(true, _, []).", "it needs threads, which bayeslog does not have"),
+        (":- {X = 2 * X}.", "it needs library(clpr) or library(clpq), which bayeslog does not"),
+        (":- reset(true, _, _).", "it needs delimited continuations"),
+        (":- copy_term(a, a, _, _).", "SWI-Prolog has this predicate, but bayeslog does not"),
+        (":- copy_term(a).", "check the number of arguments"),
+        (":- shell(ls).", "bayeslog runs no other programs"),
+        (':- term_string(_, "a", [comments(_)]).', "bayeslog does not have this option"),
         (":- get_dict(a, _, _).", "it needs dicts, which bayeslog does not have"),
     ],
 )

@@ -1,4 +1,4 @@
-"""Files, folders and the environment."""
+"""Files and folders."""
 
 import os
 from pathlib import Path
@@ -216,6 +216,8 @@ def absolute_file_name(m: Machine, spec: Term, result: Term, option_list: Term =
     Name = 'a.pl'
     """
     options = Options(option_list, "absolute_file_name_option")
+    if options.get("solutions") == "all":
+        options.refuse("solutions")
     mode = options.atom("access", "none", _ACCESS_MODES)
     wants_folder = options.atom("file_type", "") == "directory"
     names = names_for(m.engine, spec) if is_aliased(spec) else [to_path(spec)]
@@ -263,13 +265,3 @@ def tmp_file_stream(m: Machine, encoding: Term, name: Term, stream: Term) -> boo
     """
     option = ("type" if to_atom(encoding) == "binary" else "encoding", encoding)
     return tmp_file(m, "", name) and open_file(m, deref(name), "write", stream, make_list([option]))
-
-
-@builtin("getenv(+Name, -Value) is semidet")
-def getenv(m: Machine, name: AtomicText, value: Term) -> bool:
-    """True if the environment variable Name is set to Value.
-
-    ?- getenv('NO_SUCH_VARIABLE', _).
-    No
-    """
-    return name in os.environ and m.unify(value, os.environ[name])

@@ -22,10 +22,11 @@ from bayeslog.prolog.terms.errors import (
     permission_error,
 )
 from bayeslog.prolog.terms.types import Term, Var, deref, is_compound, make_list, parts
-from bayeslog.prolog.terms.unify import undo
+from bayeslog.prolog.terms.unify import can_unify
 
 _POSITION = "$stream_position"
 _POSITION_FIELDS = ("char_count", "line_count", "line_position", "byte_count")
+_WITHOUT_EFFECT = ("buffer", "buffer_size", "newline", "tty", "close_on_abort")
 _PROPERTIES = {("input", 0), ("output", 0)} | {
     (name, 1)
     for name in (
@@ -68,15 +69,8 @@ def stream_property(m: Machine, term: Term, wanted: Term) -> list[tuple[Term, Te
         (name, each)
         for name, stream in named
         for each in _properties(m, stream)
-        if _unifiable(m, wanted, each)
+        if can_unify(wanted, each)
     ]
-
-
-def _unifiable(m: Machine, left: Term, right: Term) -> bool:
-    mark = len(m.trail)
-    unifies = m.unify(left, right)
-    undo(m.trail, mark)
-    return unifies
 
 
 def _properties(m: Machine, stream: Stream) -> Iterator[Term]:
@@ -104,7 +98,7 @@ def set_stream(m: Machine, stream: AnyStream, setting: Term) -> None:
     ?- open_string("hello.", _S), set_stream(_S, alias(data)), read(data, T).
     T = hello
     """
-    known = ("alias", "eof_action", "encoding", "buffer", "newline", "tty", "close_on_abort")
+    known = ("alias", "eof_action", "encoding", *_WITHOUT_EFFECT)
     options = Options(make_list([setting]), "stream_property", known)
     codec = CODECS[stream.encoding]
     if CODECS[options.atom("encoding", stream.encoding, CODECS)] != codec:

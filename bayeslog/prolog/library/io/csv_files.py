@@ -144,11 +144,11 @@ def csv_read_file_row(
     return try_each(m, rows, lambda found: m.unify(wanted, ("-", *found)), then)
 
 
-def _text_of_rows(rows: list[Term], separator: str, line_end: str = "\r\n") -> str:
+def _text_of_rows(rows: list[Term], separator: str) -> str:
     import csv
 
     text = io.StringIO()
-    writer = csv.writer(text, delimiter=separator, lineterminator=line_end)
+    writer = csv.writer(text, delimiter=separator)
     for row in rows:
         if is_compound(row, CONS, 2):
             raise type_error("row", row, "write each row as row(Field, ...)")
@@ -177,5 +177,4 @@ def csv_write_stream(m: Machine, stream: TextOutput, rows: Items, option_list: T
        csv_read_file('a.csv', Rows).
     Rows = [row(a, 1)]
     """
-    text = _text_of_rows(rows, _separator(Options(option_list, "csv_option")), "\n")
-    stream.write(text)
+    stream.write(_text_of_rows(rows, _separator(Options(option_list, "csv_option"))))

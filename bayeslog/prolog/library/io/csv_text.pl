@@ -9,14 +9,9 @@
 csv(Rows) --> csv(Rows, []).
 csv(Rows, Options, Codes, Rest) :-
     (   var(Codes)
-    ->  foldl(csv_line(Options), Rows, Codes, Rest)
+    ->  with_output_to(codes(Codes, Rest), csv_write_stream(current_output, Rows, Options))
     ;   csv_rows_in(Codes, Options, Rows), Rest = []
     ).
-
-csv_line(Options, Row, Codes, Rest) :-
-    with_output_to(codes(Line), csv_write_stream(current_output, [Row], Options)),
-    once(append(Fields, `\n`, Line)),
-    append(Fields, [0'\r, 0'\n|Rest], Codes).
 
 csv_rows_in(Text, Options, Rows) :-
     setup_call_cleanup(

@@ -50,7 +50,7 @@ def format_error(cause: str, advice: str | None = None) -> Thrown:
 
 
 class Formatter:
-    """Builds the text of one call. What it has built so far stays in `pieces` after an error."""
+    """Builds the text of one call. What it has built so far is kept after an error."""
 
     __slots__ = (
         *("m", "module", "pieces"),
@@ -72,7 +72,7 @@ class Formatter:
         # Since the last column stop: each piece that padding may go into, and its character.
         self._fills: list[tuple[int, str]] = []
 
-    def run(self, template: str) -> str:
+    def run(self, template: str) -> None:
         pieces = self.pieces
         for literal, directive, count in _parse(template):
             if literal:
@@ -86,7 +86,9 @@ class Formatter:
                     pieces.append(text)
         if next(self._arguments, None) is not None:
             raise format_error("too many arguments", "each argument needs a directive, such as ~w")
-        return "".join(pieces)
+
+    def text(self) -> str:
+        return "".join(self.pieces)
 
     def argument(self) -> Term:
         if (term := next(self._arguments, None)) is None:
@@ -152,11 +154,11 @@ def _atomic(f: Formatter, _: Count) -> str:
     return to_atomic_text(term)
 
 
-def _text(f: Formatter, _: Count) -> str:
+def _text(f: Formatter, most: Count) -> str:
     term = f.argument()
     if type(term) not in (str, PrologString) and not is_compound(term, CONS, 2):
         raise _wrong_argument("s", term, "a string or a list of codes")
-    return to_text(term)
+    return to_text(term)[:most]
 
 
 def _character(f: Formatter, count: Count) -> str:

@@ -9,12 +9,11 @@ from bayeslog.prolog.library.io.writing import plain_text, printed_text
 from bayeslog.prolog.library.stream_arguments import CURRENT, to_text_output
 from bayeslog.prolog.library.text.sinks import fill_sink, is_sink
 from bayeslog.prolog.machine.machine import Machine
-from bayeslog.prolog.terms.errors import Thrown, expected
+from bayeslog.prolog.terms.errors import expected
 from bayeslog.prolog.terms.types import CONS, NIL, PrologString, Term, is_compound
 
-_WRITEF_SEQUENCE = r"\\([nlrt\\%])|\\([0-9]{1,3})|%([wdpsnrf])|%([0-9]{1,9})([lLrRcC])"
+_WRITEF_SEQUENCE = r"\\([nlrt\\%])|\\([0-9]{1,3})|%([wdptsnrf])|%([0-9]{1,9})([lLrRcC])"
 _WRITEF_ESCAPES = {"n": "\n", "l": "\n", "r": "\n", "t": "\t"}
-_WRITEF_ALIGNMENTS = {"l": "<", "r": ">", "c": "^"}
 
 
 def _to_template(term: Term) -> str:
@@ -27,10 +26,12 @@ def _to_template(term: Term) -> str:
 
 def formatted(m: Machine, template: Term, arguments: Term) -> str | None:
     """The text that format/2 would write at the start of a line, or None if it would fail."""
+    formatter = Formatter(m, arguments)
     try:
-        return Formatter(m, arguments).run(_to_template(template))
+        formatter.run(_to_template(template))
     except GoalFailed:
         return None
+    return formatter.text()
 
 
 @builtin("format(+Format) is det")
@@ -59,14 +60,11 @@ def format_to(m: Machine, output: Term, template: Term, arguments: Term) -> bool
     stream = to_text_output(m, output)
     formatter = Formatter(m, arguments, stream.column)
     try:
-        text = formatter.run(_to_template(template))
+        formatter.run(_to_template(template))
     except GoalFailed:
-        stream.write("".join(formatter.pieces))
         return False
-    except Thrown:
-        stream.write("".join(formatter.pieces))
-        raise
-    stream.write(text)
+    finally:
+        stream.write(formatter.text())
     return True
 
 
@@ -113,9 +111,16 @@ def writef(m: Machine, template: Text, arguments: Items = ()) -> None:  # type: 
         if not width:
             return _writef_argument(m, letter, left)
         m.engine.limits.reserve(int(width))
-        return f"{plain_text(m, left.pop()):{_WRITEF_ALIGNMENTS[alignment.lower()]}{int(width)}}"
+        return _aligned(plain_text(m, left.pop()), int(width), alignment.upper())
 
     to_text_output(m, CURRENT).write(re.sub(_WRITEF_SEQUENCE, expand, template))
+
+
+def _aligned(text: str, width: int, alignment: str) -> str:
+    """Even a text that fills its column has a space on each side that is padded."""
+    spaces = max(width - len(text), 2 if alignment == "C" else 1)
+    after = {"L": spaces, "C": spaces // 2, "R": 0}[alignment]
+    return " " * (spaces - after) + text + " " * after
 
 
 def _writef_argument(m: Machine, letter: str, left: list[Term]) -> str:

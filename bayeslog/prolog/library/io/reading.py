@@ -54,7 +54,19 @@ def _located(fault: BadSyntax, source: str) -> Thrown:
     return _BadSyntax(error(("syntax_error", fault.cause), place).ball)
 
 
+def _on_syntax_error(options: Options) -> str:
+    return options.atom("syntax_errors", "error", ("error", "fail", "quiet", "dec10"))
+
+
+def _report(m: Machine, fault: Thrown, on_error: str) -> None:
+    if on_error == "error":
+        raise fault
+    if on_error != "quiet":
+        m.engine.warn(describe(m.engine, fault.ball))
+
+
 def _reader(m: Machine, options: Options) -> Reader:
+    options.refuse("comments", "subterm_positions")
     if "double_quotes" not in options:
         return m.engine.reader
     meaning = options.atom("double_quotes", "", ("string", "codes", "chars", "atom"))
@@ -98,7 +110,7 @@ def read_term(m: Machine, stream: TextInput, term: Term, option_list: Term) -> b
     Names = ['X'=1, 'Y'=2]
     """
     options = standard_options(m, option_list, "read_option", _READ_OPTIONS)
-    on_error = options.atom("syntax_errors", "error", ("error", "fail", "quiet", "dec10"))
+    on_error = _on_syntax_error(options)
     while True:
         wanted = start = options.get("term_position", NIL)
         if "term_position" in options:
@@ -107,10 +119,7 @@ def read_term(m: Machine, stream: TextInput, term: Term, option_list: Term) -> b
         try:
             parsed = _next_clause(stream, _reader(m, options)) or _END
         except _BadSyntax as fault:
-            if on_error == "error":
-                raise
-            if on_error != "quiet":
-                m.engine.warn(describe(m.engine, fault.ball))
+            _report(m, fault, on_error)
             if on_error != "dec10":
                 return False
         else:
@@ -169,7 +178,11 @@ def read_term_from_atom(m: Machine, text: Term, term: Term, option_list: Term) -
     T = 1+2
     """
     options = Options(option_list, "read_option")
-    return _accept(m, _parse(_source_text(text), _reader(m, options)), term, options)
+    try:
+        return _accept(m, _parse(_source_text(text), _reader(m, options)), term, options)
+    except _BadSyntax as fault:
+        _report(m, fault, _on_syntax_error(options))
+        return False
 
 
 @builtin("atom_to_term(+Atom, ?Term, ?Bindings) is semidet")

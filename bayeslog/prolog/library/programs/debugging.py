@@ -5,11 +5,11 @@ from typing import Annotated, Final, TypeAlias
 from bayeslog.prolog.database.declarations import Indicator, builtin
 from bayeslog.prolog.debugger.ports import Port
 from bayeslog.prolog.debugger.tracer import PORTS, Tracer
-from bayeslog.prolog.library.arguments import to_atom, to_indicator, to_items
+from bayeslog.prolog.library.arguments import one_or_many, to_atom, to_indicator
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.syntax.quoting import indicator_text
 from bayeslog.prolog.terms.errors import domain_error, existence_error
-from bayeslog.prolog.terms.types import CONS, NIL, Term, deref, indicator, is_compound
+from bayeslog.prolog.terms.types import Term, deref, indicator, is_compound
 
 _PORTS_NAMED: Final[dict[str, tuple[Port, ...]]] = {
     "all": PORTS,
@@ -20,15 +20,11 @@ _PORTS_NAMED: Final[dict[str, tuple[Port, ...]]] = {
 }
 
 
-def _one_or_list(term: Term) -> list[Term]:
-    return to_items(term) if term == NIL or is_compound(term, CONS, 2) else [term]
-
-
 def _to_predicates(m: Machine, term: Term) -> list[Indicator]:
     """The predicates that `Name`, `Name/Arity` or a list of those stands for."""
     visible = m.engine.database.visible() | m.engine.part(Tracer).spy_points
     keys = []
-    for spec in _one_or_list(term):
+    for spec in one_or_many(term):
         if type(spec) is str:
             named = {key for key in visible if key[0] == spec}
         else:
@@ -185,7 +181,7 @@ def tracing(m: Machine) -> bool:
 
 
 def _changed_ports(before: set[Port], ports: Term) -> set[Port]:
-    settings = _one_or_list(ports)
+    settings = one_or_many(ports)
     is_change = any(type(setting) is tuple for setting in settings)
     chosen = set(before if is_change else ())
     for setting in settings:

@@ -22,9 +22,11 @@ from bayeslog.prolog.terms.types import NIL, Term, deref, is_compound, make_list
 # Libraries of SWI-Prolog that only add predicates, so that a program which imports one loads the
 # same without it. It gets an error if it calls one of those.
 _LEFT_OUT_LIBRARIES: Final = """
-    base64 clpq clpr clp/clpq clp/clpr crypto dicts explain http/http_open http/json intercept isub
-    lazy_lists md5 memfile nb_rbtrees operators optparse pcre process prolog_xref sandbox sgml sha
-    simplex snowball socket streams test_cover threadutil unicode unix uri url utf8 uuid
+    base32 base64 clpq clpr clp/clpq clp/clpr crypto dicts editline explain fastrw http/http_client
+    http/http_open http/json increval intercept iostream isub lazy_lists md5 memfile modules
+    nb_rbtrees operators optparse pcre process prolog_clause prolog_source prolog_trace prolog_wrap
+    prolog_xref qsave readline sandbox sgml sha simplex snowball socket streams threadutil unicode
+    unix uri url utf8 uuid www_browser yaml zlib
 """.split()  # noqa: SIM905
 
 
@@ -109,15 +111,13 @@ def load_files(m: Machine, files: Specs, option_list: Term = NIL) -> None:
     ?- load_files(loandata, [if(not_loaded)]), example(1, Class, _).
     Class = approve
     """
-    options = Options(option_list, "load_files_option")
+    options = Options(copy(option_list), "load_files_option")
     condition = options.atom("if", "true", ("true", "changed", "not_loaded", "exists"))
     selection = _to_selection(options.get("imports", "all"))
     selection = selection._replace(passes_on=options.flag("reexport"))
     codec = CODECS.get(options.atom("encoding", "", CODECS))
-    given = (each for each in to_items(copy(option_list)) if len(each) == 2)
-    values = {name: deref(value) for name, value in given}
     for module, file in files:
-        request = Request(module, selection, codec, values)
+        request = Request(module, selection, codec, options.values)
         if "stream" in options:
             text, _ = to_text_input(m, options.get("stream")).read_until("")
             m.engine.part(Loader).consult_text(text, file_name(file), request)

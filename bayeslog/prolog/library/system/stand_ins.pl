@@ -56,3 +56,19 @@ portray_text(Switch) :- must_be(boolean, Switch).
 %  ?- notrace(member(X, [a, b])).
 %  X = a
 notrace(Goal) :- once(Goal).
+
+%! shell(+Command) is det.
+%! shell(+Command, -Status) is det.
+%  The commands `clear` and `cls` clear the screen. Any other is an error, as bayeslog runs no other
+%  programs.
+%
+%  ?- shell(clear).
+%  Yes
+shell(Command) :- shell(Command, 0).
+shell(Command, Status) :-
+    text_to_string(Command, Text),
+    (   memberchk(Text, ["clear", "cls"])
+    ->  tty_clear, Status = 0
+    ;   Advice = "bayeslog runs no other programs, except to clear the screen",
+        throw(error(permission_error(run, command, Command), context(shell/1, Advice)))
+    ).

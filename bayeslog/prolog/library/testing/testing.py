@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Final
 
 from bayeslog.prolog.database.declarations import builtin
-from bayeslog.prolog.library.arguments import Atom, Integer, to_atom
+from bayeslog.prolog.library.arguments import Atom, Integer, one_or_many, to_atom
 from bayeslog.prolog.library.options import Options
 from bayeslog.prolog.library.testing.trials import Trial, Verdict, goals_reached
-from bayeslog.prolog.library.testing.units import Test, Unit, Units, one_or_many
+from bayeslog.prolog.library.testing.units import Test, Unit, Units
 from bayeslog.prolog.machine.engine import Engine, Severity
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.machine.messages import show

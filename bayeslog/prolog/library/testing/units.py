@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.database.modules import Import, Module
 from bayeslog.prolog.database.predicate import Predicate
-from bayeslog.prolog.library.arguments import to_items
+from bayeslog.prolog.library.arguments import one_or_many
 from bayeslog.prolog.loader.consult import Loader, Request
 from bayeslog.prolog.loader.loading import Loading, shown_path
 from bayeslog.prolog.machine.engine import Engine
@@ -13,11 +13,9 @@ from bayeslog.prolog.machine.flags import default_flags
 from bayeslog.prolog.terms.errors import domain_error, error, instantiation_error
 from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import (
-    CONS,
     NIL,
     Term,
     Var,
-    deref,
     fresh,
     is_callable,
     is_compound,
@@ -196,8 +194,3 @@ def _listed(term: Term) -> list[Term]:
     if Var in map(type, items := one_or_many(term)):
         raise instantiation_error()
     return items
-
-
-def one_or_many(term: Term) -> list[Term]:
-    term = deref(term)
-    return to_items(term) if term == NIL or is_compound(term, CONS, 2) else [term]

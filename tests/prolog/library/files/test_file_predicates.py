@@ -24,6 +24,11 @@ import pytest
         ("member(B, [a, 'a.pl']), file_name_extension(B, pl, X)", "['a.pl','a.pl']"),
         ("file_name_extension(X, '.pl', 'a.pl')", "[a]"),
         ("getenv('COURSE', X)", "[ml]"),
+        ("unsetenv('COURSE'), getenv('COURSE', X)", "[]"),
+        (
+            "absolute_file_name(a, X, [solutions(all)])",
+            "domain_error(absolute_file_name_option,solutions(all))",
+        ),
         ("delete_file(gone)", "existence_error(file,gone)"),
         ("rename_file(gone, b)", "existence_error(file,gone)"),
         ("make_directory(data)", "permission_error(create,directory,data)"),

@@ -6,7 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Final
 
-from bayeslog.data.formats.suffixes import SUFFIXES, is_table_file, is_table_text
+from bayeslog.data.formats.suffixes import (
+    SUFFIXES,
+    is_folder_of_texts,
+    is_table_file,
+    is_table_text,
+)
 from bayeslog.files import InputError, bundled
 from bayeslog.lab.facts.declarations import MARK, Declarations
 from bayeslog.lab.mistakes import capitalised_value
@@ -60,10 +65,13 @@ class LabHooks(Hooks):
         self._declared[source] = declared
         return declared
 
+    def is_data_folder(self, path: Path) -> bool:
+        return is_folder_of_texts(path)
+
     def facts_in(
         self, path: Path, text: Callable[[], str], options: Mapping[str, Term]
     ) -> Iterable[Compound] | None:
-        if not (is_table_file(path) or is_table_text(path, text())):
+        if not (path.is_dir() or is_table_file(path) or is_table_text(path, text())):
             return None
         from bayeslog.lab.consulted_table import read_table
         from bayeslog.lab.facts.columns import example_terms

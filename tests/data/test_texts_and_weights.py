@@ -2,6 +2,7 @@
 
 import pytest
 
+from bayeslog import Prolog, PrologError
 from bayeslog.data.columns import cells
 from bayeslog.data.doubt import Doubt
 from bayeslog.data.options import ReadOptions
@@ -79,6 +80,20 @@ def test_a_folder_for_each_class(write, tmp_path):
     assert list(load_like(str(tmp_path / "new"), data).row_labels) == ["one.txt"]
     with pytest.raises(InputError, match="sub-folder of text files for each class; it has none"):
         load_dataset(str(tmp_path / "new"))
+
+
+def test_a_folder_can_be_consulted_unless_it_holds_programs(write, tmp_path):
+    write("films/pos/1.txt", "a fine plot")
+    write("films/neg/1.txt", "a dull plot")
+    with Prolog() as session:
+        session.consult(tmp_path / "films")
+        assert session.query_once('bayes([text="So dull!"], C), example(N, C, _)') == {
+            "C": "neg",
+            "N": "neg/1.txt",
+        }
+        write("films/pos/rules.pl", "a.")
+        with pytest.raises(PrologError, match="that is a folder"):
+            session.consult(tmp_path / "films")
 
 
 def test_a_frequency_table_is_a_question(write):

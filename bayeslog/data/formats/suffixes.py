@@ -1,7 +1,8 @@
 """File formats by suffix. Imports nothing heavy, so that consulting a program can ask."""
 
 import re
-from pathlib import PurePath
+from contextlib import suppress
+from pathlib import Path, PurePath
 from typing import Literal, TypeAlias
 
 Format: TypeAlias = Literal["facts", "delimited", "arff", "spreadsheet", "json", "parquet"]
@@ -32,3 +33,12 @@ def is_table_text(path: str | PurePath, text: str) -> bool:
 def is_table_file(path: str | PurePath) -> bool:
     """Whether the name is that of a table, rather than of Prolog text."""
     return format_of(path) not in (None, "facts")
+
+
+def is_folder_of_texts(path: Path) -> bool:
+    """Whether each of several sub-folders holds files, of which none is a program or a table."""
+    with suppress(OSError, ValueError):
+        classes = [each for each in path.iterdir() if each.is_dir() and each.name[0] != "."]
+        formats = ({format_of(f) for f in each.iterdir() if f.is_file()} for each in classes)
+        return len(classes) > 1 and all(found == {None} for found in formats)
+    return False

@@ -36,7 +36,8 @@ def file_name(spec: Term) -> str:
 def find_source(name: str, folders: Iterable[Path], engine: Engine) -> Found:
     """Look in each of the folders, then in the working folder, then among the bundled files."""
     hooks, places = engine.hooks, [*folders, engine.folder]
-    if path := _first_file(os.path.expanduser(name), places):  # noqa: PTH111 (Path's raises)
+    expanded = os.path.expanduser(name)  # noqa: PTH111 (Path's raises)
+    if path := _first_file(expanded, places):
         return Found(path, is_stand_in=False)
     written = PureWindowsPath(name)
     is_bare = written.name == name
@@ -45,6 +46,9 @@ def find_source(name: str, folders: Iterable[Path], engine: Engine) -> Found:
             return Found(path, is_stand_in=True)
         if written.name.removesuffix(".pl") in hooks.built_in_programs:
             return Found(None, is_stand_in=True)
+    for place in places if name else ():
+        if hooks.is_data_folder(path := Path(os.path.abspath(place / expanded))):  # noqa: PTH100
+            return Found(path, is_stand_in=False)
     raise existence_error("source_sink", name, _advice_on_missing(name, engine))
 
 

@@ -21,6 +21,10 @@ class Hooks:
     # The suffixes of the files that `facts_in` reads.
     suffixes: frozenset[str] = frozenset()
 
+    def is_data_folder(self, path: Path) -> bool:
+        """Whether `facts_in` reads this folder."""
+        return False
+
     def facts_in(
         self, path: Path, text: Callable[[], str], options: Mapping[str, Term]
     ) -> Iterable[Compound] | None:

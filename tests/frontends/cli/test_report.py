@@ -105,3 +105,11 @@ def test_the_page_opens_with_a_summary_and_folds_long_lists(commands):
     assert summary.startswith("Summary")
     assert "yes, with probability 1.000000" in summary
     assert "<details><summary>20 conditionals</summary>" in page
+
+
+def test_priors_are_for_the_classes_that_have_rows(commands):
+    assert "prior for maybe, but no row" in commands.error(
+        "report playtennis --priors yes=0.3,no=0.3,maybe=0.4"
+    )
+    value = commands.json("report playtennis --priors YES=0.3,no=0.7,maybe=0")
+    assert value["priors"] == {"no": 0.7, "yes": 0.3}

@@ -1,5 +1,6 @@
 """Choice points: cutting to one from outside its clause, and checking that a goal leaves none."""
 
+from bayeslog.prolog.database.bodies import unqualified
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import Integer
 from bayeslog.prolog.machine.interpreter import call
@@ -44,18 +45,16 @@ def deterministically(m: Machine, goal: Term, *, then: Step) -> Step:
 
 def _has_failed(choice: Step, m: Machine) -> None:
     _, _, goal = choice
-    raise _not_deterministic(m, goal, "fail")
+    raise _not_deterministic(goal, "fail")
 
 
 def _has_exited(step: Step, m: Machine) -> Step:
     _, height, goal, then = step
     if len(m.choices) > height:
-        raise _not_deterministic(m, goal, "nondet")
+        raise _not_deterministic(goal, "nondet")
     m.cut(height - 1)
     return then  # type: ignore[no-any-return]
 
 
-def _not_deterministic(m: Machine, goal: Term, found: str) -> Thrown:
-    module, plain = m.engine.database.strip(goal)
-    shown = plain if module is m.engine.database.user else (":", module.name, plain)
-    return error(("determinism_error", shown, "det", found, "goal"))
+def _not_deterministic(goal: Term, found: str) -> Thrown:
+    return error(("determinism_error", unqualified(goal), "det", found, "goal"))

@@ -1,6 +1,7 @@
 """Files and folders."""
 
 import os
+import re
 from pathlib import Path
 
 from bayeslog.prolog.database.declarations import builtin
@@ -140,17 +141,24 @@ def directory_files(m: Machine, name: FileName, names: Term) -> bool:
 
 @builtin("expand_file_name(+Pattern, -Files) is det")
 def expand_file_name(m: Machine, spec: Term, names: Term) -> bool:
-    """True if Files are those that fit a Pattern with `*`, `?` or `[...]`, in order.
+    """True if Files are those that fit a Pattern with `*`, `?`, `[...]` or `{a,b}`, in order.
 
     ?- tell('a.tsv'), told, expand_file_name('*.tsv', Files).
     Files = ['a.tsv']
     """
     import glob
 
-    pattern = to_path(spec)
-    is_plain = glob.escape(pattern) == pattern
-    found = [pattern] if is_plain else sorted(glob.glob(pattern, root_dir=m.engine.folder))
-    return m.unify(names, make_list(map(portable, found)))
+    found = {pattern := to_path(spec)}
+    if (patterns := _without_braces(pattern)) != [glob.escape(pattern)]:
+        found = {name for each in patterns for name in glob.glob(each, root_dir=m.engine.folder)}
+    return m.unify(names, make_list(map(portable, sorted(found))))
+
+
+def _without_braces(pattern: str) -> list[str]:
+    if not (braces := re.search(r"\{([^{}]*)\}", pattern)):
+        return [pattern]
+    start, end = pattern[: braces.start()], pattern[braces.end() :]
+    return [each for part in braces[1].split(",") for each in _without_braces(start + part + end)]
 
 
 @builtin("working_directory(-Old, +New) is det")

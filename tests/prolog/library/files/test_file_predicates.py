@@ -10,6 +10,8 @@ import pytest
         ("delete_file('a.pl'), delete_directory(data), directory_files('.', X)", "[['.',..]]"),
         ("working_directory(_, data), size_file('../a.pl', X)", "[2]"),
         ("expand_file_name('*.pl', X)", "[['a.pl']]"),
+        ("expand_file_name('{d*,{a,b}.pl}', X)", "[['a.pl',data]]"),
+        ("expand_file_name(gone, X)", "[[gone]]"),
         (
             "absolute_file_name(a, P, [file_type(prolog), access(read)]), file_base_name(P, X)",
             "['a.pl']",

@@ -59,6 +59,14 @@ class Chain:
                     if index.unkeyed.size and index.outgrows(self.size):
                         self.indexes[path] = None
 
+    def extend(self, clauses: list[Clause]) -> None:
+        if self.indexes:
+            for clause in clauses:
+                self.add(clause, at_front=False)
+        else:
+            self.items += clauses
+            self.size += len(clauses)
+
     def forget(self, clause: Clause) -> None:
         """Account for a clause that has just been marked as erased."""
         self.size -= 1

@@ -1,7 +1,7 @@
 """The clauses of one predicate, under the logical update view."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count, islice
 from typing import Final, Protocol
 
 from bayeslog.prolog.database.chain import Chain, Path
@@ -70,6 +70,18 @@ class Clauses:
             self.rebuild()
             raise
         return kept
+
+    def extend(self, clauses: Sequence[Clause]) -> None:
+        """As `add` for each, and quicker for many."""
+        self.changes += 1
+        try:
+            self._all.extend([*map(as_kept, clauses, count(self._all.size))])
+            for follower in self.followers:
+                for clause in clauses:
+                    follower.added(clause)
+        except BaseException:
+            self.rebuild()
+            raise
 
     def erase(self, clause: Clause) -> None:
         if clause.erased_at != NEVER:

@@ -1,16 +1,20 @@
 """An ordered run of clauses that can change while it is being read, with indexes made on demand."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from itertools import islice
-from typing import Any, TypeAlias
+from typing import Any, Final, TypeAlias
 
 from bayeslog.prolog.database.clause import NEVER, Clause
 from bayeslog.prolog.terms.types import Term, Var
 
-# Argument numbers from the head down: (3, 1) is the first argument of the third.
-Path: TypeAlias = tuple[int, ...]
+# An argument's number, or several from the head down: (3, 1) is the first argument of the third.
+Place: TypeAlias = int | tuple[int, ...]
+# The clauses that an index has for one key. A few are a tuple, which each change replaces.
+Bucket: TypeAlias = "tuple[Clause, ...] | Chain"
+
+_FEW: Final = 8
 # As a key, a NaN would not find another.
-_ANY_NAN = object()
+_ANY_NAN: Final = object()
 
 
 class Chain:
@@ -20,28 +24,31 @@ class Chain:
     readers keep the old list.
     """
 
-    __slots__ = ("erased", "first", "indexes", "items", "jumps", "size")
+    __slots__ = ("_unindexed", "erased", "first", "indexes", "items", "jumps", "size")
 
     def __init__(self, clauses: list[Clause]) -> None:
-        self.indexes: dict[Path, Index | None] | None = None
+        self.indexes: dict[Place, Index] = {}
+        # The places at which an index would be too large.
+        self._unindexed: tuple[Place, ...] = ()
         self._hold(clauses)
 
     def _hold(self, clauses: list[Clause], room_in_front: int = 0) -> None:
         items: list[Any] = [None] * room_in_front + clauses if room_in_front else clauses
         self.size = len(clauses)
-        self.jumps: dict[int, tuple[int, int]] | None = None
+        self.jumps: dict[int, tuple[int, int]] = {}
         self.items, self.first, self.erased = items, room_in_front, 0
+
+    def __len__(self) -> int:
+        return self.size
 
     def living(self) -> list[Clause]:
         return [clause for clause in self.items if clause and clause.erased_at == NEVER]
 
     def view(self, generation: int) -> Iterator[Clause]:
         """The clauses that are here now, whatever is added or erased while they are read."""
-        if not self.erased and not self.first:
-            return islice(self.items, self.size)
-        if self.jumps is None:
-            self.jumps = {}
-        return _visible(self.items, self.first, len(self.items), self.jumps, generation)
+        if self.erased or self.first:
+            return _visible(self.items, self.first, len(self.items), self.jumps, generation)
+        return islice(self.items, self.size)
 
     def add(self, clause: Clause, at_front: bool) -> None:
         if not (at_front and self.size):
@@ -53,11 +60,11 @@ class Chain:
             self.first -= 1
         self.size += 1
         if self.indexes:
-            for path, index in self.indexes.items():
-                if index:
-                    index.add(clause, at_front)
-                    if index.unkeyed.size and index.outgrows(self.size):
-                        self.indexes[path] = None
+            for place, index in self.indexes.items():
+                index.add(clause, at_front)
+                if index.unkeyed and index.outgrows(self.size):
+                    self.indexes = {at: each for at, each in self.indexes.items() if at != place}
+                    self._unindexed += (place,)
 
     def extend(self, clauses: list[Clause]) -> None:
         if self.indexes:
@@ -73,74 +80,68 @@ class Chain:
         self.erased += 1
         if self.erased > self.size:
             self._hold(self.living() if self.size else [])
-            if self.indexes and None in self.indexes.values():
-                self.indexes = None  # What made an index too large may have gone.
+            self._unindexed = ()  # What made an index too large may have gone.
         if self.indexes:
             for index in self.indexes.values():
-                if index:
-                    index.forget(clause)
+                index.forget(clause)
 
-    def narrow(self, path: Path, term: Term) -> "Chain":
-        """The clauses that may match a goal which has this dereferenced, bound term at `path`."""
-        if self.indexes is None:
-            self.indexes = {}
-        try:
-            index = self.indexes[path]
-        except KeyError:
-            index = self.indexes[path] = Index.of(self.living(), path)
+    def narrow(self, place: Place, term: Term) -> Bucket:
+        """The clauses that may match a goal which has this dereferenced, bound term there."""
+        index = self.indexes.get(place) or self._new_index(place)
         if index is None:
             return self
         key = (term[0], len(term)) if type(term) is tuple else term if term == term else _ANY_NAN
         return index.keyed.get(key, index.unkeyed)
 
+    def _new_index(self, place: Place) -> "Index | None":
+        if place in self._unindexed:
+            return None
+        index = Index(place)
+        for clause in self.living():
+            index.add(clause, at_front=False)
+            if index.unkeyed and index.outgrows(self.size):
+                self._unindexed += (place,)
+                return None
+        self.indexes[place] = index
+        return index
+
 
 class Index:
-    """Clauses by what they hold at one path. One with a variable there is in every chain."""
+    """Clauses by what they hold at one place. One with a variable there is in every bucket."""
 
     __slots__ = ("keyed", "path", "unkeyed")
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.keyed: dict[Hashable, Chain] = {}
-        self.unkeyed = Chain([])
-
-    @classmethod
-    def of(cls, clauses: list[Clause], path: Path) -> "Index | None":
-        """The index, or None if it would outgrow the clauses."""
-        index = cls(path)
-        for clause in clauses:
-            index.add(clause, at_front=False)
-            if index.unkeyed.size and index.outgrows(len(clauses)):
-                return None
-        return index
+    def __init__(self, place: Place) -> None:
+        self.path = (place,) if isinstance(place, int) else place
+        self.keyed: dict[Hashable, Bucket] = {}
+        self.unkeyed: Bucket = ()
 
     def outgrows(self, clause_count: int) -> bool:
         """Whether the clauses with variables make it far larger than all the clauses."""
-        return self.unkeyed.size * len(self.keyed) > 8 * clause_count + 1000
+        return len(self.unkeyed) * len(self.keyed) > 8 * clause_count + 1000
 
     def add(self, clause: Clause, at_front: bool) -> None:
-        key = self._key(clause)
+        keyed, unkeyed, key = self.keyed, self.unkeyed, self._key(clause)
         if key is None:
-            for chain in self._chains():
-                chain.add(clause, at_front)
-        elif key in self.keyed:
-            self.keyed[key].add(clause, at_front)
+            self.unkeyed = _with(unkeyed, clause, at_front)
+            self.keyed = {key: _with(each, clause, at_front) for key, each in keyed.items()}
+        elif key in keyed:
+            keyed[key] = _with(keyed[key], clause, at_front)
+        elif not unkeyed:
+            keyed[key] = (clause,)
         else:
-            others = self.unkeyed.living() if self.unkeyed.size else []
-            self.keyed[key] = Chain([clause, *others] if at_front else [*others, clause])
+            others = unkeyed if isinstance(unkeyed, tuple) else Chain(unkeyed.living())
+            keyed[key] = _with(others, clause, at_front)
 
     def forget(self, clause: Clause) -> None:
-        key = self._key(clause)
+        keyed, key = self.keyed, self._key(clause)
         if key is None:
-            for chain in self._chains():
-                chain.forget(clause)
-        elif self.keyed[key].size == self.unkeyed.size + 1:
-            del self.keyed[key]
+            self.unkeyed = _without(self.unkeyed, clause)
+            self.keyed = {key: _without(each, clause) for key, each in keyed.items()}
+        elif len(keyed[key]) == len(self.unkeyed) + 1:
+            del keyed[key]
         else:
-            self.keyed[key].forget(clause)
-
-    def _chains(self) -> Iterable[Chain]:
-        return (self.unkeyed, *self.keyed.values())
+            keyed[key] = _without(keyed[key], clause)
 
     def _key(self, clause: Clause) -> Hashable:
         term: Term = clause.head
@@ -151,6 +152,22 @@ class Index:
         if type(term) is tuple:
             return (term[0], len(term))
         return None if type(term) is Var else term if term == term else _ANY_NAN
+
+
+def _with(bucket: Bucket, clause: Clause, at_front: bool) -> Bucket:
+    if type(bucket) is tuple:
+        bucket = (clause, *bucket) if at_front else (*bucket, clause)
+        return bucket if len(bucket) <= _FEW else Chain([*bucket])
+    bucket.add(clause, at_front)  # type: ignore[union-attr]
+    return bucket
+
+
+def _without(bucket: Bucket, clause: Clause) -> Bucket:
+    if isinstance(bucket, tuple):
+        at = bucket.index(clause)
+        return bucket[:at] + bucket[at + 1 :]
+    bucket.forget(clause)
+    return bucket if bucket.size > _FEW // 2 else (*bucket.living(),)
 
 
 def _visible(

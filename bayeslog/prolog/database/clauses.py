@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count, islice
-from typing import Final, Protocol
+from typing import Any, Final, Protocol
 
-from bayeslog.prolog.database.chain import Chain, Path
+from bayeslog.prolog.database.chain import Bucket, Chain
 from bayeslog.prolog.database.clause import NEVER, Clause
 from bayeslog.prolog.database.packing import as_kept
 from bayeslog.prolog.terms.types import Compound, Var
 
-_FEW_ENOUGH_TO_SCAN = 8
-_DEEPEST_SEARCH = 64
-_NO_CLAUSES: Final[Iterator[Clause]] = iter(())
+_DEEPEST_SEARCH: Final = 64
 
 
 class Follower(Protocol):
@@ -42,28 +40,28 @@ class ClauseSnapshot:
 class Clauses:
     """Changes take constant time, and a reader sees the clauses as they were when it began."""
 
-    __slots__ = ("_all", "_generation", "changes", "followers")
+    __slots__ = ("_generation", "chain", "changes", "followers")
 
     def __init__(self) -> None:
-        self._all = Chain([])
+        self.chain = Chain([])
         self._generation = 0
         # Goes up whenever the clauses change.
         self.changes = 0
         self.followers: list[Follower] = []
 
     def __len__(self) -> int:
-        return self._all.size
+        return self.chain.size
 
     def __iter__(self) -> Iterator[Clause]:
         """The clauses as they are at this call, which costs nothing until they are read."""
-        return self._all.view(self._generation)
+        return self.chain.view(self._generation)
 
     def add(self, clause: Clause, at_front: bool = False) -> Clause:
         """Gives the clause as it is kept, which is the one to erase."""
         self.changes += 1
         try:
-            kept = as_kept(clause, self._all.size)
-            self._all.add(kept, at_front)
+            kept = as_kept(clause, self.chain.size)
+            self.chain.add(kept, at_front)
             for follower in self.followers:
                 follower.added(clause)
         except BaseException:
@@ -75,7 +73,7 @@ class Clauses:
         """As `add` for each, and quicker for many."""
         self.changes += 1
         try:
-            self._all.extend([*map(as_kept, clauses, count(self._all.size))])
+            self.chain.extend([*map(as_kept, clauses, count(self.chain.size))])
             for follower in self.followers:
                 for clause in clauses:
                     follower.added(clause)
@@ -90,7 +88,7 @@ class Clauses:
         try:
             self._generation += 1
             clause.erased_at = self._generation
-            self._all.forget(clause)
+            self.chain.forget(clause)
             for follower in self.followers:
                 follower.erased(clause)
         except BaseException:
@@ -100,14 +98,21 @@ class Clauses:
     def replace(self, clauses: Iterable[Clause]) -> None:
         """Hold just these clauses, which may come from an earlier reading of this predicate."""
         kept = [clause.revived() for clause in clauses]
-        replaced = self._all.living()
+        replaced = self.chain.living()
         self._start_afresh(kept)
         self._generation += 1
         for clause in replaced:
             clause.erased_at = self._generation
 
+    def clear(self) -> None:
+        if self.followers:
+            for clause in self:
+                self.erase(clause)
+        elif self.chain.size:
+            self.replace(())
+
     def snapshot(self) -> ClauseSnapshot:
-        return ClauseSnapshot(self._all, self._generation)
+        return ClauseSnapshot(self.chain, self._generation)
 
     def has_erased_any(self, clauses: ClauseSnapshot) -> bool:
         return clauses.generation != self._generation and any(each.erased for each in clauses)
@@ -115,7 +120,7 @@ class Clauses:
     def reinstate(self, clauses: list[Clause]) -> None:
         """Hold just these of its own clauses, erased or not. Open calls can still retract them."""
         self._generation += 1
-        for clause in self._all.living():
+        for clause in self.chain.living():
             clause.erased_at = self._generation
         for clause in clauses:
             clause.erased_at = NEVER
@@ -123,30 +128,28 @@ class Clauses:
 
     def rebuild(self) -> None:
         """Drop everything derived, after a change that was stopped half way."""
-        self._start_afresh(self._all.living())
+        self._start_afresh(self.chain.living())
 
     def matching(self, goal: Compound) -> Iterator[Clause]:
         """The clauses whose heads may unify with the goal, found by the arguments that it binds."""
-        chain = self._all
-        if chain.size > 1:
+        found: Any = self.chain
+        if found.size > 1:
             position, has_compound = -1, False
             for arg in goal:
                 position += 1
                 while type(arg) is Var:
                     arg = arg.ref
                 if position and arg is not None:
-                    chain = chain.narrow((position,), arg)
-                    if chain.size <= _FEW_ENOUGH_TO_SCAN:
-                        break
+                    if type(found := found.narrow(position, arg)) is tuple:
+                        return iter(found)
                     has_compound |= type(arg) is tuple
-            else:
-                if has_compound:
-                    chain = _narrow_inside_arguments(chain, goal)
-        return chain.view(self._generation) if chain.size else _NO_CLAUSES
+            if has_compound and type(found := _narrow_inside_arguments(found, goal)) is tuple:
+                return iter(found)
+        return found.view(self._generation)  # type: ignore[no-any-return]
 
     def _start_afresh(self, clauses: list[Clause]) -> None:
         self.changes += 1
-        self._all = Chain(clauses)
+        self.chain = Chain(clauses)
         for follower in self.followers:
             follower.lost_track()
 
@@ -175,9 +178,9 @@ class Alarm:
         self.ring()
 
 
-def _narrow_inside_arguments(chain: Chain, goal: Compound) -> Chain:
+def _narrow_inside_arguments(chain: Chain, goal: Compound) -> Bucket:
     """Level by level, through the first few of the goal's compounds."""
-    compounds: list[tuple[Path, Compound]] = [((), goal)]
+    compounds: list[tuple[tuple[int, ...], Compound]] = [((), goal)]
     for path, compound in compounds:
         for position in range(1, len(compound)):
             arg = compound[position]
@@ -186,8 +189,10 @@ def _narrow_inside_arguments(chain: Chain, goal: Compound) -> Chain:
             if arg is None:
                 continue
             place = (*path, position)
-            if path and (chain := chain.narrow(place, arg)).size <= _FEW_ENOUGH_TO_SCAN:
-                return chain
+            if path:
+                if isinstance(found := chain.narrow(place, arg), tuple):
+                    return found
+                chain = found
             if type(arg) is tuple and len(compounds) < _DEEPEST_SEARCH:
                 compounds.append((place, arg))
     return chain

@@ -173,7 +173,7 @@ class Database:
 
     def assert_clause(self, module: Module, term: Term, at_front: bool) -> tuple[Predicate, Clause]:
         """For a term as `strip` gives it."""
-        clause: Clause | None = packed_copy(term)
+        clause = _flat_copy(term) or packed_copy(term)
         if clause is None:
             module, clause = self._unqualified_clause(module, term, None, None)
         predicate = module.owned.get(key := clause.key)
@@ -225,3 +225,17 @@ class Database:
                     predicate.unlink()
                 predicate.is_built_on = False
         self.on_unlinking.ring()
+
+
+def _flat_copy(term: Term) -> Clause | None:
+    """A fact whose arguments are all constants, as most are. It is quicker than `copy`."""
+    if type(term) is not tuple or term[0] == ":-":
+        return None
+    head = []
+    for arg in term:
+        while type(arg) is Var:
+            arg = arg.ref
+        if arg is None or type(arg) is tuple:
+            return None
+        head.append(arg)
+    return Clause(tuple(head), "true", True)

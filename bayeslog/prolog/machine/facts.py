@@ -7,7 +7,7 @@ from the fact, so one function serves a whole table.
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import count
 from typing import Any, Final, TypeAlias
 
@@ -21,7 +21,7 @@ _Shape: TypeAlias = "tuple[_Shape, ...] | None"
 
 USES_WORTH_CODE = 100
 _MOST_SHAPES: Final = 1000
-_WIDEST: Final = 64
+WIDEST: Final = 64
 # Each level that is matched in line repeats the code that builds the levels below it.
 _DEEPEST_MATCH: Final = 2
 
@@ -36,6 +36,9 @@ def unify_with_row(row: Clause, goal: Compound, trail: Trail) -> bool:
 def unify_with_fact(fact: Clause, goal: Compound, trail: Trail) -> bool:
     """For a fact that has no `matcher` yet. That takes the same arguments."""
     head = fact.head
+    if len(head) <= WIDEST and tuple not in map(type, head):
+        fact.matcher = matcher = flat_matcher(len(head))
+        return matcher(fact, goal, trail)
     fact.uses = uses = fact.uses + 1
     if uses > 1 and uses.bit_count() == 1:
         fact.matcher = _matcher_if_busy(head, uses)
@@ -68,11 +71,17 @@ def _matcher_if_busy(head: Compound, uses: int) -> Callable[..., bool] | None:
 def _shape_of(term: Compound, allowance: Iterator[int]) -> _Shape:
     """Raises StopIteration for a term that is too large."""
     next(allowance)
-    if len(term) > _WIDEST:
+    if len(term) > WIDEST:
         raise StopIteration
     if tuple not in map(type, term):
         return (None,) * len(term)
     return tuple([_shape_of(arg, allowance) if type(arg) is tuple else None for arg in term])
+
+
+@cache
+def flat_matcher(size: int) -> Callable[..., bool]:
+    """The matcher of every fact of this length that holds no compound."""
+    return _matcher_for((None,) * size)
 
 
 @lru_cache(_MOST_SHAPES)
@@ -115,7 +124,8 @@ class _MatcherWriter:
         indent += 1
         if shape is None:
             is_same = f"is_same_float({own}, {given}) if type({own}) is float else {own} == {given}"
-            self._require(indent, f"type({own}) is type({given}) and ({is_same})")
+            is_equal = f"type({own}) is type({given}) and ({is_same})"
+            self._require(indent, f"{own} is {given} or {is_equal}")
             return
         functor = f"{given}[0] == {own}[0] and len({given}) == {len(shape)}"
         self._require(indent, f"type({given}) is tuple and {functor}")

@@ -78,6 +78,11 @@ class Machine:
         self._housekeeper = Housekeeper(engine.limits, trail)
 
     def unify(self, left: Term, right: Term) -> bool:
+        # Most built-ins end by giving a new variable its value.
+        if type(left) is Var and left.ref is None and type(right) is not Var:
+            left.ref = right
+            self.trail.append(left)
+            return True
         return unify(left, right, self.trail)
 
     def on_backtracking(self, action: Callable[[], object]) -> None:

@@ -40,7 +40,7 @@ def link(predicate: Predicate, step: Step, m: Machine) -> Step | None:
     elif predicate.wrapper:
         predicate.entry = predicate.wrapper(predicate)
     elif predicate.uses < USES_WORTH_COMPILING and engine.compilations >= engine.compiled_at_once:
-        return by_clause(predicate)(step, m)
+        return _call_clauses(predicate, (predicate.name, *step[1:-1]), step[-1], m)
     elif engine.may_compile(predicate) and (code := engine.compiler.predicate(predicate, step)):
         engine.compilations += 1
         predicate.entry = code
@@ -80,6 +80,12 @@ def by_clause(predicate: Predicate) -> StepFunction:
 
     enter.indicator = predicate.indicator  # type: ignore[attr-defined]
     return enter
+
+
+def _call_clauses(predicate: Predicate, goal: Compound, then: Step, m: Machine) -> Step | None:
+    for first in (later := predicate.clauses.matching(goal)):
+        return _try_clauses((None, len(m.trail), first, later, predicate, goal, then), m)
+    return None
 
 
 def _try_clauses(choice: Step, m: Machine) -> Step | None:
@@ -137,6 +143,19 @@ def _compile_whole(m: Machine, predicate: Predicate, goal: Compound) -> bool:
     predicate.entry = enter
     predicate.compiled_whole_at = (*earlier, changes)[-_MOST_EAGER_COMPILATIONS:]
     return True
+
+
+def unify_with_clause(m: Machine, head: Compound, body: Term, clause: Clause) -> bool:
+    """Unify a head and a body with a copy of the clause, as clause/2 does."""
+    if clause.is_ground_fact:
+        unify_head = clause.matcher or unify_with_fact
+        return unify_head(clause, head, m.trail) and (body == "true" or m.unify(body, "true"))
+    if clause.matcher:
+        return clause.matcher(m, head, body) is not None
+    clause.uses += 1
+    if clause.uses % USES_WORTH_COMPILING == 0:
+        clause.matcher = m.engine.compiler.matcher(clause)
+    return unify_with_copy((":-", clause.head, clause.body), (":-", head, body), {}, m.trail)
 
 
 def interpret_clause(predicate: Predicate, clause: Clause, step: Step, m: Machine) -> Step | None:

@@ -9,7 +9,7 @@ from bayeslog.prolog.terms.types import Compound, Term, Var, deref, is_compound
 # After this many compounds a walk starts to remember where it has been, so that it ends on cyclic
 # terms and stays linear on shared ones. Small terms do not pay for that.
 LONG_WALK = 2000
-_SMALL = (None,) * 150
+_SMALL = (None,) * 10_000
 
 
 def subterms(term: Term) -> Iterator[Term]:
@@ -47,18 +47,40 @@ def operands(root: Term, operator: str) -> list[Term]:
     return leaves
 
 
-def variables(term: Term) -> list[Var]:
+def variables(term: Term, first_only: bool = False) -> list[Var]:
     """The unbound variables of a term, in order of first appearance."""
-    found: dict[Var, Term] = {}
-    try:
-        copy_small((term,), found, _same_variable, iter(_SMALL))
-    except (StopIteration, RecursionError):
-        found |= {part: part for part in subterms(term) if type(part) is Var}
-    return list(found)
+    found: dict[Var, None] = {}
+    pending, unvisited = [], len(_SMALL)
+    met: set[int] | None = None
+    while True:
+        while type(term) is Var:
+            if term.ref is None:
+                if first_only:
+                    return [term]
+                found[term] = None
+            term = term.ref
+        if type(term) is tuple:
+            if unvisited:
+                unvisited -= 1
+            elif id(term) in (met := met or set()):
+                term = None
+                continue
+            else:
+                met.add(id(term))
+            if len(term) == 3:
+                _, left, term = term
+                if type(left) is tuple or type(left) is Var:
+                    pending.append(term)
+                    term = left
+                continue
+            pending += term[:0:-1]
+        if not pending:
+            return [*found]
+        term = pending.pop()
 
 
 def is_ground(term: Term) -> bool:
-    return Var not in map(type, subterms(term))
+    return not variables(term, True)
 
 
 def _new_variable(_: Var) -> Var:
@@ -108,24 +130,40 @@ def copy_small(
 ) -> Compound:
     """`copy` by recursion, which is twice as quick. Each compound takes an item of `allowance`,
     so a large term raises StopIteration."""
-    next(allowance)
     if len(term) == 3:  # as list cells and pairs are
-        name, left, right = term
-        while type(left) is Var and left.ref is not None:
-            left = left.ref
-        if type(left) is tuple:
-            left = copy_small(left, renamed, stand_in, allowance)
-        elif type(left) is Var:
-            left = renamed[left] if left in renamed else renamed.setdefault(left, stand_in(left))
-        while type(right) is Var and right.ref is not None:
-            right = right.ref
-        if type(right) is tuple:
-            right = copy_small(right, renamed, stand_in, allowance)
-        elif type(right) is Var:
-            right = (
-                renamed[right] if right in renamed else renamed.setdefault(right, stand_in(right))
-            )
-        return name, left, right
+        # The cells before this one, so that a long list needs no deep recursion.
+        earlier: Any = None
+        for _ in allowance:
+            name, left, right = term
+            while type(left) is Var:
+                if left.ref is None:
+                    if left not in renamed:
+                        renamed[left] = stand_in(left)
+                    left = renamed[left]
+                    break
+                left = left.ref
+            else:
+                if type(left) is tuple:
+                    left = copy_small(left, renamed, stand_in, allowance)
+            while type(right) is Var:
+                if right.ref is None:
+                    if right not in renamed:
+                        renamed[right] = stand_in(right)
+                    right = renamed[right]
+                    break
+                right = right.ref
+            else:
+                if type(right) is tuple:
+                    if len(right) == 3:
+                        earlier, term = (name, left, earlier), right
+                        continue
+                    right = copy_small(right, renamed, stand_in, allowance)
+            term = name, left, right
+            while earlier:
+                name, left, earlier = earlier
+                term = name, left, term
+            return term
+    next(allowance)
     built = []
     for arg in term:
         while type(arg) is Var and arg.ref is not None:

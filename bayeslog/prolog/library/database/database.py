@@ -9,11 +9,9 @@ from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.library.arguments import to_head, to_indicator
 from bayeslog.prolog.library.database.library_clauses import shown_clauses
 from bayeslog.prolog.loader.matching_rules import assert_matching_rule, is_matching_rule
-from bayeslog.prolog.machine.facts import unify_with_fact
 from bayeslog.prolog.machine.flags import MAX_ARITY
 from bayeslog.prolog.machine.machine import Machine, Step
-from bayeslog.prolog.machine.resolution import USES_WORTH_COMPILING
-from bayeslog.prolog.machine.wrappers import try_each
+from bayeslog.prolog.machine.resolution import unify_with_clause
 from bayeslog.prolog.terms.errors import permission_error, representation_error, type_error
 from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import (
@@ -24,7 +22,7 @@ from bayeslog.prolog.terms.types import (
     is_callable,
     parts,
 )
-from bayeslog.prolog.terms.unify import can_unify, undo, unify_compounds, unify_with_copy
+from bayeslog.prolog.terms.unify import unify_compounds
 
 
 @builtin("assertz(:Clause) is det", iso=True)
@@ -77,18 +75,32 @@ def retract(m: Machine, pattern: Term, *, then: Step) -> Step | None:
     if predicate.has_matching_rules:
         return None  # As in SWI-Prolog, only retractall/1 and erase/1 remove these.
     clauses = predicate.clauses
+    for first in (later := clauses.matching(head)):
+        return _try_next((None, len(m.trail), first, later, head, body, clauses, then), m)
+    return None
 
-    def remove(clause: Clause) -> bool:
-        if clause.is_ground_fact and body == "true":
+
+def _try_next(choice: Step, m: Machine) -> Step | None:
+    """Go on to the next clause that unifies, and remove it from `store` if there is one."""
+    _, mark, clause, later, head, body, store, then = choice
+    trail = m.trail
+    while clause is not None:
+        following = next(later, None)
+        if (
             # Nothing need be copied from a fact that is going.
-            is_match = unify_compounds(clause.head, head, m.trail)
-        else:
-            is_match = matches(m, head, body, clause)
-        if is_match:
-            clauses.erase(clause)
-        return is_match
-
-    return try_each(m, clauses.matching(head), remove, then)
+            unify_compounds(clause.head, head, trail)
+            if store is not None and clause.is_ground_fact and body == "true"
+            else unify_with_clause(m, head, body, clause)
+        ):
+            if store is not None:
+                store.erase(clause)
+            if following is not None:
+                m.choices.append((_try_next, mark, following, later, head, body, store, then))
+            return then  # type: ignore[no-any-return]
+        while len(trail) > mark:
+            trail.pop().ref = None
+        clause = following
+    return None
 
 
 @builtin("retractall(:Head) is det", iso=True)
@@ -102,14 +114,22 @@ def retractall(m: Machine, pattern: Term) -> None:
     head = pattern if type(pattern) is tuple else to_head(pattern)
     predicate = m.engine.database.changeable((head[0], len(head) - 1), module)
     clauses, mark = predicate.clauses, len(m.trail)
+    if len(clauses) > 1 and len({arg for arg in head if _is_unbound(arg)}) == len(head) - 1:
+        clauses.clear()
     for clause in clauses.matching(head):
         if predicate.has_matching_rules:
-            is_match = matches(m, head, fresh(), clause)
-            undo(m.trail, mark)
+            is_match = unify_with_clause(m, head, fresh(), clause)
         else:
-            is_match = can_unify(clause.head if clause.is_ground_fact else copy(clause.head), head)
+            own = clause.head if clause.is_ground_fact else copy(clause.head)
+            is_match = unify_compounds(own, head, m.trail)
+        while len(m.trail) > mark:
+            m.trail.pop().ref = None
         if is_match:
             clauses.erase(clause)
+
+
+def _is_unbound(term: Term) -> bool:
+    return type(term) is Var and term.ref is None
 
 
 @builtin("abolish(:PredicateIndicator) is det", iso=True)
@@ -134,10 +154,10 @@ def clause(m: Machine, pattern: Term, body: Term, *, then: Step) -> Step | None:
     ?- assertz((wet :- rain, outside)), clause(wet, Body).
     Body = (rain, outside)
     """
-    _, head, clauses = readable(m, pattern)
+    _, head, later = readable(m, pattern)
     if type(body) is not Var and not is_callable(body):
         raise type_error("callable", body)
-    return try_each(m, clauses, lambda each: matches(m, head, body, each), then)
+    return _try_next((None, len(m.trail), next(later, None), later, head, body, None, then), m)
 
 
 def readable(m: Machine, pattern: Term) -> tuple[Predicate, Compound, Iterator[Clause]]:
@@ -151,16 +171,3 @@ def readable(m: Machine, pattern: Term) -> tuple[Predicate, Compound, Iterator[C
     if (clauses := shown_clauses(m.engine, module, predicate)) is None:
         raise permission_error("access", "private_procedure", predicate.indicator)
     return predicate, head, iter(clauses)
-
-
-def matches(m: Machine, head: Compound, body: Term, clause: Clause) -> bool:
-    """Unify a head and a body with a copy of the clause."""
-    if clause.is_ground_fact:
-        unify_head = clause.matcher or unify_with_fact
-        return unify_head(clause, head, m.trail) and m.unify(body, "true")
-    if clause.matcher:
-        return clause.matcher(m, head, body) is not None
-    clause.uses += 1
-    if clause.uses % USES_WORTH_COMPILING == 0:
-        clause.matcher = m.engine.compiler.matcher(clause)
-    return unify_with_copy((":-", clause.head, clause.body), (":-", head, body), {}, m.trail)

@@ -6,12 +6,13 @@ from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.library.arguments import to_head
-from bayeslog.prolog.library.database.database import matches, readable
+from bayeslog.prolog.library.database.database import readable
 from bayeslog.prolog.library.database.properties import general_head
 from bayeslog.prolog.library.database.records import Records, record_of
 from bayeslog.prolog.loader.matching_rules import assert_matching_rule, is_matching_rule
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Machine, Step
+from bayeslog.prolog.machine.resolution import unify_with_clause
 from bayeslog.prolog.machine.wrappers import try_each
 from bayeslog.prolog.terms.errors import existence_error, type_error, uninstantiation_error
 from bayeslog.prolog.terms.traverse import copy
@@ -91,7 +92,8 @@ def clause(m: Machine, head: Term, body: Term, reference: Term, *, then: Step) -
     predicate, head, clauses = readable(m, head)
 
     def attempt(each: Clause) -> bool:
-        return matches(m, head, body, each) and m.unify(reference, references.to(predicate, each))
+        is_match = unify_with_clause(m, head, body, each)
+        return is_match and m.unify(reference, references.to(predicate, each))
 
     return try_each(m, clauses, attempt, then)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import reduce
+from itertools import count, filterfalse
 
 from bayeslog.prolog.arithmetic.evaluation import evaluate
 from bayeslog.prolog.arithmetic.functions import BINARY
@@ -24,9 +25,10 @@ from bayeslog.prolog.terms.types import (
     make_list,
     split_list,
 )
-from bayeslog.prolog.terms.unify import undo, unify
+from bayeslog.prolog.terms.unify import undo, unify, unify_compounds
 
 _FEW_ENOUGH_TO_SCAN = 12
+_INTEGERS = frozenset({int})
 # A walk that may stop early looks for a cycle only after this many cells.
 LONG_LIST = 2_000_000
 
@@ -44,34 +46,39 @@ def memberchk(m: Machine, item: Term, items: Term) -> bool:
     V = yes
     """
     trail, kind = m.trail, type(item)
-    mark, steps = len(trail), 0
+    mark = len(trail)
     # Most searches are for Key=Value or the like, and a wrong key needs no unifying.
-    name = deref(item[1]) if kind is tuple and len(item) > 1 else None
+    name = item[1] if kind is tuple and len(item) > 1 else None
+    while type(name) is Var:
+        name = name.ref
     has_name = type(name) is str or type(name) is int
-    while type(items) is tuple and items[0] == CONS and len(items) == 3:
-        _, other, items = items
+    for steps in count():
         while type(items) is Var and items.ref is not None:
             items = items.ref
+        if type(items) is not tuple or items[0] != CONS or len(items) != 3:
+            break
+        _, other, items = items
         while type(other) is Var and other.ref is not None:
             other = other.ref
-        if (steps := steps + 1) == LONG_LIST:
+        if steps == LONG_LIST:
             refuse_cycle(items)
-        if type(other) is kind is not Var and kind is not float:
-            if kind is not tuple:
-                if other == item:
-                    return True
+        if type(other) is not kind or kind is Var or kind is float:
+            if not unify(item, other, trail):
                 continue
-            if has_name and len(other) > 1 and type(other[1]) is type(name) and other[1] != name:
-                continue
-        if unify(item, other, trail):
-            may_wake = m.attributes and m.attributes.any_bound(trail, mark)
-            if not (may_wake or m.engine.checks_occurs):
+        elif kind is not tuple:
+            if other == item:
                 return True
-            # A goal that the match wakes, or the occurs check, may still reject it.
-            undo(trail, mark)
-            return once(m, (":", "system", ("member", item, (CONS, other, items))))
-        if len(trail) > mark:
-            undo(trail, mark)
+            continue
+        elif (
+            has_name and len(other) > 1 and other[1] != name and type(other[1]) is not Var
+        ) or not unify_compounds(item, other, trail):
+            continue
+        may_wake = m.attributes and m.attributes.any_bound(trail, mark)
+        if not (may_wake or m.engine.checks_occurs):
+            return True
+        # A goal that the match wakes, or the occurs check, may still reject it.
+        undo(trail, mark)
+        return once(m, (":", "system", ("member", item, (CONS, other, items))))
     if type(items) is Var:
         if items in m.attributes:  # A woken goal may fill in the list, as for a lazy one.
             return once(m, (":", "system", ("member", item, items)))
@@ -147,7 +154,9 @@ def sum_list(m: Machine, numbers: Items, total: Term) -> bool:
     ?- sum_list([1, 2.5, 3], Sum).
     Sum = 6.5
     """
-    return m.unify(total, reduce(BINARY["+"], map(evaluate, [0, *numbers])))
+    if _INTEGERS.issuperset(map(type, numbers)):
+        return m.unify(total, sum(numbers))
+    return m.unify(total, reduce(BINARY["+"], map(evaluate, numbers), 0))
 
 
 @builtin("max_list(+Numbers, -Max) is semidet", pure=True)
@@ -171,6 +180,8 @@ def min_list(m: Machine, numbers: Items, smallest: Term) -> bool:
 
 
 def _extreme(function: str, numbers: list[Term]) -> Term:
+    if _INTEGERS.issuperset(map(type, numbers)):
+        return max(numbers) if function == "max" else min(numbers)
     # As in SWI-Prolog, a lone item is the answer as it stands.
     return numbers[0] if len(numbers) == 1 else reduce(BINARY[function], map(evaluate, numbers))
 
@@ -246,16 +257,16 @@ def subset(m: Machine, items: Items, others: Term) -> bool:
 
 
 def _missing(m: Machine, items: list[Term], others: Term) -> list[Term]:
-    is_found = _finder(m, len(items), others)
-    return [item for item in items if not is_found(item)]
+    return [*filterfalse(_finder(m, len(items), others), items)]
 
 
 def _finder(m: Machine, searches: int, term: Term) -> Callable[[Term], bool]:
     """memberchk/2 in one list. Many searches of a ground list go through a hash table."""
 
     def scan(item: Term) -> bool:
-        m.engine.limits.check()
-        return memberchk(m, deref(item), deref(term))
+        if searches > _FEW_ENOUGH_TO_SCAN:
+            m.engine.limits.check()
+        return memberchk(m, deref(item), term)
 
     if searches <= _FEW_ENOUGH_TO_SCAN:
         return scan

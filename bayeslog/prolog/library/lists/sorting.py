@@ -1,7 +1,8 @@
 """Sorting lists in the standard order of terms."""
 
 from collections.abc import Sequence
-from itertools import filterfalse, groupby
+from functools import partial
+from itertools import filterfalse, repeat
 from math import isnan
 from typing import Any
 
@@ -17,7 +18,7 @@ from bayeslog.prolog.library.arguments import (
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.errors import domain_error, error, expected
 from bayeslog.prolog.terms.order import key
-from bayeslog.prolog.terms.types import Term, deref, is_compound, make_list
+from bayeslog.prolog.terms.types import Term, Var, deref, make_list
 
 _DEEPEST_COLUMN = 3
 
@@ -43,24 +44,30 @@ def sorted_terms(
     keys = _keys(items if by is None else by)
     if keys is items:
         return sorted(set(items) if unique else items, reverse=descending)
-    positions = sorted(range(len(items)), key=keys.__getitem__, reverse=descending)
     if unique:
-        return [items[next(equal)] for _, equal in groupby(positions, keys.__getitem__)]
-    return [items[position] for position in positions]
+        # Of items with equal keys the first stays, so it is put in last.
+        firsts = dict(zip(reversed(keys), reversed(items), strict=False))
+        return [*map(firsts.__getitem__, sorted(firsts, reverse=descending))]
+    # A sort asks for the keys once each, and in order.
+    return sorted(items, key=partial(next, iter(keys)), reverse=descending)
 
 
-def _keys(terms: list[Term], depth: int = 0) -> Sequence[Any]:
+def _keys(terms: Sequence[Term], depth: int = 0) -> Sequence[Any]:
     """Python values that sort as the terms do. Terms of one shape need no general keys."""
-    kinds = set(map(type, terms))
-    if kinds in ({int}, {str}) or (kinds == {float} and _sort_as_numbers(terms)):
-        return terms
-    if kinds == {tuple} and depth < _DEEPEST_COLUMN and len(set(map(len, terms))) == 1:
-        columns = (list(map(deref, column)) for column in zip(*terms, strict=True))
-        return list(zip(*(_keys(column, depth + 1) for column in columns), strict=True))
-    return list(map(key, terms))
+    kinds = {*map(type, terms)}
+    if depth and Var in kinds:
+        kinds = {*map(type, terms := [*map(deref, terms)])}
+    if len(kinds) == 1:
+        kind = type(terms[0])
+        if kind is int or kind is str or (kind is float and _sort_as_numbers(terms)):
+            return terms
+        if kind is tuple and depth < _DEEPEST_COLUMN and len({*map(len, terms)}) == 1:
+            names, *columns = zip(*terms, strict=False)
+            return [*zip(names, *map(_keys, columns, repeat(depth + 1)), strict=False)]
+    return [*map(key, terms)]
 
 
-def _sort_as_numbers(floats: list[float]) -> bool:
+def _sort_as_numbers(floats: Sequence[float]) -> bool:
     """Whether there is neither a NaN nor a -0.0, each of which has a place of its own."""
     return not any(map(isnan, floats)) and "-0.0" not in map(str, filterfalse(None, floats))
 
@@ -92,10 +99,12 @@ def keysort(m: Machine, pairs: Items, result: Term) -> bool:
     ?- keysort([b-1, a-2, b-0], Sorted).
     Sorted = [a-2, b-1, b-0]
     """
+    keys = []
     for pair in pairs:
-        if not is_compound(pair, "-", 2):
+        if type(pair) is not tuple or pair[0] != "-" or len(pair) != 3:
             raise expected("pair", pair)
-    return m.unify(result, make_list(sorted_terms(pairs, [deref(pair[1]) for pair in pairs])))
+        keys.append(deref(pair[1]) if type(pair[1]) is Var else pair[1])
+    return m.unify(result, make_list(sorted_terms(pairs, keys)))
 
 
 @builtin("sort(+Key, +Order, +List, -Sorted) is det", pure=True)

@@ -26,9 +26,12 @@ def key(term: Term) -> Key:
     return _flatten(term, None) if type(term) is tuple or type(term) is Var else _principal(term)
 
 
-def variant_key(term: Term) -> Key:
-    """A key that two terms share when they differ only in the names of their variables."""
-    return _flatten(term, {})
+def variant_key(term: Term, numbering: dict[Var, int] | None = None) -> Key:
+    """A key that two terms share when they differ only in the names of their variables.
+
+    `numbering` gets those variables, in order of first appearance.
+    """
+    return _flatten(term, {} if numbering is None else numbering)
 
 
 def compare(left: Term, right: Term) -> int:

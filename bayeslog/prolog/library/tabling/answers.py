@@ -12,8 +12,8 @@ from bayeslog.prolog.library.tabling.interning import Interned, Interner, terms_
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.terms.errors import Thrown, type_error
 from bayeslog.prolog.terms.order import variant_key
-from bayeslog.prolog.terms.traverse import copy, variables
-from bayeslog.prolog.terms.types import Compound, Term, Var, deref, fresh, make_list
+from bayeslog.prolog.terms.traverse import copy
+from bayeslog.prolog.terms.types import Compound, Term, Var, fresh, make_list
 
 
 class OpenKey(NamedTuple):
@@ -35,40 +35,31 @@ class Structured(NamedTuple):
 Answer: TypeAlias = Compound | Structured
 
 
-def call_variant(interner: Interner, args: Compound) -> tuple[Key, list[Var]]:
+def call_variant(interner: Interner, args: Sequence[Term]) -> tuple[Key, list[Var]]:
     """The key that all variants of a call share, and the call's variables."""
     key: list[Term] = []
-    unbound: list[Var] = []
+    others: list[Term] = []
+    is_open = False
     for arg in args:
         while type(arg) is Var and arg.ref is not None:
             arg = arg.ref
         if type(arg) is int or type(arg) is str:
             key.append(arg)
-        elif type(arg) is Var and arg not in unbound:
-            key.append(None)
-            unbound.append(arg)
         elif type(arg) is not Var and (interned := interner.intern(arg)):
             key.append(interned)
         else:
-            open_key, others = _open_key(interner, args)
-            return open_key, variables(others)
-    return tuple(key), unbound
+            is_open = is_open or type(arg) is not Var or arg in others
+            key.append(None)
+            others.append(arg)
+    if not is_open:
+        return tuple(key), others
+    numbering: dict[Var, int] = {}
+    return OpenKey(tuple(key), variant_key(("", *others), numbering)), list(numbering)
 
 
-def _open_key(interner: Interner, args: Sequence[Term]) -> tuple[OpenKey, Compound]:
-    """The key, and a compound of the arguments that are not ground."""
-    ground = tuple(_key_item(interner, deref(arg)) for arg in args)
-    others = ("", *(arg for arg, item in zip(args, ground, strict=True) if item is None))
-    return OpenKey(ground, variant_key(others)), others
-
-
-def _key_item(interner: Interner, term: Term) -> Term:
-    if type(term) is int or type(term) is str:
-        return term
-    return None if type(term) is Var else interner.intern(term)
-
-
-def renamed_call(args: Compound, key: Key, unbound: list[Var]) -> tuple[list[Term], list[Var]]:
+def renamed_call(
+    args: Sequence[Term], key: Key, unbound: list[Var]
+) -> tuple[list[Term], list[Var]]:
     """A copy of a call's arguments, and the variables that stand for its own."""
     if isinstance(key, OpenKey):
         renamed: dict[Var, Term] = {}
@@ -93,7 +84,8 @@ def answer_key(interner: Interner, values: Sequence[Term]) -> Key:
         elif value is not None and (interned := interner.intern(value)):
             key.append(interned)
         else:
-            return _open_key(interner, values)[0]
+            variant, _ = call_variant(interner, values)
+            return variant if type(variant) is OpenKey else OpenKey(variant, ())
     return tuple(key)
 
 
@@ -129,7 +121,7 @@ def bind(m: Machine, unbound: list[Var], answer: Answer) -> None:
 def give_answers(m: Machine, answers: list[Answer], unbound: list[Var], then: Step) -> Step | None:
     """Succeed for each answer of a complete table."""
     if len(answers) > 1:
-        return _give_next((None, len(m.trail), answers, 0, unbound, then), m)
+        return _give_next((_give_next, len(m.trail), iter(answers), answers[-1], unbound, then), m)
     if not answers:
         return None
     bind(m, unbound, answers[0])
@@ -137,8 +129,12 @@ def give_answers(m: Machine, answers: list[Answer], unbound: list[Var], then: St
 
 
 def _give_next(choice: Step, m: Machine) -> Step:
-    _, mark, answers, position, unbound, then = choice
-    if position + 1 < len(answers):
-        m.choices.append((_give_next, mark, answers, position + 1, unbound, then))
-    bind(m, unbound, answers[position])
+    _, _, answers, last, unbound, then = choice
+    if (answer := next(answers)) is not last:
+        m.choices.append(choice)
+    if len(unbound) == 1 and type(answer) is tuple:
+        m.trail += unbound
+        unbound[0].ref = answer[0]
+    else:
+        bind(m, unbound, answer)
     return then  # type: ignore[no-any-return]

@@ -27,7 +27,6 @@ from bayeslog.prolog.terms.types import Term, Var
 # The tables of one predicate. A complete one is just its answers.
 Tables: TypeAlias = dict[Key, "list[Answer] | Table"]
 
-_NO_VARIABLES: Final[frozenset[Var]] = frozenset()
 _NOT_STRATIFIED: Final = (
     "it depends on itself through negation, or through a predicate such as findall/3 that needs"
     " all its answers; well-founded negation is not included"
@@ -44,7 +43,7 @@ class Table:
     __slots__ = (
         *("answers", "places", "waiting", "is_closed", "is_abandoned", "home", "key", "indicator"),
         *("evaluator", "interner", "machine", "caller", "position", "leader", "mark", "height"),
-        *("first_work", "next_work", "running", "base", "suspensions", "outer_attributed"),
+        *("first_work", "next_work", "running", "base", "suspensions"),
     )  # fmt: skip
 
     def __init__(
@@ -69,7 +68,6 @@ class Table:
         self.running: Table | None = self
         self.base = self.height + 1
         self.suspensions = 0
-        self.outer_attributed = set(m.attributes) if m.attributes else _NO_VARIABLES
 
     @property
     def is_in_use(self) -> bool:
@@ -151,8 +149,9 @@ class Evaluator:
         active = self.active
         if active is None or table.machine is not m:
             raise incomplete_table_error(table.indicator)
-        if m.attributes and (lost := m.attributes.keys() - active.outer_attributed):
-            raise constraints_error(lost.pop())
+        for entry in m.trail[active.mark :] if m.attributes else ():
+            if type(entry) is not Var and entry.place() in m.attributes:
+                raise constraints_error(entry.place())
         active.leader = min(active.leader, table.leader)
         active.suspensions += 1
         consumer = Consumer(m, active, table, unbound, then)

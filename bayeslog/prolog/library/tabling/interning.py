@@ -5,6 +5,7 @@ already interned, so its calls and answers take constant time however long the l
 """
 
 from collections.abc import Hashable
+from typing import Any
 
 from bayeslog.prolog.terms.errors import cyclic_term_error
 from bayeslog.prolog.terms.order import key
@@ -32,57 +33,58 @@ class Interner:
         self._by_identity.clear()
         self._by_shape.clear()
 
-    def intern(self, term: Term) -> Interned | None:
+    def intern(self, root: Term) -> Interned | None:
         """For a dereferenced compound, float or string. None if it holds a variable."""
-        if found := self._by_identity.get(id(term)):
+        by_identity, by_shape = self._by_identity, self._by_shape
+        if found := by_identity.get(id(root)):
             return found
-        if type(term) is not tuple:
-            return self._constant(term)
-        if found := self._compound(term):
-            share(found.term)  # which keeps setarg/3 from changing a table
-        return found
+        if type(root) is not tuple:
+            return self._constant(root)
+        term, remaining, visits = root, iter(root), 0
+        shape: list[Hashable] = []
+        parents: Any = None
+        # On a long walk, the parts that are done, so that a shared one is walked once.
+        met: dict[int, Interned] = {}
+        while True:
+            for arg in remaining:
+                while type(arg) is Var:
+                    arg = arg.ref
+                if type(arg) is str or type(arg) is int:
+                    shape.append(arg)
+                elif arg is None:
+                    return None
+                elif type(arg) is not tuple:
+                    shape.append(self._constant(arg))
+                elif found := by_identity.get(id(arg)) or (met and met.get(id(arg))):
+                    shape.append(found)
+                else:
+                    if (visits := visits + 1) == LONG_WALK and is_cyclic(root):
+                        raise cyclic_term_error()
+                    parents = (term, remaining, shape, parents)
+                    term, remaining, shape = arg, iter(arg), []
+                    break
+            else:
+                found = by_shape.get(whole := tuple(shape)) or self._add(whole)
+                if parents is None:
+                    share(found.term)  # which keeps setarg/3 from changing a table
+                    return found
+                if visits >= LONG_WALK:
+                    met[id(term)] = found
+                term, remaining, shape, parents = parents
+                shape.append(found)
 
     def _constant(self, term: Term) -> Interned:
         return self._by_shape.setdefault(key(term), Interned(term))
 
-    def _compound(self, root: Compound) -> Interned | None:
-        known, met = self._by_identity, dict[int, Interned]()
-        parents: list[tuple[Compound, list[Hashable]]] = []
-        term, shape, is_acyclic = root, [root[0]], False
-        while True:
-            if len(shape) == len(term):
-                found = met[id(term)] = self._of_shape(tuple(shape))
-                if not parents:
-                    return found
-                term, shape = parents.pop()
-                shape.append(found)
-                continue
-            arg = term[len(shape)]
-            while type(arg) is Var:
-                arg = arg.ref
-            if type(arg) is int or type(arg) is str:
-                shape.append(arg)
-            elif arg is None:
-                return None
-            elif type(arg) is not tuple:
-                shape.append(self._constant(arg))
-            elif earlier := known.get(id(arg)) or met.get(id(arg)):
-                shape.append(earlier)
-            else:
-                parents.append((term, shape))
-                term, shape = arg, [arg[0]]
-                if len(parents) == LONG_WALK and not is_acyclic:
-                    if is_cyclic(root):
-                        raise cyclic_term_error()
-                    is_acyclic = True
-
-    def _of_shape(self, shape: Compound) -> Interned:
-        if (found := self._by_shape.get(shape)) is None:
-            found = self._by_shape[shape] = Interned(terms_of(shape))
-            self._by_identity[id(found.term)] = found
+    def _add(self, shape: Compound) -> Interned:
+        found = self._by_shape[shape] = Interned(terms_of(shape))
+        self._by_identity[id(found.term)] = found
         return found
 
 
 def terms_of(parts: Compound) -> Compound:
     """The parts, with each `Interned` replaced by its term."""
-    return tuple([part.term if type(part) is Interned else part for part in parts])
+    terms = []
+    for part in parts:
+        terms.append(part.term if type(part) is Interned else part)
+    return tuple(terms)

@@ -1,29 +1,42 @@
 """Tables that keep one answer for each value of their other arguments, such as the least."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import Final, TypeAlias
+from operator import is_
+from typing import Final, NamedTuple, TypeAlias
 
 from bayeslog.prolog.arithmetic.evaluation import evaluate
 from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.library.tabling.answers import answer_key, stored_answer, values_of
-from bayeslog.prolog.library.tabling.evaluation import Table
-from bayeslog.prolog.machine.machine import Machine, Step
-from bayeslog.prolog.machine.queries import once
+from bayeslog.prolog.library.tabling.interning import terms_of
+from bayeslog.prolog.machine.interpreter import call_closure
+from bayeslog.prolog.machine.machine import Machine, Step, cut
 from bayeslog.prolog.terms.errors import domain_error, expected
 from bayeslog.prolog.terms.order import compare
 from bayeslog.prolog.terms.types import Term, Var, deref, fresh, is_callable, is_compound, parts
 
-# Gives the value to keep, from the one that was kept and a new one.
-Mode: TypeAlias = Callable[[Machine, Term, Term], Term]
+
+class _Lattice(NamedTuple):
+    """Keeps what `join(Kept, New, Joined)` gives."""
+
+    join: Term
+
+
+class _PartialOrder(NamedTuple):
+    """Keeps the new value unless `better(Kept, New)`."""
+
+    better: Term
+
+
+# A function gives the value to keep, from the one that was kept and a new one.
+Mode: TypeAlias = Callable[[Term, Term], Term] | _Lattice | _PartialOrder
 
 _MODES: Final[dict[str, Mode]] = {
-    "first": lambda m, kept, new: kept,
-    "-": lambda m, kept, new: kept,
-    "last": lambda m, kept, new: new,
-    "min": lambda m, kept, new: new if _precedes(new, kept) else kept,
-    "max": lambda m, kept, new: new if _precedes(kept, new) else kept,
-    "sum": lambda m, kept, new: evaluate(("+", kept, new)),
+    "first": lambda kept, new: kept,
+    "-": lambda kept, new: kept,
+    "last": lambda kept, new: new,
+    "min": lambda kept, new: new if _precedes(new, kept) else kept,
+    "max": lambda kept, new: new if _precedes(kept, new) else kept,
+    "sum": lambda kept, new: evaluate(("+", kept, new)),
 }
 
 
@@ -39,9 +52,9 @@ def to_mode(m: Machine, module: Module, term: Term) -> Mode | None:
     if type(term) is str and term in _MODES:
         return _MODES[term]
     if is_compound(term, "lattice", 1):
-        return partial(_join, _closure(m, module, term[1]))
+        return _Lattice(_closure(m, module, term[1]))
     if is_compound(term, "po", 1):
-        return partial(_prefer, _closure(m, module, term[1]))
+        return _PartialOrder(_closure(m, module, term[1]))
     advice = "use _, min, max, first, last, sum, lattice(Name/3) or po(Name/2)"
     raise domain_error("tabled_mode", term, advice)
 
@@ -56,16 +69,7 @@ def _closure(m: Machine, module: Module, spec: Term) -> Term:
     return (":", module.name, parts(spec)[0])
 
 
-def _join(closure: Term, m: Machine, kept: Term, new: Term) -> Term:
-    joined = fresh()
-    return deref(joined) if once(m, ("call", closure, kept, new, joined)) else kept
-
-
-def _prefer(closure: Term, m: Machine, kept: Term, new: Term) -> Term:
-    return kept if once(m, ("call", closure, kept, new)) else new
-
-
-def merge_answer(step: Step, m: Machine) -> None:
+def merge_answer(step: Step, m: Machine) -> Step | None:
     """The step `(merge_answer, table, modes, variables, outputs)`, which ends a moded clause.
 
     `modes` pairs each mode with the place of its value, counted from the end of an answer.
@@ -73,21 +77,53 @@ def merge_answer(step: Step, m: Machine) -> None:
     _, table, modes, variables, outputs = step
     key = answer_key(table.interner, variables)
     if (place := table.places.get(key)) is None:
-        merged = variables + outputs
-    else:
-        kept, merged = values_of(table.answers[place]), None
-        for position, mode in modes:
-            value = mode(m, kept[position], deref(outputs[position]))
-            if value is not kept[position] and not _are_variants(table, value, kept[position]):
-                merged = merged or list(kept)
-                merged[position] = value
-        if merged is None:
-            return
-    answer = stored_answer(m, answer_key(table.interner, merged), merged)
-    if place is not None:
-        table.answers[place] = None
-    table.add(key, answer)
+        values = [*(terms_of(key) if type(key) is tuple else variables), *outputs]
+        table.add(key, stored_answer(m, answer_key(table.interner, values), values))
+        return None
+    kept = values_of(table.answers[place])
+    merged = [*kept]
+    then: Step = (_replace, key, table, kept, merged)
+    for position, mode in modes:
+        old, new = kept[position], deref(outputs[position])
+        if type(mode) is _Lattice:
+            merged[position] = joined = fresh()
+            then = (
+                _either,
+                mode.join,
+                (old, new, joined),
+                then,
+                (unify_and_go_on, joined, old, then),
+            )
+        elif type(mode) is _PartialOrder:
+            merged[position] = chosen = fresh()
+            stay, change = ((unify_and_go_on, chosen, each, then) for each in (old, new))
+            then = (_either, mode.better, (old, new), stay, change)
+        else:
+            merged[position] = mode(old, new)
+    return then[0](then, m)  # type: ignore[no-any-return]
 
 
-def _are_variants(table: Table, one: Term, other: Term) -> bool:
-    return answer_key(table.interner, [one]) == answer_key(table.interner, [other])
+def _either(step: Step, m: Machine) -> Step:
+    """The step `(_either, closure, arguments, then, otherwise)`, as an if-then-else."""
+    _, closure, arguments, then, otherwise = step
+    m.push(_go_on, otherwise)
+    return call_closure(m, closure, arguments, (cut, len(m.choices) - 1, then))
+
+
+def _go_on(choice: Step, m: Machine) -> Step:
+    return choice[2]  # type: ignore[no-any-return]
+
+
+def _replace(step: Step, m: Machine) -> None:
+    _, key, table, kept, merged = step
+    if all(map(is_, kept, map(deref, merged))):
+        return
+    if (merged_key := answer_key(table.interner, merged)) != answer_key(table.interner, kept):
+        answer = stored_answer(m, merged_key, merged)
+        table.answers[table.places[key]] = None
+        table.add(key, answer)
+
+
+def unify_and_go_on(step: Step, m: Machine) -> Step | None:
+    _, left, right, then = step
+    return then if m.unify(left, right) else None

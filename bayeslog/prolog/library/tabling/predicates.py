@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from bayeslog.prolog.database.predicate import Entry, Predicate
 from bayeslog.prolog.library.tabling.answers import call_variant, give_answers, renamed_call
 from bayeslog.prolog.library.tabling.evaluation import Evaluator, Table, Tables, add_answer
-from bayeslog.prolog.library.tabling.modes import Mode, merge_answer
+from bayeslog.prolog.library.tabling.modes import Mode, merge_answer, unify_and_go_on
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Machine, Step
-from bayeslog.prolog.terms.types import Compound, Term, fresh
+from bayeslog.prolog.terms.types import Compound, Var, deref, fresh
 
 
 class Tabled:
@@ -24,6 +24,7 @@ class Tabled:
         tables, evaluator, indicator = self.tables, self._evaluator, predicate.full_indicator
         clauses, interner = _unwrapped(predicate), evaluator.interner
         modes = list(enumerate(self._modes.values(), -len(self._modes)))
+        ordinary = [at + 1 for at in range(predicate.arity) if at not in self._modes]
 
         def enter(step: Step, m: Machine) -> Step | None:
             args = step[1:-1]
@@ -38,32 +39,33 @@ class Tabled:
             return (clauses.entry, *copied, (add_answer, table, variables))
 
         def enter_moded(step: Step, m: Machine) -> Step | None:
-            args, wanted = self._split(step[1:-1])
+            args, then = [step[at] for at in ordinary], step[-1]
             key, unbound = call_variant(interner, args)
-            found = [fresh() for _ in wanted]
-            then = (_unify_outputs, ("", *found), ("", *wanted), step[-1])
+            targets = unbound.copy()
+            for position in self._modes:
+                if type(wanted := deref(step[position + 1])) is Var and wanted not in targets:
+                    targets.append(wanted)
+                else:
+                    targets.append(found := fresh())
+                    then = (unify_and_go_on, wanted, found, then)
             table = tables.get(key)
             if type(table) is list:
-                return give_answers(m, table, unbound + found, then)
+                return give_answers(m, table, targets, then)
             if isinstance(table, Table) and table.is_in_use:
-                return evaluator.consume(m, table, unbound + found, then)
-            table = evaluator.start(m, tables, key, indicator, unbound + found, then)
+                return evaluator.consume(m, table, targets, then)
+            table = evaluator.start(m, tables, key, indicator, targets, then)
             copied, variables = renamed_call(args, key, unbound)
-            outputs = [fresh() for _ in wanted]
-            for position, output in zip(self._modes, outputs, strict=True):
+            outputs = []
+            for position in self._modes:
+                outputs.append(output := fresh())
                 copied.insert(position, output)
-            finish = (merge_answer, table, modes, variables, outputs)
-            return (clauses.entry, *copied, finish)
+            return (clauses.entry, *copied, (merge_answer, table, modes, variables, outputs))
 
         return enter_moded if self._modes else enter
 
     def has_table(self, args: Compound) -> bool:
-        return call_variant(self._evaluator.interner, self._split(args)[0])[0] in self.tables
-
-    def _split(self, args: Compound) -> tuple[Compound, list[Term]]:
-        """The ordinary arguments of a call, and those that have a mode."""
-        ordinary = tuple(arg for position, arg in enumerate(args) if position not in self._modes)
-        return ordinary, [args[position] for position in self._modes]
+        ordinary = [arg for position, arg in enumerate(args) if position not in self._modes]
+        return call_variant(self._evaluator.interner, ordinary)[0] in self.tables
 
     def abolish(self) -> None:
         """Drop the complete tables. The others are in use."""
@@ -78,11 +80,6 @@ def _unwrapped(predicate: Predicate) -> Predicate:
     plain.clauses, plain.defined = predicate.clauses, True
     plain.dynamic = predicate.dynamic or predicate.holds_data
     return plain
-
-
-def _unify_outputs(step: Step, m: Machine) -> Step | None:
-    _, found, wanted, then = step
-    return then if m.unify(wanted, found) else None
 
 
 class TabledPredicates(dict[Predicate, Tabled]):

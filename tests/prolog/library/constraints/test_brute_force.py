@@ -151,7 +151,25 @@ def global_constraint(chance):
     return chance.choice(list(choices.items()))
 
 
-@pytest.mark.parametrize("kind", [comparison, formula, global_constraint])
+def disequalities(chance):
+    """Several at once, and perhaps two variables that become one, even during the search."""
+    (x, y, z), parts = chance.sample(range(len(NAMES)), 3), []
+    for _ in range(5):
+        (left, p), (right, q), gap = leaf(chance), leaf(chance), chance.randint(0, 3)
+        measure = chance.choice([abs, int])
+        text = f"abs({left} - {right})" if measure is abs else f"{left} - {right}"
+        parts.append((f"{text} #\\= {gap}", p, q, measure, gap))
+    joining = chance.choice(["true", "{} = {}", "{} #= {}", "freeze({2}, {0} = {1})"])
+
+    def holds(values):
+        are_apart = all(measure(p(values) - q(values)) != gap for _, p, q, measure, gap in parts)
+        return are_apart and (joining == "true" or values[x] == values[y])
+
+    goals = [*(text for text, *_ in parts), joining.format(NAMES[x], NAMES[y], NAMES[z])]
+    return ", ".join(goals), holds
+
+
+@pytest.mark.parametrize("kind", [comparison, formula, global_constraint, disequalities])
 def test_solutions_are_those_of_brute_force(prolog, kind):
     prolog.consult(":- use_module(library(clpfd)).")
     chance, solvable = random.Random(kind.__name__), 0

@@ -94,3 +94,42 @@ def test_shortest_distances(prolog, seed, first, second):
     expected = ",".join(f"{x}-{y}-{cost}" for (x, y), cost in sorted(best.items()))
     goal = chance.choice(["d(X, Y, D)", "between(0, 4, X), d(X, Y, D)"])
     assert prolog.all("S", f"findall(X-Y-D, ({goal}), L), msort(L, S)") == f"[[{expected}]]"
+
+
+def random_term(chance, depth=2):
+    if not depth or chance.random() < 0.5:
+        return chance.choice(["a", "1", "1.0", '"a"', "[]", "X", "Y", "_"])
+    left, right = random_term(chance, depth - 1), random_term(chance, depth - 1)
+    return chance.choice([f"f({left})", f"[{left}|{right}]"])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_any_terms_give_each_answer_of_the_plain_predicate_once(prolog, seed):
+    chance = random.Random(seed)
+    prolog.consult(
+        "".join(f"plain({random_term(chance)}, {random_term(chance)}). " for _ in range(40))
+        + ":- table tabled/2. tabled(X, Y) :- plain(X, Y)."
+        " shown(P, A, B, Shown) :- findall(A-B, (call(P, A, B), numbervars(A-B, 0, _)), Shown)."
+    )
+    prolog.succeeds("set_prolog_flag(occurs_check, true)")
+    for _ in range(40):
+        args = f"{random_term(chance)}, {random_term(chance)}"
+        both = f"shown(plain, {args}, P), shown(tabled, {args}, T), sort(P, S), msort(T, S)"
+        assert prolog.succeeds(both), args
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_several_modes_each_keep_their_own_value(prolog, seed):
+    chance = random.Random(seed)
+    rows = [(chance.choice(["a", "k(1)"]), chance.randint(1, 9)) for _ in range(12)]
+    prolog.consult(
+        ":- table p(min, _, lattice(add/3), po((>)/2), last)."
+        " add(Kept, [N], All) :- N > 2, ord_add_element(Kept, N, All)."
+        + "".join(f" p({n}, {key}, [{n}], {n}, f({n}, _))." for key, n in rows)
+    )
+    for key in {key for key, _ in rows}:
+        first, *rest = ns = [n for each, n in rows if each == key]
+        kept = sorted({first, *(n for n in rest if n > 2)})
+        expected = f"[[{min(ns)},{kept},{max(ns)},{ns[-1]}]]".replace(" ", "")
+        for goal in (f"p(A, {key}, B, C, f(D, _))", f"p(A, K, B, C, F), K-F = {key}-f(D, _)"):
+            assert prolog.all("[A,B,C,D]", goal) == expected

@@ -79,6 +79,10 @@ def test_answers(prolog, program, goal, expected):
         (':- table p/0. p :- format("~@", [p]).', NOT_STRATIFIED.format("p/0")),
         (":- table q/1. q(X) :- dif(X, a). p :- q(_).", "type_error(free_of_attvar,[A])"),
         (":- table p/0. p :- dif(X, a), p, X = a.", "type_error(free_of_attvar,A)"),
+        (
+            ":- table p/0, q(lattice(j/3)). p :- q(_). q(1). q(2). j(_, _, X) :- q(X).",
+            NOT_STRATIFIED.format("q/1"),
+        ),
         (":- table q/1. q(_). p :- X = f(X), q(X).", "representation_error(acyclic_term)"),
         (
             ":- table q/1. q(f(a)). p :- q(X), setarg(1, X, b).",

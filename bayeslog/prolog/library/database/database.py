@@ -114,7 +114,8 @@ def retractall(m: Machine, pattern: Term) -> None:
     head = pattern if type(pattern) is tuple else to_head(pattern)
     predicate = m.engine.database.changeable((head[0], len(head) - 1), module)
     clauses, mark = predicate.clauses, len(m.trail)
-    if len(clauses) > 1 and len({arg for arg in head if _is_unbound(arg)}) == len(head) - 1:
+    may_clear = len(clauses) > 1 and not predicate.has_matching_rules  # whose last resort stays
+    if may_clear and len({arg for arg in head if _is_unbound(arg)}) == len(head) - 1:
         clauses.clear()
     for clause in clauses.matching(head):
         if predicate.has_matching_rules:

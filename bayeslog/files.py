@@ -13,6 +13,9 @@ LEGACY = (
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "mac-roman"),
     *("cp932", "cp949", "gb18030", "big5hkscs"),
 )
+# A lone £ or é fits several encodings about as well, and cp1252 is by far the commonest. More
+# favour than this would take Czech, Polish and Turkish for it.
+_PRIOR: dict[str | None, float] = {"cp1252": 1.3}
 
 # The files that are being written, for a process that is told to end to remove.
 _drafts: set[Path] = set()
@@ -39,8 +42,7 @@ def encoding_of(data: bytes, name: str) -> str:
         max_bytes=1 << 16 if data.isascii() else len(data) + 1,
         compat_names=False,
     )
-    # A lone £ or é fits several encodings about as well, and cp1252 is by far the commonest.
-    found = max(candidates, key=lambda c: c["confidence"] * (2 if c["encoding"] == "cp1252" else 1))
+    found = max(candidates, key=lambda c: c["confidence"] * _PRIOR.get(c["encoding"], 1))
     # chardet also gives no encoding for short text with escape characters.
     if found["encoding"] is None and b"\0" in data:
         raise InputError(f"{name}: this is not a text file; save it as plain text (UTF-8)")

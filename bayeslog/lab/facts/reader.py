@@ -24,10 +24,10 @@ from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.loader.loading import Loading
 from bayeslog.prolog.machine.limits import collector_paused
 from bayeslog.prolog.streams.streams import Streams
-from bayeslog.prolog.syntax.reader import Parsed
+from bayeslog.prolog.syntax.reader import Found, Parsed
 from bayeslog.prolog.terms.pair_lists import SplitFact
 from bayeslog.prolog.terms.traverse import is_ground, operands, subterms
-from bayeslog.prolog.terms.types import NIL, Compound, Term, Var, is_compound, split_list
+from bayeslog.prolog.terms.types import NIL, Term, Var, is_compound, split_list
 
 # A `%table:` line is read as a clause of this module. As long as the mark, it keeps the columns.
 _DECLARING = "$tab"
@@ -104,14 +104,16 @@ class _DataLoading(Loading):
             if place not in find(options.nominal, "--nominal") | find(options.ignore, "--ignore"):
                 guess_kind(grid, column, options)
 
-    def _take_ground_fact(self, fact: Compound | SplitFact, end: int) -> None:
-        if type(fact) is SplitFact and fact.front[0] in ROW_NAMES and len(fact.front) == 3:
-            self._rows[fact.front[0]].add_split(fact)
-            self._note_row(fact.front[0])
-        elif is_compound(fact, "example", 3):
-            self._add_row(fact)
-        else:
-            super()._take_ground_fact(fact, end)
+    def _take_ground_facts(self, facts: list[Found]) -> None:
+        for found in facts:
+            fact, self._cursor.offset, _ = found
+            if type(fact) is SplitFact and fact.front[0] in ROW_NAMES and len(fact.front) == 3:
+                self._rows[fact.front[0]].add_split(fact)
+                self._note_row(fact.front[0])
+            elif is_compound(fact, "example", 3):
+                self._add_row(fact)
+            else:
+                super()._take_ground_facts([found])
 
     def _collect(self, term: Term) -> bool:
         if is_compound(term, ",", 2) and is_compound(term[1], "example", 3):

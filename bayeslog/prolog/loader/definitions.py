@@ -38,8 +38,9 @@ class Definitions:
         self._withdraw_earlier_load()
         engine.database.on_loading.ring()
 
-    def add(self, module: Module, clause: Clause, is_matching_rule: bool = False) -> None:
-        (name, arity), predicate = clause.key, self._latest
+    def add(self, module: Module, *clauses: Clause, is_matching_rule: bool = False) -> None:
+        """They are all of one predicate."""
+        (name, arity), predicate = clauses[0].key, self._latest
         if (
             predicate is None
             or predicate.name != name
@@ -50,7 +51,7 @@ class Definitions:
             self._latest_module = module
         if predicate.has_matching_rules is not is_matching_rule:
             predicate.switch_kind_of_clause()
-        predicate.clauses.add(clause)
+        predicate.clauses.extend(clauses)
         if predicate.uses or predicate.is_built_on or not predicate.defined:
             predicate.defined = True
             self._engine.database.changed(predicate)

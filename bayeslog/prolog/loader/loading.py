@@ -18,12 +18,13 @@ from bayeslog.prolog.machine.flags import default_flags
 from bayeslog.prolog.machine.messages import describe, show
 from bayeslog.prolog.machine.queries import succeeds
 from bayeslog.prolog.syntax.quoting import indicator_text
-from bayeslog.prolog.syntax.reader import BadSyntax, Parsed, as_parsed
+from bayeslog.prolog.syntax.reader import BadSyntax, Found, Parsed
 from bayeslog.prolog.terms.errors import Thrown, error
 from bayeslog.prolog.terms.pair_lists import SplitFact
 from bayeslog.prolog.terms.types import CONS, Compound, Term, Var, is_compound
 
 _MOST_ERRORS_SHOWN = 20
+_FACTS_AT_ONCE = 500
 # Making `mode` an operator for this would change how everyone else's `mode=fast` is written.
 _OLD_MODE_DECLARATION = r"\s*:-\s*mode\s"
 _NOT_FACTS = frozenset({":-", "?-", "-->", "=>", ":", CONS})
@@ -69,38 +70,37 @@ class Loading:
 
     def read(self, text: str, file: str) -> None:
         """Take in the clauses of the source's text, or of a file that it includes."""
-        outer, cursor = self._cursor, _Cursor(file, text)
-        self._cursor = cursor
+        outer, self._cursor = self._cursor, _Cursor(file, text)
         self._expands_terms = expands_terms(self._current.module)
         position = 0
         try:
             while True:
                 reader = self._engine.reader  # Each module has its own.
+                # An expansion may change the operators, so then nothing is read ahead.
+                most = 1 if self._expands_terms else _FACTS_AT_ONCE
+                if facts := reader.plain_facts(text, position, most):
+                    self._take_ground_facts(facts)
+                    position = facts[-1][2]
+                    continue
                 try:
-                    if found := reader.plain_fact(text, position):
-                        fact, cursor.offset, position = found
-                        self._take_ground_fact(fact, position)
-                        continue
-                    parsed = reader.read_by_grammar(text, position)
-                    if parsed is None or parsed.term == "end_of_file":
-                        return
-                    cursor.offset, position = parsed.start, parsed.end
-                    term = parsed.term
-                    if parsed.ground and type(term) is tuple and term[0] not in _NOT_FACTS:
-                        self._take_ground_fact(term, position)
-                    else:
-                        self._take(parsed)
+                    parsed = reader.read(text, position)
                 except BadSyntax as failure:
                     position = self._pass_bad_syntax(failure, text, position)
-                except Thrown as failure:
-                    self._skip(f"{self.place}: {describe(self._engine, failure.ball)}", failure)
+                    continue
+                if parsed is None or (term := parsed.term) == "end_of_file":
+                    return
+                position = parsed.end
+                if parsed.ground and type(term) is tuple and term[0] not in _NOT_FACTS:
+                    self._take_ground_facts([(term, parsed.start, position)])
+                else:
+                    self._take(parsed)
         finally:
             self._cursor = outer
 
-    def add_facts(self, facts: Iterable[Compound]) -> None:
+    def add_facts(self, facts: Iterable[Compound | SplitFact]) -> None:
         """Take in ground facts that come from something other than text."""
         for fact in facts:
-            self.definitions.add(self._current.module, Clause(fact, "true", True, self.source))
+            self.definitions.add(self._current.module, self._clause_of(fact))
 
     def become(self, module: Module) -> None:
         """Load the rest into a module, which starts with the usual flags and keeps its own."""
@@ -162,14 +162,25 @@ class Loading:
         for goal, place in self.after_load:
             self._run(goal, place)
 
-    def _take_ground_fact(self, fact: Compound | SplitFact, end: int) -> None:
-        name = fact.front[0] if type(fact) is SplitFact else fact[0]
-        if self._branches or self._expands_terms or self.collector or name == "term_expansion":
-            self._take(as_parsed(fact, self._cursor.offset, end))
-        elif type(fact) is SplitFact:
-            self.definitions.add(self._current.module, PackedFact(fact, self.source))
-        else:
-            self.definitions.add(self._current.module, Clause(fact, "true", True, self.source))
+    def _take_ground_facts(self, facts: list[Found]) -> None:
+        """They are all of one predicate."""
+        first, self._cursor.offset, _ = facts[0]
+        name = first.front[0] if type(first) is SplitFact else first[0]
+        is_usual = not (self._branches or self._expands_terms or self.collector)
+        if is_usual and name != "term_expansion":
+            clauses = [self._clause_of(fact) for fact, _, _ in facts]
+            with suppress(Thrown):  # If they are refused, each is reported below.
+                self.definitions.add(self._current.module, *clauses)
+                return
+        for fact, start, end in facts:
+            self._take(
+                Parsed(fact.joined() if type(fact) is SplitFact else fact, {}, [], start, end)
+            )
+
+    def _clause_of(self, fact: Compound | SplitFact) -> Clause:
+        if type(fact) is SplitFact:
+            return PackedFact(fact, self.source)
+        return Clause(fact, "true", True, self.source)
 
     def _pass_bad_syntax(self, failure: BadSyntax, text: str, start: int) -> int:
         """Report the clause that follows `start`, and give the offset to go on from."""
@@ -194,13 +205,17 @@ class Loading:
 
     def _take(self, parsed: Parsed) -> None:
         term, module = parsed.term, self._current.module
-        if not self._follow_conditions(term):
-            self.parsed = parsed
-            self._check_variables(parsed)
-            names = None if is_compound(term, "-->", 2) else parsed.variables
-            for expanded in terms_in(expand(self._engine, module, term)):
-                self.take_expanded(expanded, names)
-            self._expands_terms = expands_terms(self._current.module)
+        self._cursor.offset = parsed.start
+        try:
+            if not self._follow_conditions(term):
+                self.parsed = parsed
+                self._check_variables(parsed)
+                names = None if is_compound(term, "-->", 2) else parsed.variables
+                for expanded in terms_in(expand(self._engine, module, term)):
+                    self.take_expanded(expanded, names)
+                self._expands_terms = expands_terms(self._current.module)
+        except Thrown as failure:
+            self._skip(f"{self.place}: {describe(self._engine, failure.ball)}", failure)
 
     def _follow_conditions(self, term: Term) -> bool:
         """Act on `:- if` and its kin. True if the term is one of them, or they rule it out."""

@@ -168,6 +168,8 @@ def _missing_operator(lexer: Lexer, previous: Lexeme, culprit: Lexeme) -> tuple[
             return f"{_show(culprit)} is not an operator; put a space after {mark[:size]}", here
         return f"{_show(culprit)} is not an operator", here
     if touching and previous.kind == "number" and culprit.kind == "word":
+        if re.fullmatch("r[0-9]+", mark):
+            return "there are no rational numbers; write a fraction such as 1/3", previous.start
         return "a name that starts with a digit needs quotes", previous.start
     if touching and previous.kind == "quoted" and culprit.kind == "word":
         return "an apostrophe inside quotes is written twice, as in 'don''t'", previous.end - 1

@@ -1,235 +1,198 @@
-"""A fast route for plain facts, such as `edge(a, b, 3).` or `example(1, yes, [a=b, c=2.5]).`
+"""A fast route for runs of plain facts, such as `edge(a, b, 3).` or `example(1, yes, [a=b]).`
 
-A fact is cut at its brackets and commas, and each piece is looked up by its text. So facts share
-their constants. A piece may be a constant, or two with `=`, `-`, `:` or `/` between them. Anything
-else is left to the grammar.
+Each piece of a fact is looked up by its text, so facts share their constants.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Mapping
+from functools import lru_cache
 from operator import call
 from sys import intern
+from typing import NoReturn
 
-from bayeslog.prolog.syntax.lexer import text_term
-from bayeslog.prolog.syntax.numbers import number_value
 from bayeslog.prolog.syntax.operators import Operators
-from bayeslog.prolog.syntax.quoting import unquote
-from bayeslog.prolog.syntax.tokens import FLOAT, FULL_STOP, LAYOUT, is_variable
+from bayeslog.prolog.syntax.plain import QUOTED, Found, NotPlain, Pieces, TermOf, plain_term
+from bayeslog.prolog.syntax.tokens import FULL_STOP, lexeme_at
 from bayeslog.prolog.terms.pair_lists import SplitFact
-from bayeslog.prolog.terms.types import Compound, Term, make_list
+from bayeslog.prolog.terms.types import Compound, Term, is_compound, split_list
 
-_NAME = r"[a-z]\w*+"
-_QUOTED = r"'[^'\\\n]*+(?:(?:\\['\"\\nt]|'')[^'\\\n]*+)*+'"
-_STRING = r'"[^"\\\n]*+"'
-_UNQUOTED = r"[^()\[\]'\"%]*+"
-_PIECES = rf"{_UNQUOTED}(?:(?:{_QUOTED}|{_STRING}){_UNQUOTED})*+"
-_CONSTANT = rf"[^\W0-9]\w*+|-?(?:{FLOAT}|[0-9]++)|{_QUOTED}|{_STRING}"
-# Numbers that Python reads as Prolog does.
-_NUMBERS = {int: r" *+-?+[0-9]{1,18}+", float: r" *+-?+[0-9]{1,18}+\.[0-9]++"}
-
+_UNQUOTED = r"""[^()\[\]'"%]*+"""
+# The first form is quick to match. The second lets values be lists.
+_PAIRS = r"[^=,\[\]]*+=(?:[^\]]{0,500000}+|(?:[^\[\]]++|\[[^\[\]]*+\])*+)"
 # A fact's name and first pieces. Then, if one of these comes next, its end or a last list of pairs.
 _START = re.compile(
-    rf"{LAYOUT}({_NAME})\(({_PIECES})"
-    rf"(?:(?:(\))|\[([^=,\[\]]*+=[^\[\]]*+)\]\s*+\)){FULL_STOP})?"
+    rf"\s*+(?:%.*+\s*+)*+([a-z]\w*+)\(({_UNQUOTED}(?:(?:{QUOTED}){_UNQUOTED})*+)"
+    rf"(?:(?:(\))|\[({_PAIRS})\]\s*+\)){FULL_STOP})?"
 )
-_UP_TO_BRACKET = re.compile(rf"({_PIECES})([()\[\]])")
-_PIECE = re.compile(rf"((?:[^,'\"]++|{_QUOTED}|{_STRING})*+),")
-_ITEM = re.compile(rf"\s*+({_CONSTANT})\s*+(?:([-=:/])(?!-)\s*+({_CONSTANT})\s*+)?")
-_is_name = re.compile(_NAME).fullmatch
+# A piece in which a comma may stand inside quotes, a comment or two levels of brackets.
+_WHOLE_PIECE = (
+    rf"""((?:[^,(\['"%]++|{QUOTED}|%.*+"""
+    r"|[(\[](?:[^()\[\]]++|[(\[][^()\[\]]*+[)\]])*+[)\]]|[^,])*+),"
+)
+# A value that Python reads as Prolog does, once each of its digits has been made a zero.
+_NUMBER_FORM = r"[^=]*+=(?: ++-?)?+0{1,18}+(\.0++(?:e[-+]?00?)?)?[ \n]*+"
+_TO_ZEROS = str.maketrans("123456789", "000000000")
 _is_full_stop = re.compile(FULL_STOP).match
-_is_decimal = re.compile(rf"{_NUMBERS[int]}(?:\.[0-9]++)?+").fullmatch
 
 _MOST_REMEMBERED = 50_000
-_DEEPEST_NESTING = 50
-# Compiling a pattern takes about as long as reading a tenth of this many lists.
-_LISTS_WORTH_A_PATTERN = 2000
-
-
-class _NotPlain(Exception):
-    """The clause needs the grammar."""
+# With this many different pairs, the values are probably measurements.
+_MANY_PAIRS = 2000
 
 
 class _Memo(dict[str, Term]):
     """What `read` makes of each text. It forgets everything when it is full."""
 
-    def __init__(self, read: Callable[[str], Term]) -> None:
+    def __init__(self, read: TermOf) -> None:
         self._read = read
 
     def __missing__(self, text: str) -> Term:
-        if text.isdigit() and text.isascii():
-            return number_value(text)  # A row's number does not come again.
         if len(self) == _MOST_REMEMBERED:
             self.clear()
         found = self[text] = self._read(text)
         return found
 
 
-class _ListPattern:
-    """Matches a list of pairs that is written like a sample, with numbers in the same places."""
-
-    def __init__(
-        self, written: list[str], attributes: tuple[str, ...], sample: list[Term], constants: _Memo
-    ) -> None:
-        kinds = [*map(type, sample)]
-        pairs = (
-            f"{re.escape(attribute)}(?!-)({_NUMBERS.get(kind, '[^,]*+')})"
-            for attribute, kind in zip(written, kinds, strict=True)
-        )
-        self.match = re.compile(",".join(pairs)).fullmatch
-        self.attributes = attributes
-        # Measurements seldom recur, so numbers are read afresh.
-        self.readers = [kind if kind in _NUMBERS else constants.__getitem__ for kind in kinds]
+class _PieceMemo(_Memo):
+    def __missing__(self, text: str) -> Term:
+        if len(text) < 19 and text.isdigit() and text.isascii():
+            return int(text)  # A row's number does not come again.
+        return super().__missing__(text)
 
 
 class FactReader:
     """Reads plain facts under one state of the operator table and the double_quotes flag.
 
-    `parse` reads a pair that starts with a prefix operator, or raises ValueError.
+    `parse` reads a ground term by the grammar, or gives None.
     """
 
-    def __init__(
-        self, operators: Operators, double_quotes: Term, parse: Callable[[str], Term]
-    ) -> None:
-        self.version = operators.version
-        self.double_quotes = double_quotes
-        self._operators = operators
-        self._parse = parse
-        self._items = _Memo(self._item)
-        self._constants = _Memo(self._constant)
-        self._attributes = _Memo(self._attribute)
-        # The attributes of the latest list that was cut up, as written and as read.
+    def __init__(self, operators: Operators, flags: Mapping[str, Term], parse: TermOf) -> None:
+        self.state = operators.version, flags.get("double_quotes")
+        pieces = Pieces(operators, flags, _no_variable)
+        self._piece = _PieceMemo(lambda piece: pieces.read(piece.strip())).__getitem__
+        self._pairs = _PairReader(operators, pieces, parse)
+
+    def read(self, text: str, start: int, most: int) -> list[Found]:
+        """The plain facts of one predicate that come next, up to `most` of them."""
+        found: list[Found] = []
+        piece, first_name, first_size = self._piece, None, 0
+        for _ in range(most):
+            match = _START.match(text, start) or _START.match(text, lexeme_at(text, start).start)
+            if match is None:
+                break
+            name, front, is_flat, pairs = match.groups()
+            if name != first_name:
+                if found:
+                    break
+                first_name = intern(name)
+            fact: Compound | SplitFact | None = None
+            try:
+                if is_flat:
+                    fact = (first_name, *map(piece, front.split(",")))
+                    size = len(fact)
+                elif pairs:
+                    fact = self._split_fact(first_name, front, pairs)
+                    size = len(fact.front) + 1
+            except NotPlain:
+                pass
+            if fact:
+                start = match.end()
+            else:
+                fact, start = plain_term(text, match.start(2), first_name, piece)
+                if not (fact and _is_full_stop(text, start)):
+                    break
+                size, start = len(fact), start + 1
+            if size != first_size:
+                if found:
+                    break
+                first_size = size
+            found.append((fact, match.start(1), start))
+        return found
+
+    def _split_fact(self, name: Term, front: str, pairs: str) -> SplitFact:
+        *pieces, gap = front.split(",")
+        if gap.strip():
+            raise NotPlain
+        try:
+            arguments = (name, *map(self._piece, pieces))
+        except NotPlain:
+            arguments = (name, *map(self._piece, _whole_pieces(front)[:-1]))
+        return SplitFact(arguments, *self._pairs.read(pairs))
+
+
+class _PairReader:
+    """Reads the inside of a list of `attribute=value` as its attributes and its values."""
+
+    def __init__(self, operators: Operators, pieces: Pieces, parse: TermOf) -> None:
+        self._operators, self._pieces, self._parse = operators, pieces, parse
+        self._pair_or_none = lru_cache(maxsize=1000)(self._read_pair)
+        # By the text of a whole pair.
+        self._attributes = _Memo(lambda text: self._pair(text)[1])
+        self._values = _Memo(lambda text: self._pair(text)[2])
+        # By the text on one side of the `=`.
+        self._lefts = _Memo(self._left)
+        self._rights = _Memo(lambda text: self._pair(f"a={text}")[2])
+        # What reads the value, by the text of a pair with a zero for each digit.
+        self._readers = _Memo(self._reader_for)
+        # The attributes of the latest list of measurements, as written and as read.
         self._written: list[str] = []
         self._latest: tuple[str, ...] = ()
-        self._lists_cut = 0
-        self._pattern: _ListPattern | None = None
 
-    def forget(self) -> None:
-        """Free what was remembered."""
-        for memo in (self._items, self._constants, self._attributes):
-            memo.clear()
-
-    def read(self, text: str, start: int) -> tuple[Compound | SplitFact, int, int] | None:
-        """The next clause with its start and end, if it is a plain fact."""
-        match = _START.match(text, start)
-        if match is None:
-            return None
-        name, pieces, end, listed = match.groups()
+    def read(self, text: str, comma: str = ",") -> tuple[tuple[str, ...], Compound]:
+        """`comma` is what stands between the pairs."""
+        if len(self._values) > _MANY_PAIRS:
+            try:
+                return self._read_measurements(text, comma)
+            except NotPlain:
+                pass
+        pairs = text.split(comma)
         try:
-            if end:
-                return (intern(name), *self._split(pieces)), match.start(1), match.end()
-            if listed and (fact := self._split_fact(name, pieces, listed)):
-                return fact, match.start(1), match.end()
-            arguments, position = self._arguments(text, match.start(2), ")", depth=0)
-        except (_NotPlain, ValueError):
-            return None
-        if not _is_full_stop(text, position):
-            return None
-        return (intern(name), *arguments), match.start(1), position + 1
+            attributes = (*map(self._attributes.__getitem__, pairs),)
+        except NotPlain:
+            if "\0" in text or comma != ",":
+                raise
+            return self.read("\0".join(_whole_pieces(text)), "\0")
+        return attributes, (*map(self._values.__getitem__, pairs),)
 
-    def _arguments(
-        self, text: str, position: int, closer: str, depth: int
-    ) -> tuple[list[Term], int]:
-        """The terms from just inside a bracket, and the position after its closer."""
-        terms: list[Term] = []
-        while depth < _DEEPEST_NESTING and (match := _UP_TO_BRACKET.match(text, position)):
-            (pieces, bracket), position = match.groups(), match.end()
-            if bracket == closer and not pieces.strip() and (terms or closer == "]"):
-                return terms, position
-            if terms:
-                gap, comma, pieces = pieces.partition(",")
-                if not comma or gap.strip():
-                    break
-            if bracket == closer:
-                return terms + self._split(pieces), position
-            pieces, comma, name = pieces.rpartition(",")
-            if comma:
-                terms += self._split(pieces)
-            name = name.lstrip()
-            if bracket == "(" and _is_name(name):
-                inner, position = self._arguments(text, position, ")", depth + 1)
-                terms.append((intern(name), *inner))
-            elif bracket == "[" and not name:
-                inner, position = self._arguments(text, position, "]", depth + 1)
-                terms.append(make_list(inner))
-            else:
-                break
-        raise _NotPlain
-
-    def _split(self, pieces: str) -> list[Term]:
-        try:
-            return [*map(self._items.__getitem__, pieces.split(","))]
-        except _NotPlain:
-            # A comma may stand inside quotes.
-            return [*map(self._items.__getitem__, _PIECE.findall(pieces + ","))]
-
-    def _split_fact(self, name: str, before: str, listed: str) -> SplitFact | None:
-        """The fact `name(before [listed])`, if that list is all `atom=constant`."""
-        before, comma, gap = before.rpartition(",")
-        if gap.strip():
-            return None
-        front = (intern(name), *self._split(before)) if comma else (intern(name),)
-        try:
-            if (pattern := self._pattern) and (match := pattern.match(listed)):
-                values = [*map(call, pattern.readers, match.groups())]
-                return SplitFact(front, pattern.attributes, values)
-            return SplitFact(front, *self._cut_pairs(listed))
-        except _NotPlain:
-            return None
-
-    def _cut_pairs(self, listed: str) -> tuple[tuple[str, ...], list[Term]]:
-        # Each attribute keeps its `=`, which shows that attributes and values take turns.
-        pieces = listed.replace("=", "=,").split(",")
-        if len(pieces) % 2 or "=-" in listed:
-            raise _NotPlain
-        if (written := pieces[::2]) != self._written:
-            self._latest = (*map(self._attributes.__getitem__, written),)
+    def _read_measurements(self, text: str, comma: str) -> tuple[tuple[str, ...], Compound]:
+        """Numbers are read afresh, as they seldom recur."""
+        readers = [*map(self._readers.__getitem__, text.translate(_TO_ZEROS).split(comma))]
+        sides = text.replace("=", comma).split(comma)
+        if (written := sides[::2]) != self._written:
+            self._latest = (*map(self._lefts.__getitem__, written),)
             self._written = written
-        values = [*map(self._constants.__getitem__, pieces[1::2])]
-        self._lists_cut += 1
-        if self._lists_cut % _LISTS_WORTH_A_PATTERN == 0:
-            self._pattern = _ListPattern(written, self._latest, values, self._constants)
-        return self._latest, values
+        return self._latest, (*map(call, readers, sides[1::2]),)
 
-    def _item(self, piece: str) -> Term:
-        if (match := _ITEM.fullmatch(piece)) is None:
-            raise _NotPlain
-        left, name, right = match.groups()
-        if name is None:
-            return self._token(left)
-        if name not in self._operators.infix:
-            raise _NotPlain
-        pair = name, self._constants[left], self._constants[right]
-        return self._parse(piece) if self._is_prefix_operator(pair[1]) else pair
+    def _reader_for(self, form: str) -> TermOf:
+        if form.count("=") != 1:
+            raise NotPlain
+        if number := re.fullmatch(_NUMBER_FORM, form):
+            return float if number[1] else int
+        return self._rights.__getitem__
 
-    def _constant(self, piece: str) -> Term:
-        if _is_decimal(piece):
-            return float(piece) if "." in piece else int(piece)
-        if (match := _ITEM.fullmatch(piece)) is None or match[2]:
-            raise _NotPlain
-        return self._token(match[1])
+    def _left(self, text: str) -> Term:
+        if (attribute := self._pair(f"{text}=0")[1]) in self._operators.prefix:
+            raise NotPlain
+        return attribute
 
-    def _attribute(self, piece: str) -> str:
-        """The atom in a piece such as `colour=`."""
-        if not piece.endswith("=") or "=" not in self._operators.infix:
-            raise _NotPlain
-        atom = self._constants[piece[:-1]]
-        if type(atom) is not str or self._is_prefix_operator(atom):
-            raise _NotPlain
-        return atom
+    def _pair(self, text: str) -> Compound:
+        pair: Compound | None = self._pair_or_none(text)
+        if pair is None:
+            raise NotPlain
+        return pair
 
-    def _is_prefix_operator(self, term: Term) -> bool:
-        return type(term) is str and term in self._operators.prefix
+    def _read_pair(self, text: str) -> Term:
+        try:
+            pair = self._pieces.read(text)
+        except NotPlain:
+            # With an item after it, nothing in the text can end the list unnoticed.
+            items, _ = split_list(self._parse(f"[{text},0]"))
+            pair = items[0] if len(items) == 2 and type(items[1]) is int else None
+        return pair if is_compound(pair, "=", 2) and type(pair[1]) is str else None
 
-    def _token(self, token: str) -> Term:
-        first = token[0]
-        if first == "'":
-            return intern(unquote(token))
-        if first == '"':
-            return text_term(unquote(token), self.double_quotes)
-        if first == "-":
-            return -number_value(token[1:])
-        if first <= "9":
-            return number_value(token)
-        if is_variable(token):
-            raise _NotPlain
-        return intern(token)
+
+def _whole_pieces(text: str) -> list[str]:
+    return re.findall(_WHOLE_PIECE, text + ",")
+
+
+def _no_variable(_: str) -> NoReturn:
+    raise NotPlain

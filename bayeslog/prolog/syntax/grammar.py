@@ -1,7 +1,8 @@
 """The grammar of a clause, and the terms that its rules build.
 
 The rules know only where an operator stands. They gather each expression as a flat list, and
-`_apply_operators` nests it by the priorities that its tokens carry.
+`_apply_operators` nests it by the priorities that its tokens carry. A PRIMARY is a whole term. It
+has rules of its own, as each rule that is applied takes time.
 """
 
 from collections.abc import Iterable
@@ -12,28 +13,31 @@ from typing import Any, TypeAlias
 from lark import Lark, UnexpectedToken
 
 from bayeslog.prolog.syntax.quoting import quote_atom
-from bayeslog.prolog.terms.types import Term, make_list
+from bayeslog.prolog.terms.types import CONS, Term, make_list
 
 _GRAMMAR = """
 start: expression
 
-expression: operand                             -> begin
-          | pending operand                     -> extend
-          | expression POSTFIX                  -> extend
-pending: PREFIX                                 -> begin
-       | pending PREFIX                         -> extend
-       | expression INFIX                       -> extend
+expression: PRIMARY                                 -> primary
+          | operand                                 -> begin
+          | expression INFIX PRIMARY                -> extend_by_primary
+          | expression INFIX operand                -> extend
+          | expression POSTFIX                      -> extend
+          | prefixed PRIMARY                        -> extend_by_primary
+          | prefixed operand                        -> extend
+prefixed: PREFIX                                    -> begin
+        | prefixed PREFIX                           -> extend
+        | expression INFIX PREFIX                   -> extend
 
-operand: PRIMARY                                -> primary
-       | FUNCTOR items CLOSE                    -> compound
-       | FUNCTOR CLOSE                          -> empty_compound
-       | OPEN expression CLOSE                  -> group
-       | OPEN_CURLY expression CLOSE            -> curly
-       | OPEN_LIST items CLOSE                  -> proper_list
-       | OPEN_LIST items BAR expression CLOSE   -> partial_list
+operand: FUNCTOR items CLOSE                        -> compound
+       | FUNCTOR CLOSE                              -> empty_compound
+       | OPEN expression CLOSE                      -> group
+       | OPEN_CURLY expression CLOSE                -> curly
+       | OPEN_LIST items CLOSE                      -> proper_list
+       | OPEN_LIST items BAR expression CLOSE       -> partial_list
 
-items: expression                               -> first_item
-     | items COMMA expression                   -> next_item
+items: expression                                   -> first_item
+     | items COMMA expression                       -> next_item
 
 %declare PRIMARY FUNCTOR PREFIX INFIX POSTFIX OPEN OPEN_CURLY OPEN_LIST CLOSE COMMA BAR
 """
@@ -68,20 +72,21 @@ Expression: TypeAlias = list[Term | Token]
 
 def parse(tokens: Iterable[Token]) -> Term:
     """The term that tokens spell. The last of them is of type `$END`."""
-    feed: Any = _parser().parse_interactive("").feed_token
+    feed: Any = _first_state().copy(deepcopy_values=False).feed_token
     for token in tokens:
         try:
-            term = feed(token)
+            term = feed(token, token.type == "$END")
         except UnexpectedToken:
             raise Fault(token.start) from None
     return term
 
 
 @cache
-def _parser() -> Lark:
+def _first_state() -> Any:
     # Working out the tables would be an eighth of start-up, so lark keeps them with the bytecode.
     kept = cache_from_source(__file__).removesuffix(".pyc") + ".lark"
-    return Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_Builder, cache=kept)
+    parser = Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_Builder, cache=kept)
+    return parser.parse_interactive("").parser_state
 
 
 class _Builder:
@@ -98,16 +103,25 @@ class _Builder:
     @staticmethod
     def extend(parts: list[Any]) -> Expression:
         expression: Expression = parts[0]
-        expression.append(parts[1])
+        expression += parts[1:]
         return expression
 
     @staticmethod
-    def primary(parts: list[Token]) -> Term:
-        return parts[0].value
+    def extend_by_primary(parts: list[Any]) -> Expression:
+        expression: Expression = parts[0]
+        parts[-1] = parts[-1].value
+        expression += parts[1:]
+        return expression
+
+    @staticmethod
+    def primary(parts: list[Token]) -> Expression:
+        return [parts[0].value]
 
     @staticmethod
     def compound(parts: list[Any]) -> Term:
-        return (parts[0].value, *parts[1])
+        name, arguments = parts[0].value, parts[1]
+        # Older textbooks write a list cell as '.'(Head, Tail), as ISO does.
+        return (CONS if name == "." and len(arguments) == 2 else name, *arguments)
 
     @staticmethod
     def empty_compound(parts: list[Token]) -> Term:

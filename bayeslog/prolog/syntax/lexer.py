@@ -2,28 +2,21 @@
 
 from collections.abc import Iterator, Mapping
 from sys import intern
+from typing import Any
 
 from bayeslog.prolog.syntax.grammar import Fault, Token
 from bayeslog.prolog.syntax.numbers import number_value
 from bayeslog.prolog.syntax.operators import ARGUMENT_PRIORITY, Operator, Operators
+from bayeslog.prolog.syntax.plain import Pieces, plain_term, text_term
 from bayeslog.prolog.syntax.quoting import quote_atom, unquote
-from bayeslog.prolog.syntax.tokens import Lexeme, is_variable, lexeme_at
-from bayeslog.prolog.terms.types import PrologString, Term, Var, fresh, make_list
+from bayeslog.prolog.syntax.tokens import Lexeme, is_variable, lexeme_at, token_at
+from bayeslog.prolog.terms.types import Term, Var, fresh
 
 DEEPEST_NESTING = 2**20
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _OPENERS = {"(": "OPEN", "[": "OPEN_LIST", "{": "OPEN_CURLY"}
 _BEFORE_OPERAND = {*_OPENERS.values(), "FUNCTOR", "PREFIX", "INFIX", "COMMA", "BAR"}
 _NAME_KINDS = ("word", "symbol", "quoted")
-
-
-def text_term(text: str, form: Term) -> Term:
-    """Text in the form that the flag double_quotes or back_quotes names."""
-    if form == "codes":
-        return make_list(map(ord, text))
-    if form == "chars":
-        return make_list(text)
-    return text if form == "atom" else PrologString(text)
 
 
 class Lexer:
@@ -36,58 +29,61 @@ class Lexer:
         self.operators = operators
         self.flags = flags
         self.variables: dict[str, Var] = {}
-        self.repeated: set[str] = set()
-        self.ground = True
+        # The name of the variable at each place that has one.
+        self.mentions: list[str] = []
         # The type of token that opened each bracket that is still open, and the bracket's offset.
         self.brackets: list[tuple[str, int]] = []
         self.position = start
         self.wants_operand = True
+        # A term that is not plain has been read up to here, and is not tried twice.
+        self._tried_to = 0
 
     def tokens(self, needs_full_stop: bool) -> Iterator[Token]:
         """The tokens up to the full stop. None is read ahead, so an early fault costs little."""
         text = self.text
         while True:
-            lexeme = lexeme_at(text, self.position)
-            self.position = lexeme.end
-            kind = lexeme.kind
+            match: Any = token_at(text, self.position)
+            kind = match.lastgroup
+            start, self.position = match.span(kind)
+            spelling = match[kind]
             try:
                 if kind == "punctuation":
-                    token = self._punctuation(lexeme)
-                elif kind == "word" and is_variable(lexeme.text):
-                    token = Token("PRIMARY", self._variable(lexeme.text), lexeme.start)
+                    token = self._punctuation(spelling, start)
+                elif kind == "word" and is_variable(spelling):
+                    token = Token("PRIMARY", self._variable(spelling), start)
                 elif kind in _NAME_KINDS:
-                    token = self._name(_name_of(lexeme), lexeme)
+                    name = unquote(spelling) if kind == "quoted" else spelling
+                    token = self._name(intern(name), start)
                 elif kind == "end" or (kind == "end_of_text" and not needs_full_stop):
                     break
                 else:
-                    token = Token("PRIMARY", self._constant(lexeme), lexeme.start)
+                    token = Token("PRIMARY", self._constant(kind, spelling, start), start)
             except ValueError as error:
-                raise Fault(lexeme.start, str(error)) from None
+                raise Fault(start, str(error)) from None
             yield token
             self.wants_operand = token.type in _BEFORE_OPERAND
-        yield Token("$END", None, lexeme.start)
+        yield Token("$END", None, start)
 
     def _variable(self, name: str) -> Var:
-        self.ground = False
+        self.mentions.append(name)
         if name in self.variables:
-            self.repeated.add(name)
             return self.variables[name]
         var = fresh()
         if name != "_":
             self.variables[name] = var
         return var
 
-    def _constant(self, lexeme: Lexeme) -> Term:
-        if lexeme.kind == "number":
-            return number_value(lexeme.text)
-        if lexeme.kind == "string":
-            return text_term(unquote(lexeme.text), self.flags.get("double_quotes"))
-        if lexeme.kind == "codes":
-            return text_term(unquote(lexeme.text), self.flags.get("back_quotes", "codes"))
-        raise Fault(lexeme.start)
+    def _constant(self, kind: str, spelling: str, start: int) -> Term:
+        if kind == "number":
+            return number_value(spelling)
+        if kind == "string":
+            return text_term(unquote(spelling), self.flags.get("double_quotes"))
+        if kind == "codes":
+            return text_term(unquote(spelling), self.flags.get("back_quotes", "codes"))
+        raise Fault(start)
 
-    def _punctuation(self, lexeme: Lexeme) -> Token:
-        mark, start, brackets = lexeme.text, lexeme.start, self.brackets
+    def _punctuation(self, mark: str, start: int) -> Token:
+        brackets = self.brackets
         if mark in ",|":
             inside = brackets[-1][0] if brackets else None
             if inside == "OPEN_LIST" or (inside == "FUNCTOR" and mark == ","):
@@ -95,22 +91,37 @@ class Lexer:
             if mark in self.operators.infix:
                 return Token("INFIX", self.operators.infix[mark], start)
         elif self.wants_operand and mark in _OPENERS:
-            if mark != "(" and (after := lexeme_at(self.text, lexeme.end)).text == CLOSERS[mark]:
+            if mark != "(" and (after := lexeme_at(self.text, start + 1)).text == CLOSERS[mark]:
                 self.position = after.end
-                return self._name(intern(mark + after.text), lexeme)
+                return self._name(intern(mark + after.text), start)
+            if mark == "[" and (term := self._plain(None)):
+                return Token("PRIMARY", term, start)
             self._open(_OPENERS[mark], start)
             return Token(_OPENERS[mark], None, start)
         elif brackets and mark == CLOSERS[self.text[brackets[-1][1]]]:
-            if self.wants_operand and (self._is_strict or not self._has_just_opened(lexeme)):
+            if self.wants_operand and (self._is_strict or not self._has_just_opened(start)):
                 raise Fault(start)
             brackets.pop()
             return Token("CLOSE", None, start)
         raise Fault(start)
 
-    def _has_just_opened(self, closer: Lexeme) -> bool:
+    def _plain(self, name: str | None) -> Term:
+        """The compound or list whose bracket has just been passed, or None if it is not plain."""
+        if self.position < self._tried_to:
+            return None
+        mentioned = len(self.mentions)
+        read = Pieces(self.operators, self.flags, self._variable).read
+        term, self._tried_to = plain_term(self.text, self.position, name, read)
+        if term:
+            self.position = self._tried_to
+        else:
+            del self.mentions[mentioned:]
+        return term
+
+    def _has_just_opened(self, closer: int) -> bool:
         """Whether this is the end of `f()`."""
         opener, position = self.brackets[-1]
-        return opener == "FUNCTOR" and lexeme_at(self.text, position + 1).start == closer.start
+        return opener == "FUNCTOR" and lexeme_at(self.text, position + 1).start == closer
 
     @property
     def _is_strict(self) -> bool:
@@ -121,23 +132,25 @@ class Lexer:
             raise Fault(position, f"brackets are nested more than {DEEPEST_NESTING:,} deep")
         self.brackets.append((opener, position))
 
-    def _name(self, name: str, lexeme: Lexeme) -> Token:
-        operators, start = self.operators, lexeme.start
+    def _name(self, name: str, start: int) -> Token:
+        operators, text, end = self.operators, self.text, self.position
         if not self.wants_operand:
             if name in operators.infix:
                 return self._operator("INFIX", operators.infix[name], start)
             if name in operators.postfix:
                 return Token("POSTFIX", operators.postfix[name], start)
             raise Fault(start)
-        if self.text.startswith("(", self.position):
-            self._open("FUNCTOR", self.position)
+        if text.startswith("(", end):
             self.position += 1
+            if name != "." and (term := self._plain(name)):
+                return Token("PRIMARY", term, start)
+            self._open("FUNCTOR", end)
             return Token("FUNCTOR", name, start)
-        if self._is_sign(lexeme):
-            digits = lexeme_at(self.text, self.position)
+        if name == "-" and self._is_sign(start):
+            digits = lexeme_at(text, end)
             self.position = digits.end
             return Token("PRIMARY", -number_value(digits.text), start)
-        if name in operators.prefix and self._takes_operand(name, lexeme):
+        if name in operators.prefix and self._takes_operand(name, text[start:end]):
             return self._operator("PREFIX", operators.prefix[name], start)
         return Token("PRIMARY", name, start)
 
@@ -147,10 +160,10 @@ class Lexer:
             raise Fault(start, f"ISO needs brackets round an argument with {operator.name}")
         return Token(role, operator, start)
 
-    def _is_sign(self, lexeme: Lexeme) -> bool:
-        return lexeme.text == "-" and "0" <= self.text[lexeme.end : lexeme.end + 1] <= "9"
+    def _is_sign(self, start: int) -> bool:
+        return "-0" <= self.text[start : start + 2] <= "-9"
 
-    def _takes_operand(self, name: str, lexeme: Lexeme) -> bool:
+    def _takes_operand(self, name: str, spelling: str) -> bool:
         """Whether a prefix operator is used as one, rather than as an atom: `- a`, not `- = a`."""
         operators = self.operators
         after = lexeme_at(self.text, self.position)
@@ -158,14 +171,14 @@ class Lexer:
             return False
         if after.kind not in _NAME_KINDS or is_variable(after.text):
             return True
-        other = _name_of(after)
+        other = unquote(after.text) if after.kind == "quoted" else after.text
         if other not in operators.infix and other not in operators.postfix:
             return True
-        if lexeme.text != quote_atom(name):
+        if spelling != quote_atom(name):
             return False  # Quotes that it does not need mark it as an atom, as in '+'-1.
         if (
             other in operators.prefix
-            or self._is_sign(after)
+            or self._is_sign(after.start)
             or self.text.startswith("(", after.end)
         ):
             return True
@@ -178,10 +191,6 @@ class Lexer:
         binds_tighter = operators.infix[other].priority <= operators.prefix[name].right
         is_infix = third.text in operators.infix and third.text not in operators.prefix
         return binds_tighter and is_infix and not _ends_expression(lexeme_at(self.text, third.end))
-
-
-def _name_of(lexeme: Lexeme) -> str:
-    return intern(unquote(lexeme.text) if lexeme.kind == "quoted" else lexeme.text)
 
 
 def _ends_expression(lexeme: Lexeme) -> bool:

@@ -9,14 +9,17 @@ from bayeslog.prolog.syntax.errors import BadSyntax, LineCounter
 from bayeslog.prolog.syntax.grammar import Fault
 from bayeslog.prolog.syntax.lexer import Lexer
 from bayeslog.prolog.syntax.operators import Operators
+from bayeslog.prolog.syntax.plain import Found
 from bayeslog.prolog.syntax.tokens import clause_end, lexeme_at
-from bayeslog.prolog.terms.pair_lists import SplitFact
-from bayeslog.prolog.terms.types import Compound, Term, Var
+from bayeslog.prolog.terms.types import Term, Var
 
 if TYPE_CHECKING:
     from bayeslog.prolog.syntax.facts import FactReader
 
-__all__ = ["BadSyntax", "Parsed", "Reader", "as_parsed", "clause_end"]
+__all__ = ["BadSyntax", "Found", "Parsed", "Reader", "clause_end"]
+
+# A shorter text would not repay importing the fast route for facts.
+_SHORT_TEXT = 2000
 
 
 class Parsed(NamedTuple):
@@ -24,14 +27,22 @@ class Parsed(NamedTuple):
 
     term: Term
     variables: dict[str, Var]
-    singletons: list[str]
+    # The name of the variable at each place that has one.
+    mentions: list[str]
     start: int
     end: int
-    ground: bool
 
+    @property
+    def ground(self) -> bool:
+        return not self.mentions
 
-def as_parsed(fact: Compound | SplitFact, start: int, end: int) -> Parsed:
-    return Parsed(fact.joined() if type(fact) is SplitFact else fact, {}, [], start, end, True)
+    @property
+    def singletons(self) -> list[str]:
+        counts = dict.fromkeys(self.variables, 0)
+        for name in self.mentions:
+            if name != "_":
+                counts[name] += 1
+        return [name for name, count in counts.items() if count == 1]
 
 
 class Reader:
@@ -45,31 +56,25 @@ class Reader:
 
     def read(self, text: str, start: int = 0) -> Parsed | None:
         """The next clause from an offset, or None if only layout and comments remain."""
-        if (found := self.plain_fact(text, start)) is None:
-            return self.read_by_grammar(text, start)
-        return as_parsed(*found)
-
-    def plain_fact(self, text: str, start: int) -> tuple[Compound | SplitFact, int, int] | None:
-        """The next clause with its start and end, if the fast route can read it."""
-        facts, double_quotes = self._facts, self.flags.get("double_quotes")
-        if (
-            facts is None
-            or facts.version != self.operators.version
-            or facts.double_quotes != double_quotes
-        ):
-            # Imported here, as its patterns are slow to compile and a query has no need of them.
-            from bayeslog.prolog.syntax.facts import FactReader
-
-            self._forget()
-            facts = self._facts = FactReader(self.operators, double_quotes, self._parse_pair)
-        return facts.read(text, start)
-
-    def read_by_grammar(self, text: str, start: int) -> Parsed | None:
         first = lexeme_at(text, start)
         if first.kind == "end_of_text":
-            self._forget()
+            self._facts, self._lines = None, LineCounter()
             return None
         return self._clause(text, first.start, needs_full_stop=True)
+
+    def plain_facts(self, text: str, start: int, most: int) -> list[Found]:
+        """The facts of one predicate that come next, as far as the fast route can read them.
+
+        They share their parts, so they must not be changed.
+        """
+        if len(text) < _SHORT_TEXT:
+            return []
+        state = self.operators.version, self.flags.get("double_quotes")
+        if self._facts is None or self._facts.state != state:
+            from bayeslog.prolog.syntax.facts import FactReader
+
+            self._facts = FactReader(self.operators, self.flags, self._ground_term)
+        return self._facts.read(text, start, most)
 
     def parse(self, text: str) -> Parsed:
         """The one term in a text, whose full stop may be left out."""
@@ -86,20 +91,15 @@ class Reader:
             term = grammar.parse(lexer.tokens(needs_full_stop))
         except Fault as fault:
             raise self._error(text, diagnose(fault, lexer, start)) from None
-        singletons = [name for name in lexer.variables if name not in lexer.repeated]
-        return Parsed(term, lexer.variables, singletons, start, lexer.position, lexer.ground)
+        return Parsed(term, lexer.variables, lexer.mentions, start, lexer.position)
 
-    def _forget(self) -> None:
-        """Free what was kept for the latest text."""
-        self._lines = LineCounter()
-        if self._facts:
-            self._facts.forget()
-
-    def _parse_pair(self, text: str) -> Term:
+    def _ground_term(self, text: str) -> Term:
+        lexer = Lexer(text, 0, self.operators, self.flags)
         try:
-            return self.parse(text).term
-        except BadSyntax as error:
-            raise ValueError(error.cause) from None
+            term = grammar.parse(lexer.tokens(needs_full_stop=False))
+        except Fault:
+            return None
+        return None if lexer.mentions or lexer.position < len(text) else term
 
     def _error(self, text: str, diagnosis: Diagnosis) -> BadSyntax:
         cause, position, resume = diagnosis

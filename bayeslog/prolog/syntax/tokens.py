@@ -30,7 +30,7 @@ _COMMENT = (
     rf"|(?>{_FLAT_COMMENT})"
 )
 _SCRIPT_LINE = r"\A#! ?/\w++/[^\n]*+"
-LAYOUT = rf"(?:{_SCRIPT_LINE})?+[\s\ufeff]*+(?:(?:{_COMMENT})[\s\ufeff]*+)*+"
+_LAYOUT = rf"(?:{_SCRIPT_LINE})?+[\s\ufeff]*+(?:(?:{_COMMENT})[\s\ufeff]*+)*+"
 
 # Past this many line breaks a quote counts as unclosed, which keeps reading linear.
 LONGEST_QUOTE = 100
@@ -56,7 +56,8 @@ _KINDS = {
     "end_of_text": "",
 }
 _ANY_KIND = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items())
-_TOKEN = re.compile(f"{LAYOUT}(?:{_ANY_KIND})")
+# Always matches, and the group that it matches last is named for the kind of token.
+token_at = re.compile(f"{_LAYOUT}(?:{_ANY_KIND})").match
 
 
 class Lexeme:
@@ -73,7 +74,7 @@ class Lexeme:
 
 def lexeme_at(text: str, position: int) -> Lexeme:
     """The first token at or after a position. After the last one comes an `end_of_text`."""
-    match = _TOKEN.match(text, position)
+    match = token_at(text, position)
     assert match is not None
     kind = match.lastgroup or ""
     return Lexeme(kind, match[kind], match.end())

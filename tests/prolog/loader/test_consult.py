@@ -1,9 +1,13 @@
 import os
+import random
+from itertools import chain
 from pathlib import Path
 
 import pytest
 
+from bayeslog.prolog.loader import loading
 from bayeslog.prolog.loader.consult import Loader
+from bayeslog.prolog.syntax import reader
 
 
 @pytest.fixture(autouse=True)
@@ -159,3 +163,34 @@ def test_a_stray_dot_is_an_error_at_once_if_there_is_no_clause_to_keep(prolog, c
     write("p.pl", clause)
     prolog.succeeds("[p]")
     assert len(prolog.engine.part(Loader).errors) == 1
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_runs_of_facts_load_as_their_clauses_do_one_by_one(prolog, monkeypatch, seed):
+    rng = random.Random(seed)
+    lines = [
+        "p({}).",
+        "p({}, [a=1]).",
+        "p({}, b).",
+        'q({}, "s").',
+        "atom({}).",
+        "p({}, X).",
+        "p({}",
+    ]
+    lines += [":- op(700, xfx, is{}).", ":- p(_, b) -> true ; assertz(none({})).", "q({}, 1+2*3)."]
+    lines += [":- if(fail). p({}). p(0). :- endif."]
+    runs = (rng.choices([line], k=rng.randint(1, 6)) for line in rng.choices(lines, k=90))
+    text = "\n".join(line.format(number) for number, line in enumerate(chain(*runs)))
+
+    def loaded():
+        before = len(prolog.messages)
+        prolog.consult(text)
+        clauses = prolog.all("H", "member(H, [p(_), p(_, _), q(_, _)]), H, numbervars(H, 0, _)")
+        return clauses, prolog.messages[before:]
+
+    monkeypatch.setattr(loading, "_FACTS_AT_ONCE", 4)
+    monkeypatch.setattr(reader, "_SHORT_TEXT", 0)
+    loaded()
+    in_runs = loaded()
+    monkeypatch.setattr(reader, "_SHORT_TEXT", 10**6)
+    assert loaded() == in_runs

@@ -49,6 +49,7 @@ def load(reader, text):
         ("a :- 1 != 2.", 8, "write \\="),
         ("a([t=-3]).", 5, "put a space after ="),
         ("a(3rd).", 3, "starts with a digit"),
+        ("a(1r3).", 3, "no rational numbers"),
         ("a :- b(X), X.y, c.", 13, "a dot inside a term"),
         ("a('c:\\prolog').", 3, "unknown escape \\p"),
         ("a('\\xD800\\').", 3, "not the code of a character"),

@@ -3,8 +3,8 @@ import struct
 
 import pytest
 
-from bayeslog.prolog.syntax import facts
-from bayeslog.prolog.syntax.facts import FactReader
+from bayeslog.prolog.syntax import facts, lexer
+from bayeslog.prolog.syntax import reader as reading
 from bayeslog.prolog.syntax.operators import KINDS
 from bayeslog.prolog.syntax.portray import portray_clause
 from bayeslog.prolog.syntax.reader import BadSyntax, Reader
@@ -28,7 +28,8 @@ def random_term(rng, depth, variables, names=NAMES):
     if depth and rng.random() < 0.8:
         arity = rng.choice([1, 1, 2, 2, 2, 3])
         args = [random_term(rng, depth - 1, variables, names) for _ in range(arity)]
-        return (rng.choice(names), *args)
+        name = rng.choice(names)
+        return (CONS if (name, arity) == (".", 2) else name, *args)
     text = "".join(rng.choices(CHARACTERS, k=rng.randrange(4)))
     [number] = struct.unpack("d", rng.randbytes(8))
     numbers = [0, 1, -1, 16, -0.0, 10**30, number if number == number else 1.0]
@@ -80,63 +81,142 @@ def test_the_short_cut_for_pairs_writes_as_the_general_route_does(operators, mon
     assert quick == texts()
 
 
-def outcome(read, text):
+def outcome(reader, text):
     try:
-        parsed = read(text)
-    except BadSyntax:
+        parsed = reader.read(text)
+    except BadSyntax as error:
+        return str(error)
+    named = ("", parsed.term, *parsed.variables.values())
+    return variant_key(named), list(parsed.variables), parsed[2:]
+
+
+@pytest.fixture
+def routes(monkeypatch):
+    """Checks that each route which reads a text reads it as the grammar does. Gives its fact."""
+    monkeypatch.setattr(reading, "_SHORT_TEXT", 0)
+
+    def compare(reader, text):
+        with monkeypatch.context() as patch:
+            patch.setattr(lexer, "plain_term", lambda _, start, *__: (None, start))
+            expected = outcome(reader, text)
+        assert outcome(reader, text) == expected, text
+        for fact, start, end in reader.plain_facts(text, 0, 1):
+            term = fact.joined() if type(fact) is SplitFact else fact
+            assert (variant_key(("", term)), [], ([], start, end)) == expected, text
+            return fact
         return None
-    return variant_key(parsed.term), parsed[2:]
+
+    return compare
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_the_fast_route_agrees_with_the_grammar(operators, seed):
+def test_plain_terms_are_read_as_the_grammar_reads_them(operators, routes, seed):
     rng = random.Random(seed)
     flags = {}
     reader = Reader(operators, flags)
     plain = ["a", "a", "b", "é", "1", "007", "2.5", " -3", "1e5", "'A, b'", "'it''s'", '"s"', "mod"]
-    odd = ["table", "-1", "X", "É", "", "1.", "0'a", "1e999", "'\\n'", "'=1'", "/*,*/", "[]", "- 1"]
+    odd = [
+        "table",
+        "-1",
+        "É",
+        "",
+        "1.",
+        "0'a",
+        "0',",
+        "1e999",
+        "'\\n'",
+        "'=1'",
+        "/*,*/",
+        "[]",
+        "- 1",
+    ]
+    odd += [
+        "X",
+        "X",
+        "Y ",
+        "_",
+        "_",
+        '"a""b"',
+        '"\\""',
+        "1 000",
+        "1_0",
+        "²",
+        "a %,\n",
+        "{a}",
+        "')'",
+    ]
 
     def constant():
-        return rng.choice(["", "", " "]) + rng.choice(odd if rng.random() < 0.05 else plain)
+        return rng.choice(["", "", " "]) + rng.choice(odd if rng.random() < 0.08 else plain)
 
     def items():
-        pairs = [constant() + rng.choice("=====-:/") + constant() for _ in range(3)]
-        return ",".join(rng.choices([*pairs, constant()], k=rng.randint(1, 3)))
+        pairs = [constant() + rng.choice("=====-:/+*") + constant() for _ in range(3)]
+        return ",".join(rng.choices([*pairs, constant(), constant()], k=rng.randint(1, 3)))
 
     def arguments(depth):
         if not depth:
             return items()
         shapes = ["{}, [{}]", "[{}],{}", "{},[ ]", "g({})", "{}, g({}) ", "[[], a({})]", "[{}] "]
+        shapes += ["[{}|T]", "[{} | g({})]", "[{}|[{}]],X"]
         faulty = ["{}[{}]", "[{}]{}", "g ({})", "g({}],{}", "[{},]", "g(),{}", "[{}|{}]", "{}({})"]
+        faulty += ["g({}|a)", "[|{}]", "[{}|]", "[{}|a|b]", "[a|[],{}]", "[]({})", "({})", "G({})"]
         shape = rng.choice(faulty if rng.random() < 0.1 else shapes)
         return shape.format(arguments(rng.randrange(depth)), arguments(depth - 1))
 
     fast = 0
-    for round in range(200):
-        if round % 50 == 49:
+    for round in range(100):
+        if round % 25 == 24:
             shuffle_operators(rng, operators, ["a", "b", "f", "=", "-", ":"])
             flags["double_quotes"] = rng.choice(["codes", "atom"])
-        text = f"/* c */ f({arguments(rng.randrange(3))})."
-        assert outcome(reader.read, text) == outcome(reader.parse, text), text
-        fast += FactReader(operators, None, str).read(text, 0) is not None
-    assert fast > 20
+            flags["iso"] = rng.choice(["true", "false"])
+        end = rng.choice(["."] * 5 + [" :- X, g(Y).", ".a", " ."])
+        fast += bool(routes(reader, f"/* c */ f({arguments(rng.randrange(3))}){end}"))
+    assert fast > 5
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_the_routes_for_lists_of_pairs_agree_with_the_grammar(reader, monkeypatch, seed):
-    monkeypatch.setattr(facts, "_LISTS_WORTH_A_PATTERN", 7)
+@pytest.mark.parametrize("many_pairs", [0, 10**6], ids=["measurements", "symbols"])
+@pytest.mark.parametrize("seed", range(6))
+def test_lists_of_pairs_are_read_as_the_grammar_reads_them(
+    reader, routes, monkeypatch, seed, many_pairs
+):
+    monkeypatch.setattr(facts, "_MANY_PAIRS", many_pairs)
+    monkeypatch.setattr(facts, "_MOST_REMEMBERED", 100)
     rng = random.Random(seed)
     odd = ["-1", " -1", " -0.0", "a", "'x,y'", "'x=y'", "']'", "X", "a-b", "a=b", "1e3", "mod", ""]
     odd += ["1, c=2", '"s"', "007", "1.", "1_0", "1 ", "9" * 400 + ".0", "[]", "1 % 2\n", "-"]
-    names = ["c"] * 40 + ["table", "1", "C", "c=", "'c'", "mod"]
+    odd += ["p(1,2)", "[a,[b]]", "1|[]", "1, 2", "1%,\n", "1%]).\n", "1\0c=2", "0',", "(a,b)", ".5"]
+    odd += [
+        "1.0e-5",
+        "1.0e999",
+        " +1",
+        " - 1",
+        "1/*,*/",
+        "1]/*",
+        "1,0]. [",
+        "'\0'",
+        "inf",
+        "\n-2\n",
+    ]
+    names = ["c"] * 30 + [
+        "table",
+        "1",
+        "C",
+        "c=",
+        "'c'",
+        "mod",
+        "% a, b\n c",
+        "'c=d'",
+        "+ ",
+        "f(c)",
+    ]
+    fronts = ["1, "] * 20 + ["", "'a,b', ", "a-1 ,", "a ", ",", "f(1), ", "X, "]
     split = 0
-    for _ in range(400):
+    for _ in range(300):
         usual = rng.random(), rng.randrange(1000), rng.choice(["p", "'Q'"])
-        a, b, c = (rng.choice(odd) if rng.random() < 0.1 else value for value in usual)
-        text = f"row(1, [a={a}, 'B' = {b}, {rng.choice(names)}={c}])."
-        assert outcome(reader.read, text) == outcome(reader.parse, text), text
-        split += bool(found := reader.plain_fact(text, 0)) and type(found[0]) is SplitFact
-    assert split > 200
+        a, b, c = (rng.choice(odd) if rng.random() < 0.15 else value for value in usual)
+        text = f"row({rng.choice(fronts)}[a={a}, 'B' = {b}, {rng.choice(names)}={c}])."
+        split += type(routes(reader, text)) is SplitFact
+    assert split > 150
 
 
 @pytest.mark.parametrize("seed", SEEDS)

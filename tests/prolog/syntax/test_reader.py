@@ -89,6 +89,11 @@ def test_operators_apply_from_the_next_clause(reader, operators):
         reader.read("f(a=b).")
 
 
+@pytest.mark.parametrize("text", ["'.'(a, .(b, []))", ".(a, [b])"])
+def test_a_list_can_be_written_with_dots(reader, text):
+    assert reader.parse(text).term == make_list("ab")
+
+
 def test_a_variable_is_never_an_operator(reader, operators):
     operators.define(700, "xfx", "A")
     parsed = reader.parse("-A 'A' 1")
@@ -115,7 +120,8 @@ def test_forbidden_operators(operators, definition, error):
 
 
 def test_facts_share_their_constants(reader):
-    one, other = (reader.read(f'f({n}, "text", g([a-1.5])).').term for n in range(2))
+    text = "".join(f'f({n}, "text", g([a-1.5])).\n' for n in range(100))
+    (one, _, _), (other, _, _) = reader.plain_facts(text, 0, 2)
     assert one[2] is other[2]
     assert one[3][1][1] is other[3][1][1]
 

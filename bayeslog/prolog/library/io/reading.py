@@ -25,7 +25,7 @@ _READ_OPTIONS = (
     *("variables", "variable_names", "singletons", "syntax_errors", "double_quotes"),
     "term_position",
 )
-_END = Parsed(END_OF_FILE, {}, [], 0, 0, True)
+_END = Parsed(END_OF_FILE, {}, [], 0, 0)
 
 
 class _BadSyntax(Thrown):

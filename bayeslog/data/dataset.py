@@ -41,7 +41,7 @@ class Nominal:
         return self.values, self.codes
 
     def take(self, rows: Selection) -> Self:
-        return replace(self, codes=self.codes[rows])
+        return replace(self, codes=_taken(self.codes, rows))
 
     def cell(self, row: int) -> str | None:
         return None if (code := self.codes[row]) == MISSING else self.values[code]
@@ -69,7 +69,7 @@ class Numeric:
         return distinct[~np.isnan(distinct)].tolist(), codes.astype(np.int32)
 
     def take(self, rows: Selection) -> "Numeric":
-        return Numeric(self.name, self.numbers[rows])
+        return Numeric(self.name, _taken(self.numbers, rows))
 
     def cell(self, row: int) -> float | None:
         number = float(self.numbers[row])
@@ -125,3 +125,10 @@ class Dataset:
             return list(self.written[index])
         cells = ((column.name, column.cell(index)) for column in self.attributes)
         return [(name, cell) for name, cell in cells if cell is not None]
+
+
+def _taken(cells: NDArray[Any], rows: Selection) -> NDArray[Any]:
+    # `take` is twice as fast as indexing, but would first copy a column of a larger array.
+    if isinstance(rows, slice) or not cells.flags.c_contiguous:
+        return cells[rows]
+    return cells.take(rows)

@@ -3,12 +3,15 @@
 import numpy as np
 
 from bayeslog.data.dataset import Codes
+from bayeslog.models.grouping import members
 
 
 def stratified_folds(classes: Codes, folds: int, seed: int) -> list[Codes]:
     """The rows of each fold. Any two folds differ by at most one row, in all and in each class."""
-    dealt = _by_class(classes, seed)
-    return [np.sort(dealt[fold::folds]) for fold in range(folds)]
+    dealt, own = _by_class(classes, seed), np.empty(len(classes), np.min_scalar_type(folds))
+    for fold in range(folds):
+        own[dealt[fold::folds]] = fold
+    return members(own, folds)
 
 
 def stratified_sample(classes: Codes, size: int, seed: int) -> Codes:
@@ -19,4 +22,4 @@ def stratified_sample(classes: Codes, size: int, seed: int) -> Codes:
 
 def _by_class(classes: Codes, seed: int) -> Codes:
     shuffled = np.random.default_rng(seed).permutation(len(classes))
-    return shuffled[np.argsort(classes[shuffled], kind="stable")]
+    return shuffled.take(np.argsort(classes.take(shuffled), kind="stable"))

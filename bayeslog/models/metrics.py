@@ -13,6 +13,7 @@ from bayeslog.files import InputError
 from bayeslog.models.arithmetic import Weight
 from bayeslog.models.decisions import Decision
 from bayeslog.models.estimators import Estimator
+from bayeslog.models.grouping import tally
 from bayeslog.models.model import Model, recoded
 from bayeslog.models.roc import Ranking
 from bayeslog.models.scoring import NO_CLASS, Scores
@@ -81,28 +82,35 @@ class Evaluation:
         classes = tuple(dict.fromkeys([*model.classes, *target.values]))
         actual = recoded(target, classes).astype(np.int32)
         size = len(actual)
-        predicted, log_actual = np.empty(size, np.int32), np.empty(size)
-        scored, tied, all_zero = np.zeros((3, size), bool)
         shape = len(model.classes), size
         every = np.empty(shape) if math.prod(shape) <= MOST_PROBABILITIES else None
+        predicted, log_actual = np.empty(size, np.int32), np.empty(size)
+        tied, all_zero = np.empty((2, size), bool)
+        # Results are stored as they come, and put in order at the end, which is quicker.
+        places, end = np.full(size, -1), 0
         for block in blocks:
-            rows, logs = block.rows, block.log_probabilities
+            here, logs = slice(end, end := end + len(block.rows)), block.log_probabilities
+            steps, codes = np.arange(len(block.rows)), actual.take(block.rows)
+            places[block.rows] = steps + here.start
             if every is not None:
-                for whole, part in zip(every, logs, strict=True):  # Faster than every[:, rows].
-                    whole[rows] = part
-            predicted[rows] = block.predicted
-            tied[rows], all_zero[rows] = block.tied, block.all_zero
-            codes = actual[rows].astype(np.intp)
-            own = logs[np.minimum(codes, len(logs) - 1), np.arange(len(rows))]
-            log_actual[rows] = np.where(codes < len(logs), own, -np.inf)
-            scored[rows] = codes >= 0
-        if not len(positions := np.flatnonzero(scored)):
+                every[:, here] = logs
+            predicted[here], tied[here], all_zero[here] = (
+                block.predicted,
+                block.tied,
+                block.all_zero,
+            )
+            own = logs[np.minimum(codes, len(logs) - 1), steps]
+            log_actual[here] = np.where(codes < len(logs), own, -np.inf)
+        if not len(positions := np.flatnonzero((places >= 0) & (actual >= 0))):
             raise InputError("none of the rows to test has a class to compare with")
         kept = slice(None) if len(positions) == size else positions
+        if not np.array_equal(places := places[kept], np.arange(count := len(places))):
+            for line in predicted, log_actual, tied, all_zero, *(() if every is None else every):
+                line[:count] = line.take(places)
         majority = classes.index(max(model.sizes, key=model.sizes.__getitem__))
-        results = actual[kept], predicted[kept], log_actual[kept], tied[kept], all_zero[kept]
+        results = actual[kept], *(line[:count] for line in (predicted, log_actual, tied, all_zero))
         weights = None if tested.weights is None else tested.weights[kept]
-        every = None if every is None else every[:, kept]
+        every = None if every is None else every[:, :count]
         rest = majority, decision, weights, every, folds
         return cls(model, model.estimator, method, classes, positions, *results, *rest)
 
@@ -150,9 +158,7 @@ class Evaluation:
         """The number of rows for each (actual, predicted) that occurs."""
         width = len(self.classes) + 1
         cells = self.actual.astype(np.int64) * width + self.predicted + 1
-        found, counts = np.unique(cells, return_counts=True)
-        if self.weights is not None:
-            counts = np.bincount(np.searchsorted(found, cells), self.weights)
+        found, counts = tally(cells, self.weights, width * width)
         return {
             (cell // width, cell % width - 1): count
             for cell, count in zip(found.tolist(), counts.tolist(), strict=True)

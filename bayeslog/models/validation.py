@@ -123,17 +123,18 @@ def cross_validate(
     model = whole.blank()  # It goes on knowing the values of a fold that is held out.
     model.merge(whole)
 
+    held = dealt if training is dataset else [rows[fold] for fold in dealt]
+
     def blocks() -> Iterator[Scores]:
         for index, fold in enumerate(dealt):
             model.merge(part(index), -1)
             if estimator.auto:
                 tune(model, _without(training, fold), estimator)
-            yield from placed(score(model, training.take(fold)), rows[fold])
+            yield from placed(score(model, training.take(fold)), held[index])
             model.merge(part(index))
 
     method = f"{folds}-fold cross-validation"
-    scores, held = watched(blocks(), len(rows), progress), [rows[fold] for fold in dealt]
-    return Evaluation.of(scores, dataset, whole, method, held)
+    return Evaluation.of(watched(blocks(), len(rows), progress), dataset, whole, method, held)
 
 
 def on_split(

@@ -22,10 +22,12 @@ from bayeslog.data.options import Progress
 from bayeslog.data.records import SPACES, line_end
 from bayeslog.data.words import trimmed
 
+# Blocks double while they are regular, as each lists its values again, and mending one is slow.
 BLOCK_BYTES = 1 << 20
+GROWTH, GROWTH_FOR_MANY_VALUES = 4, 16
+MANY_VALUES = 1000
 BLOCK_BYTES_PER_COLUMN = 4 << 10  # Each column of a block has a fixed cost.
 MAX_BLOCK_BYTES = 64 << 20
-MANY_VALUES = 1000  # Each block lists its values again, so many values call for larger blocks.
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def read_columns(
 
     `mend(start, end)` gives the cells of the rows that start within a block, and their end.
     """
-    size = min(max(BLOCK_BYTES, BLOCK_BYTES_PER_COLUMN * dialect.width), MAX_BLOCK_BYTES)
+    size = least = min(max(BLOCK_BYTES, BLOCK_BYTES_PER_COLUMN * dialect.width), MAX_BLOCK_BYTES)
     parts: list[list[Column]] = [[] for _ in range(dialect.width)]
     most_rows = min(data.count(b"\n") + 1, MAX_CELLS // dialect.width) if dialect.numeric else 0
     numbers = {place: np.empty(most_rows) for place in dialect.numeric}
@@ -65,7 +67,7 @@ def read_columns(
             block = _parse(_without_padding(data[start:end], dialect), dialect)
         if not (block and is_regular(block)):
             mended, end = mend(start, end)
-            block = _parse_rows(mended, dialect)
+            block, size = _parse_rows(mended, dialect), least // 2
         here = slice(rows, rows := rows + length(block[0]))
         check_shape(source, rows, dialect.width)
         for place, column in enumerate(block):
@@ -73,8 +75,9 @@ def read_columns(
                 numbers[place][here] = column.numbers
                 column = Numeric("", numbers[place][here])
             parts[place].append(column)
-        if max((len(c.values) for c in block if isinstance(c, Nominal)), default=0) > MANY_VALUES:
-            size = max(size, min(2 * size, MAX_BLOCK_BYTES // 4))
+        has_many = any(isinstance(c, Nominal) and len(c.values) > MANY_VALUES for c in block)
+        most = BLOCK_BYTES * (GROWTH_FOR_MANY_VALUES if has_many else GROWTH)
+        size = max(least, min(2 * size, most))
         start = end
         if progress:
             progress(start / len(data))

@@ -89,10 +89,11 @@ def names_rows(column: Column, distinct_share: float = 1.0) -> bool:
 
 def _serial_numbers(column: Column) -> NDArray[np.float64] | None:
     """Each row's number, if all rows hold one after the same prefix, as in `D1`, `D2`."""
+    if isinstance(column, Numeric):  # The first rows settle it for nearly every measurement.
+        parts = column.numbers[:100], column.numbers
+        return column.numbers if all((np.floor(x) == x).all() for x in parts) else None
     if not is_known(column).all():
         return None
-    if isinstance(column, Numeric):
-        return column.numbers if (np.floor(column.numbers) == column.numbers).all() else None
     numbers, prefixes = [], set()
     for word in column.values:
         if not (match := _SERIAL.fullmatch(word.removesuffix(".0"))):

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeAlias
 
 from bayeslog.data.schema import Attribute, Pair
 from bayeslog.models.arithmetic import Weight, change, exact, np
+from bayeslog.models.grouping import members, tally
 from bayeslog.models.model import Conditional, Factors, Label, Model
 
 if TYPE_CHECKING:
@@ -28,10 +29,7 @@ class Batch(NamedTuple):
 
     def by_class(self, labels: Sequence[Label]) -> Iterator[tuple[Label, Codes]]:
         """Each of the model's classes, with its rows."""
-        # numpy sorts small integers by radix.
-        order = np.argsort(self.classes.astype(np.min_scalar_type(len(labels))), kind="stable")
-        ends = np.cumsum(np.bincount(self.classes, minlength=len(labels)))
-        return zip(labels, np.split(order, ends[:-1]), strict=True)
+        return zip(labels, members(self.classes, len(labels)), strict=True)
 
 
 class Block:
@@ -125,7 +123,7 @@ class ValueCounts(Distribution):
         classes, weights = self.model.classes, batch.dataset.weights
         # Each class has a cell for a missing value, and then one for each value.
         width = len(values) + 1
-        cells, totals = _tally(batch.classes * width + codes + 1, weights, len(classes) * width)
+        cells, totals = tally(batch.classes * width + (codes + 1), weights, len(classes) * width)
         starts = np.searchsorted(cells, np.arange(len(classes) + 1) * width).tolist()
         places = (cells % width - 1).tolist()
         counts = totals.tolist() if weights is None else list(map(exact, totals.tolist()))
@@ -162,13 +160,3 @@ def add_weights(weights: dict[Any, Weight], more: Mapping[Any, Weight]) -> None:
 def by_class(grid: Floats) -> Floats:
     """An array shaped (classes, n), laid out for speed: numpy wants the longer runs contiguous."""
     return np.asfortranarray(grid) if len(grid) > 24 else np.ascontiguousarray(grid)
-
-
-def _tally(cells: Codes, weights: Floats | None, size: int) -> tuple[Codes, Any]:
-    """The distinct cells, all below `size`, in order, and the weight of each."""
-    if size <= 4 * len(cells) + 1000:
-        totals = np.bincount(cells, weights)
-        found = totals.nonzero()[0]
-        return found, totals[found]
-    found, inverse = np.unique(cells, return_inverse=True)
-    return found, np.bincount(inverse, weights)

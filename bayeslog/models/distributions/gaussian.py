@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import reduce
 from typing import TYPE_CHECKING, Any, Self, cast
@@ -164,7 +164,8 @@ class FlooredGaussian(Gaussian):
         super().__init__(attribute, model)
         self._resolution = Resolution()
         self._gap = 0.0
-        self._gaps_without_each: Any = 0.0
+        # The widest gap that leaving out a row gives, and the gaps without each of some rows.
+        self._left_out: tuple[float, Callable[[Selection], Floats]]
 
     def add(self, label: Label, value: Any, weight: Weight) -> None:
         super().add(label, value, weight)
@@ -190,15 +191,19 @@ class FlooredGaussian(Gaussian):
         return super()._fit()
 
     def _left_out_scorer(self, numbers: Floats, batch: Batch) -> Scorer:
-        self._gaps_without_each = self._resolution.gaps_without_each(numbers, batch.dataset.weights)
+        gaps = self._resolution.gaps_without_each(numbers, batch.dataset.weights)
+        self._left_out = float(gaps.gaps.max()), lambda rows: gaps.without(numbers[rows])
         return super()._left_out_scorer(numbers, batch)
 
     def _floored(self, normal: Normal, column: Moments, block: Block | None) -> Normal:
-        gap: Any = self._gap if block is None else self._gaps_without_each
-        gap = gap[block.rows] if block and np.ndim(gap) else gap
-        floor = gap * gap / 12
+        gap: Any = self._gap
+        if block:  # Looking up each row's gap is slow, and needless if the widest sets no floor.
+            gap, of_rows = self._left_out
+            gap = gap if (normal.variance >= gap * gap / 12).all() else of_rows(block.rows)
+        floor, least = gap * gap / 12, VARIANCE_FLOOR * column.variance
         variance = where(normal.variance >= _TOLERATED * floor, normal.variance, floor)
-        variance = maximum(variance, VARIANCE_FLOOR * column.variance)
+        # Unlike `maximum`, this keeps one variance for all rows if it can.
+        variance = where(variance >= least, variance, least)
         return Normal(normal.mean, variance, is_floored=not block and variance > normal.variance)
 
 

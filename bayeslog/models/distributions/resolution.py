@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bayeslog.models.arithmetic import Weight, change, exact, maximum, np
 
@@ -36,6 +36,16 @@ class Distinct:
         numbers, weights = numbers[order], np.concatenate([part.weights for part in parts])[order]
         firsts = np.flatnonzero(np.diff(numbers, prepend=-np.inf))
         return cls(numbers[firsts], np.add.reduceat(weights, firsts))
+
+
+class Gaps(NamedTuple):
+    """The gap that is left without one row of each of the `numbers`."""
+
+    numbers: Floats
+    gaps: Floats
+
+    def without(self, x: Floats) -> Floats:
+        return self.gaps.take(self.numbers.searchsorted(x), mode="clip")
 
 
 class Resolution:
@@ -85,31 +95,32 @@ class Resolution:
         if self._continuous_parts:
             return 0.0
         if self._parts and not self._weights and min(self._parts.values()) > 0:
-            numbers, *others = (part.numbers for part in self._parts)
-            while others and len(numbers) <= MOST_DISTINCT:
-                numbers = Distinct.of(np.concatenate([numbers, others.pop()])).numbers
+            numbers = self._of_parts()
             return float(_gap(np.ptp(numbers), len(numbers))) if len(numbers) else 0.0
         if not 0 < len(weights := self._unpacked()) <= MOST_DISTINCT:
             return 0.0
         self._ends = low, high = self._ends or (min(weights), max(weights))
         return float(_gap(high - low, len(weights)))
 
-    def gaps_without_each(self, x: Floats, weights: Floats | None) -> Any:
-        """For each of all the rows that were added, the gap of the others; or one gap for all."""
+    def gaps_without_each(self, x: Floats, weights: Floats | None) -> Gaps:
+        """The gaps when each of all the rows that were added is left out in turn."""
         if self._continuous_parts:
-            return 0.0
-        heaviest = 1 if weights is None else weights.max()
-        if self._parts and all(part.weights.min(initial=np.inf) > heaviest for part in self._parts):
-            return self.gap()  # Every number has several rows.
-        numbers, counts = np.unique(x[~np.isnan(x)], return_counts=True)
-        if len(numbers) < 2 or not (lone := counts == 1).any():
-            return self.gap()
+            return Gaps(np.zeros(1), np.zeros(1))
+        is_whole = weights is None and not self._weights and [*self._parts.values()] == [1]
+        whole = next(iter(self._parts)) if is_whole else Distinct.of(x)
+        numbers, lone = whole.numbers, whole.weights == 1
+        if len(numbers) < 2:
+            return Gaps(np.zeros(1), np.zeros(1))
         spans = np.full(len(numbers), np.ptp(numbers))
         spans[0], spans[-1] = (
             np.ptp(numbers[int(lone[0]) :]),
             np.ptp(numbers[: -1 if lone[-1] else None]),
         )
-        return _gap(spans, len(numbers) - lone).take(numbers.searchsorted(x), mode="clip")
+        return Gaps(numbers, _gap(spans, len(numbers) - lone))
+
+    def _of_parts(self) -> Floats:
+        numbers = np.sort(np.concatenate([part.numbers for part in self._parts]))
+        return numbers[np.diff(numbers, prepend=-np.inf) > 0]
 
     def _unpacked(self) -> dict[float, Weight]:
         while self._parts:

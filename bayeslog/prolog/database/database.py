@@ -208,10 +208,13 @@ class Database:
     def look_up_again(self, key: Indicator) -> None:
         """This name may now mean something else, in any module."""
         modules = (each for each in self.modules.values() if each is not self.library)
+        is_changed = False
         for module, earlier in [(each, each.pop(key)) for each in modules if key in each]:
             # A call to a predicate that is not defined looks it up again by itself.
             if module[key] is not earlier and (earlier.defined or earlier.scope is not module):
-                self.unlink_all()
+                is_changed = True
+        if is_changed:
+            self.unlink_all()
 
     def unlink_all(self) -> None:
         """Drop all compiled code, as something that it took for granted has changed."""

@@ -64,12 +64,16 @@ def import_library(engine: Engine, name: str, into: Module, selection: ImportLis
     # Not the session's module of that name, which may be one of the user's.
     library = Module("system", into.link, database.library)
     library.exported_operators = database.source.operators_of(name)
+    meant = {key: into.find(key) for key in into}
     into.libraries.add(name)
     into.library_imports.append(partial(_taken_from_library, database, name, selection))
-    database.library.libraries.add(name)
-    for key in {key for module in database.modules.values() for key in module}:
-        if name in database.source.imports_for(key) or (key in into and key not in into.owned):
-            database.look_up_again(key)
+    changed = {key for key, predicate in meant.items() if into.find(key) is not predicate}
+    if name not in database.library.libraries:
+        database.library.libraries.add(name)
+        known = {key for module in database.modules.values() for key in module}
+        changed |= {key for key in known if name in database.source.imports_for(key)}
+    for key in changed:
+        database.look_up_again(key)
     import_from(engine, library, into, selection, engine.warn)
 
 

@@ -72,7 +72,8 @@ class Operators:
         self._store(priority, kind, name)
 
     def copy(self) -> "Operators":
-        table = Operators()
+        table = Operators.__new__(Operators)
+        table.version, table._defaults = self.version, self._defaults
         table.prefix, table.infix = dict(self.prefix), dict(self.infix)
         table.postfix, table.names = dict(self.postfix), set(self.names)
         return table

@@ -137,3 +137,12 @@ def test_a_goal_means_its_own_module_however_it_is_called(prolog, seed, declarat
     prolog.consult(f":- module(a, [ask/1]).\n{declaration}\nask(X) :- {goal}.")
     # Often enough for it to be compiled.
     assert prolog.all("Xs", "setof(X, N^(between(1, 210, N), ask(X)), Xs)") == f"[[{meant or 'a'}]]"
+
+
+def test_importing_a_library_again_keeps_the_compiled_code(prolog):
+    imports = ":- use_module(library(lists)).\n:- use_module(library(clpfd)).\n"
+    prolog.consult(f":- module(a, [p/1]).\n{imports}p(X) :- X #= 1, member(X, [1]).", "a")
+    assert prolog.succeeds("p(_)")
+    epoch = prolog.engine.database.epoch
+    prolog.consult(f":- module(b, []).\n{imports}", "b")
+    assert prolog.engine.database.epoch == epoch

@@ -129,6 +129,6 @@ class Dataset:
 
 def _taken(cells: NDArray[Any], rows: Selection) -> NDArray[Any]:
     # `take` is twice as fast as indexing, but would first copy a column of a larger array.
-    if isinstance(rows, slice) or not cells.flags.c_contiguous:
+    if isinstance(rows, slice) or np.asarray(rows).dtype == bool or not cells.flags.c_contiguous:
         return cells[rows]
     return cells.take(rows)

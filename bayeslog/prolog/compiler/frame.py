@@ -30,7 +30,7 @@ FREE = (Kind.UNBOUND, Kind.FRESH)
 class Attempt:
     """Tests whose failure falls through to the code after them, with no choice point."""
 
-    def __init__(self, bindings: int, undoes: bool = True) -> None:
+    def __init__(self, bindings: int, undoes: bool) -> None:
         self.can_fail = False
         # Its frame's count at the start.
         self.bindings = bindings
@@ -82,6 +82,10 @@ class Frame:
         frame.bindings = self.bindings
         frame.may_have_bound, frame.names_hold = self.may_have_bound, self.names_hold
         return frame
+
+    def is_new(self, term: Term) -> bool:
+        """Whether a term is a variable that has not been met."""
+        return type(term) is Var and term not in self.values
 
     def home(self, var: Var) -> str:
         """The local in which every branch and function puts this variable."""
@@ -148,6 +152,13 @@ class Frame:
             self.code.indent(f"if {condition}:")
             self.attempt.latest_test = (len(self.code.lines), condition)
             self._may_fail(self.attempt)
+
+    def require_binding(self, condition: str) -> None:
+        """As `require`, for a condition that may bind if it holds, but not if it fails."""
+        self.take_mark()
+        self.require(condition)
+        self.bindings += 1
+        self.forget_unbound()
 
     def require_case(self, subject: str, case: str) -> None:
         """Fail unless a local matches this pattern of Python's."""
@@ -224,13 +235,13 @@ class Frame:
         return self.attempt.mark
 
     @contextmanager
-    def attempting(self, success: str | None = None) -> Iterator["Frame"]:
+    def attempting(self, success: str | None = None, undoes: bool = True) -> Iterator["Frame"]:
         """A frame whose failure undoes its bindings and goes on after this block.
 
         The code in the block must either return, or set the flag `success`.
         """
         frame, depth = self.copy(), self.code.depth
-        attempt = frame.attempt = Attempt(self.bindings)
+        attempt = frame.attempt = Attempt(self.bindings, undoes)
         yield frame
         if attempt.must_undo:
             self.code.depth = attempt.mark_depth
@@ -241,11 +252,12 @@ class Frame:
         self.code.depth = depth
 
     @contextmanager
-    def for_each(self, name: str, solutions: str) -> Iterator["Frame"]:
-        """A frame for each solution of a generator, whose failure goes on to the next."""
-        frame = self.copy()
-        frame.attempt = Attempt(self.bindings, undoes=False)
-        with self.code.loop(f"for {name} in {solutions}:"):
+    def for_each(self, names: str, solutions: str, undoes: bool) -> Iterator["Frame"]:
+        """A frame for each solution, whose failure goes on to the next.
+
+        It need not undo its bindings for a generator, which does that when it is resumed.
+        """
+        with self.code.loop(f"for {names} in {solutions}:"), self.attempting(None, undoes) as frame:
             yield frame
 
     def carried(self, needed: Iterable[Var]) -> tuple[list[str], list[str], "Frame"]:

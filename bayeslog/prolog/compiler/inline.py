@@ -55,6 +55,9 @@ def _compare_numbers(name: str, frame: Frame, left: Term, right: Term) -> None:
 
 
 def _test_type(name: str, frame: Frame, term: Term) -> None:
+    if frame.is_new(term):
+        frame.require(str(name == "var"))
+        return
     local = frame.deref(value(frame, term))
     kind, types = frame.type_of(local), TYPE_TESTS[name]
     if len(types) <= 2:

@@ -10,9 +10,9 @@ from typing import Final, NamedTuple
 
 from bayeslog.prolog.compiler.arithmetic import OPERATORS, is_offset, number_or_else
 from bayeslog.prolog.compiler.dispatch import Dispatch
-from bayeslog.prolog.compiler.exclusion import differ_inside, key_of, places, rivals, type_tested_by
+from bayeslog.prolog.compiler.exclusion import key_of, places, rivals, type_tested_by
 from bayeslog.prolog.compiler.frame import BOUND, FREE, Frame, Kind
-from bayeslog.prolog.compiler.goals import Cut, Goal, Goals, Inline, Rule, variables_in
+from bayeslog.prolog.compiler.goals import Goal, Goals, Inline, Rule, variables_in
 from bayeslog.prolog.compiler.inline_goals import write_inline
 from bayeslog.prolog.compiler.source import Function, SourceUnit
 from bayeslog.prolog.compiler.unification import is_large_constant, key_test, match, unify
@@ -21,7 +21,6 @@ from bayeslog.prolog.terms.traverse import subterms
 from bayeslog.prolog.terms.types import Compound, Term, Var, fresh
 
 LONGEST_GUARD: Final = 8
-_MOST_LOOK_AHEAD: Final = 4
 _MOST_TESTED: Final = 4
 
 
@@ -65,6 +64,10 @@ class Selection(ABC):
         self, frame: Frame, number: int, goals: Goals, other: Alternative | None
     ) -> None:
         """Write what follows the head and its early comparisons. It must not fall through."""
+
+    @abstractmethod
+    def _other(self, frame: Frame, number: int, rivals: list[int]) -> Alternative:
+        """Called once a head has matched, before it binds the arguments that are unbound."""
 
     def _may_reorder(self, pending: list[tuple[str, Term]]) -> bool:
         """Whether nothing could tell if these parts of a head were unified late, or left out."""
@@ -149,7 +152,7 @@ class Selection(ABC):
         pending: list[tuple[str, Term]] = []
         for position, arg in enumerate(head[1:]):
             name, is_key = f"a{position}", position == self._key_position
-            if type(arg) is Var and arg not in frame.values:
+            if frame.is_new(arg):
                 frame.values[arg] = name
             elif position not in self._bound or type(arg) is Var:
                 pending.append((name, arg))
@@ -189,21 +192,3 @@ class Selection(ABC):
                     frame.rename(name, number_or_else(frame, name, self._keep_to_order(number)))
             write_inline(frame, (goal,), [])
         return passed
-
-    def _other(self, frame: Frame, number: int, rivals: list[int]) -> Alternative:
-        head = self._rules[number].head
-        possible = {later: self._rules[later].head for later in rivals}
-        is_cut = isinstance(next(iter(self._rules[number].goals), None), Cut)
-        if not is_cut and all(differ_inside(head, each, self._bound) for each in possible.values()):
-            return Alternative(min(possible), frame.assign(frame.has_bound()))
-        open_positions = [p for p in sorted(self._bound) if type(head[p + 1]) is Var]
-        tests = dict.fromkeys(
-            " and ".join(
-                key_test(frame, f"a{position}", other[position + 1])
-                for position in open_positions
-                if type(other[position + 1]) is not Var
-            )
-            for other in possible.values()
-        )
-        is_decidable = all(tests) and len(tests) <= _MOST_LOOK_AHEAD
-        return Alternative(min(possible), " or ".join(tests) if is_decidable else None)

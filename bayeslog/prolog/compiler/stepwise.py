@@ -5,6 +5,7 @@ from functools import partial
 from typing import Final, Literal, NamedTuple, TypeAlias
 
 from bayeslog.prolog.compiler.control import BodyWriter, Context
+from bayeslog.prolog.compiler.exclusion import differ_inside
 from bayeslog.prolog.compiler.frame import BOUND, FREE, Frame, Kind, as_tuple, assignments
 from bayeslog.prolog.compiler.goals import (
     Call,
@@ -28,11 +29,13 @@ from bayeslog.prolog.compiler.interruptions import (
 )
 from bayeslog.prolog.compiler.selection import LONGEST_GUARD, Alternative, Selection
 from bayeslog.prolog.compiler.source import Function, SourceUnit, TooComplex
+from bayeslog.prolog.compiler.unification import key_test
 from bayeslog.prolog.compiler.versions import Mode, check_mode
 from bayeslog.prolog.machine.machine import Variant
 from bayeslog.prolog.terms.types import Term, Var, fresh
 
 _CLAUSES_PER_RETRY: Final = 3
+_MOST_LOOK_AHEAD: Final = 4
 
 
 # Which of a predicate's clauses are compiled together: all, those for one first argument, or just
@@ -126,6 +129,24 @@ class Stepwise(Selection):
 
     def _may_reorder(self, pending: list[tuple[str, Term]]) -> bool:
         return not (self._is_watched and pending)  # A binding may wake a goal that has effects.
+
+    def _other(self, frame: Frame, number: int, rivals: list[int]) -> Alternative:
+        head = self._rules[number].head
+        possible = {later: self._rules[later].head for later in rivals}
+        is_cut = isinstance(next(iter(self._rules[number].goals), None), Cut)
+        if not is_cut and all(differ_inside(head, each, self._bound) for each in possible.values()):
+            return Alternative(min(possible), frame.assign(frame.has_bound()))
+        open_positions = [p for p in sorted(self._bound) if type(head[p + 1]) is Var]
+        tests = dict.fromkeys(
+            " and ".join(
+                key_test(frame, f"a{position}", other[position + 1])
+                for position in open_positions
+                if type(other[position + 1]) is not Var
+            )
+            for other in possible.values()
+        )
+        is_decidable = all(tests) and len(tests) <= _MOST_LOOK_AHEAD
+        return Alternative(min(possible), " or ".join(tests) if is_decidable else None)
 
     def _write_rest(
         self, frame: Frame, number: int, goals: Goals, other: Alternative | None

@@ -3,8 +3,8 @@
 from typing import Final, TypeAlias
 
 from bayeslog.prolog.compiler.frame import Frame, Kind, as_tuple
-from bayeslog.prolog.compiler.inline import Expander, take_order
-from bayeslog.prolog.compiler.unification import expression, unify, value
+from bayeslog.prolog.compiler.inline import TESTS, Expander, take_order
+from bayeslog.prolog.compiler.unification import expression, maker, unify, value
 from bayeslog.prolog.terms.types import CONS, NIL, Compound, Term, Var, is_compound, split_list
 
 _FEW_ARGUMENTS: Final = 20
@@ -21,6 +21,7 @@ def usual_cases(goal: Compound) -> list[tuple[Expansion, Expansion]]:
         case ("functor", term, _, _):
             return [
                 ((_has_arguments, (term,)), (_take_functor, args)),
+                ((TESTS["atomic", 1], (term,)), (_take_constant, args)),
                 ((_can_make, args), (_make_term, args)),
             ]
         case ("compare", Var() as order, _, _):
@@ -34,11 +35,14 @@ def usual_cases(goal: Compound) -> list[tuple[Expansion, Expansion]]:
 
 
 def _require_unbound(frame: Frame, term: Term) -> None:
-    if type(term) is not Var or term in frame.values:
+    if not frame.is_new(term):
         frame.require(f"{frame.type_of(_look_at(frame, term))} is Var")
 
 
 def _can_make(frame: Frame, term: Term, name: Term, arity: Term) -> None:
+    if frame.is_new(name):
+        frame.require("False")
+        return
     _require_unbound(frame, term)
     atom, number = _look_at(frame, name), _look_at(frame, arity)
     is_short = f"{frame.type_of(number)} is int and 0 < {number} < {_FEW_ARGUMENTS}"
@@ -47,17 +51,8 @@ def _can_make(frame: Frame, term: Term, name: Term, arity: Term) -> None:
 
 
 def _make_term(frame: Frame, term: Term, name: Term, arity: Term) -> None:
-    made = f"{frame.constant(_with_variables)}({value(frame, name)}, {value(frame, arity)})"
+    made = f"{frame.constant(maker)}({value(frame, arity)})({value(frame, name)})"
     unify(frame, frame.assign(made, Kind.NONVAR), term)
-
-
-def _with_variables(name: str, arity: int) -> Compound:
-    term: Compound = (name,)
-    while len(term) <= arity:
-        var = Var()
-        var.ref = None
-        term += (var,)
-    return term
 
 
 def _can_take_apart(frame: Frame, term: Term, listed: Term) -> None:
@@ -81,7 +76,7 @@ def _require_compound(frame: Frame, term: Term) -> None:
 
 
 def _has_arguments(frame: Frame, term: Term) -> None:
-    if type(term) is Var and term not in frame.values:
+    if frame.is_new(term):
         frame.require("False")
         return
     _require_compound(frame, term)
@@ -105,19 +100,24 @@ def _take_functor(frame: Frame, term: Term, name: Term, arity: Term) -> None:
     unify(frame, frame.assign(f"len({compound}) - 1", Kind.NUMBER), arity)
 
 
+def _take_constant(frame: Frame, term: Term, name: Term, arity: Term) -> None:
+    unify(frame, value(frame, term), name)
+    unify(frame, frame.constant(0), arity)
+
+
 def _fits_list(frame: Frame, term: Var, name: Term) -> None:
     """The term is bound, to take apart, or the name is an atom, to build it from."""
     if term in frame.values:
         given = _look_at(frame, term)
         frame.require(f"({frame.type_of(given)} is not tuple or len({given}) > 1)")  # f() raises.
-    if type(name) is Var and name not in frame.values:
+    if frame.is_new(name):
         frame.require(f"type({_look_at(frame, term)}) is not Var")
     else:
         frame.require(f"type({_look_at(frame, name)}) is str")
 
 
 def _relate_to_list(frame: Frame, term: Var, *items: Term) -> None:
-    if type(items[0]) is Var and items[0] not in frame.values:
+    if frame.is_new(items[0]):
         compound = value(frame, term)
         frame.require(f"type({compound}) is tuple and len({compound}) == {len(items)}")
         for position, item in enumerate(items):

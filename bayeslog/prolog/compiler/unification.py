@@ -1,6 +1,7 @@
 """Code that builds terms, and that unifies a value with a term of the clause."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from itertools import islice
 from typing import Final
 
@@ -9,12 +10,14 @@ from bayeslog.prolog.compiler.frame import BOUND, FREE, Frame, Kind, as_tuple
 from bayeslog.prolog.compiler.source import SourceUnit, TooComplex
 from bayeslog.prolog.terms.sharing import is_worth_sharing, share
 from bayeslog.prolog.terms.traverse import is_ground, subterms, variables
-from bayeslog.prolog.terms.types import CONS, Compound, Term, Var
+from bayeslog.prolog.terms.types import CONS, Compound, Term, Var, fresh
 
 # Python refuses about 200 nested brackets.
 _DEEPEST_BUILD: Final = 60
-# Each level of a pattern repeats the code that builds the levels below it.
-_DEEPEST_MATCH: Final = 4
+# Each of the first levels of a pattern repeats the code that builds the levels below it. Further
+# down, a variable is bound one level at a time, and in the end it is left to general unification.
+_DEEPEST_BUILT_WHOLE: Final = 3
+_DEEPEST_MATCH: Final = 20
 _LARGEST_MATCHED_CONSTANT: Final = 8
 
 
@@ -44,14 +47,14 @@ def value(frame: Frame, term: Term) -> str:
 def unify_terms(frame: Frame, left: Term, right: Term) -> None:
     if type(right) is Var and (type(left) is not Var or left not in frame.values):
         left, right = right, left
-    if type(left) is Var and left not in frame.values:
+    if frame.is_new(left):
         left, right = right, left
     unify(frame, value(frame, left), right)
 
 
 def unify(frame: Frame, name: str, pattern: Term, depth: int = 0) -> None:
     """Unify the local or constant `name` with a term of the clause."""
-    if type(pattern) is Var and pattern not in frame.values:
+    if frame.is_new(pattern):
         frame.values[pattern] = name
     elif type(pattern) is Var or depth > _DEEPEST_MATCH or is_large_constant(pattern):
         unify_values(frame, name, value(frame, pattern))
@@ -71,6 +74,8 @@ def unify(frame: Frame, name: str, pattern: Term, depth: int = 0) -> None:
 
 
 def _unify_compound(frame: Frame, name: str, pattern: Compound, depth: int) -> None:
+    if depth > _DEEPEST_BUILT_WHOLE and frame.kinds.get(name) not in BOUND:
+        name = _instantiate(frame, name, pattern)
     if frame.kinds.get(name) in BOUND:
         for target, arg in match(frame, name, pattern):
             unify(frame, target, arg, depth + 1)
@@ -93,6 +98,29 @@ def _unify_compound(frame: Frame, name: str, pattern: Compound, depth: int) -> N
             branches.fail_otherwise()
         code.line("break")
     branches.join()
+
+
+def _instantiate(frame: Frame, name: str, pattern: Compound) -> str:
+    """A local for the value, which is given the pattern's functor if it is unbound."""
+    name = frame.changeable(name)
+    frame.prepare_to_bind()
+    made = f"{frame.constant(maker(len(pattern) - 1))}({frame.constant(pattern[0])})"
+    with frame.code.block(f"while type({name}) is Var:"):
+        frame.code.line(f"if {name}.ref is None: {name}.ref = {made}; m.trail.append({name})")
+        frame.code.line(f"{name} = {name}.ref")
+    frame.forget_unbound()
+    frame.kinds[name] = Kind.NONVAR
+    return name
+
+
+@cache
+def maker(arity: int) -> Callable[[str], Compound]:
+    """The function that makes a compound of a given name with this many new variables."""
+    module = SourceUnit(("/", "", 0))
+    frame = Frame(module, module.function(["name"]))
+    args = [frame.new_variable(fresh()) for _ in range(arity)]
+    frame.code.line(f"return {as_tuple(['name', *args])}")
+    return module.finish(frame.code)
 
 
 def is_large_constant(term: Term) -> bool:
@@ -130,7 +158,7 @@ def targets_for(frame: Frame, pattern: Compound) -> tuple[list[str], list[tuple[
     """Locals for a compound's arguments, and those of them that must then be unified."""
     targets, pending = [], []
     for arg in pattern[1:]:
-        if type(arg) is Var and arg not in frame.values:
+        if frame.is_new(arg):
             target = frame.values[arg] = frame.home(arg)
         else:
             target = frame.local()
@@ -181,7 +209,4 @@ def _unify_bound(frame: Frame, one: str, other: str) -> None:
         return
     compounds = f"{one} is {other} or unify_compounds({one}, {other}, m.trail)"
     others = f"{same_type} and ({compounds} if {kind} is tuple else {atomic})"
-    frame.take_mark()
-    frame.require(f"{one} == {other} if {kind} is str else {others}")
-    frame.bindings += 1  # Only now, as a failure leaves none.
-    frame.forget_unbound()
+    frame.require_binding(f"{one} == {other} if {kind} is str else {others}")

@@ -6,22 +6,28 @@ it runs, so a wrong prediction costs time and never an answer.
 
 from collections.abc import Iterable
 
-from bayeslog.prolog.compiler.direct.callees import Routine
+from bayeslog.prolog.compiler.direct.callees import FactTable, Routine
 from bayeslog.prolog.compiler.direct.uses import Use
-from bayeslog.prolog.compiler.exclusion import differ_inside, rivals
+from bayeslog.prolog.compiler.exclusion import rivals
 from bayeslog.prolog.compiler.goals import (
+    FAIL,
     Call,
     Cut,
     Either,
     Goal,
     Goals,
     If,
+    Inline,
+    Rule,
+    is_inline,
+    starts_findall,
     variables_in,
     ways_out,
 )
-from bayeslog.prolog.compiler.selection import tested_positions
+from bayeslog.prolog.compiler.selection import LONGEST_GUARD, tested_positions
 from bayeslog.prolog.terms.traverse import variables
-from bayeslog.prolog.terms.types import Var
+from bayeslog.prolog.terms.types import Compound, Var
+from bayeslog.prolog.terms.unify import unifier
 
 
 class Determinism:
@@ -70,21 +76,46 @@ class Determinism:
         return self._predictions[use]
 
     def _predict(self, use: Use) -> bool:
+        if isinstance(use.callee, FactTable):
+            return use.callee.most_rows(use.new) == 1
         if not isinstance(use.callee, Routine):
             is_open = 0 < len(use.new) == use.callee.owner.arity
             return not (is_open or use.is_counting)
         rules = use.callee.rules
         bound = frozenset(tested_positions(rules, use.new))
-        for number, (head, goals, _) in enumerate(rules):
-            heads = (rules[later].head for later in rivals(rules, number, goals, bound))
-            if not (commits(goals) or all(differ_inside(head, each, bound) for each in heads)):
-                return False
+        for number, rule in enumerate(rules):
+            others = () if commits(rule.goals) else rivals(rules, number, rule.goals, bound)
+            for other in (rules[later] for later in others):
+                if not (_may_refuse(rule, other, use) and _may_refuse(other, rule, use)):
+                    return False
         return all(
-            self._holds_after_cut(
-                goals, variables(tuple(arg for at, arg in enumerate(head, -1) if at not in use.new))
-            )
-            for head, goals, _ in rules
+            self._holds_after_cut(rule.goals, variables(_given(rule, use))) for rule in rules
         )
+
+
+def _given(rule: Rule, use: Use) -> Compound:
+    """The head without the arguments at which the call has a new variable."""
+    return tuple(arg for position, arg in enumerate(rule.head, -1) if position not in use.new)
+
+
+def _may_refuse(rule: Rule, other: Rule, use: Use) -> bool:
+    """Whether a rule's head or guard may fail for a call that the other's head has matched."""
+    general, specific = _given(rule, use), _given(other, use)
+    bindings = unifier(general, specific)
+    is_narrower = bindings is None or not dict(bindings).keys().isdisjoint(variables(specific))
+    return is_narrower or bool(guard_of(rule.goals))
+
+
+def guard_of(goals: Goals) -> Goals:
+    """The leading goals up to the last test that runs in line."""
+    guard: Goals = ()
+    for length, goal in enumerate(goals[:LONGEST_GUARD], 1):
+        if not is_inline(goal) or starts_findall(goal):
+            break
+        is_negation = isinstance(goal, If) and goal.then == (FAIL,)
+        if is_negation or (isinstance(goal, Inline) and (goal.is_test or goal.name == "=")):
+            guard = goals[:length]
+    return guard
 
 
 def commits(goals: Goals) -> bool:

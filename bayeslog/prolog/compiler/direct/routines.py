@@ -29,6 +29,7 @@ from bayeslog.prolog.compiler.goals import (
 from bayeslog.prolog.compiler.source import TooComplex
 from bayeslog.prolog.compiler.translation import Translator
 from bayeslog.prolog.compiler.unification import value
+from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.modules import Relay
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.terms.errors import Thrown
@@ -107,6 +108,11 @@ class Routines:
                 return (Inline(known.write_or_give_up, goal.args, known.name_as_guard),)
             case Call(Predicate(name="throw", arity=1) as predicate) if predicate.builtin:
                 return (Inline(_throw, goal.args), FAIL)
+            case Call(Predicate(name="$", arity=1) as predicate) if predicate.builtin:
+                goals = self._translator.called_by(goal)
+                call = self.as_call(predicate, goals, variables_in(goals))
+                call.predicate.must_be_deterministic = True
+                return (If((call,), (), (Inline(_give_up, ()), FAIL), fresh()),)
             case Call() if is_meta_call(goal):
                 return self._resolved(self._translator.called_by(goal))
             case Call(Predicate() as predicate) if not isinstance(predicate, Relay):
@@ -130,9 +136,10 @@ class Routines:
             if not all(clause.is_ground_fact for clause in islice(clauses, 1)):
                 raise TooComplex
             callee = Driven(predicate)
+        elif len(clauses) > 1 and all(map(_is_flat_fact, clauses)):
+            callee = FactTable(predicate)
         elif not is_small(predicate) and all(clause.is_ground_fact for clause in clauses):
-            is_flat = not any(tuple in map(type, clause.head) for clause in clauses)
-            callee = FactTable(predicate) if is_flat else Driven(predicate)
+            callee = Driven(predicate)
         elif len(clauses) <= _MOST_RULES:
             callee = Routine(predicate, partial(self._rules_of, predicate, shapes))
         else:
@@ -145,6 +152,14 @@ class Routines:
             return self._resolved_rules(self._translator.rules(predicate, predicate.clauses))
         clauses = (specialised(clause, shapes) for clause in predicate.clauses)
         return self._resolved_rules([self._translator.rule(predicate, each) for each in clauses])
+
+
+def _is_flat_fact(clause: Clause) -> bool:
+    return clause.is_ground_fact and tuple not in map(type, clause.head)
+
+
+def _give_up(frame: Frame) -> None:
+    frame.code.line("raise GiveUp")
 
 
 def _throw(frame: Frame, ball: Term) -> None:

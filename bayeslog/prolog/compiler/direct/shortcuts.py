@@ -32,6 +32,7 @@ from bayeslog.prolog.compiler.translation import Translator
 from bayeslog.prolog.compiler.versions import Mode, mode_of, write_switch
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.machine import compiled_namespaces
+from bayeslog.prolog.terms.errors import Thrown
 from bayeslog.prolog.terms.types import Term, Var
 
 _MOST_REWRITES: Final = 12
@@ -125,7 +126,11 @@ class Shortcuts:
     def _start(self, shortcut: Shortcut) -> None:
         if isinstance(callee := shortcut.use.callee, Driven):
             shortcut.become(driver(callee, shortcut))
-        elif shortcut.rewrites > _MOST_REWRITES:
+        elif shortcut.rewrites > _MOST_REWRITES or (
+            isinstance(callee, Routine)
+            and callee.must_be_deterministic
+            and shortcut.wanted is not Wanted.ONLY
+        ):
             shortcut.close()
         else:
             shortcut.become(partial(self._first_call, shortcut, callee))
@@ -166,6 +171,7 @@ class _DirectVersions(dict[tuple[Any, ...], Callable[..., Any]]):
             "evaluate": evaluate_repeatably,
             "NeedsChoice": NeedsChoice,
             "need_choice": _need_choice,
+            "Thrown": Thrown,
         }
         code = module.function(self._parameters)
         try:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Container
 from enum import Enum, auto
 from typing import Any, NamedTuple, NoReturn
 
-from bayeslog.prolog.compiler.direct.callees import Callee, Driven, Routine
-from bayeslog.prolog.compiler.frame import Frame, as_tuple
+from bayeslog.prolog.compiler.direct.callees import Callee, Driven, FactTable, Routine
+from bayeslog.prolog.compiler.frame import Frame, Kind, as_tuple
 from bayeslog.prolog.compiler.goals import Call, Rule, last_goals
 from bayeslog.prolog.compiler.source import Function, SourceUnit
 from bayeslog.prolog.compiler.unification import expression
@@ -101,13 +101,20 @@ class Shortcut:
         return f"return (yield from {call})" if self.wanted is Wanted.ALL else f"return {call}"
 
     def take_results(self, frame: Frame, returned: str, args: Compound) -> None:
+        """After a call whose value is in the local `returned`."""
+        names = [returned] * len(self.results)
+        if len(names) > 1:
+            names = [frame.home(args[position]) for position in self.results]
+            frame.code.line(f"{packed(names)} = {returned}")
+        self.note_results(frame, names, args)
+
+    def note_results(self, frame: Frame, names: list[str], args: Compound) -> None:
+        """After a call whose results are in these locals."""
         frame.forget_unbound()
-        results = [args[position] for position in self.results]
-        if len(results) == 1:
-            frame.values[results[0]] = returned
-        elif results:
-            frame.values |= {var: frame.home(var) for var in results}
-            frame.code.line(f"{', '.join(map(frame.home, results))} = {returned}")
+        for position, name in zip(self.results, names, strict=True):
+            frame.values[args[position]] = name
+            if isinstance(self.use.callee, FactTable):
+                frame.kinds[name] = Kind.NONVAR
 
 
 def packed(results: list[str]) -> str:

@@ -9,9 +9,12 @@ from functools import partial
 from typing import NamedTuple
 
 from bayeslog.prolog.compiler.branching import try_out
-from bayeslog.prolog.compiler.direct.determinism import Determinism, commits
+from bayeslog.prolog.compiler.direct.callees import FactTable
+from bayeslog.prolog.compiler.direct.determinism import Determinism, commits, guard_of
+from bayeslog.prolog.compiler.direct.look_ups import in_line
 from bayeslog.prolog.compiler.direct.routines import Routines
 from bayeslog.prolog.compiler.direct.uses import Shortcut, Use, Wanted, packed
+from bayeslog.prolog.compiler.exclusion import differ_inside
 from bayeslog.prolog.compiler.frame import Frame, as_tuple, assignments
 from bayeslog.prolog.compiler.goals import (
     FAIL,
@@ -34,7 +37,7 @@ from bayeslog.prolog.compiler.goals import (
 from bayeslog.prolog.compiler.inline_goals import write_inline
 from bayeslog.prolog.compiler.selection import Alternative, Selection
 from bayeslog.prolog.compiler.source import Function, SourceUnit
-from bayeslog.prolog.compiler.unification import expression
+from bayeslog.prolog.compiler.unification import expression, unify
 from bayeslog.prolog.compiler.versions import Mode, check_mode
 from bayeslog.prolog.terms.types import Term, Var, fresh
 
@@ -146,11 +149,30 @@ class RoutineWriter(Selection):
     def _keep_to_order(self, number: int) -> str:
         return "raise GiveUp"
 
+    def _other(self, frame: Frame, number: int, rivals: list[int]) -> Alternative:
+        """For the only solution, see whether a later clause's head and guard would pass too."""
+        if self._wanted is not Wanted.ONLY or commits(self._rules[number].goals):
+            return Alternative(rivals[0], None)
+        may_apply = frame.assign(frame.has_bound())
+        for head, goals, _ in (self._rules[later] for later in rivals):
+            if differ_inside(self._rules[number].head, head, self._bound):
+                continue
+            with frame.code.block("try:"), frame.attempting() as rival:
+                for position in self._own.given(tuple(range(len(head) - 1))):
+                    unify(rival, f"a{position}", head[position + 1])
+                write_inline(rival, guard_of(goals[:-1]), [])
+                frame.code.line(f"{may_apply} = True")
+                rival.fail()
+            frame.code.line("except (Thrown, OverflowError): raise NeedsChoice")
+        return Alternative(rivals[0], may_apply)
+
     def _write_rest(
         self, frame: Frame, number: int, goals: Goals, other: Alternative | None
     ) -> None:
         if other and self._wanted is Wanted.ONLY and not commits(goals):
-            frame.code.line(f"if {other.condition or True}: raise NeedsChoice")
+            guard = guard_of(goals[:-1])
+            write_inline(frame, guard, variables_in(goals := goals[len(guard) :]))
+            frame.code.line(f"if {other.condition}: raise NeedsChoice")
             other = None
         if not other:
             frame.attempt = None
@@ -212,23 +234,27 @@ class RoutineWriter(Selection):
             self._write(frame, (together, rest[-1]))
             return False
         shortcut = self._around.shortcut(use, Wanted.ALL)
-        call = shortcut.call(frame, goal.args)
-        frame.prepare_to_bind()
-        if is_tail:
+        if rows := in_line(frame, shortcut, goal.args):
+            frame.code.line("next(m.laps)")
+        call = rows or shortcut.call(frame, goal.args)
+        if not rows or shortcut.given(goal.args):
+            frame.prepare_to_bind()
+        if is_tail and not rows:
             frame.code.line(f"yield from {call}")
         else:
-            found = frame.local()
-            with frame.for_each(found, call) as solution:
-                shortcut.take_results(solution, found, goal.args)
+            found = [frame.home(goal.args[position]) for position in shortcut.results]
+            with frame.for_each(packed(found), call, undoes=bool(rows)) as solution:
+                shortcut.note_results(solution, found, goal.args)
                 self._write(solution, rest)
         frame.fail()
         return False
 
     def _write_once(self, goal: Call, wanted: Wanted, frame: Frame, *_: Term) -> None:
         shortcut = self._around.shortcut(Use.of(goal, frame.values), wanted)
-        call = shortcut.call(frame, goal.args)
-        frame.prepare_to_bind()
-        frame.require(f"({(returned := frame.local())} := {call}) is not None")
+        call = in_line(frame, shortcut, goal.args) or shortcut.call(frame, goal.args)
+        if not isinstance(shortcut.use.callee, FactTable):
+            frame.prepare_to_bind()
+        frame.require_binding(f"({(returned := frame.local())} := {call}) is not None")
         shortcut.take_results(frame, returned, goal.args)
 
     def _write_first(
@@ -259,8 +285,7 @@ class RoutineWriter(Selection):
                 f"stack = {as_tuple([str(len(self._resumptions) - 1), *kept, 'stack'])}"
             )
             code.line(f"{', '.join(['_', *names, 'stack'])} = stack")
-            for position, local in zip(self._own.results, self._results, strict=True):
-                resumed.values[goal.args[position]] = local
+            self._own.note_results(resumed, self._results, goal.args)
             self._write(resumed, rest)
         frame.code.line("; ".join([*assignments(frame.code.parameters[1:], values), "continue"]))
 

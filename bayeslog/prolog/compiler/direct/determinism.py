@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from bayeslog.prolog.compiler.direct.callees import FactTable, Routine
 from bayeslog.prolog.compiler.direct.uses import Use
-from bayeslog.prolog.compiler.exclusion import rivals
+from bayeslog.prolog.compiler.exclusion import differ_inside, rivals
 from bayeslog.prolog.compiler.goals import (
     FAIL,
     Call,
@@ -86,7 +86,9 @@ class Determinism:
         for number, rule in enumerate(rules):
             others = () if commits(rule.goals) else rivals(rules, number, rule.goals, bound)
             for other in (rules[later] for later in others):
-                if not (_may_refuse(rule, other, use) and _may_refuse(other, rule, use)):
+                if not (
+                    differ_inside(rule.head, other.head, bound) or _may_differ(rule, other, use)
+                ):
                     return False
         return all(
             self._holds_after_cut(rule.goals, variables(_given(rule, use))) for rule in rules
@@ -98,12 +100,15 @@ def _given(rule: Rule, use: Use) -> Compound:
     return tuple(arg for position, arg in enumerate(rule.head, -1) if position not in use.new)
 
 
-def _may_refuse(rule: Rule, other: Rule, use: Use) -> bool:
-    """Whether a rule's head or guard may fail for a call that the other's head has matched."""
-    general, specific = _given(rule, use), _given(other, use)
-    bindings = unifier(general, specific)
-    is_narrower = bindings is None or not dict(bindings).keys().isdisjoint(variables(specific))
-    return is_narrower or bool(guard_of(rule.goals))
+def _may_differ(one: Rule, other: Rule, use: Use) -> bool:
+    """Whether each has a guard, or one has a guard and the other a head that is choosier."""
+    if not guard_of(one.goals):
+        one, other = other, one
+    if not guard_of(one.goals) or guard_of(other.goals):
+        return bool(guard_of(one.goals))
+    guarded = _given(one, use)
+    bindings = unifier(_given(other, use), guarded)
+    return bindings is None or not dict(bindings).keys().isdisjoint(variables(guarded))
 
 
 def guard_of(goals: Goals) -> Goals:

@@ -14,7 +14,7 @@ from bayeslog.prolog.compiler.source import SourceUnit, TooComplex
 from bayeslog.prolog.compiler.stepwise import Extent, Procedure, Stepwise, write_either
 from bayeslog.prolog.compiler.translation import Translator
 from bayeslog.prolog.compiler.unification import match, unify
-from bayeslog.prolog.compiler.versions import mode_of, write_switch
+from bayeslog.prolog.compiler.versions import mode_number, numbered_mode, write_switch
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.engine import Engine
@@ -73,29 +73,29 @@ class PythonCompiler:
         plain_rules = [_interpreting(predicate, clause) for clause in clauses]
         context = Context(predicate, self._shortcuts, self._engine.database.epoch)
         versions = _Versions(Procedure(context, rules, plain_rules, extent))
-        return versions[mode_of(args, versions.tested)]
+        return versions[mode_number(args, versions.tested)]
 
 
-class _Versions(dict[tuple[bool, ...], StepFunction]):
+class _Versions(dict[int, StepFunction]):
     """A procedure's entry for each answer to "is it bound?" about the arguments that it tests."""
 
     def __init__(self, procedure: Procedure) -> None:
         self._procedure = procedure
         self.tested = tested_positions(procedure.rules)
 
-    def __missing__(self, bound: tuple[bool, ...]) -> StepFunction:
-        mode = dict(zip(self.tested, bound, strict=True))
+    def __missing__(self, number: int) -> StepFunction:
+        mode = numbered_mode(number, self.tested)
         module = SourceUnit(self._procedure.context.owner.indicator)
         module.namespace["switch"] = partial(self._first_switch, module.namespace)
         code = write_either(self._procedure, mode, module, "plain", Stepwise.write_entry)
-        entry = self[bound] = module.finish(code)
+        entry = self[number] = module.finish(code)
         return entry
 
     def _first_switch(self, namespace: dict[str, Any], *values: Any) -> Step:
         """Write the function that sends a call to the version for its mode, and use it."""
         parameters = self._procedure.parameters
-        step = as_tuple(["{}", *parameters])
-        switch: Callable[..., Step] = write_switch(self, parameters, self.tested, step)
+        step = as_tuple(["versions[mode]", *parameters])
+        switch: Callable[..., Step] = write_switch(parameters, self.tested, step, versions=self)
         namespace["switch"] = switch
         return switch(*values)
 

@@ -94,7 +94,8 @@ class Selection(ABC):
             dispatch = Dispatch(self._module, code, self._key_position or 0, keys, write)
             has_compounds = dispatch.write_compounds()
             if check_key:
-                check_key, _ = None, check_key(has_compounds)
+                check_key(has_compounds)
+                check_key = None
             if is_keyed:
                 dispatch.write_constants()
             elif not all(self._try_clause(code, number, compares_early, []) for number in keys):

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from bayeslog.prolog.compiler.frame import as_tuple
 from bayeslog.prolog.compiler.source import Function
 from bayeslog.prolog.terms.types import Term, Var, deref
 
@@ -11,8 +10,13 @@ from bayeslog.prolog.terms.types import Term, Var, deref
 Mode: TypeAlias = dict[int, bool]
 
 
-def mode_of(args: Mapping[int, Term] | Sequence[Term], tested: list[int]) -> tuple[bool, ...]:
-    return tuple(type(deref(args[position])) is not Var for position in tested)
+def mode_number(args: Mapping[int, Term] | Sequence[Term], tested: list[int]) -> int:
+    """A bit for each of the tested arguments that is unbound."""
+    return sum(1 << bit for bit, at in enumerate(tested) if type(deref(args[at])) is Var)
+
+
+def numbered_mode(number: int, tested: list[int]) -> Mode:
+    return {position: not number >> bit & 1 for bit, position in enumerate(tested)}
 
 
 def check_mode(
@@ -29,29 +33,21 @@ def check_mode(
             code.line(f"{arg} = {arg}.ref" + "; continue" * is_late)
     else:
         with code.block(f"if type({arg}) is not Var or {arg}.ref is not None:"):
-            code.line(_dereference(arg))
+            code.line(f"while type({arg}) is Var and {arg}.ref is not None: {arg} = {arg}.ref")
             code.line(f"if type({arg}) is not Var: {otherwise}")
 
 
 def write_switch(
-    versions: Mapping[Any, Any],
-    parameters: list[str],
-    tested: list[int],
-    result: str,
-    more_keys: Sequence[str] = (),
-    **names: object,
+    parameters: list[str], tested: list[int], result: str, **names: object
 ) -> Callable[..., Any]:
-    """The function that gives `result`, with the version for a call's mode in place of its `{}`."""
-    mode = as_tuple([*(f"type(a{position}) is not Var" for position in tested), *more_keys])
-    lines = [
-        f"def switch({', '.join(parameters)}):",
-        *(_dereference(f"a{position}") for position in tested),
-        f"return {result.format(f'versions[{mode}]')}",
-    ]
-    namespace: dict[str, Any] = {"Var": Var, "versions": versions, **names}
-    exec("\n ".join(lines), namespace)
+    """The function that gives `result`, an expression in which `mode` is a call's mode number."""
+    lines = [f"def switch({', '.join(parameters)}):", "mode = 0"]
+    for bit, position in enumerate(tested):
+        lines += [
+            f"while type(a{position}) is Var:",
+            f" if a{position}.ref is None: mode += {1 << bit}; break",
+            f" a{position} = a{position}.ref",
+        ]
+    namespace: dict[str, Any] = {"Var": Var, **names}
+    exec("\n ".join([*lines, f"return {result}"]), namespace)
     return namespace["switch"]  # type: ignore[no-any-return]
-
-
-def _dereference(name: str) -> str:
-    return f"while type({name}) is Var and {name}.ref is not None: {name} = {name}.ref"

@@ -14,6 +14,10 @@ reach(X, Y) :- step(X, Y).
 add(N, X, Y) :- Y is X + N.
 twice(X, X, X).
 same(X, X).
+insert(X, nil, t(nil, X, nil)).
+insert(X, t(L, V, R), t(N, V, R)) :- X < V, insert(X, L, N).
+insert(X, t(L, V, R), t(L, V, N)) :- X > V, insert(X, R, N).
+insert(X, t(L, X, R), t(L, X, R)).
 """
 TABLE = "".join(f"square({n}, {n * n}). square({n}.0, float).\n" for n in range(30))
 KEYED = "".join(f"rule(k{n}(X), Y) :- Y is X + {n}.\n" for n in range(60))
@@ -32,6 +36,8 @@ def prolog(new_prolog):
         "forall(between(1, 300, _), \\+ \\+ app(_, [_], [a, b, c]))",
         "numlist(1, 300, L), maplist(add(1), L, _)",
         "numlist(1, 300, L), foldl(add, L, 0, _)",
+        "numlist(1, 300, L), foldl(insert, L, nil, _)",
+        "forall(between(1, 300, X), $(add(1, X, _)))",
         "( between(1, 300, X), square(Y, X), Y > 16 -> true ; fail )",
         "forall(between(1, 300, X), rule(k50(X), _))",
         "forall(between(1, 300, _), (" + "digit(_), " * 30 + "true))",
@@ -61,6 +67,9 @@ def test_a_pure_search_takes_few_steps_of_the_machine(prolog, monkeypatch, goal)
         ("twice(c(0), A, B), setarg(1, A, 1), R = B", "[c(1)]"),
         ("findall(X, (same(f(X), g(1)) ; same(f(X), f(2))), R)", "[[2]]"),
         ("digit(X), X > 0, R = X", "[1,2]"),
+        ("$(digit(X)), R = X", "determinism_error(digit(0),det,nondet,goal)"),
+        ("$(add(1, 1, 3)), R = 1", "determinism_error(add(1,1,3),det,fail,goal)"),
+        ("insert(a, t(nil, a, nil), R)", "type_error(evaluable,a/0)"),
     ],
 )
 def test_answers(prolog, goal, expected):

@@ -98,6 +98,21 @@ SEARCHES = [
     "{0} = '[|]'(a)",
     "{0} = '[|]'(0, [], a)",
     "(member({0}, [0, 1]), {0} > 0, fail ; true)",
+    "few({0}, {1})",
+    "few({3}, {0}), few({0}, {1})",
+    "unique({0}, New), {1} = New",
+    "unique(1.0, {0})",
+    "several({3}, {0})",
+    "several({0}, {1})",
+    "board({0}, [0, {1}, a, 1, {2}, f(1), {3}])",
+    "board({0}, [0, 1, a, 1, 0|{1}])",
+    "side({0}, 1, New), {1} = New",
+    "side({3}, {0}, {1})",
+    "runs([0, {0}, {1}, 1, 1], New), {2} = New",
+    "spell({3}, New, []), {0} = New",
+    "$(unique({0}, {1}))",
+    "functor({3}, {0}, {1})",
+    "(number({0}) -> {1} is {0} * 1.0e308 * 2 ; true)",
 ]
 CELLS = ["0", "1", "2", "1.0", "a", "[]", '"s"']
 HELPERS = "".join(
@@ -106,6 +121,8 @@ HELPERS = "".join(
         *(f"nested({x}, f({y})).\n" for x, y in product("01a", CELLS)),
         *(f"keyed(k{n}(X), X).\n" for n in range(45)),
         *(f"keyed({x}, Y) :- Y = {x} ; Y = 2.\n" for x in [*CELLS, "f(_)", "f(1)", "_"]),
+        *(f"several({x}, {n}).\n" for n, x in enumerate([*CELLS, *"34567bcdef", "1", "a"])),
+        *(f"several({x}(X), X).\n" for x in "fghijk"),
         """:- dynamic stored/2.
         stored(0, a). stored(1, f(a)). stored(1, 2). stored(a, X) :- X = 0.
         beside(A, B, [A, B|_]). beside(A, B, [_|T]) :- beside(A, B, T).
@@ -115,6 +132,16 @@ HELPERS = "".join(
         sum([g(X, Y)|T], S) :- !, sum(T, R), S is R * X + Y.
         sum([X|T], S) :- sum(T, R), S is R + X.
         paired(X, Y, X-Y).
+        few(0, 1). few(0, a). few(1, 1.0). few(1.0, "s"). few(a, 0). few(a, 0).
+        unique(0, a). unique(1, 0). unique(1.0, 1). unique(a, []).
+        board(P, [P, _, _, _, P, _, P]). board(P, [_, _, _, _, _, f(P)|_]).
+        side(X, Y, low) :- X < Y. side(X, X, same). side(X, Y, high) :- X > Y.
+        runs([X], [X]).
+        runs([X, Y|T], [X|R]) :- X \\= Y, runs([Y|T], R).
+        runs([X, X|T], R) :- runs([X|T], R).
+        spell(X) --> {var(X)}, !, [X].
+        spell(f(X)) --> {true}, [f], spell(X).
+        spell(X) --> {atomic(X)}, !, [X].
         """,
     ]
 )
@@ -160,16 +187,18 @@ class Generator:
     def comparison(self):
         return f"{self.formula()} {self.pick(['<', '=<', '>', '>=', '=:='])} {self.formula()}"
 
-    def exotic_goal(self):
+    def shape(self, shapes):
         # Its other variables are its own, so that it can stand twice in a clause.
         own = f"\\g<0>{self.random.randrange(10**6)}"
-        shape = re.sub(r"\b(Ds|[ACEGMN])\b", own, self.pick(EXOTIC))
-        return shape.format(*(self.variable() for _ in range(3)))
+        return re.sub(r"\b(Ds|New|[ACEGMN])\b", own, self.pick(shapes))
+
+    def exotic_goal(self):
+        return self.shape(EXOTIC).format(*(self.variable() for _ in range(3)))
 
     def search(self, names):
         name = self.pick([name for name in names if name != "p"] or ["nonvar"])
         closure = f"{name}({self.term()})" if ARITIES.get(name) == 2 else name
-        return self.pick(SEARCHES).format(
+        return self.shape(SEARCHES).format(
             *(self.variable() for _ in range(3)), self.term(), closure
         )
 

@@ -6,7 +6,12 @@ from itertools import islice
 from typing import Final
 
 from bayeslog.prolog.compiler.direct.callees import Callee, Driven, FactTable, Routine
-from bayeslog.prolog.compiler.direct.specialisation import Shapes, Specialiser, specialised
+from bayeslog.prolog.compiler.direct.specialisation import (
+    Shapes,
+    Specialiser,
+    specialised,
+    without_aliases,
+)
 from bayeslog.prolog.compiler.frame import Frame
 from bayeslog.prolog.compiler.goals import (
     FAIL,
@@ -148,10 +153,9 @@ class Routines:
         return callee
 
     def _rules_of(self, predicate: Predicate, shapes: Shapes) -> list[Rule]:
-        if not shapes:
-            return self._resolved_rules(self._translator.rules(predicate, predicate.clauses))
-        clauses = (specialised(clause, shapes) for clause in predicate.clauses)
-        return self._resolved_rules([self._translator.rule(predicate, each) for each in clauses])
+        clauses = (specialised(each, shapes) if shapes else each for each in predicate.clauses)
+        rules = self._translator.rules(predicate, map(without_aliases, clauses))
+        return self._resolved_rules(rules)
 
 
 def _is_flat_fact(clause: Clause) -> bool:

@@ -1,7 +1,7 @@
 """A session's direct functions: each is written when it is first called, and again if need be."""
 
 from collections.abc import Callable, Hashable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Final, NamedTuple, NoReturn
 
 from bayeslog.prolog.arithmetic.evaluation import evaluate_repeatably
@@ -29,7 +29,7 @@ from bayeslog.prolog.compiler.inline import add_to_bag
 from bayeslog.prolog.compiler.selection import tested_positions
 from bayeslog.prolog.compiler.source import SourceUnit, TooComplex
 from bayeslog.prolog.compiler.translation import Translator
-from bayeslog.prolog.compiler.versions import Mode, mode_of, write_switch
+from bayeslog.prolog.compiler.versions import mode_number, numbered_mode, write_switch
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.machine import compiled_namespaces
 from bayeslog.prolog.terms.errors import Thrown
@@ -125,7 +125,7 @@ class Shortcuts:
 
     def _start(self, shortcut: Shortcut) -> None:
         if isinstance(callee := shortcut.use.callee, Driven):
-            shortcut.become(driver(callee, shortcut))
+            shortcut.offer(lambda _: driver(callee, shortcut))
         elif shortcut.rewrites > _MOST_REWRITES or (
             isinstance(callee, Routine)
             and callee.must_be_deterministic
@@ -133,15 +133,14 @@ class Shortcuts:
         ):
             shortcut.close()
         else:
-            shortcut.become(partial(self._first_call, shortcut, callee))
-
-    def _first_call(self, shortcut: Shortcut, callee: Routine | FactTable, *values: Any) -> Any:
-        shortcut.become(_DirectVersions(shortcut, callee, self._surroundings).first(values))
-        return shortcut.function(*values)
+            shortcut.offer(_DirectVersions(shortcut, callee, self._surroundings).version_for)
 
 
-class _DirectVersions(dict[tuple[Any, ...], Callable[..., Any]]):
-    """A shortcut's function for each mode and, if it has many rules, for each first argument."""
+class _DirectVersions(dict[int, Callable[..., Any]]):
+    """A shortcut's function for each mode and, if it has many rules, for each first argument.
+
+    A version's number is that of its mode, plus that of its key.
+    """
 
     def __init__(
         self, shortcut: Shortcut, callee: Routine | FactTable, surroundings: Surroundings
@@ -153,17 +152,16 @@ class _DirectVersions(dict[tuple[Any, ...], Callable[..., Any]]):
         self._tested = tested_positions(rules, shortcut.results) if rules else self._given
         self._parameters = ["m", *(f"a{position}" for position in self._given)]
         keyed = rules if len(rules) > MOST_RULES and 0 in self._tested else []
-        self._keys = {key: key for rule in keyed if (key := _key(rule.head[1]))}
-        self._switch: Callable[..., Any] | None = None
+        keys = dict.fromkeys(key for rule in keyed if (key := _key(rule.head[1])))
+        self._keys = {key: number << len(self._tested) for number, key in enumerate(keys, 1)}
 
-    def first(self, values: tuple[Any, ...]) -> Callable[..., Any]:
-        """The function to start with, which suits this call."""
+    def version_for(self, values: tuple[Any, ...]) -> Callable[..., Any]:
         if self._keys:
-            return self._written_switch()
-        return self[mode_of(dict(zip(self._given, values[1:], strict=True)), self._tested)]
+            return self._switch
+        return self[mode_number(dict(zip(self._given, values[1:], strict=True)), self._tested)]
 
-    def __missing__(self, version: tuple[Any, ...]) -> Callable[..., Any]:
-        mode: Mode = dict(zip(self._tested, version, strict=False))
+    def __missing__(self, version: int) -> Callable[..., Any]:
+        mode = numbered_mode(version, self._tested)
         module = SourceUnit(self._callee.owner.indicator, is_direct=True)
         module.namespace |= {
             "shortcut": self._shortcut,
@@ -180,7 +178,10 @@ class _DirectVersions(dict[tuple[Any, ...], Callable[..., Any]]):
             else:
                 rules = callee.rules
                 if self._keys and mode[0]:
-                    rules = [rule for rule in rules if _key(rule.head[1]) in (None, version[-1])]
+                    own = version >> len(mode) << len(mode)
+                    rules = [
+                        rule for rule in rules if self._keys.get(_key(rule.head[1]), own) == own
+                    ]
                 writer = RoutineWriter(self._surroundings, self._shortcut, rules, mode, module)
                 writer.write(code, has_all_rules=not self._keys)
             self[version] = module.finish(code)
@@ -189,17 +190,18 @@ class _DirectVersions(dict[tuple[Any, ...], Callable[..., Any]]):
         return self[version]
 
     def _first_switch(self, namespace: dict[str, Any], *values: Any) -> Any:
-        switch = namespace["switch"] = self._switch = self._switch or self._written_switch()
-        if self._shortcut.wanted is Wanted.ALL:
+        namespace["switch"] = self._switch
+        if self._shortcut.wanted is Wanted.ALL and self._shortcut.is_open:
             # That is cheaper than to start a generator only for it to hand the call on.
-            self._shortcut.become(switch)
-        return switch(*values)
+            self._shortcut.offer(lambda _: self._switch)
+        return self._switch(*values)
 
-    def _written_switch(self) -> Callable[..., Any]:
-        key = ["key_of((a0[0], len(a0)) if type(a0) is tuple else (a0,))"] if self._keys else []
-        action = f"{{}}{as_tuple(self._parameters)}"
+    @cached_property
+    def _switch(self) -> Callable[..., Any]:
+        key = " + key_of((a0[0], len(a0)) if type(a0) is tuple else (a0,), 0)" if self._keys else ""
+        call = f"versions[mode{key}]{as_tuple(self._parameters)}"
         return write_switch(
-            self, self._parameters, self._tested, action, key, key_of=self._keys.get
+            self._parameters, self._tested, call, versions=self, key_of=self._keys.get
         )
 
 

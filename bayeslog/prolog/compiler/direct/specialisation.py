@@ -9,9 +9,10 @@ from typing import TypeAlias
 
 from bayeslog.prolog.compiler.goals import Call, Rule, in_order, is_meta_call, is_small, terms_in
 from bayeslog.prolog.compiler.translation import Translator
+from bayeslog.prolog.database.bodies import conjunction_of
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.predicate import Predicate
-from bayeslog.prolog.terms.traverse import copy, subterms
+from bayeslog.prolog.terms.traverse import copy, operands, subterms, variables
 from bayeslog.prolog.terms.types import Compound, Term, Var, fresh, is_callable, is_compound
 
 # A term with None for each part that is still passed. Only atoms and integers are kept.
@@ -115,6 +116,27 @@ def specialised(clause: Clause, shapes: Shapes) -> Clause:
     head = (name, *(arg for each in passed for arg in each))
     _, head, body = copy(("", head, body), renamed, lambda var: var)
     return Clause(head, body, ground=False)
+
+
+def without_aliases(clause: Clause) -> Clause:
+    """The clause without goals `X = Y` that only give a variable a second name.
+
+    Grammar rules are full of them, and would have to make X before they could build its value.
+    """
+    met, goals = set(variables(clause.head)), []
+    renamed: dict[Var, Term] = {}
+    for goal in operands(clause.body, ","):
+        match goal:
+            case ("=", Var() as one, Var() as other) if len({one, other} - met) == 1:
+                old, new = (one, other) if one in met else (other, one)
+                renamed[new] = renamed.get(old, old)
+            case _:
+                goals.append(goal)
+        met.update(variables(goal))
+    if not renamed:
+        return clause
+    body = copy(conjunction_of([*goals, "true"]), renamed, lambda var: var)
+    return Clause(clause.head, body, ground=False)
 
 
 def _filled(shape: Shape, holes: list[Term]) -> Term:

@@ -2,16 +2,20 @@
 
 from collections.abc import Callable, Container
 from enum import Enum, auto
-from typing import Any, NamedTuple, NoReturn
+from functools import partial
+from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 from bayeslog.prolog.compiler.direct.callees import Callee, Driven, FactTable, Routine
 from bayeslog.prolog.compiler.frame import Frame, Kind, as_tuple
 from bayeslog.prolog.compiler.goals import Call, Rule, last_goals
-from bayeslog.prolog.compiler.source import Function, SourceUnit
+from bayeslog.prolog.compiler.source import Function
 from bayeslog.prolog.compiler.unification import expression
 from bayeslog.prolog.machine.housekeeping import GiveUp
 from bayeslog.prolog.terms.traverse import subterms
 from bayeslog.prolog.terms.types import Compound, Term, Var
+
+# Gives the function to call with these values, and with others like them.
+VersionFor: TypeAlias = Callable[[tuple[Any, ...]], Callable[..., Any]]
 
 
 class Wanted(Enum):
@@ -57,10 +61,9 @@ def give_up(*_: object) -> NoReturn:
 
 
 class Shortcut:
-    """The cell through which code calls a direct function."""
+    """The call sites of a direct function. Each learns at its first call which version it needs."""
 
-    __slots__ = ("_links", "function", "results", "rewrites", "use", "wanted")
-
+    # The site that all stepwise code shares, as that of a dynamic rule must not be kept for ever.
     function: Callable[..., Any]
 
     def __init__(self, use: Use, wanted: Wanted) -> None:
@@ -68,20 +71,22 @@ class Shortcut:
         # The positions of the arguments that the function hands back: one alone, or else a tuple.
         self.results = _results(use, wanted)
         self.rewrites = 0
-        # Direct functions have it as a global, which is quicker to call: their units and its names.
-        self._links: dict[SourceUnit, str] = {}
+        self.is_open = True
+        self._sites: list[tuple[dict[str, Any], str]] = [(vars(self), "function")]
 
-    def become(self, function: Callable[..., Any]) -> None:
-        self.function = function
-        for unit, name in self._links.items():
-            unit.namespace[name] = function
+    def offer(self, version_for: VersionFor) -> None:
+        """Have each site choose its function again."""
+        self._version_for = version_for
+        for namespace, name in self._sites:
+            namespace[name] = partial(self._first_call, namespace, name)
 
-    @property
-    def is_open(self) -> bool:
-        return self.function is not give_up
+    def _first_call(self, namespace: dict[str, Any], name: str, *values: Any) -> Any:
+        function = namespace[name] = self._version_for(values)
+        return function(*values)
 
     def close(self) -> None:
-        self.become(give_up)
+        self.is_open = False
+        self.offer(lambda _: give_up)
 
     def given(self, args: Compound) -> list[Term]:
         return [arg for position, arg in enumerate(args) if position not in self.results]
@@ -91,9 +96,9 @@ class Shortcut:
         arguments = "".join(f", {expression(frame, arg)}" for arg in self.given(args))
         if not (unit := frame.module).is_direct:
             return f"{unit.constant(self)}.function(m{arguments})"
-        if unit not in self._links:
-            unit.namespace[self._links.setdefault(unit, unit.name("f"))] = self.function
-        return f"{self._links[unit]}(m{arguments})"
+        self._sites.append((unit.namespace, name := unit.name("f")))
+        unit.namespace[name] = partial(self._first_call, unit.namespace, name)
+        return f"{name}(m{arguments})"
 
     def handing_on(self, code: Function) -> str:
         """The statement with which a version leaves a call to the one for its mode."""

@@ -21,7 +21,8 @@ from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.hooks import Hooks
 from bayeslog.prolog.syntax.reader import BadSyntax
 from bayeslog.prolog.terms.errors import error
-from bayeslog.prolog.terms.types import Compound, Term, Var
+from bayeslog.prolog.terms.pair_lists import SplitFact
+from bayeslog.prolog.terms.types import Term, Var
 
 EXAMPLE: Final[Indicator] = ("example", 3)
 
@@ -70,18 +71,18 @@ class LabHooks(Hooks):
 
     def facts_in(
         self, path: Path, text: Callable[[], str], options: Mapping[str, Term]
-    ) -> Iterable[Compound] | None:
+    ) -> Iterable[SplitFact] | None:
         if not (path.is_dir() or is_table_file(path) or is_table_text(path, text())):
             return None
         from bayeslog.lab.consulted_table import read_table
-        from bayeslog.lab.facts.columns import example_terms
+        from bayeslog.lab.facts.columns import example_facts
 
         data = read_table(self._engine, shown_path(str(path)), options)
         reading = data.reading.expanded()
         table = replace(reading.table, attributes=reading.table.attributes + reading.weight_column)
         weight = reading.weight if reading.weight_column else None
         self._declared[str(path)] = Declarations.of(table.schema, weight)
-        return example_terms(table, data.row_labels if reading is data.reading else None)
+        return example_facts(table, data.row_labels if reading is data.reading else None)
 
     def before_consulting(self, source: str, text: str) -> None:
         self._declared[source] = _DECLARATION.findall(text)

@@ -10,7 +10,7 @@ from bayeslog.data.dataset import Numeric
 from bayeslog.data.formats.suffixes import is_table_file
 from bayeslog.files import InputError
 from bayeslog.lab.facts.cells import Cells
-from bayeslog.lab.facts.columns import FactColumns, example_terms
+from bayeslog.lab.facts.columns import FactColumns, example_facts
 from bayeslog.lab.facts.declarations import Declarations
 from bayeslog.lab.load import load_dataset
 from bayeslog.lab.mistakes import capitalised_value
@@ -139,7 +139,7 @@ def test_other_uses_of_variables_are_no_mistake(clause):
 def test_a_table_as_terms(load):
     text = "Sky,doors,temp,class\nWet,2,20,go\n?,04,21.5,stay\nWet,more,?,?\n"
     table = load(text, "data.csv").table
-    terms = list(example_terms(table, ["a", "7", "c"]))
+    terms = [fact.joined() for fact in example_facts(table, ["a", "7", "c"])]
     assert [format_term(term, Operators(), quoted=True) for term in terms] == [
         "example(a,go,['Sky'='Wet',doors=2,temp=20])",
         "example(7,stay,[doors='04',temp=21.5])",

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from bayeslog.data.columns import code_type, coded, is_known, respelled
+from bayeslog.data.columns import code_type, coded, respelled
 from bayeslog.data.dataset import MISSING, Column, Dataset, Floats, Nominal, Numeric
 from bayeslog.data.infer.codes import MAX_CODES
 from bayeslog.data.schema import Attribute, Pair, Row
@@ -20,7 +21,6 @@ from bayeslog.lab.symbols import (
     OpenValue,
     TermValue,
     number_of,
-    number_term,
     paired,
     row_of,
     symbol_of,
@@ -31,7 +31,7 @@ from bayeslog.lab.symbols import (
     written,
 )
 from bayeslog.prolog.terms.pair_lists import SplitFact
-from bayeslog.prolog.terms.types import Compound, Term, Var, deref, make_list
+from bayeslog.prolog.terms.types import Compound, Term, Var, deref
 
 
 class FactColumns:
@@ -241,22 +241,21 @@ def _numeric(column: Nominal) -> Numeric:
     return Numeric(column.name, np.array([*numbers, None], float)[column.codes])
 
 
-def example_terms(
-    table: Dataset, labels: Sequence[str] | None = None, name: str = "example"
-) -> Iterator[Compound]:
+def example_facts(table: Dataset, labels: Sequence[str] | None = None) -> Iterator[SplitFact]:
     """A fact for each row that has a class, numbered from 1 unless `labels` name the rows."""
-    classes = [value_term(value) for value in table.target.values]
-    columns = [_pairs(column) for column in table.attributes]
-    labelled = is_known(table.target).tolist()
-    for row, (code, *pairs) in enumerate(zip(table.target.codes.tolist(), *columns, strict=True)):
-        if labelled[row]:
-            label = row + 1 if labels is None else value_term(labels[row])
-            yield (name, label, classes[code], make_list([pair for pair in pairs if pair]))
+    names = tuple(column.name for column in table.attributes)
+    columns = map(_terms, table.attributes)
+    for row, (label, *values) in enumerate(zip(_terms(table.target), *columns, strict=True)):
+        if label is not None:
+            front = "example", row + 1 if labels is None else value_term(labels[row]), label
+            if None in values:
+                known = [value is not None for value in values]
+                yield SplitFact(front, [*compress(names, known)], [*compress(values, known)])
+            else:
+                yield SplitFact(front, names, values)
 
 
-def _pairs(column: Column) -> Iterator[Compound | None]:
-    if isinstance(column, Numeric):
-        numbers = column.numbers.tolist()
-        return (("=", column.name, number_term(n)) if n == n else None for n in numbers)
-    pairs = [*(("=", column.name, value_term(value)) for value in column.values), None]
-    return map(pairs.__getitem__, column.codes.tolist())
+def _terms(column: Column) -> Iterator[Any]:
+    """Each row's value as a term, or None if it is missing."""
+    values, codes = column.categories
+    return map([*map(value_term, values), None].__getitem__, codes.data)

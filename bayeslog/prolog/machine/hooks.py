@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from bayeslog.prolog.database.declarations import Indicator
-from bayeslog.prolog.terms.types import Compound, Term, Var
+from bayeslog.prolog.terms.pair_lists import SplitFact
+from bayeslog.prolog.terms.types import Term, Var
 
 
 class Hooks:
@@ -27,7 +28,7 @@ class Hooks:
 
     def facts_in(
         self, path: Path, text: Callable[[], str], options: Mapping[str, Term]
-    ) -> Iterable[Compound] | None:
+    ) -> Iterable[SplitFact] | None:
         """The ground facts that a file stands for, or None if it is Prolog text.
 
         The options are those given to load_files/2.

@@ -7,6 +7,7 @@ are at or below it.
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any, Final, TypeAlias, cast
 
 from bayeslog.prolog.terms.types import Term
@@ -44,6 +45,9 @@ SUP: Final = cast(int, _Infinity("inf"))
 
 EVERYTHING: Final[Domain] = (INF, SUP)
 BOOLEAN: Final[Domain] = (0, 2)
+
+# A search meets the same few domains again and again.
+_remembered: Final = lru_cache(maxsize=1024)
 
 
 def between(low: int, high: int) -> Domain:
@@ -132,12 +136,19 @@ def shifted(domain: Domain, offset: int) -> Domain:
     return tuple([edge + offset for edge in domain]) if offset else domain
 
 
+@_remembered
 def negated(domain: Domain) -> Domain:
     return tuple([1 - edge for edge in reversed(domain)])
 
 
+@_remembered
+def with_either_sign(domain: Domain) -> Domain:
+    return union(domain, negated(domain))
+
+
+@_remembered
 def absolute(domain: Domain) -> Domain:
-    return clipped(union(domain, negated(domain)), 0, SUP)
+    return clipped(with_either_sign(domain), 0, SUP)
 
 
 def multiplied(domain: Domain, factor: int) -> Domain:

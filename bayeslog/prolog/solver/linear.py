@@ -9,6 +9,7 @@ from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.domains import EVERYTHING, INF, SUP
 from bayeslog.prolog.solver.propagation import (
     Apart,
+    Event,
     FdVariable,
     Inconsistent,
     Naming,
@@ -98,22 +99,21 @@ class Linear(Reifiable):
                 terms.append(term)
         return terms, total
 
-    def _range(self) -> tuple[int, int]:
-        low = high = 0
-        for a, x in self.terms:
-            low += a * (x.lo if a > 0 else x.hi)
-            high += a * (x.hi if a > 0 else x.lo)
-        return low, high
-
     def _equals(self) -> bool | None:
-        low, high = self._range()
-        if not low <= self.total <= high:
+        total, low, high, count = self.total, 0, 0, 0
+        for a, x in self.terms:
+            lo, hi = x.lo, x.hi
+            if lo == hi:
+                total -= a * lo
+            else:
+                count, factor, last = count + 1, a, x
+                low += a * (lo if a > 0 else hi)
+                high += a * (hi if a > 0 else lo)
+        if not low <= total <= high:
             return False
-        terms, total = self._still_open()
-        if len(terms) == 1:
-            a, x = terms[0]
-            return None if not total % a and domains.contains(x.domain, total // a) else False
-        return None if terms else True
+        if count == 1 and (total % factor or not domains.contains(last.domain, total // factor)):
+            return False
+        return None if count else True
 
 
 def _sum(addends: list[Term]) -> Term:
@@ -157,7 +157,7 @@ class Equal(Linear):
             self.is_plain_equality = not total and terms[0][0] == -terms[1][0]
 
     def run(self, store: Store) -> None:
-        # `_still_open` and `_range` in one pass, as most of a search is spent here.
+        # `_still_open` and the range of the sum in one pass, as most of a search is spent here.
         terms, total, low, high = [], self.total, 0, 0
         for term in self.terms:
             a, x = term
@@ -240,7 +240,7 @@ class Equal(Linear):
 
 class NotEqual(Linear):
     relation = "#\\="
-    event = "on_value"
+    event: Event = "on_value"
     truth_event = "on_domain"
 
     def run(self, store: Store) -> None:
@@ -266,7 +266,10 @@ class AtMost(Linear):
         store.queue.pop(self, None)
 
     def truth(self) -> bool | None:
-        low, high = self._range()
+        low = high = 0
+        for a, x in self.terms:
+            low += a * (x.lo if a > 0 else x.hi)
+            high += a * (x.hi if a > 0 else x.lo)
         return True if high <= self.total else False if low > self.total else None
 
     def negated(self) -> Reifiable:

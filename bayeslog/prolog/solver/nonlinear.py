@@ -142,7 +142,7 @@ class Absolute(Operation):
     def narrow(self, store: Store) -> None:
         x, z = self.variables
         store.restrict(z, domains.absolute(x.domain))
-        store.restrict(x, domains.union(z.domain, domains.negated(z.domain)))
+        store.restrict(x, domains.with_either_sign(z.domain))
 
     def truth(self) -> bool | None:
         x, z = self.variables

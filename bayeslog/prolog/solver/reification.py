@@ -1,7 +1,7 @@
 """Constraints whose truth is itself open, and truth values as variables: 1 or 0."""
 
 from collections.abc import Iterable
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import product
 from typing import Any, Final
 
@@ -25,10 +25,6 @@ CONNECTIVES: Final = {
     "#==>": (1, 1, 0, 1),
     "#<==": (1, 0, 1, 1),
     "#<==>": (1, 0, 0, 1),
-}
-_TRUTH_TABLES: Final = {
-    name: [(p, q, results[2 * p + q]) for p, q in product((0, 1), repeat=2)]
-    for name, results in CONNECTIVES.items()
 }
 
 
@@ -143,25 +139,30 @@ class Connective(Propagator):
         self.variables = variables
 
     def run(self, store: Store) -> None:
-        if not (rows := self._possible_rows()):
+        p, q, r = self.variables
+        count, forced = _consequences(self.name, p.domain, q.domain, r.domain)
+        if not count:
             raise Inconsistent
-        for x, column in zip(self.variables, zip(*rows, strict=True), strict=True):
-            if x.lo != x.hi and 1 - column[0] not in column:
-                store.fix(x, column[0])
+        for position, value in forced:
+            store.fix(self.variables[position], value)
 
     def truth(self) -> bool | None:
-        combinations = 1 << sum(x.hi - x.lo for x in self.variables)
-        return True if len(self._possible_rows()) == combinations else None
+        count, _ = _consequences(self.name, *[x.domain for x in self.variables])
+        return True if count == 1 << sum(x.hi - x.lo for x in self.variables) else None
 
     def goal(self, name: Naming) -> Term:
         p, q, result = map(name, self.variables)
         formula = ("#\\", p) if self.name == "#\\" and q == 1 else (self.name, p, q)
         return formula if result == 1 else ("#<==>", formula, result)
 
-    def _possible_rows(self) -> list[tuple[int, int, int]]:
-        p, q, r = self.variables
-        return [
-            row
-            for row in _TRUTH_TABLES[self.name]
-            if p.lo <= row[0] <= p.hi and q.lo <= row[1] <= q.hi and r.lo <= row[2] <= r.hi
-        ]
+
+@lru_cache(maxsize=1024)
+def _consequences(connective: str, *allowed: Domain) -> tuple[int, list[tuple[int, int]]]:
+    """How many rows of its truth table the domains allow, and the new values that all those share,
+    each after its position."""
+    pairs = zip(product((0, 1), repeat=2), CONNECTIVES[connective], strict=True)
+    table = [(p, q, result) for (p, q), result in pairs]
+    rows = [row for row in table if all(map(domains.contains, allowed, row))]
+    columns = enumerate(map(set, zip(*rows, strict=True)))
+    shared = [(position, column.pop()) for position, column in columns if len(column) == 1]
+    return len(rows), [each for each in shared if domains.size(allowed[each[0]]) > 1]

@@ -27,17 +27,22 @@ class Element(Propagator):
         variables = self.variables
         index, value = variables[0], variables[-1]
         store.bound(index, 1, len(variables) - 2)
-        possible = []
+        possible, allowed = [], value.domain
         for position in domains.values(index.domain):
-            if common := domains.intersection(variables[position].domain, value.domain):
-                possible.append(common)
+            item = variables[position]
+            if item.lo == item.hi and domains.contains(allowed, item.lo):
+                possible.append((item.lo, item.lo))
+            elif item.lo != item.hi and (common := domains.intersection(item.domain, allowed)):
+                possible += domains.runs(common)
             else:
                 store.remove(index, position)
         if index.lo == index.hi:
             store.retire(self)
             store.post(equality(variables[index.lo], value))
-        else:
-            store.restrict(value, domains.union(*possible))
+            return
+        store.restrict(value, domains.of_runs(possible))
+        if variables.count(index) == 1 == variables.count(value):
+            store.queue.pop(self, None)
 
     def goal(self, name: Naming) -> Term:
         index, *items, value = map(name, self.variables)

@@ -55,7 +55,7 @@ class Interner:
                     return None
                 elif type(arg) is not tuple:
                     shape.append(self._constant(arg))
-                elif found := by_identity.get(id(arg)) or (met and met.get(id(arg))):
+                elif found := by_identity.get(id(arg)) or met.get(id(arg)):
                     shape.append(found)
                 else:
                     if (visits := visits + 1) == LONG_WALK and is_cyclic(root):

@@ -1,12 +1,12 @@
 """Builds a model from the example/3 rows, as a question first needs it."""
 
 from collections.abc import Callable, Hashable, Iterator
-from itertools import chain, islice
+from itertools import islice
 from typing import TypeAlias
 
 from bayeslog.data.schema import Attribute, Pair, Row, Schema
 from bayeslog.files import InputError
-from bayeslog.lab.facts.declarations import Declarations
+from bayeslog.lab.facts.declarations import Declarations, Layout
 from bayeslog.lab.roles import as_modelled, weight_of
 from bayeslog.lab.symbols import standard_order
 from bayeslog.models.arithmetic import Weight
@@ -28,9 +28,17 @@ def learnt(
     declared: Declarations,
     measurements: Keys = frozenset(),
     bags: Keys = frozenset(),
+    order: Layout = (),
 ) -> Model:
-    """A model of the examples. `bags` are the attributes that a row repeats, as words."""
+    """A model of the examples. `bags` are the attributes that a row repeats, as words.
+
+    A model that depends on the `order` of the attributes is given them all.
+    """
     attributes = _attributes(examples, estimator, declared, measurements, bags)
+    if order:
+        known = {attribute.name: attribute for attribute in attributes}
+        names = dict.fromkeys([*declared.attributes, *order])
+        attributes = tuple(known.get(n, Attribute(n)) for n in names if n != estimator.weight)
     schema, rest = Schema(attributes, declared.target), examples()
     model = new_model(schema, estimator, standard_order)
     if estimator.text or estimator.weight is not None:
@@ -57,23 +65,16 @@ def _attributes(
     bags: Keys,
 ) -> tuple[Attribute, ...]:
     """Those that the model must be told of. It takes any other that it meets as nominal."""
-
-    def names() -> Iterator[Hashable]:
-        return (name for _, row in examples() for name, _ in row)
-
     attributes = {
         key: each._replace(name=key, kind="nominal") for key, each in declared.attributes.items()
     }
     for key in sorted(bags, key=standard_order):
         attributes[key] = attributes.get(key, Attribute(key))._replace(kind="bag")
     for key in estimator.text:
-        if key not in names():
+        if not any(name == key for _, row in examples() for name, _ in row):
             raise InputError(f"no example has the attribute {key}, which is to be text")
         attributes[key] = Attribute(key, "text")
     for key in sorted(measurements, key=standard_order):
         attributes[key] = Attribute(key, "numeric")
-    if estimator.has_pairs:  # The tree starts at the first attribute, as it does in a table.
-        order = dict.fromkeys(chain(declared.attributes, names()))
-        attributes = {name: attributes.get(name, Attribute(name)) for name in order}
     attributes.pop(estimator.weight, None)
     return tuple(attributes.values())

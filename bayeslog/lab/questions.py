@@ -120,13 +120,11 @@ def model_of(engine: Engine, estimator: Estimator = LAB, row: Row | None = None)
     if not any(model.sizes.values()):
         raise no_examples()
     if estimator.auto:
-        if "tuned" not in model.cache:
-            from bayeslog.lab.snapshot import Snapshot
-            from bayeslog.models.validation import fit
+        if (key := ("tuned", model.estimator)) not in model.cache:
+            from bayeslog.lab.tuning import tuned
 
-            rows = Snapshot(engine, estimator, settle=False).dataset.table
-            model.cache["tuned"] = fit(rows, estimator).estimator
-        model.estimator = model.cache["tuned"]
+            model.cache[key] = tuned(engine, model.estimator)
+        model.estimator = model.cache[key]
     return model
 
 

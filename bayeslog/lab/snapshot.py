@@ -37,19 +37,20 @@ class Snapshot:
         engine: Engine,
         estimator: Estimator = ESTIMATORS["plain"],
         with_tests: bool = False,
-        settle: bool = True,
+        facts: Iterable[Clause] | None = None,
     ) -> None:
-        """Without `settle`, a row that is being left out still has a say in the measurements."""
+        """If the `facts` are given, a row that is being left out stays in the tally."""
         self._tally = engine.part(Examples).tally
-        if settle:
+        if facts is None:
             self._tally.settle()
+            facts = clauses_of(engine, EXAMPLE[0])
         self._tally.follow_source()
         estimator = with_declared_roles(estimator, self._tally.declared)
         self._measured = self._tally.measurements(estimator)
         # Reports name the rule for numbers, so the lab's is kept if nothing calls for another.
         is_lab = estimator.is_lab and not self._measured
         self.estimator = estimator._replace(numbers=LAB.numbers) if is_lab else estimator
-        self._rows = self._collected(clauses_of(engine, EXAMPLE[0]))
+        self._rows = self._collected(facts)
         if not len(self._rows):
             raise no_examples()
         self.keys = self._rows.keys
@@ -57,7 +58,7 @@ class Snapshot:
             raise InputError(f"no example has the attribute {absent[0]}, which is to be text")
         reading, tests = self._reading(), None
         # For each row of a frequency table's cases, its place among the facts.
-        self._cases = None if with_tests else cases_of(reading.table)
+        self.cases = None if with_tests else cases_of(reading.table)
         reading = reading.expanded()
         if with_tests:
             self._rows = self._collected(clauses_of(engine, TEST[0]))
@@ -71,7 +72,7 @@ class Snapshot:
     def outcomes(self, result: Evaluation) -> list[Compound]:
         """`N-Actual-Predicted` for each tested row, with `none` where no class won."""
         classes = dict(enumerate(map(value_term, result.classes))) | {NO_CLASS: "none"}
-        places = result.positions if self._cases is None else self._cases[result.positions]
+        places = result.positions if self.cases is None else self.cases[result.positions]
         codes = places.tolist(), result.actual.tolist(), result.predicted.tolist()
         return [
             ("-", ("-", copy(self._rows.ids[place]), classes[actual]), classes[predicted])

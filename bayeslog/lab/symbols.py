@@ -17,6 +17,8 @@ from bayeslog.prolog.terms.unify import can_unify
 LARGEST_EXACT_WHOLE = 2**53
 _OPERATORS = Operators()
 _OWN_SYMBOLS = frozenset({str, int})
+# The values and attributes that were last paired, and their pairs. The lab's loop asks three times.
+_latest: tuple[Sequence[Term], Sequence[str], list[Pair]] = ((), (), [])
 
 
 class Symbol:
@@ -119,12 +121,18 @@ def row_of(attributes: Term) -> list[Pair]:
 
 
 def paired(attributes: Sequence[str], values: Sequence[Term]) -> list[Pair]:
-    """The pairs of a list that has been split."""
+    """The pairs of a list that has been split. They may be shared, and must not be changed."""
+    global _latest
+    known_values, known_attributes, row = _latest
+    if values is known_values and attributes == known_attributes:
+        return row
     kinds = {*map(type, values)}
     if tuple in kinds or Var in kinds:
         return [*map(pair_of, zip(repeat("="), attributes, values))]
     symbols = values if kinds <= _OWN_SYMBOLS else map(symbol_of, values)
-    return [*zip(attributes, symbols)]  # noqa: B905 (a keyword would slow the lab's loop)
+    row = [*zip(attributes, symbols)]  # noqa: B905 (a keyword would slow the lab's loop)
+    _latest = tuple(values), tuple(attributes), row
+    return row
 
 
 def is_open(pair: Pair) -> bool:

@@ -1,13 +1,13 @@
 """Models of example/3 that follow assert and retract, so that a question never scans the rows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from bayeslog.data.schema import Pair, Row
 from bayeslog.files import InputError
-from bayeslog.lab.facts.declarations import Census, Declarations
+from bayeslog.lab.facts.declarations import Census, Declarations, Layout, attribute_order
 from bayeslog.lab.hooks import EXAMPLE, LabHooks
 from bayeslog.lab.learning import Example, Keys, as_learnt, learnt
 from bayeslog.lab.roles import with_declared_roles
@@ -31,12 +31,13 @@ class _Counting(NamedTuple):
     estimator: Estimator
     measurements: Keys
     bags: Keys
+    order: Layout
 
     @classmethod
-    def of(cls, estimator: Estimator, measurements: Keys, bags: Keys) -> Self:
+    def of(cls, estimator: Estimator, measurements: Keys, bags: Keys, order: Layout) -> Self:
         unsmoothed = estimator._replace(name="", alpha=0, m=0, auto=False, priors=None)
         undecided = unsmoothed._replace(positive=None, threshold=None, costs=None)
-        return cls(undecided, measurements, bags)
+        return cls(undecided, measurements, bags, order)
 
 
 class Tally:
@@ -61,10 +62,12 @@ class Tally:
         self._chosen: dict[Estimator, Model] = {}
         self._leaving_out: list[Model] = []
         self._census: Census | None = None
+        # For what others derive from `every_example`. It is emptied when those change.
+        self.cache: dict[Hashable, Any] = {}
 
     def _note_retracted(self, clause: Clause | None) -> None:
         # It is read at once, as the program is now free to change its terms.
-        self._retracted_clause, self._retracted = clause, clause and self._example(clause)
+        self._retracted_clause, self.left_out = clause, clause and self._example(clause)
 
     def follow_source(self) -> None:
         """Take up what the file of the rows declares."""
@@ -86,13 +89,13 @@ class Tally:
         if self.declared.texts or self.declared.weight is not None:
             estimator = with_declared_roles(estimator, self.declared)
         try:
-            if self._retracted and row is not None and row != self._retracted[1]:
+            if self.left_out and row is not None and row != self.left_out[1]:
                 self.settle()
             model = self._chosen.get(estimator) or self._choose(estimator)
             model.estimator = estimator
-            if self._retracted and model not in self._leaving_out:
+            if self.left_out and model not in self._leaving_out:
                 self._leaving_out.append(model)
-                model.hold_out(*as_learnt(self._retracted, estimator))
+                model.hold_out(*as_learnt(self.left_out, estimator))
         except BaseException:  # Ctrl-C may have left a row half counted.
             self._forget_models()
             raise
@@ -116,16 +119,18 @@ class Tally:
         census = self._census
         if census is None:
             census = Census()
-            census.add_all(row for _, row in self._every_example())
+            census.add_all(row for _, row in self.every_example())
             self._census = census if _has_only_facts(self._predicate.clauses) else None
         return census
 
     def _choose(self, estimator: Estimator) -> Model:
         measured = frozenset() if estimator.numbers == "symbols" else self.measurements(estimator)
         bags = frozenset(() if estimator.is_lab else self._counted().repeated)
-        counting = _Counting.of(estimator, measured, bags)
+        # A tree starts at the first attribute, and their order settles its ties.
+        order = attribute_order(self._counted().layouts) if estimator.has_pairs else ()
+        counting = _Counting.of(estimator, measured, bags, order)
         if (model := self._models.get(counting)) is None:
-            model = learnt(self._every_example, estimator, self.declared, measured, bags)
+            model = learnt(self.every_example, estimator, self.declared, measured, bags, order)
             # What a rule yields can change at any time, so its model is not kept.
             if not _has_only_facts(self._predicate.clauses):
                 self._forget_models()
@@ -136,8 +141,9 @@ class Tally:
         self._chosen[estimator] = model
         return model
 
-    def _every_example(self) -> Iterator[Example]:
-        retracted = [self._retracted] if self._retracted else []
+    def every_example(self) -> Iterator[Example]:
+        """With the row that is being left out."""
+        retracted = [self.left_out] if self.left_out else []
         return chain(retracted, self._examples(clauses_of(self._engine, EXAMPLE[0])))
 
     def _examples(self, clauses: Iterable[Clause]) -> Iterator[Example]:
@@ -158,7 +164,7 @@ class Tally:
         if clause.body != "true" or not (self._models or self._census):
             self.lost_track()
         elif example := self._example(clause):
-            if example == self._retracted:
+            if example == self.left_out:
                 self._put_back(example)
             else:
                 self.settle()
@@ -168,18 +174,18 @@ class Tally:
         if clause.body != "true":
             self.lost_track()
         elif example := self._example(clause):
-            if self._retracted:
+            if self.left_out:
                 self.settle()
-            self._retracted_clause, self._retracted = clause, example
+            self._retracted_clause, self.left_out = clause, example
 
     def lost_track(self) -> None:
-        self._retracted_clause = self._retracted = None
+        self._retracted_clause = self.left_out = None
         if self._models or self._census or self._leaving_out:
             self._forget_models()
 
     def settle(self) -> None:
         """Take the fact that was retracted last as gone for good."""
-        if example := self._retracted:
+        if example := self.left_out:
             self._put_back(example)
             self._change(example, -1)
 
@@ -187,12 +193,13 @@ class Tally:
         while self._leaving_out:
             model = self._leaving_out.pop()
             model.hold_out(*as_learnt(example, model.estimator), sign=-1)
-        self._retracted_clause = self._retracted = None
+        self._retracted_clause = self.left_out = None
 
     def _change(self, example: Example, count: int) -> None:
         if self._census:
             self._census.add(example[1], count)
         self._chosen.clear()
+        self.cache.clear()
         for counting, model in list(self._models.items()):
             measured = counting.measurements
             if measured and any(_is_word(pair) for pair in example[1] if pair[0] in measured):

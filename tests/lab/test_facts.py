@@ -77,7 +77,7 @@ def test_rows_may_be_ragged_and_values_are_exact(load, name):
         "class": [None, None, value_of(symbol_of(("f", "x"))), None],
         "class_": ["go", "go", "Go", None],
     }
-    assert isinstance(table.attributes[1], Numeric)
+    assert isinstance(table.attributes[0], Numeric)
 
 
 def test_declarations_give_names_kinds_and_unused_values(load):

@@ -167,3 +167,11 @@ def test_changing_a_retracted_row_leaves_the_counts_right(prolog):
         "bayes([x=p], a), retract(example(1, a, [Pair])), setarg(2, Pair, q),"
         " assertz(example(1, a, [Pair])), probs([x=p], [a/A, b/B]), A =:= 0, B =:= 0"
     )
+
+
+def test_a_row_that_is_changed_between_questions_is_read_again(prolog):
+    assert prolog.succeeds(
+        "[loandata], duplicate_term([emp=yes], Own), Own = [Mine],"
+        " bayes(Own, approve), \\+ \\+ (setarg(2, Mine, no), bayes(Own, reject)),"
+        " bayes(Own, approve)"
+    )

@@ -15,7 +15,7 @@ from bayeslog.data.infer.codes import MAX_CODES
 from bayeslog.data.schema import Attribute, Pair, Row
 from bayeslog.data.text import Repeated, Text
 from bayeslog.lab.facts.cells import Cells
-from bayeslog.lab.facts.declarations import Census, Declarations
+from bayeslog.lab.facts.declarations import Census, Declarations, Layout, attribute_order
 from bayeslog.lab.symbols import (
     WHOLE_ITEM,
     OpenValue,
@@ -49,6 +49,7 @@ class FactColumns:
         self._odd_rows: dict[int, Row] = {}
         self._irregular = False
         self._repeated: set[Hashable] = set()
+        self._layouts = Counter[Layout]()
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -56,6 +57,7 @@ class FactColumns:
     def add(self, fact: Compound, row: Row | None = None) -> None:
         """Add a fact, whose pairs are `row` if that is given."""
         row = row_of(fact[3]) if row is None else row
+        self._layouts[tuple(dict(row))] += 1
         if not self._add_pairs(row):
             self._odd_rows[len(self)] = row
         self._end_row(fact)
@@ -71,6 +73,8 @@ class FactColumns:
             self._latest_values = [self._cells[key].values for key in attributes]
         else:
             self._odd_rows[len(self)] = paired(attributes, values)
+            attributes = [*dict.fromkeys(attributes)]
+        self._layouts[tuple(attributes)] += 1
         self._end_row(front)
 
     def _add_pairs(self, row: Iterable[Pair]) -> bool:
@@ -103,7 +107,8 @@ class FactColumns:
     def keys(self) -> dict[str, Hashable]:
         """What the facts call each column, by its name."""
         declared = self.declared.attributes
-        others = {value_of(key): key for key in self._cells if key not in declared}
+        order = attribute_order(self._layouts)
+        others = {value_of(key): key for key in order if key not in declared}
         return {attribute.name: key for key, attribute in declared.items()} | others
 
     def measurements(self, missing: Collection[str] = ()) -> frozenset[Hashable]:

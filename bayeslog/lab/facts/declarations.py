@@ -5,11 +5,11 @@ columns' names and kinds, and values that no row has. Nothing here imports numpy
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
-from typing import Any, Self
+from itertools import chain, groupby
+from typing import Any, Self, TypeAlias
 
 from bayeslog.data.infer.codes import are_codes
 from bayeslog.data.schema import Attribute, Pair, Row, Schema
@@ -18,6 +18,9 @@ from bayeslog.lab.symbols import WHOLE_ITEM, is_open, number_of, symbol_of, valu
 from bayeslog.models.arithmetic import change
 from bayeslog.prolog.terms.traverse import is_ground
 from bayeslog.prolog.terms.types import NIL, Term, split_list
+
+# The attributes that a row has, in its order.
+Layout: TypeAlias = tuple[Hashable, ...]
 
 MARK = "%table:"
 _FORMS = (
@@ -99,6 +102,20 @@ class Declarations:
         return spellings
 
 
+def attribute_order(layouts: Mapping[Layout, int]) -> Layout:
+    """The attributes of rows that have these layouts so many times, whatever the order of the rows.
+
+    They are as the fullest rows have them, and of those the commonest.
+    """
+    order: dict[Hashable, None] = {}
+    count = len(set().union(*layouts))
+    for _, alike in groupby(sorted(layouts, key=len, reverse=True), len):
+        if len(order) < count:
+            ranked = sorted(alike, key=lambda layout: (-layouts[layout], [*map(str, layout)]))
+            order |= dict.fromkeys(chain.from_iterable(ranked))
+    return tuple(order)
+
+
 class Census:
     """Follows which attributes hold only numbers, and which are `repeated` within a row."""
 
@@ -107,6 +124,7 @@ class Census:
         self._rows: dict[Hashable, int] = {}
         self._words: dict[Hashable, int] = {}
         self.repeated: dict[Hashable, int] = {}
+        self.layouts: dict[Layout, int] = {}
 
     def add(self, row: Row, count: int = 1) -> None:
         self.add_counted((pair, count) for pair in self._noted(row, count))
@@ -115,7 +133,8 @@ class Census:
         self.add_counted(Counter(chain.from_iterable(map(self._noted, rows))).items())
 
     def _noted(self, row: Row, count: int = 1) -> Row:
-        if len(dict(row)) < len(row):
+        change(self.layouts, layout := tuple(dict(row)), count)
+        if len(layout) < len(row):
             for key, uses in Counter(pair[0] for pair in row if not is_open(pair)).items():
                 change(self.repeated, key, count * (uses > 1))
         return row

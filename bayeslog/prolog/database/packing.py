@@ -31,9 +31,9 @@ class PackedFact(Clause):
         # A number is an object of its own, four times the size of its bytes. Atoms are shared.
         kinds = {*map(type, values)}
         if (float in kinds or int in kinds) and kinds <= _MARSHALLED:
-            self._values: bytes | Compound = marshal.dumps((*values,), _QUICKEST_FORMAT)
+            self._values: bytes | Compound = marshal.dumps(tuple(values), _QUICKEST_FORMAT)
         else:
-            self._values = (*values,)
+            self._values = tuple(values)
         self.body, self.is_ground_fact, self.source = "true", True, source
         self.erased_at, self.uses, self.matcher = NEVER, 0, None
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Final
 
+from bayeslog.prolog.arithmetic.folds import Fold
 from bayeslog.prolog.compiler.arithmetic import OPERATORS, comparison, number
 from bayeslog.prolog.compiler.frame import Frame, Kind
 from bayeslog.prolog.compiler.unification import (
@@ -16,6 +17,8 @@ from bayeslog.prolog.compiler.unification import (
 )
 from bayeslog.prolog.database.declarations import Builtin, Indicator
 from bayeslog.prolog.machine.wrappers import inline_call_of
+from bayeslog.prolog.terms.sharing import is_worth_sharing
+from bayeslog.prolog.terms.traverse import variables
 from bayeslog.prolog.terms.types import PrologString, Term, Var
 
 Expander = Callable[..., None]
@@ -120,19 +123,34 @@ def fail(frame: Frame) -> None:
     frame.require("False")
 
 
-def new_bag(frame: Frame, bag: Var, held: Var) -> None:
-    """Start a findall/3: a list for the copies, and a table for their attributes."""
-    frame.values[bag], frame.values[held] = frame.assign("[]"), frame.assign("{}")
+def new_bag(frame: Frame, bag: Var, held: Var, *fold: Term) -> None:
+    """Start a findall/3: a list for the copies, and a table for their attributes.
+
+    For aggregate_all/3, a fold of the given name and arity takes the place of the list.
+    """
+    items = f"{frame.constant(Fold)}(*{frame.constant(fold)})" if fold else "[]"
+    frame.values[bag], frame.values[held] = frame.assign(items), frame.assign("{}")
 
 
 def add_to_bag(frame: Frame, bag: Var, held: Var, template: Term) -> None:
+    names = [frame.deref(value(frame, var)) for var in variables(template)]
+    kinds = [frame.type_of(name) for name in names if frame.kinds.get(name) is not Kind.NUMBER]
     item = value(frame, template)
-    copied = f"m.attributes.copy_term({item}, {frame.values[held]}) if m.attributes else"
-    frame.code.line(f"{frame.values[bag]}.append({copied} copy({item}))")
+    # A term that has just been built from constants needs no copying.
+    tests = [f"{kind} is tuple or {kind} is Var" for kind in kinds]
+    if type(template) is tuple and is_worth_sharing(template):
+        tests = ["True"]
+    if tests:
+        copied = f"m.attributes.copy_term({item}, {frame.values[held]}) if m.attributes else"
+        item = f"({copied} copy({item})) if {' or '.join(tests)} else {item}"
+    frame.code.line(f"{frame.values[bag]}.append({item})")
 
 
-def list_bag(frame: Frame, bag: Var, held: Var, result: Term) -> None:
+def list_bag(frame: Frame, bag: Var, held: Var, result: Term, *fold: Term) -> None:
     frame.prepare_to_bind()
-    table = frame.values[held]
+    items, table = frame.values[bag], frame.values[held]
     frame.code.line(f"if {table}: m.attributes.attach({table}, m.trail)")
-    unify(frame, frame.assign(f"make_list({frame.values[bag]})"), result)
+    outcome = frame.assign(f"{items}.result" if fold else f"make_list({items})", Kind.NONVAR)
+    if fold:
+        frame.require(f"{outcome} is not None")
+    unify(frame, outcome, result)

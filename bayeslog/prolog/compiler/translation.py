@@ -5,6 +5,7 @@ from functools import partial
 from typing import Final
 
 from bayeslog.prolog.arithmetic.evaluation import COMPARISONS, is_repeatable
+from bayeslog.prolog.arithmetic.folds import FOLDS
 from bayeslog.prolog.compiler import inline, structures
 from bayeslog.prolog.compiler.constraints import known_case
 from bayeslog.prolog.compiler.goals import (
@@ -22,7 +23,7 @@ from bayeslog.prolog.compiler.goals import (
     is_static,
 )
 from bayeslog.prolog.compiler.source import TooComplex
-from bayeslog.prolog.database.bodies import CONNECTIVES, as_body, with_arguments
+from bayeslog.prolog.database.bodies import CONNECTIVES, as_body, has_no_prefix, with_arguments
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.modules import Relay
 from bayeslog.prolog.database.predicate import Predicate, Scope
@@ -117,7 +118,7 @@ class Translator:
         general: Goal = Call(predicate, args, known=known_case(goal))
         if predicate.builtin.is_simple:
             expand = partial(inline.call_builtin, predicate.builtin)
-            general = Inline(expand, args, None, predicate.builtin.is_pure)
+            general = Inline(expand, args, None, predicate.builtin.is_pure_for(args))
         for case in reversed(structures.usual_cases(goal)):
             test, action = (Inline(*each, goal[0]) for each in case)
             general = If((test._replace(is_test=True),), (action,), (general,), fresh())
@@ -162,15 +163,37 @@ class Translator:
                 return (If(called(body), (), (), local),)
             case ("forall", condition, action) if not _is_open(condition):
                 return (If(called((",", condition, ("\\+", action))), (FAIL,), (), local),)
-            case ("findall", template, body, Var() as result) if not _is_open(body):
-                bag = fresh(), fresh()
-                add = Inline(inline.add_to_bag, (*bag, template), "findall")
-                finish = Inline(inline.list_bag, (*bag, result), "findall")
-                return (
-                    Inline(inline.new_bag, bag, "findall"),
-                    If((*called(body), add, FAIL), (FAIL,), (finish,), local),
-                )
+            case ("findall", template, body, result) if not _is_open(body):
+                return _collecting(called(body), local, template, result)
+            case ("aggregate_all", "count", body, result) if _is_plain(body):
+                return _collecting(called(body), local, 1, result, "count", 0)
+            case ("aggregate_all", (name, formula, *witness), body, result) if (
+                fold := (name, 1 + len(witness))
+            ) in FOLDS and _is_plain(body):
+                number = fresh()
+                goals = called((",", body, ("is", number, formula)))
+                item = (name, number, *witness) if witness else number
+                return _collecting(goals, local, item, result, *fold)
+        builtin = scope[goal[0], len(goal) - 1].builtin
+        if builtin and builtin.expansion and (body := builtin.expansion(*goal[1:])):
+            # As one goal, which the interpreter can take over as a whole.
+            return (If((), called(body), (FAIL,), fresh()),)
         return None
+
+
+def _collecting(goals: Goals, height: Var, template: Term, result: Term, *fold: Term) -> Goals:
+    """The goals of a findall/3, or of the fold with this name and arity."""
+    bag = fresh(), fresh()
+    add = Inline(inline.add_to_bag, (*bag, template), "findall")
+    finish = Inline(inline.list_bag, (*bag, result, *fold), "findall")
+    return (
+        Inline(inline.new_bag, (*bag, *fold), "findall"),
+        If((*goals, add, FAIL), (FAIL,), (finish,), height),
+    )
+
+
+def _is_plain(body: Term) -> bool:
+    return not _is_open(body) and has_no_prefix(body)
 
 
 def _leaves(body: Term) -> Iterator[Term]:

@@ -71,6 +71,11 @@ def unqualified(term: Term) -> Term:
     raise cyclic_term_error()
 
 
+def has_no_prefix(goal: Term) -> bool:
+    """Whether a goal, as it stands in a clause, is sure to have no `Var^` before it."""
+    return type(goal) is str or (type(goal) is tuple and goal[0] not in ("^", ":"))
+
+
 def split_clause(term: Term) -> tuple[Term, Term]:
     """The dereferenced head and body of a rule or fact."""
     head, body = deref(term), "true"

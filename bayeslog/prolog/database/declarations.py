@@ -11,9 +11,14 @@
 
 Arguments arrive dereferenced. One annotated `Annotated[T, convert]` arrives as `convert(arg)`,
 which raises the error for a wrong one; a converter with two parameters gets the machine first.
+A type after the converter says that terms of that type need no converting.
 A `:` marks a goal. `iso=True` stops users from redefining the predicate. `pure=True` says
 that it does nothing but bind its arguments, so that it is safe to run again. Several declarations
 may share a function, whose later parameters then have defaults.
+
+The compiler may ask two things about a goal, passing its arguments as they stand in a clause.
+`pure=function` tells whether that goal is pure. `expansion=function` gives a body that does the
+same and is quicker once compiled, or else None.
 
 There are three kinds:
 - `det` or `semidet`: returns False to fail, and True or None to succeed.
@@ -67,7 +72,11 @@ class Builtin(NamedTuple):
     signature: Signature
     function: Callable[..., Any]
     iso: bool
-    is_pure: bool = False
+    pure: bool | Callable[..., bool] = False
+    expansion: Callable[..., Any] | None = None
+
+    def is_pure_for(self, args: tuple[Any, ...]) -> bool:
+        return self.pure(*args) if callable(self.pure) else self.pure
 
     @property
     def is_control(self) -> bool:
@@ -83,7 +92,11 @@ BUILTINS: dict[Indicator, Builtin] = {}
 
 
 def builtin(
-    mode_line: str, *, iso: bool = False, pure: bool = False
+    mode_line: str,
+    *,
+    iso: bool = False,
+    pure: bool | Callable[..., bool] = False,
+    expansion: Callable[..., Any] | None = None,
 ) -> Callable[[Function], Function]:
     """Declare the decorated function as a predicate of every session."""
 
@@ -93,7 +106,7 @@ def builtin(
         earlier = BUILTINS.get(signature.key)
         if earlier and _origin(earlier.function) != _origin(function):
             raise ValueError(f"declared twice: {mode_line}")
-        BUILTINS[signature.key] = Builtin(signature, function, iso, pure)
+        BUILTINS[signature.key] = Builtin(signature, function, iso, pure, expansion)
         return function
 
     return declare

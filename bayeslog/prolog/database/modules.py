@@ -77,6 +77,7 @@ class Module(Scope):
         # The arithmetic functions that its clauses may use, beside the built-in ones.
         self.functions: set[Indicator] = set()
         self._placeholders: dict[Indicator, Predicate] = {}
+        self._arities: set[int] = set()
 
     def __missing__(self, key: Indicator) -> Predicate:
         predicate = self.find(key)
@@ -96,7 +97,7 @@ class Module(Scope):
 
     def find(self, key: Indicator) -> Predicate:
         """The predicate that this name means here, which may not be defined."""
-        return self.visible(key) or self.provider(key).placeholder(key)
+        return self.owned.get(key) or self.visible(key) or self.provider(key).placeholder(key)
 
     def visible(self, key: Indicator) -> Predicate | None:
         if (predicate := self.local(key)) or self.parent is None:
@@ -123,11 +124,17 @@ class Module(Scope):
     def placeholder(self, key: Indicator) -> Predicate:
         """The predicate that is, or would be, its own. Compiled code may already call it."""
         if key not in self._placeholders:
+            self._arities.add(key[1])
             holds_data = key in self.data_predicates
             self._placeholders[key] = Predicate(*key, self, holds_data=holds_data)
             if holds_data:
                 self.owned[key] = self._placeholders[key]
         return self._placeholders[key]
+
+    def keys_named(self, name: str) -> list[Indicator]:
+        """Of its own predicates and its imports."""
+        own = [(name, arity) for arity in sorted(self._arities) if (name, arity) in self.owned]
+        return own + [key for key in self.imports if key[0] == name]
 
     def inherits_from(self, other: "Module") -> bool:
         return self is other or (self.parent is not None and self.parent.inherits_from(other))

@@ -120,10 +120,17 @@ def to_text(term: Term) -> str:
     if type(term) is str:
         return "" if term == NIL else term
     if type(term) is not tuple:
-        return to_atomic_text(term)
-    if not is_compound(term, CONS, 2):
+        return term.text if type(term) is PrologString else to_atomic_text(term)
+    if term[0] != CONS or len(term) != 3:
         raise type_error("text", term)
     items = to_items(term)
+    try:
+        # Nearly every list is right, and that is quicker to see from the text as a whole.
+        text = "".join(map(chr, items) if type(items[0]) is int else items)
+        if len(text) == len(items) and text.isascii() and "" not in items:
+            return text
+    except (TypeError, ValueError, OverflowError):
+        pass
     return "".join(map(character_of_code if type(items[0]) is int else to_character, items))
 
 
@@ -146,11 +153,11 @@ def to_indicator(term: Term) -> Indicator:
     return to_atom(name), to_natural(arity) + 2 * (term[0] == "//")
 
 
-Integer: TypeAlias = Annotated[int, to_integer]
+Integer: TypeAlias = Annotated[int, to_integer, int]
 Natural: TypeAlias = Annotated[int, to_natural]
-IntegerOrVariable: TypeAlias = Annotated[Term, to_integer_or_variable]
+IntegerOrVariable: TypeAlias = Annotated[Term, to_integer_or_variable, Var]
 Numeric: TypeAlias = Annotated[Number, to_number]
-AtomicText: TypeAlias = Annotated[str, to_atomic_text]
+AtomicText: TypeAlias = Annotated[str, to_atomic_text, str]
 Text: TypeAlias = Annotated[str, to_text]
-Atom: TypeAlias = Annotated[str, to_atom]
+Atom: TypeAlias = Annotated[str, to_atom, str]
 Items: TypeAlias = Annotated[list[Term], to_items]

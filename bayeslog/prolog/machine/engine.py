@@ -87,9 +87,9 @@ class Engine:
 
     def part(self, make: Callable[["Engine"], Part]) -> Part:
         """This session's one `make(engine)`: how higher layers keep their state."""
-        if make not in self._parts:
-            self._parts[make] = make(self)
-        return self._parts[make]  # type: ignore[no-any-return]
+        if (part := self._parts.get(make)) is None:
+            part = self._parts[make] = make(self)
+        return part  # type: ignore[no-any-return]
 
     def note(self, text: str) -> None:
         self.report("note", text)

@@ -13,7 +13,7 @@ a twin of each compiled function instead, which takes the same step and stops wh
 from collections.abc import Callable
 from contextlib import suppress
 from types import TracebackType
-from typing import Any, Final, Literal, NamedTuple, NoReturn, TypeAlias
+from typing import Any, Final, Literal, NoReturn, TypeAlias
 
 from bayeslog.prolog.machine.attributes import Table
 from bayeslog.prolog.machine.engine import Engine
@@ -52,15 +52,6 @@ class _Solved(Exception):
 
 class _Exhausted(Exception):
     pass
-
-
-class _Catch(NamedTuple):
-    """What the choice point of a catch/3 holds."""
-
-    catcher: Term
-    recovery: Step
-    # Bound while the goal has exited but may be redone, during which it catches nothing.
-    has_exited: Var
 
 
 class Machine:
@@ -113,8 +104,9 @@ class Machine:
 
     def catching(self, catcher: Term, recovery: Step, then: Step) -> Step:
         """Catch what is thrown from now until the returned step, which leads to `then`."""
+        # Bound while the goal has exited but may be redone, during which it catches nothing.
         has_exited = fresh()
-        self.push(_catch_frame, _Catch(catcher, recovery, has_exited))
+        self.choices.append((_catch_frame, len(self.trail), catcher, recovery, has_exited))
         return (_exit_catch, len(self.choices), has_exited, then)
 
     def protecting(self, cleanup: Callable[[], object], then: Step) -> Step:
@@ -149,10 +141,9 @@ class Machine:
                         if attributes and step:
                             # The step that made the first attributes may have bound them too.
                             step = attributes.wake(list(attributes), trail, step)
-                    if not plain_steps:
+                    if attributes or engine.is_traced:
                         step = self._run_watched(step)
-                    _, newest_mark, *_ = choices[-1]
-                    self._housekeeper.between_steps(newest_mark)
+                    self._housekeeper.between_steps(choices[-1][1])
             except _Solved:
                 return True
             except _Exhausted:
@@ -182,15 +173,19 @@ class Machine:
                 mark = step[1]
                 while len(trail) > mark:
                     trail.pop().ref = None
+            if engine.is_traced:
+                variant = "traced"
+            elif attributes or not began_traced:
+                variant = "watched"
+            else:
+                break  # To go on would compile twins that nothing needs.
             function, mark = step[0], len(trail)
             # On a bound method, getattr() takes ten times as long to find nothing.
-            if (twins := function.__dict__.get("twins")) is not None:
-                function = twins["traced" if engine.is_traced else "watched"]
+            if "twins" in function.__dict__:
+                function = function.twins[variant]
             step = function(step, self)
             if len(trail) > mark and step and not are_plain(bound := trail[mark:]):
                 step = attributes.wake(bound, trail, step)
-            if began_traced and not (engine.is_traced or attributes):
-                break  # To go on would compile twins that nothing needs.
         return step
 
     def _recover(self, ball: Term) -> Step:
@@ -202,21 +197,21 @@ class Machine:
             ball = error.ball
         for height in range(len(self.choices) - 1, 0, -1):
             if is_catch_frame(choice := self.choices[height]):
-                _, mark, catch = choice
-                if catch.has_exited.ref is None:
+                _, mark, catcher, recovery, has_exited = choice
+                if has_exited.ref is None:
                     self._unwind(height)
                     undo(self.trail, mark)
-                    if can_unify(catch.catcher, ball):
+                    if can_unify(catcher, ball):
                         self.attributes.attach(held, self.trail)
-                        return self._accept(catch, ball)
+                        return self._accept(catcher, recovery, ball)
         raise Thrown(ball)
 
-    def _accept(self, catch: _Catch, ball: Term) -> Step:
+    def _accept(self, catcher: Term, recovery: Step, ball: Term) -> Step:
         if self.attributes:
             # A woken goal may refuse the ball, which then goes on its way.
             self.push(_throw_again, ball)
-            return (_unify, catch.catcher, ball, (cut, len(self.choices) - 1, catch.recovery))
-        return (_unify, catch.catcher, ball, catch.recovery)
+            return (unify_step, catcher, ball, (cut, len(self.choices) - 1, recovery))
+        return (unify_step, catcher, ball, recovery)
 
     def _unwind(self, height: int) -> None:
         """Abandon goals for an exception. Each cleanup sees only what its own setup had bound."""
@@ -276,7 +271,8 @@ def _exit_catch(step: Step, m: Machine) -> Step:
     return then  # type: ignore[no-any-return]
 
 
-def _unify(step: Step, m: Machine) -> Step | None:
+def unify_step(step: Step, m: Machine) -> Step | None:
+    """The step `(unify_step, left, right, then)`."""
     _, left, right, then = step
     return then if m.unify(left, right) else None
 

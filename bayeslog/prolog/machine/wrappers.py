@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from bayeslog.files import InputError
 from bayeslog.prolog.database.declarations import Builtin
-from bayeslog.prolog.machine.machine import Machine, Step, StepFunction
+from bayeslog.prolog.machine.machine import SOLVED, Machine, Step, StepFunction
 from bayeslog.prolog.terms.errors import Thrown, error
 from bayeslog.prolog.terms.types import Compound, Var
 from bayeslog.prolog.terms.unify import unify
@@ -24,6 +24,7 @@ def wrapper({parameters}):
         raise
     except InputError as error:
         raise unusable_data(error, name, arity) from error
+    {more}
 """
 
 
@@ -64,14 +65,24 @@ def _unusable_data(cause: InputError, name: str, arity: int) -> Thrown:
 @cache
 def entry_of(builtin: Builtin) -> StepFunction:
     """The step function that calls this built-in."""
-    args = _argument_names(builtin)
-    if builtin.is_control:
-        result = "function({converted}then=then)"
-    elif builtin.is_simple:
-        result = "None if function({converted}) is False else then"
-    else:
-        result = f"enumerate(m, ({args}), function({{converted}}), then)"
-    return _wrap(builtin, "step, m", f"_, {args}then = step", result)
+    return _wrap(builtin, "step, m", f"_, {_argument_names(builtin)}then = step", _step(builtin))
+
+
+def single_call_of(builtin: Builtin, settle: Callable[..., Any]) -> Callable[..., Any]:
+    """`f(machine, *args)` for any built-in, which gives `()` if it simply succeeds, or None.
+
+    Otherwise it gives `settle(machine, next_step, height)`, with the choice points left in place.
+    """
+    is_simple = f"((step := {_step(builtin)}) is then or step is None) and len(m.choices) == height"
+    return _wrap(
+        builtin,
+        f"m, {_argument_names(builtin)}",
+        "height = len(m.choices)",
+        f"step and () if {is_simple} else settle(m, step, height)",
+        "except RecursionError:\n        del m.choices[height:]; raise",
+        settle=settle,
+        then=SOLVED,
+    )
 
 
 @cache
@@ -80,11 +91,22 @@ def inline_call_of(builtin: Builtin) -> Callable[..., bool | None]:
     return _wrap(builtin, f"m, {_argument_names(builtin)}", "", "function({converted})")
 
 
+def _step(builtin: Builtin) -> str:
+    """An expression for the step that follows a call."""
+    if builtin.is_control:
+        return "function({converted}then=then)"
+    if builtin.is_simple:
+        return "None if function({converted}) is False else then"
+    return f"enumerate(m, ({_argument_names(builtin)}), function({{converted}}), then)"
+
+
 def _argument_names(builtin: Builtin) -> str:
     return "".join(f"a{position}, " for position in range(builtin.signature.arity))
 
 
-def _wrap(builtin: Builtin, parameters: str, unpack: str, result: str) -> Callable[..., Any]:
+def _wrap(
+    builtin: Builtin, parameters: str, unpack: str, result: str, more: str = "", **names: object
+) -> Callable[..., Any]:
     signature, function = builtin.signature, builtin.function
     namespace = {
         "function": function,
@@ -95,6 +117,7 @@ def _wrap(builtin: Builtin, parameters: str, unpack: str, result: str) -> Callab
         "InputError": InputError,
         "Thrown": Thrown,
         "Var": Var,
+        **names,
     }
     declared = function.__code__.co_varnames[1 : function.__code__.co_argcount]
     dereference, converted = [], ["m"]
@@ -102,13 +125,19 @@ def _wrap(builtin: Builtin, parameters: str, unpack: str, result: str) -> Callab
         arg = f"a{position}"
         dereference.append(f"while type({arg}) is Var and {arg}.ref is not None: {arg} = {arg}.ref")
         kind = function.__annotations__[declared[position]] if position < len(declared) else None
-        for convert in getattr(kind, "__metadata__", ()):
-            namespace[f"convert{position}"] = convert
-            arg = f"convert{position}({'m, ' * (convert.__code__.co_argcount == 2)}{arg})"
+        if metadata := getattr(kind, "__metadata__", None):
+            namespace[f"convert{position}"], *unchanged = metadata
+            call = f"convert{position}({'m, ' * (metadata[0].__code__.co_argcount == 2)}{arg})"
+            arg = (
+                f"{arg} if type({arg}) is {unchanged[0].__name__} else {call}"
+                if unchanged
+                else call
+            )
         converted.append(arg)
     source = _WRAPPER.format(
         parameters=parameters,
         unpack=unpack,
+        more=more,
         dereference="\n        ".join(dereference),
         result=result.format(converted="".join(f"{arg}, " for arg in converted)),
     )

@@ -15,7 +15,6 @@ class Thrown(Exception):
     """A thrown term, on its way to catch/3 or to the user."""
 
     def __init__(self, ball: Term) -> None:
-        super().__init__()
         self.ball = ball
 
     def name_culprit(self, name: str, arity: int) -> None:

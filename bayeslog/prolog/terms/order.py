@@ -105,6 +105,8 @@ def _flatten(root: Term, numbering: dict[Var, int] | None) -> Key:
             term = term.ref
         if type(term) is str:
             flat += _ATOM, term
+        elif type(term) is int:
+            flat += _NUMBER, term, 1
         elif numbering is not None and type(term) is Var:
             flat += _VARIABLE, numbering.setdefault(term, len(numbering))
         elif type(term) is not tuple:

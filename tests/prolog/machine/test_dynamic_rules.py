@@ -77,7 +77,7 @@ def test_a_predicate_is_compiled_again_each_time_that_it_settles(prolog):
         :- dynamic kind/2.
         task(N, Sum) :-
             retractall(kind(_, _)), assertz(kind(a, N)), assertz(kind(b, 0)),
-            aggregate_all(sum(X), (between(1, 1500, _), kind(_, X)), Sum).
+            Goal = kind(_, X), aggregate_all(sum(X), (between(1, 1500, _), Goal), Sum).
     """)
     kind = prolog.engine.database.user["kind", 2]
     for n in range(6):

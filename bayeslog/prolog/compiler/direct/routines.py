@@ -131,7 +131,7 @@ class Routines:
 
     def _new_callee(self, predicate: Predicate, shapes: Shapes) -> Callee:
         clauses = predicate.clauses
-        if predicate.builtin and predicate.builtin.is_pure:
+        if predicate.builtin and predicate.builtin.pure is True:
             return Driven(predicate)
         if predicate.builtin or predicate.wrapper or not predicate.defined:
             raise TooComplex

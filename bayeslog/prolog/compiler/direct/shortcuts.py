@@ -76,8 +76,7 @@ class Shortcuts:
         if any(_fills_older_bag(goal, frame) for goal in in_order(goals[:length])):
             return None
         pure = self._routines.pure(goals[:length]) or ()
-        calls = [goal for goal in in_order(pure) if isinstance(goal, Call)]
-        if all(isinstance(call.predicate, Driven) for call in calls):
+        if not any(isinstance(goal, Call) for goal in in_order(pure)):
             return None
         if len(pure) == 1 and isinstance(pure[0], Call):
             call = pure[0]

@@ -128,7 +128,7 @@ def packed(results: list[str]) -> str:
 
 def _results(use: Use, wanted: Wanted) -> tuple[int, ...]:
     callee = use.callee
-    if isinstance(callee, Driven):
+    if isinstance(callee, Driven) and callee.owner.builtin:
         return use.new if use.is_counting and wanted is Wanted.ALL else ()
     if wanted is Wanted.ONLY or not isinstance(callee, Routine):
         return use.new

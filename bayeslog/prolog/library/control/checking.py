@@ -55,7 +55,8 @@ _TESTS: Final[dict[str, Callable[[Machine, Term], bool]]] = {
 _WITH_PARAMETERS: Final = (("list", 1), ("oneof", 1), ("between", 2))
 
 
-@builtin("must_be(+Type, ?Term) is det")
+# A type of the program's own runs its clauses.
+@builtin("must_be(+Type, ?Term) is det", pure=lambda kind, _: type(kind) is str and kind in _TESTS)
 def must_be(m: Machine, kind: Term, term: Term) -> None:
     """Throws an error unless Term is of this type: the name of a test such as `integer` or `atom`,
     `boolean`, `nonneg`, `positive_integer`, `list`, `list(Type)`, `between(Low, High)` or

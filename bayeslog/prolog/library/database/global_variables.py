@@ -12,7 +12,7 @@ from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.terms.errors import existence_error
 from bayeslog.prolog.terms.types import Compound, Term, Var, deref, fresh
-from bayeslog.prolog.terms.unify import Undo, unify
+from bayeslog.prolog.terms.unify import Undo
 
 
 class Globals:
@@ -90,7 +90,7 @@ def getval(m: Machine, name: Atom, value: Term) -> bool:
     ?- nb_setval(seen, [a]), nb_getval(seen, X).
     X = [a]
     """
-    return unify(value, _value_of(m, name), m.trail)
+    return m.unify(value, _value_of(m, name))
 
 
 def _value_of(m: Machine, name: str) -> Term:

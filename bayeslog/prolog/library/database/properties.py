@@ -36,6 +36,10 @@ def current_predicate(m: Machine, spec: Term, *, then: Step) -> Step | None:
         raise type_error("predicate_indicator", spec)
     hidden = 2 * is_compound(spec, "//", 2)
     key = (name, arity + hidden) if type(name) is str and type(arity) is int else None
+    if key and type(qualifier) is str and not hidden:
+        module = m.engine.database.module(qualifier)
+        predicate = module.find(key)
+        return then if predicate.defined and _is_current(m, module, predicate) else None
     wanted = ("", qualifier, spec if name is None else ("/", name, arity))
     found = (
         ("", module.name, ("/", each.name, each.arity - hidden))
@@ -150,8 +154,8 @@ def _predicates(
     for module in list(database.modules.values()) if is_any else [database.module(qualifier)]:
         if module is database.library and (is_any or not key):
             continue
-        keys = [key] if key else [*module.owned, *module.imports]
-        for each in [each for each in keys if each[0] == name] if name else keys:
+        keys = [key] if key else module.keys_named(name) if name else None
+        for each in [*module.owned, *module.imports] if keys is None else keys:
             predicate = module.local(each) if is_any else module.find(each)
             if predicate and predicate.defined:
                 yield module, predicate

@@ -1,6 +1,6 @@
 """Grammar rules and term expansion."""
 
-from bayeslog.prolog.database.bodies import unqualified
+from bayeslog.prolog.database.bodies import CONNECTIVES, unqualified
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.loader.expansion import expand, expand_goal
 from bayeslog.prolog.loader.grammar_rules import translate_body, translate_rule
@@ -8,11 +8,30 @@ from bayeslog.prolog.loader.source_module import SourceModule
 from bayeslog.prolog.machine.interpreter import call
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.terms.errors import instantiation_error, type_error
-from bayeslog.prolog.terms.types import CONS, NIL, Term, Var, is_compound
+from bayeslog.prolog.terms.types import CONS, NIL, Term, Var, is_callable, is_compound, parts
 
 
-@builtin("phrase(:Body, ?List) is nondet", iso=True)
-@builtin("phrase(:Body, ?List, ?Rest) is nondet", iso=True)
+def _as_call(body: Term, items: Term, rest: Term = NIL) -> Term:
+    """phrase/2,3 of a single nonterminal, with its goal where the compiler can see it."""
+    if not is_callable(body) or parts(body)[0] in (":", "call"):
+        return None
+    goal = translate_body(body, items, rest)
+    if goal[0] != parts(body)[0] or goal[0] in CONNECTIVES:
+        return None
+    return (",", (":", "system", ("$phrase_lists", items, rest)), goal)
+
+
+@builtin("$phrase_lists(?List, ?Rest) is det", pure=True)
+def check_lists(m: Machine, *lists: Term) -> None:
+    for given in lists:
+        if type(given) is not Var and given != NIL and not is_compound(given, CONS, 2):
+            error = type_error("list", given)
+            error.name_culprit("phrase", 3)
+            raise error
+
+
+@builtin("phrase(:Body, ?List) is nondet", iso=True, expansion=_as_call)
+@builtin("phrase(:Body, ?List, ?Rest) is nondet", iso=True, expansion=_as_call)
 def phrase(m: Machine, body: Term, items: Term, rest: Term = NIL, *, then: Step) -> Step:
     """True if the grammar body describes List, or its front with Rest left over.
 
@@ -21,9 +40,7 @@ def phrase(m: Machine, body: Term, items: Term, rest: Term = NIL, *, then: Step)
     """
     if type(unqualified(body)) is Var:
         raise instantiation_error()
-    for given in (items, rest):
-        if type(given) is not Var and given != NIL and not is_compound(given, CONS, 2):
-            raise type_error("list", given)
+    check_lists(m, items, rest)
     return call(m, translate_body(body, items, rest), then)
 
 

@@ -19,6 +19,7 @@ from bayeslog.prolog.library.io.writing import (
 from bayeslog.prolog.machine.machine import Machine
 from bayeslog.prolog.machine.queries import once
 from bayeslog.prolog.streams.stream import column_after
+from bayeslog.prolog.syntax.numbers import format_number
 from bayeslog.prolog.terms.errors import Thrown, domain_error, error, existence_error
 from bayeslog.prolog.terms.types import (
     CONS,
@@ -38,7 +39,7 @@ Directive: TypeAlias = Callable[["Formatter", Count], str | None]
 
 _FROM_ARGUMENT = -1
 _DIRECTIVE = r"~(?:([0-9]{1,18})|(\*)|`(.))?(:?)(.?)"
-_TERM_WRITERS = {"w": plain_text, "q": quoted_text, "p": printed_text, "k": canonical_text}
+_TERM_WRITERS = {"q": quoted_text, "p": printed_text, "k": canonical_text}
 
 
 class GoalFailed(Exception):
@@ -147,8 +148,18 @@ def _term_with_options(f: Formatter, _: Count) -> str:
     return text_with_options(f.m, f.argument(), write_options(f.m, f.argument()))
 
 
-def _atomic(f: Formatter, _: Count) -> str:
+def _plain(f: Formatter, _: Count) -> str:
     term = f.argument()
+    return term if type(term) is str else plain_text(f.m, term)
+
+
+def _decimal(f: Formatter, decimals: Count) -> str:
+    return scaled(f.integer("d"), decimals) if decimals else format_number(f.integer("d"))
+
+
+def _atomic(f: Formatter, _: Count) -> str:
+    if type(term := f.argument()) is str:
+        return term
     if type(term) is tuple or type(term) is Var:
         raise _wrong_argument("a", term, "an atom, string or number; ~w writes any term")
     return to_atomic_text(term)
@@ -201,10 +212,11 @@ _DIRECTIVES: dict[str, Directive] = {
     **{letter: _term(text_of) for letter, text_of in _TERM_WRITERS.items()},
     **{style: _real(style) for style in "eEfgG"},
     "W": _term_with_options,
+    "w": _plain,
     "a": _atomic,
     "s": _text,
     "c": _character,
-    "d": lambda f, decimals: scaled(f.integer("d"), decimals or 0),
+    "d": _decimal,
     "D": lambda f, decimals: scaled(f.integer("D"), decimals or 0, ","),
     "I": lambda f, size: scaled(f.integer("I"), 0, "_", size or 3),
     "r": _radix,

@@ -1,12 +1,12 @@
 """Summing up the solutions of a goal as they come."""
 
-import operator
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from bayeslog.prolog.arithmetic.evaluation import evaluate
-from bayeslog.prolog.arithmetic.functions import BINARY
+from bayeslog.prolog.arithmetic.folds import FOLDS, Fold
+from bayeslog.prolog.database.bodies import has_no_prefix
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.lists.sorting import sorted_terms
 from bayeslog.prolog.library.solutions.solutions import without_prefixes
@@ -14,7 +14,7 @@ from bayeslog.prolog.machine.attributes import Table
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.queries import for_all_solutions
 from bayeslog.prolog.terms.errors import domain_error, instantiation_error
-from bayeslog.prolog.terms.types import Term, Var, deref, make_list
+from bayeslog.prolog.terms.types import Term, Var, deref, fresh, make_list
 
 # Gives a copy of a term that outlives the solution.
 _Keep: TypeAlias = Callable[[Term], Term]
@@ -27,7 +27,18 @@ class _Tally(NamedTuple):
     result: Callable[[], Term]
 
 
-@builtin("aggregate_all(+Template, :Goal, -Result) is semidet")
+def _as_findall(template: Term, goal: Term, result: Term) -> Term:
+    """The compiler writes out the folds itself."""
+    match template:
+        case ("bag", item) if has_no_prefix(goal):
+            return ("findall", item, goal, result)
+        case ("set", item) if has_no_prefix(goal):
+            items = fresh()
+            return (",", ("findall", item, goal, items), ("sort", items, result))
+    return None
+
+
+@builtin("aggregate_all(+Template, :Goal, -Result) is semidet", expansion=_as_findall)
 def aggregate_all(m: Machine, template: Term, goal: Term, result: Term, *, then: Step) -> Step:
     """Sums up the solutions of Goal. Template is `count`, `sum(X)`, `max(X)`, `min(X)`,
     `max(X, Witness)`, `min(X, Witness)`, `bag(X)`, `set(X)`, or a compound of several of those.
@@ -52,13 +63,11 @@ def _tally(template: Term, keep: _Keep) -> _Tally | None:
         case Var():
             raise instantiation_error()
         case "count":
-            return _fold(1, BINARY["+"], 0)
-        case ("sum", expression):
-            return _fold(expression, BINARY["+"], 0)
-        case ("max" | "min" as name, expression):
-            return _fold(expression, BINARY[name], None)
-        case ("max" | "min" as name, expression, witness):
-            return _best(name, expression, witness, keep)
+            return _fold(Fold("count", 0), lambda: 1)
+        case (name, expression) if (name, 1) in FOLDS:
+            return _fold(Fold(name, 1), partial(evaluate, expression))
+        case (name, expression, witness) if (name, 2) in FOLDS:
+            return _fold(Fold(name, 2), lambda: (name, evaluate(expression), keep(witness)))
         case ("bag", item):
             return _gather(item, keep, list)
         case ("set", item):
@@ -66,26 +75,8 @@ def _tally(template: Term, keep: _Keep) -> _Tally | None:
     return None
 
 
-def _fold(expression: Term, combine: Callable[[Any, Any], Term], total: Term) -> _Tally:
-    def visit() -> None:
-        nonlocal total
-        value = evaluate(expression)
-        total = value if total is None else combine(total, value)
-
-    return _Tally(visit, lambda: total)
-
-
-def _best(name: str, expression: Term, witness: Term, keep: _Keep) -> _Tally:
-    is_better = operator.gt if name == "max" else operator.lt
-    best: Term = None
-
-    def visit() -> None:
-        nonlocal best
-        value = evaluate(expression)
-        if best is None or is_better(value, best[1]):
-            best = (name, value, keep(witness))
-
-    return _Tally(visit, lambda: best)
+def _fold(fold: Fold, item: Callable[[], Term]) -> _Tally:
+    return _Tally(lambda: fold.append(item()), lambda: fold.result)
 
 
 def _gather(item: Term, keep: _Keep, arrange: Callable[[list[Term]], list[Term]]) -> _Tally:

@@ -1,6 +1,7 @@
 """Converting between atoms, strings, numbers and lists of characters."""
 
 from collections.abc import Callable
+from typing import Final
 
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import (
@@ -27,32 +28,41 @@ from bayeslog.prolog.terms.types import (
     Term,
     Var,
     is_compound,
-    make_list,
     split_list,
 )
-from bayeslog.prolog.terms.unify import unify
 
 Spelling = Callable[[Machine, str], Term]
 
+# Nothing made from a shorter text is worth checking against the limit on memory.
+LONG_TEXT: Final = 10_000
+
 
 def as_chars(m: Machine, text: str, tail: Term = NIL) -> Term:
-    m.engine.limits.reserve(len(text) * BYTES_PER_CELL)
-    return make_list(list(text), tail)
+    if len(text) > LONG_TEXT:
+        m.engine.limits.reserve(len(text) * BYTES_PER_CELL)
+    for char in text[::-1]:
+        tail = (CONS, char, tail)
+    return tail
 
 
 def as_codes(m: Machine, text: str, tail: Term = NIL) -> Term:
-    m.engine.limits.reserve(len(text) * BYTES_PER_CELL)
-    return make_list([*map(ord, text)], tail)
+    if len(text) > LONG_TEXT:
+        m.engine.limits.reserve(len(text) * BYTES_PER_CELL)
+    for code in map(ord, text[::-1]):
+        tail = (CONS, code, tail)
+    return tail
 
 
 def has_text(m: Machine, term: Term, text: str, kind: Callable[[str], Term] = str) -> bool:
     """Bind a variable to the text as an atom or string, or compare an atomic term's text to it."""
-    return unify(term, kind(text), m.trail) if type(term) is Var else to_atomic_text(term) == text
+    if type(term) is Var:
+        return m.unify(term, text if kind is str else kind(text))
+    return to_atomic_text(term) == text
 
 
 def _spelled(letters: Term) -> str:
     """The text of a list of characters or codes, or of a string that stands for one."""
-    if type(letters) is not PrologString and letters != NIL and not is_compound(letters, CONS, 2):
+    if not (is_compound(letters, CONS, 2) or type(letters) is PrologString or letters == NIL):
         raise expected("list", letters)
     return to_text(letters)
 
@@ -78,7 +88,7 @@ def atom_chars(m: Machine, atom: Term, letters: Term, spelling: Spelling = as_ch
     """
     if type(atom) is Var:
         return m.unify(atom, _spelled(letters))
-    return _spells(m, letters, to_atomic_text(atom), spelling)
+    return _spells(m, letters, atom if type(atom) is str else to_atomic_text(atom), spelling)
 
 
 @builtin("atom_codes(?Atom, ?Codes) is semidet", iso=True, pure=True)
@@ -238,14 +248,14 @@ def atom_length(m: Machine, atom: Term, length: IntegerOrVariable) -> bool:
     N = 5
     """
     if type(atom) is str and type(length) is Var:
-        return unify(length, len(atom), m.trail)
+        return m.unify(length, len(atom))
     if is_strict(m.engine.flags):
         text = to_atom(atom)
         if type(length) is int:
             to_natural(length)
     else:
         text = to_text(atom) if is_compound(atom, CONS, 2) else to_atomic_text(atom)
-    return unify(length, len(text), m.trail)
+    return m.unify(length, len(text))
 
 
 @builtin("string_length(+Text, ?Length) is det", pure=True)
@@ -255,4 +265,4 @@ def string_length(m: Machine, text: Text, length: IntegerOrVariable) -> bool:
     ?- string_length("hello", N).
     N = 5
     """
-    return unify(length, len(text), m.trail)
+    return m.unify(length, len(text))

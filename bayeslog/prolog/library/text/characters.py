@@ -24,17 +24,15 @@ _NO_BREAK_SPACES: Final = "\xa0\u2007\u202f"
 
 def _recase(text: str, change: Callable[[str], str]) -> str:
     """Letter for letter, so that ß stays as it is."""
-    if text.isascii():
-        return change(text)
     return "".join(new if len(new := change(char)) == 1 else char for char in text)
 
 
 def upper(text: str) -> str:
-    return _recase(text, str.upper)
+    return text.upper() if text.isascii() else _recase(text, str.upper)
 
 
 def lower(text: str) -> str:
-    return _recase(text, str.lower)
+    return text.lower() if text.isascii() else _recase(text, str.lower)
 
 
 def _is_space(char: str) -> bool:
@@ -106,9 +104,7 @@ _ORIGINS: Final[dict[str, Callable[[str], str]]] = {
 
 
 @builtin("char_type(?Char, ?Type) is nondet", pure=True)
-def char_type(
-    m: Machine, char: Term, kind: Term, spell: Callable[[str], Term] = str, *, then: Step
-) -> Step | None:
+def char_type(m: Machine, char: Term, kind: Term, *, then: Step) -> Step | None:
     """True if Char is of this type: `alpha`, `alnum`, `csym`, `csymf`, `digit`, `digit(Weight)`,
     `xdigit(Weight)`, `space`, `white`, `punct`, `graph`, `print`, `cntrl`, `ascii`, `upper`,
     `upper(Lower)`, `lower`, `lower(Upper)`, `to_lower(Upper)`, `to_upper(Lower)`, `end_of_line`,
@@ -118,6 +114,14 @@ def char_type(
     Weight = 7
     Capital = 'A'
     """
+    if type(kind) is str and type(char) is str and len(char) == 1 and kind in _CLASSES:
+        return then if _CLASSES[kind](char) else None
+    return _search(m, char, kind, str, then)
+
+
+def _search(
+    m: Machine, char: Term, kind: Term, spell: Callable[[str], Term], then: Step
+) -> Step | None:
     if char == _END_OF_FILE or (kind == "end_of_file" and type(char) is Var):
         return then if m.unify(char, _END_OF_FILE) and m.unify(kind, "end_of_file") else None
     if type(kind) is Var:
@@ -148,7 +152,9 @@ def code_type(m: Machine, code: Term, kind: Term, *, then: Step) -> Step | None:
     ?- code_type(0'a, lower(Upper)).
     Upper = 65
     """
-    return char_type(m, code, kind, ord, then=then)
+    if type(kind) is str and type(code) is int and 0 <= code < 128 and kind in _CLASSES:
+        return then if _CLASSES[kind](chr(code)) else None
+    return _search(m, code, kind, ord, then)
 
 
 def _letter(term: Term) -> str:

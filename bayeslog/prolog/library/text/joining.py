@@ -14,13 +14,13 @@ from bayeslog.prolog.library.arguments import (
     to_text,
 )
 from bayeslog.prolog.library.stream_arguments import is_stream_term, to_text_output
-from bayeslog.prolog.library.text.atoms import as_chars, as_codes, has_text
+from bayeslog.prolog.library.text.atoms import LONG_TEXT, as_chars, as_codes, has_text
 from bayeslog.prolog.library.text.sinks import fill_sink, is_sink
 from bayeslog.prolog.machine.limits import BYTES_PER_CELL
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.wrappers import try_each
 from bayeslog.prolog.terms.errors import domain_error, expected, type_error
-from bayeslog.prolog.terms.types import PrologString, Term, Var, deref, make_list, split_list
+from bayeslog.prolog.terms.types import NIL, PrologString, Term, Var, deref, make_list, split_list
 
 Kind = Callable[[str], Term]
 
@@ -31,19 +31,29 @@ def _joined(m: Machine, texts: Sequence[str], separator: str = "") -> str:
 
 
 def _texts(parts: list[Term]) -> list[str]:
+    texts = []
     for part in parts:
         if type(part) is tuple:
             raise type_error("text", part, "term_to_atom/2 gives the text of any term")
-    return list(map(to_atomic_text, parts))
+        texts.append(part if type(part) is str else to_atomic_text(part))
+    return texts
 
 
 def _concatenate(
     m: Machine, front: Term, back: Term, whole: Term, kind: Kind, then: Step
 ) -> Step | None:
     if type(front) is not Var and type(back) is not Var:
-        start, end = to_atomic_text(front), to_atomic_text(back)
-        m.engine.limits.reserve(len(start) + len(end))
+        start = front if type(front) is str else to_atomic_text(front)
+        end = back if type(back) is str else to_atomic_text(back)
+        if (size := len(start) + len(end)) > LONG_TEXT:
+            m.engine.limits.reserve(size)
         return then if has_text(m, whole, start + end, kind) else None
+    return _split_in_two(m, front, back, whole, kind, then)
+
+
+def _split_in_two(
+    m: Machine, front: Term, back: Term, whole: Term, kind: Kind, then: Step
+) -> Step | None:
     text = to_atomic_text(whole)
     cuts = range(len(text) + 1)
     if type(front) is not Var:
@@ -96,13 +106,13 @@ def text_concat(m: Machine, front: Term, back: Term, whole: Term, *, then: Step)
 
 @builtin("atomic_list_concat(+Parts, -Atom) is det", pure=True)
 @builtin("concat_atom(+Parts, -Atom) is det", pure=True)
-def atomic_list_concat(m: Machine, parts: Term, whole: Term, separator: str = "") -> bool:
+def atomic_list_concat(m: Machine, parts: Term, whole: Term) -> bool:
     """Atom is the atoms, numbers and strings in Parts, joined together.
 
     ?- atomic_list_concat([fold, 3], Atom).
     Atom = fold3
     """
-    return m.unify(whole, _joined(m, _texts(to_items(parts)), separator))
+    return m.unify(whole, _joined(m, _texts(to_items(parts))))
 
 
 @builtin("atomic_list_concat(?Parts, +Separator, ?Atom) is semidet", pure=True)
@@ -116,7 +126,9 @@ def join_or_split(m: Machine, parts: Term, separator: AtomicText, whole: Term) -
     """
     items, end = split_list(parts)
     if type(end) is not Var and Var not in map(type, items):
-        return atomic_list_concat(m, parts, whole, separator)
+        return m.unify(
+            whole, _joined(m, _texts(items if end == NIL else to_items(parts)), separator)
+        )
     text = to_atomic_text(whole)
     if not separator:
         raise domain_error("non_empty_atom", separator)

@@ -1,14 +1,14 @@
 """Finding the parts of a text by place or by content."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.arguments import AtomicText, Text, to_atomic_text, to_natural
 from bayeslog.prolog.library.text.characters import lower
 from bayeslog.prolog.machine.machine import Machine, Step
 from bayeslog.prolog.machine.wrappers import try_each
-from bayeslog.prolog.terms.types import PrologString, Term, Var
-from bayeslog.prolog.terms.unify import unify_compounds
+from bayeslog.prolog.terms.types import Compound, PrologString, Term, Var
 
 Span = tuple[int, int]
 
@@ -32,19 +32,39 @@ def sub_atom(
     Before = 5
     """
     sought = None if type(part) is Var else to_atomic_text(part)
-    known = [None if type(each) is Var else to_natural(each) for each in (before, length, after)]
-    size, trail, wanted = len(text), m.trail, ("", before, length, after, part)
-
-    def attempt(span: Span) -> bool:
-        start, end = span
-        # A part that was given is matched as text, so 12 and "12" will do for '12'.
-        piece = text[start:end]
-        found = ("", start, end - start, size - end, kind(piece) if sought is None else part)
-        return (sought is None or sought == piece) and unify_compounds(wanted, found, trail)
-
-    if type(before) is int and type(length) is int:
-        return then if before + length <= size and attempt((before, before + length)) else None
+    wanted = (before, length, after, part)
+    if type(before) is int and type(length) is int and before >= 0 and length >= 0:
+        if type(after) is not Var:
+            to_natural(after)
+        is_found = _has_span(m, text, sought, kind, wanted, (before, before + length))
+        return then if is_found else None
+    known = map(_natural_if_known, wanted[:3])
+    attempt = partial(_has_span, m, text, sought, kind, wanted)
     return try_each(m, iter(_spans(text, sought, *known)), attempt, then)
+
+
+def _natural_if_known(term: Term) -> int | None:
+    return None if type(term) is Var else to_natural(term)
+
+
+def _has_span(
+    m: Machine,
+    text: str,
+    sought: str | None,
+    kind: Callable[[str], Term],
+    wanted: Compound,
+    span: Span,
+) -> bool:
+    (before, length, after, part), (start, end) = wanted, span
+    # A part that was given is matched as text, so 12 and "12" will do for '12'.
+    return (
+        end <= len(text)
+        and (sought is None or sought == text[start:end])
+        and (type(before) is int or m.unify(before, start))
+        and ((type(length) is int and length == end - start) or m.unify(length, end - start))
+        and m.unify(after, len(text) - end)
+        and (sought is not None or m.unify(part, kind(text[start:end])))
+    )
 
 
 @builtin("sub_string(+Text, ?Before, ?Length, ?After, ?Part) is nondet", pure=True)
@@ -119,7 +139,7 @@ def string_code(m: Machine, index: Term, text: Text, code: Term, *, then: Step) 
     ?- string_code(1, "abc", Code).
     Code = 97
     """
-    places = _narrowed(range(1, len(text) + 1), None if type(index) is Var else to_natural(index))
+    places = _narrowed(range(1, len(text) + 1), _natural_if_known(index))
     return try_each(
         m, iter(places), lambda at: m.unify(index, at) and m.unify(code, ord(text[at - 1])), then
     )

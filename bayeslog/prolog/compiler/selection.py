@@ -78,12 +78,12 @@ class Selection(ABC):
         code: Function,
         numbers: range,
         compares_early: bool = True,
-        check_key: Callable[[bool], None] | None = None,
+        check_key: Callable[[int, bool], None] | None = None,
     ) -> bool:
         """Gives whether the code may fall through to the clauses after these.
 
         `check_key` writes the mode check of the first bound argument, at the latest place for it,
-        and is told whether any clauses come before that place.
+        given its position and whether any clauses come before that place.
         """
 
         def write(code: Function, numbers: list[int], parts: list[str]) -> None:
@@ -93,8 +93,8 @@ class Selection(ABC):
             keys = {number: self._key(number) for number in run}
             dispatch = Dispatch(self._module, code, self._key_position or 0, keys, write)
             has_compounds = dispatch.write_compounds()
-            if check_key:
-                check_key(has_compounds)
+            if check_key and self._key_position is not None:
+                check_key(self._key_position, has_compounds)
                 check_key = None
             if is_keyed:
                 dispatch.write_constants()

@@ -66,6 +66,13 @@ class Function:
         self.lines.append(" " * self.depth + text)
         return len(self.lines) - 1
 
+    def reserve(self) -> int:
+        """Add a line whose statement is not known yet, and give its number for `fill`."""
+        return self.line("pass")
+
+    def fill(self, number: int, statement: str) -> None:
+        self.lines[number] = self.lines[number].removesuffix("pass") + statement
+
     def indent(self, header: str) -> None:
         self.line(header)
         self.depth += 1

@@ -12,10 +12,11 @@ from bayeslog.prolog.compiler.branching import try_out
 from bayeslog.prolog.compiler.direct.callees import FactTable
 from bayeslog.prolog.compiler.direct.determinism import Determinism, commits, guard_of
 from bayeslog.prolog.compiler.direct.look_ups import in_line
+from bayeslog.prolog.compiler.direct.loops import Loop
 from bayeslog.prolog.compiler.direct.routines import Routines
 from bayeslog.prolog.compiler.direct.uses import Shortcut, Use, Wanted, packed
 from bayeslog.prolog.compiler.exclusion import differ_inside
-from bayeslog.prolog.compiler.frame import Frame, as_tuple, assignments
+from bayeslog.prolog.compiler.frame import Frame
 from bayeslog.prolog.compiler.goals import (
     FAIL,
     Call,
@@ -49,10 +50,7 @@ class Surroundings(NamedTuple):
 
 
 class RoutineWriter(Selection):
-    """A call to itself with no alternative left becomes another lap of a loop.
-
-    For the only solution, goals may follow that call. They wait on a stack of the function's own.
-    """
+    """Writes a routine's function for one mode and one kind of caller."""
 
     def __init__(
         self,
@@ -66,66 +64,27 @@ class RoutineWriter(Selection):
         self._own = shortcut
         self._wanted = shortcut.wanted
         super().__init__([self._without_results(rule) for rule in rules], mode, module)
-        # The body of the loop, if a call to itself may jump there.
-        self._lap: Function | None = None
-        self._has_laps = False
-        self._resumptions: list[Function] = []
-        # The lines at which the only solution is found, each with its results, and their locals.
-        self._endings: list[tuple[Function, int, list[str]]] = []
-        self._results = [f"result{position}" for position in shortcut.results]
 
-    def write(self, code: Function, has_all_rules: bool) -> None:
-        clauses = code.part(2)
-        self._lap = clauses if has_all_rules else None
-        other_mode = self._own.handing_on(code)
-        if self._wanted is Wanted.ONLY and self._calls_itself():
-            other_mode = f"{other_mode} if stack is None else need_choice()"
-            code.line("stack = None")
+    def write(self, function: Function, has_all_rules: bool) -> None:
+        self._has_all_rules = has_all_rules
+        self._loop = loop = Loop(function, len(self._own.results))
+        goals = (each for rule in self._rules for each in in_order(rule.goals))
+        callees = [goal.predicate for goal in goals if type(goal) is Call]
+        other_mode = self._own.handing_on(function)
+        if self._wanted is Wanted.ONLY and self._own.use.callee in callees:
+            other_mode = loop.unless_goals_wait(other_mode, "need_choice()")
+        check = partial(check_mode, loop.body, self._mode, otherwise=other_mode)
         for position in self._mode:
             if position != self._key_position:
-                check_mode(clauses, self._mode, position, other_mode)
-        key = self._key_position
-        check_key = (
-            None if key is None else partial(check_mode, clauses, self._mode, key, other_mode)
+                check(position)
+        self._write_clauses(
+            loop.body, range(len(self._rules)), check_key=lambda at, late: check(at, is_late=late)
         )
-        self._write_clauses(clauses, range(len(self._rules)), check_key=check_key)
-        for ending, line, values in self._endings:
-            self._fill_ending(ending, line, values)
-        calls = [
-            goal for rule in self._rules for goal in in_order(rule.goals) if type(goal) is Call
-        ]
+        is_search = self._wanted is Wanted.ALL
         # With one call, the limits can be left to what it calls. Loops rely on each generator.
-        is_brief = len(calls) < 2 and not (self._has_laps or self._wanted is Wanted.ALL)
-        with code.block("while True:" if is_brief else "for _ in m.laps:"):
-            code.lines += clauses.lines
-        code.line("else: raise GiveUp")
-        if self._resumptions:
-            with code.block("while stack is not None:"):
-                self._write_resumptions(code, range(len(self._resumptions)))
-        # No search gets this far, but with `yield` it is a generator even if it has no solution.
-        code.line("yield" if self._wanted is Wanted.ALL else f"return {packed(self._results)}")
-
-    def _calls_itself(self) -> bool:
-        goals = (goal for rule in self._rules for goal in in_order(rule.goals))
-        return any(type(goal) is Call and goal.predicate is self._own.use.callee for goal in goals)
-
-    def _fill_ending(self, code: Function, line: int, values: list[str]) -> None:
-        """Give the only solution to the caller or, if goals may be waiting, to those."""
-        if self._resumptions:
-            jump = "continue" if code in self._resumptions else "break"
-            ending = "; ".join([*assignments(self._results, values), jump])
-        else:
-            ending = f"return {packed(values)}"
-        code.lines[line] = code.lines[line].replace("pass", ending)
-
-    def _write_resumptions(self, code: Function, numbers: range) -> None:
-        """Find the one for the top of the stack by halving. Each ends with a jump."""
-        if middle := len(numbers) // 2:
-            with code.block(f"if stack[0] < {numbers[middle]}:"):
-                self._write_resumptions(code, numbers[:middle])
-            self._write_resumptions(code, numbers[middle:])
-        else:
-            code.lines += (" " * code.depth + line for line in self._resumptions[numbers[0]].lines)
+        loop.finish(checks_limits=is_search or len(callees) > 1)
+        if is_search:
+            function.line("yield")  # Never reached, but a search with no solution needs one.
 
     def _without_results(self, rule: Rule) -> Rule:
         """The rule with its results built at its end, as nothing else can see them before that."""
@@ -144,7 +103,7 @@ class RoutineWriter(Selection):
         elif self._wanted is Wanted.FIRST:
             frame.code.line(f"return {packed(values)}")
         else:
-            self._endings.append((frame.code, frame.code.line("pass"), values))
+            self._loop.end(frame.code, values)
 
     def _keep_to_order(self, number: int) -> str:
         return "raise GiveUp"
@@ -269,25 +228,19 @@ class RoutineWriter(Selection):
             self._write_once(self._as_call(frame, goals, needed, height), Wanted.FIRST, frame)
 
     def _may_lap(self, frame: Frame, rest: Goals, is_tail: bool) -> bool:
-        if frame.attempt or frame.code is not self._lap or frame.code.loops:
+        is_on_top = frame.code is self._loop.body and not frame.code.loops
+        if frame.attempt or not (is_on_top and self._has_all_rules):
             return False
         callees = (goal.predicate for goal in in_order(rest) if isinstance(goal, Call))
         return is_tail or (self._wanted is Wanted.ONLY and self._own.use.callee not in callees)
 
     def _write_lap(self, frame: Frame, goal: Call, rest: Goals) -> None:
         values = [expression(frame, arg) for arg in self._own.given(goal.args)]
-        self._has_laps = True
         if rest:
-            self._resumptions.append(code := frame.code.part(0))
-            kept, names, resumed = frame.carried(variables_in(rest))
-            resumed.code = code
-            frame.code.line(
-                f"stack = {as_tuple([str(len(self._resumptions) - 1), *kept, 'stack'])}"
-            )
-            code.line(f"{', '.join(['_', *names, 'stack'])} = stack")
-            self._own.note_results(resumed, self._results, goal.args)
+            resumed = self._loop.postpone(frame, variables_in(rest))
+            self._own.note_results(resumed, self._loop.results, goal.args)
             self._write(resumed, rest)
-        frame.code.line("; ".join([*assignments(frame.code.parameters[1:], values), "continue"]))
+        self._loop.go_round(values)
 
     def _write_branches(self, frame: Frame, goal: Goal, rest: Goals) -> None:
         """Each branch goes on with its own copy of the rest."""

@@ -205,7 +205,7 @@ class _Restore(Undo):
     def place(self) -> Var:
         return self.var
 
-    def changes_nothing(self) -> bool:
+    def is_needless(self, oldest: Any) -> bool:
         return self.table.get(self.var) is self.before
 
 

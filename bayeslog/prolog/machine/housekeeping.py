@@ -7,7 +7,7 @@ from typing import Final
 
 from bayeslog.prolog.machine.limits import Limits
 from bayeslog.prolog.terms.types import Var, fresh
-from bayeslog.prolog.terms.unify import Trail
+from bayeslog.prolog.terms.unify import Trail, Undo
 
 _GENERATOR: Final = 0x20  # inspect.CO_GENERATOR, which is slow to import
 _LONG_TRAIL: Final = 20_000
@@ -93,11 +93,12 @@ def _without_needless_undos(entries: Trail) -> Trail:
     """For entries that backtracking will undo all together or not at all."""
     kept = []
     places: set[Hashable] = set()
+    oldest: dict[type, Undo] = {}
     for entry in entries:
         if type(entry) is Var:
             kept.append(entry)
         elif (place := entry.place()) not in places:
             places.add(place)
-            if not entry.changes_nothing():
+            if not entry.is_needless(oldest.setdefault(type(entry), entry)):
                 kept.append(entry)
     return kept

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
+from itertools import count
 from operator import neg
 from typing import Any, Final, Literal, TypeAlias
 
@@ -23,6 +24,9 @@ Exclusion: TypeAlias = tuple["FdVariable", tuple[int, ...]]
 _MOST_UNBOUNDED_CHANGES: Final = 4
 _WAVES_BETWEEN_CHECKS: Final = 64
 
+# Numbers variables and stores in the order of their making.
+_clock: Final = count(1)
+
 
 class Inconsistent(Exception):
     """The constraints have no solution."""
@@ -31,7 +35,10 @@ class Inconsistent(Exception):
 class FdVariable:
     """An integer in `domain`. A constant is one with a single value."""
 
-    __slots__ = ("changes", "domain", "hi", "lo", "on_bounds", "on_domain", "on_value", "var")
+    __slots__ = (
+        *("domain", "lo", "hi", "var", "made_at", "changes"),
+        *("on_value", "on_bounds", "on_domain"),
+    )
 
     def __init__(self, domain: Domain = EVERYTHING, var: Var | None = None) -> None:
         self.domain = domain
@@ -39,6 +46,7 @@ class FdVariable:
         self.hi = domain[-1] - 1
         # The Prolog variable. An auxiliary one, such as the value of a subexpression, has none.
         self.var = var
+        self.made_at = next(_clock)
         self.changes = 0
         # Who waits for each event, in order. The store applies an exclusion itself.
         self.on_value: dict[Propagator, Exclusion | None] = {}
@@ -150,16 +158,21 @@ class Store(Undo):
     It is also the one entry on the trail that undoes them.
     """
 
-    __slots__ = ("_assigned", "_fixed", "_joined", "aliases", "deferred", "old_domains", "queue")
+    __slots__ = (
+        *("made_at", "old_domains", "queue", "deferred", "aliases"),
+        *("_assigned", "_posted", "_fixed"),
+    )
 
     def __init__(self) -> None:
+        self.made_at = next(_clock)
         self.old_domains: dict[FdVariable, Domain] = {}
         self.queue: dict[Propagator, None] = {}
         self.deferred: dict[CostlyPropagator, None] = {}
         # Pairs of variables that were found to be equal.
         self.aliases: list[tuple[FdVariable, FdVariable]] = []
-        self._assigned: list[tuple[object, str, object]] = []
-        self._joined: list[dict[Propagator, Any]] = []
+        self._assigned: list[tuple[FdVariable | Propagator, str, object]] = []
+        # Each new propagator, and the watchers that it has joined.
+        self._posted: list[tuple[Propagator, list[dict[Propagator, Any]]]] = []
         # Those that have got a value, and whose watchers have yet to hear of it.
         self._fixed: list[FdVariable] = []
 
@@ -170,16 +183,30 @@ class Store(Undo):
             x.hi = domain[-1] - 1
         while self._assigned:
             setattr(*self._assigned.pop())
-        for watchers in self._joined:
-            watchers.popitem()
+        for _, joined in self._posted:
+            for watchers in joined:
+                watchers.popitem()
 
-    def assign(self, owner: object, attribute: str, value: object) -> None:
+    def is_needless(self, oldest: "Store") -> bool:
+        """Backtracking that undoes the oldest round also drops the variables made since."""
+        touched = [*self.old_domains]
+        for owner, *_ in self._assigned + self._posted:
+            touched += owner.variables if isinstance(owner, Propagator) else (owner,)
+        if any(x.made_at < oldest.made_at for x in touched):
+            return False
+        for x in self.old_domains:
+            if x.lo == x.hi:
+                # It and its propagators refer to each other, and the cycle collector is paused.
+                x.on_value, x.on_bounds, x.on_domain = {}, {}, {}
+        return True
+
+    def assign(self, owner: FdVariable | Propagator, attribute: str, value: object) -> None:
         """Set an attribute until this round is undone."""
         self._assigned.append((owner, attribute, getattr(owner, attribute)))
         setattr(owner, attribute, value)
 
     def post(self, propagator: Propagator) -> None:
-        self._joined += (joined := propagator.watch())
+        self._posted.append((propagator, joined := propagator.watch()))
         if propagator.event != "on_value" or len(joined) < len(propagator.variables):
             self.queue[propagator] = None
 

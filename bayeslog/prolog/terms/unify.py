@@ -27,8 +27,11 @@ class Undo:
         """What it restores. Of several entries for one place, only the oldest need be kept."""
         return self
 
-    def changes_nothing(self) -> bool:
-        """Whether its place already holds what it would restore."""
+    def is_needless(self, oldest: Any) -> bool:
+        """Whether nothing could see it undone, as when its place holds what it would restore.
+
+        `oldest` is the first entry of its class that would be undone together with it.
+        """
         return False
 
     @property

@@ -75,13 +75,9 @@ class Posting(Store):
         return True
 
     def finish(self, then: Step) -> Step | None:
-        m, mark = self.m, len(self.m.trail) - 1
+        m = self.m
         if (self.queue or self.old_domains) and not self.settle():
             return None
-        is_local = not (self._joined or self._assigned) and m.trail[mark] is self
-        if is_local and all(x.var in self._new for x in self.old_domains):
-            # Nothing older was changed, as when 5 #= X+1 binds X, so a loop need not keep this.
-            del m.trail[mark]
         for var, x in self._new.items():
             if var.ref is None:
                 m.attributes.put(var, MODULE, Constrained(x), m.trail)
@@ -141,6 +137,7 @@ class Constrained(VariableAttribute):
             if x not in twins:
                 var = x.var and copier.term(x.var)
                 twins[x] = FdVariable(x.domain, var if type(var) is Var else None)
+                twins[x].made_at = 0  # A global variable's copy outlives backtracking.
                 reached.append(x)
             return twins[x]  # type: ignore[no-any-return]
 

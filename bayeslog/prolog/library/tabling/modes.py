@@ -9,7 +9,7 @@ from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.library.tabling.answers import answer_key, stored_answer, values_of
 from bayeslog.prolog.library.tabling.interning import terms_of
 from bayeslog.prolog.machine.interpreter import call_closure
-from bayeslog.prolog.machine.machine import Machine, Step, cut
+from bayeslog.prolog.machine.machine import Machine, Step, cut, unify_step
 from bayeslog.prolog.terms.errors import domain_error, expected
 from bayeslog.prolog.terms.order import compare
 from bayeslog.prolog.terms.types import Term, Var, deref, fresh, is_callable, is_compound, parts
@@ -92,11 +92,11 @@ def merge_answer(step: Step, m: Machine) -> Step | None:
                 mode.join,
                 (old, new, joined),
                 then,
-                (unify_and_go_on, joined, old, then),
+                (unify_step, joined, old, then),
             )
         elif type(mode) is _PartialOrder:
             merged[position] = chosen = fresh()
-            stay, change = ((unify_and_go_on, chosen, each, then) for each in (old, new))
+            stay, change = ((unify_step, chosen, each, then) for each in (old, new))
             then = (_either, mode.better, (old, new), stay, change)
         else:
             merged[position] = mode(old, new)
@@ -122,8 +122,3 @@ def _replace(step: Step, m: Machine) -> None:
         answer = stored_answer(m, merged_key, merged)
         table.answers[table.places[key]] = None
         table.add(key, answer)
-
-
-def unify_and_go_on(step: Step, m: Machine) -> Step | None:
-    _, left, right, then = step
-    return then if m.unify(left, right) else None

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from bayeslog.prolog.database.predicate import Entry, Predicate
 from bayeslog.prolog.library.tabling.answers import call_variant, give_answers, renamed_call
 from bayeslog.prolog.library.tabling.evaluation import Evaluator, Table, Tables, add_answer
-from bayeslog.prolog.library.tabling.modes import Mode, merge_answer, unify_and_go_on
+from bayeslog.prolog.library.tabling.modes import Mode, merge_answer
 from bayeslog.prolog.machine.engine import Engine
-from bayeslog.prolog.machine.machine import Machine, Step
+from bayeslog.prolog.machine.machine import Machine, Step, unify_step
 from bayeslog.prolog.terms.types import Compound, Var, deref, fresh
 
 
@@ -47,7 +47,7 @@ class Tabled:
                     targets.append(wanted)
                 else:
                     targets.append(found := fresh())
-                    then = (unify_and_go_on, wanted, found, then)
+                    then = (unify_step, wanted, found, then)
             table = tables.get(key)
             if type(table) is list:
                 return give_answers(m, table, targets, then)

@@ -11,6 +11,8 @@ from fractions import Fraction
 
 import pytest
 
+from bayeslog.prolog.machine import housekeeping, machine
+
 ROUNDS = 60
 NAMES = "ABCD"
 
@@ -170,7 +172,10 @@ def disequalities(chance):
 
 
 @pytest.mark.parametrize("kind", [comparison, formula, global_constraint, disequalities])
-def test_solutions_are_those_of_brute_force(prolog, kind):
+def test_solutions_are_those_of_brute_force(prolog, monkeypatch, kind):
+    # So that the trail is swept in the middle of posting and of labeling.
+    monkeypatch.setattr(housekeeping, "_LONG_TRAIL", 1)
+    monkeypatch.setattr(machine, "_STEPS_BETWEEN_CHECKS", (None,) * 3)
     prolog.consult(":- use_module(library(clpfd)).")
     chance, solvable = random.Random(kind.__name__), 0
     for _ in range(ROUNDS):

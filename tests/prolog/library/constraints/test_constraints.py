@@ -4,9 +4,10 @@ import gc
 
 import pytest
 
-from bayeslog.prolog.machine.limits import TimeLimitExceeded
+from bayeslog.prolog.machine import housekeeping
+from bayeslog.prolog.machine.limits import TimeLimitExceeded, collector_paused
 from bayeslog.prolog.machine.queries import solutions
-from bayeslog.prolog.solver.propagation import Store
+from bayeslog.prolog.solver.propagation import Propagator, Store
 from bayeslog.session.toplevel import Toplevel
 
 IMPORT = ":- use_module(library(clpfd)).\n"
@@ -139,13 +140,35 @@ def test_a_compiled_equation_wakes_its_result_at_once(fd):
     assert fd.output("X in 5..6, \\+ next(1, X)") == ""
 
 
-def test_a_solved_equation_leaves_nothing_to_undo(fd):
-    fd.consult("down(0) :- !.\ndown(N) :- 2*N #= 2*M + 2, down(M).\n", "loop")
-    stores = sum(isinstance(each, Store) for each in gc.get_objects())
-    for _ in solutions(fd.engine, ("down", 500)):
-        assert sum(isinstance(each, Store) for each in gc.get_objects()) <= stores + 1
-        return
-    pytest.fail("no solution")
+LOOP = """
+down(0, _) :- !.
+down(N, X) :- A #= B + C, A #\\= C, 2*N #= 2*M + 2, B = 1, C = N, call(X, N), down(M, X).
+below(X, N) :- ( N mod 7 =:= 0 -> X #\\= N ; true ).
+"""
+
+
+@pytest.fixture
+def short_trail(monkeypatch):
+    monkeypatch.setattr(housekeeping, "_LONG_TRAIL", 50)
+
+
+def test_a_loop_forgets_the_constraints_that_it_has_solved(fd, short_trail):
+    def count():
+        return sum(isinstance(each, Store | Propagator) for each in gc.get_objects())
+
+    fd.consult(LOOP, "loop")
+    gc.collect()
+    before = count()
+    with collector_paused():
+        left = [count() - before for _ in solutions(fd.engine, ("down", 500, ("\\==", "a")))]
+    assert len(left) == 1 and left[0] < 100
+
+
+@pytest.mark.parametrize("making", ["X in 1..200", "Y in 1..200, nb_setval(k, Y), nb_getval(k, X)"])
+def test_a_long_loop_still_undoes_what_it_did_to_older_variables(fd, short_trail, making):
+    fd.consult(LOOP, "loop")
+    goal = f"{making}, (down(200, below(X)) ; true), fd_size(X, Size), fd_degree(X, Degree)"
+    assert fd.all("Size-Degree", goal) == "[172-0,200-0]"
 
 
 def test_a_programs_own_predicates_take_precedence(fd):

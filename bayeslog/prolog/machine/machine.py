@@ -135,7 +135,7 @@ class Machine:
                                 mark = step[1]
                                 while len(trail) > mark:
                                     trail.pop().ref = None
-                                if not plain_steps:
+                                if not plain_steps and (attributes or engine.is_traced):
                                     break  # Undoing has brought attributes back.
                             step = step[0](step, self)
                         if attributes and step:

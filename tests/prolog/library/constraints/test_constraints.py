@@ -187,3 +187,9 @@ def test_a_program_without_the_import_is_told_of_it(prolog, query):
 def test_the_older_library_has_its_own_spellings(prolog):
     prolog.consult(":- use_module(library(bounds)).")
     assert prolog.all("B-Y", "[X,Y] in 1..3, B #<=> X #< 5, B #=> Y #= 5/2") == "[1-2]"
+
+
+def test_failing_long_after_the_last_constraint_was_solved(fd):
+    assert not fd.succeeds(
+        "X in 1..2, X = 1, forall(between(1, 300, _), catch(true, _, true)), fail"
+    )

@@ -109,6 +109,10 @@ SEARCHES = [
     "side({0}, 1, New), {1} = New",
     "side({3}, {0}, {1})",
     "runs([0, {0}, {1}, 1, 1], New), {2} = New",
+    "drop(E, [0, {0}, 1], New), {1} = New, {2} = E",
+    "drop({0}, [0, {1}, 1], New), {2} = New",
+    "mark(E, [0, {0}], New), {1} = New, {2} = E",
+    "shuffle([0, {0}, 1], New), New = [{1}|_], {2} = New",
     "spell({3}, New, []), {0} = New",
     "$(unique({0}, {1}))",
     "functor({3}, {0}, {1})",
@@ -139,6 +143,9 @@ HELPERS = "".join(
         runs([X], [X]).
         runs([X, Y|T], [X|R]) :- X \\= Y, runs([Y|T], R).
         runs([X, X|T], R) :- runs([X|T], R).
+        drop(X, [X|T], T). drop(X, [Y|T], [Y|R]) :- drop(X, T, R).
+        mark(X, [X|_], []). mark(X, [_|T], [X|R]) :- mark(X, T, R).
+        shuffle([], []). shuffle(L, [H|T]) :- drop(H, L, R), shuffle(R, T).
         spell(X) --> {var(X)}, !, [X].
         spell(f(X)) --> {true}, [f], spell(X).
         spell(X) --> {atomic(X)}, !, [X].

@@ -148,7 +148,7 @@ class _DirectVersions(dict[int, Callable[..., Any]]):
         rules = callee.rules if isinstance(callee, Routine) else []
         arity = len(rules[0].head) - 1 if rules else callee.owner.arity
         self._given = shortcut.given(tuple(range(arity)))
-        self._tested = tested_positions(rules, shortcut.results) if rules else self._given
+        self._tested = tested_positions(rules, shortcut.use.new) if rules else self._given
         self._parameters = ["m", *(f"a{position}" for position in self._given)]
         keyed = rules if len(rules) > MOST_RULES and 0 in self._tested else []
         keys = dict.fromkeys(key for rule in keyed if (key := _key(rule.head[1])))

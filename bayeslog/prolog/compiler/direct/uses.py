@@ -142,8 +142,10 @@ def _results(use: Use, wanted: Wanted) -> tuple[int, ...]:
 
 
 def _hands_on(routine: Routine, rule: Rule, position: int) -> bool:
+    result = rule.head[position + 1]
+    is_alone = sum(part is result for part in subterms(rule.head)) == 1
     return all(
-        goal.args[position] is rule.head[position + 1]
+        is_alone and goal.args[position] is result
         for goal in last_goals(rule.goals)
         if isinstance(goal, Call) and goal.predicate is routine
     )

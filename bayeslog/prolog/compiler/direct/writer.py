@@ -16,7 +16,7 @@ from bayeslog.prolog.compiler.direct.loops import Loop
 from bayeslog.prolog.compiler.direct.routines import Routines
 from bayeslog.prolog.compiler.direct.uses import Shortcut, Use, Wanted, packed
 from bayeslog.prolog.compiler.exclusion import differ_inside
-from bayeslog.prolog.compiler.frame import Frame
+from bayeslog.prolog.compiler.frame import Frame, Kind
 from bayeslog.prolog.compiler.goals import (
     FAIL,
     Call,
@@ -40,7 +40,7 @@ from bayeslog.prolog.compiler.selection import Alternative, Selection
 from bayeslog.prolog.compiler.source import Function, SourceUnit
 from bayeslog.prolog.compiler.unification import expression, unify
 from bayeslog.prolog.compiler.versions import Mode, check_mode
-from bayeslog.prolog.terms.types import Term, Var, fresh
+from bayeslog.prolog.terms.types import Compound, Term, Var, fresh
 
 
 class Surroundings(NamedTuple):
@@ -63,6 +63,8 @@ class RoutineWriter(Selection):
         self._around = around
         self._own = shortcut
         self._wanted = shortcut.wanted
+        # The positions at which the caller's new variable is passed, to be bound.
+        self._outputs = [at for at in shortcut.use.new if at not in shortcut.results]
         super().__init__([self._without_results(rule) for rule in rules], mode, module)
 
     def write(self, function: Function, has_all_rules: bool) -> None:
@@ -87,15 +89,23 @@ class RoutineWriter(Selection):
             function.line("yield")  # Never reached, but a search with no solution needs one.
 
     def _without_results(self, rule: Rule) -> Rule:
-        """The rule with its results built at its end, as nothing else can see them before that."""
-        head, results = list(rule.head), []
-        for position in self._own.results:
-            results.append(head[position + 1])
+        """The rule with its new arguments built at its end, as nothing can see them before that."""
+        head, built = list(rule.head), []
+        for position in (*self._own.results, *self._outputs):
+            built.append(head[position + 1])
             head[position + 1] = fresh()
-        return Rule(tuple(head), (*rule.goals, Inline(self._finish, tuple(results))), rule.height)
+        return Rule(tuple(head), (*rule.goals, Inline(self._finish, tuple(built))), rule.height)
 
-    def _finish(self, frame: Frame, *results: Term) -> None:
-        values = [expression(frame, result) for result in results]
+    def _bind_outputs(self, frame: Frame, built: Compound) -> Compound:
+        """Gives the results, which are the rest of what a rule builds."""
+        count = len(self._own.results)
+        for position, output in zip(self._outputs, built[count:], strict=False):
+            frame.kinds[f"a{position}"] = Kind.FRESH
+            unify(frame, f"a{position}", output)
+        return built[:count]
+
+    def _finish(self, frame: Frame, *built: Term) -> None:
+        values = [expression(frame, result) for result in self._bind_outputs(frame, built)]
         if self._wanted is Wanted.ALL:
             frame.prepare_to_bind()
             frame.code.line(f"yield {packed(values)}")
@@ -175,6 +185,10 @@ class RoutineWriter(Selection):
         )
         use = Use.of(goal, frame.values)
         shortcut = self._around.shortcut(use, self._wanted)
+        is_determinate = self._wanted is Wanted.ONLY or self._is_determinate(frame, (goal,))
+        if shortcut is self._own and len(rest) == 1 and not is_determinate:
+            # With its outputs bound beforehand, nothing is left to do after the call.
+            rest = (Inline(self._finish, self._bind_outputs(frame, (*terms_in(rest),))),)
         # Whether this function would do no more than hand on the results of the call.
         is_tail = is_last and list(terms_in(rest[-1:])) == [
             goal.args[at] for at in shortcut.results
@@ -182,11 +196,11 @@ class RoutineWriter(Selection):
         if shortcut is self._own and self._may_lap(frame, rest, is_tail):
             self._write_lap(frame, goal, () if is_tail else rest)
             return False
-        if self._wanted is Wanted.ONLY or self._is_determinate(frame, (goal,)):
+        if is_determinate:
             self._write_once(goal, Wanted.ONLY, frame)
             return True
         if is_last and self._wanted is Wanted.FIRST:
-            self._write_once(goal, Wanted.FIRST, frame)
+            self._call_once(frame, shortcut, goal.args)
             return True
         if frame.code.is_nearly_too_deep() and not (is_last or has_cut(rest)):
             together = self._as_call(frame, (goal, *rest[:-1]), variables_in(rest[-1:]))
@@ -209,12 +223,14 @@ class RoutineWriter(Selection):
         return False
 
     def _write_once(self, goal: Call, wanted: Wanted, frame: Frame, *_: Term) -> None:
-        shortcut = self._around.shortcut(Use.of(goal, frame.values), wanted)
-        call = in_line(frame, shortcut, goal.args) or shortcut.call(frame, goal.args)
+        self._call_once(frame, self._around.shortcut(Use.of(goal, frame.values), wanted), goal.args)
+
+    def _call_once(self, frame: Frame, shortcut: Shortcut, args: Compound) -> None:
+        call = in_line(frame, shortcut, args) or shortcut.call(frame, args)
         if not isinstance(shortcut.use.callee, FactTable):
             frame.prepare_to_bind()
         frame.require_binding(f"({(returned := frame.local())} := {call}) is not None")
-        shortcut.take_results(frame, returned, goal.args)
+        shortcut.take_results(frame, returned, args)
 
     def _write_first(
         self, goals: Goals, needed: list[Var], height: Var | None, frame: Frame, *_: Term

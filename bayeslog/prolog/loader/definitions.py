@@ -124,14 +124,14 @@ class Definitions:
 
     def _turn_to(self, key: Indicator, module: Module) -> Predicate:
         predicate = self.own(key, module)
-        name = indicator_text(*key)
         self._unsettled.add(predicate)
         if predicate not in self._claimed:
             self._claimed.add(predicate)
             if not predicate.multifile:
-                self._supersede(predicate, name)
+                self._supersede(predicate, indicator_text(*key))
         elif self.checks_order and not self._may_stand_apart(predicate):
             self._reported_apart.add(predicate)
+            name = indicator_text(*key)
             self._warn(
                 f"the clauses of {name} are not together; check for a wrong name or number of"
                 f" arguments just above, or add the line :- discontiguous {name}."

@@ -25,7 +25,7 @@ from bayeslog.prolog.terms.types import (
 )
 from bayeslog.prolog.terms.unify import unify
 
-_TERM_EXPANSION: Final = ("term_expansion", 2)
+TERM_EXPANSION: Final = ("term_expansion", 2)
 _GOAL_EXPANSION: Final = ("goal_expansion", 2)
 _MOST_REWRITES: Final = 100
 
@@ -44,8 +44,8 @@ _GOAL_ARGUMENTS: Final[dict[Indicator, tuple[int, ...]]] = {
 
 def expand(engine: Engine, module: Module, term: Term, is_stored: bool = True) -> Term:
     """A clause or directive of this module, or a list of them."""
-    for owner in _defining(module, _TERM_EXPANSION):
-        results = [_rewritten(engine, owner, _TERM_EXPANSION, each) for each in terms_in(term)]
+    for owner in _defining(module, TERM_EXPANSION):
+        results = [_rewritten(engine, owner, TERM_EXPANSION, each) for each in terms_in(term)]
         flat = [each for result in results for each in terms_in(result)]
         term = make_list(flat) if _is_list(term) or any(map(_is_list, results)) else results[0]
     if _is_list(term):
@@ -54,7 +54,7 @@ def expand(engine: Engine, module: Module, term: Term, is_stored: bool = True) -
 
 
 def expands_terms(module: Module) -> bool:
-    return bool(_defining(module, _TERM_EXPANSION))
+    return bool(_defining(module, TERM_EXPANSION))
 
 
 def terms_in(expansion: Term) -> list[Term]:

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.database.packing import PackedFact
 from bayeslog.prolog.loader.definitions import Definitions
-from bayeslog.prolog.loader.expansion import expand, expands_terms, terms_in
+from bayeslog.prolog.loader.expansion import TERM_EXPANSION, expand, expands_terms, terms_in
 from bayeslog.prolog.loader.matching_rules import is_matching_rule, new_matching_rule
 from bayeslog.prolog.loader.source_module import SourceModule
 from bayeslog.prolog.loader.stray_dots import head_despite_dots
@@ -18,7 +20,7 @@ from bayeslog.prolog.machine.flags import default_flags
 from bayeslog.prolog.machine.messages import describe, show
 from bayeslog.prolog.machine.queries import succeeds
 from bayeslog.prolog.syntax.quoting import indicator_text
-from bayeslog.prolog.syntax.reader import BadSyntax, Found, Parsed
+from bayeslog.prolog.syntax.reader import BadSyntax, Found, Parsed, as_parsed
 from bayeslog.prolog.terms.errors import Thrown, error
 from bayeslog.prolog.terms.pair_lists import SplitFact
 from bayeslog.prolog.terms.types import CONS, Compound, Term, Var, is_compound
@@ -72,25 +74,26 @@ class Loading:
         """Take in the clauses of the source's text, or of a file that it includes."""
         outer, self._cursor = self._cursor, _Cursor(file, text)
         self._expands_terms = expands_terms(self._current.module)
-        position = 0
+        position, is_after_rule = 0, False
         try:
             while True:
                 reader = self._engine.reader  # Each module has its own.
                 # An expansion may change the operators, so then nothing is read ahead.
                 most = 1 if self._expands_terms else _FACTS_AT_ONCE
-                if facts := reader.plain_facts(text, position, most):
+                if not is_after_rule and (facts := reader.plain_facts(text, position, most)):
                     self._take_ground_facts(facts)
                     position = facts[-1][2]
                     continue
                 try:
-                    parsed = reader.read(text, position)
+                    parsed = reader.read_by_grammar(text, position)
                 except BadSyntax as failure:
                     position = self._pass_bad_syntax(failure, text, position)
                     continue
                 if parsed is None or (term := parsed.term) == "end_of_file":
                     return
                 position = parsed.end
-                if parsed.ground and type(term) is tuple and term[0] not in _NOT_FACTS:
+                is_after_rule = type(term) is not tuple or term[0] in _NOT_FACTS
+                if parsed.ground and not is_after_rule:
                     self._take_ground_facts([(term, parsed.start, position)])
                 else:
                     self._take(parsed)
@@ -163,19 +166,20 @@ class Loading:
             self._run(goal, place)
 
     def _take_ground_facts(self, facts: list[Found]) -> None:
-        """They are all of one predicate."""
-        first, self._cursor.offset, _ = facts[0]
-        name = first.front[0] if type(first) is SplitFact else first[0]
-        is_usual = not (self._branches or self._expands_terms or self.collector)
-        if is_usual and name != "term_expansion":
+        taken = 0
+        if not (self._branches or self._expands_terms or self.collector):
             clauses = [self._clause_of(fact) for fact, _, _ in facts]
-            with suppress(Thrown):  # If they are refused, each is reported below.
-                self.definitions.add(self._current.module, *clauses)
-                return
-        for fact, start, end in facts:
-            self._take(
-                Parsed(fact.joined() if type(fact) is SplitFact else fact, {}, [], start, end)
-            )
+            for key, alike in groupby(clauses, attrgetter("key")):
+                if key == TERM_EXPANSION:
+                    break
+                run, self._cursor.offset = [*alike], facts[taken][1]
+                try:
+                    self.definitions.add(self._current.module, *run)
+                except Thrown:  # Each that is refused is reported below.
+                    break
+                taken += len(run)
+        for found in facts[taken:]:
+            self._take(as_parsed(found))
 
     def _clause_of(self, fact: Compound | SplitFact) -> Clause:
         if type(fact) is SplitFact:

@@ -19,7 +19,7 @@ def head_despite_dots(reader: Reader, text: str, start: int) -> tuple[Term, int]
     operators = reader.operators.copy()
     operators.define(100, "yfx", ".")
     try:
-        parsed = Reader(operators, reader.flags).read(text, start)
+        parsed = Reader(operators, reader.flags).read_by_grammar(text, start)
     except BadSyntax:
         return None
     if parsed is None:

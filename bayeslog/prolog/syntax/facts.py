@@ -72,43 +72,32 @@ class FactReader:
         self._pairs = _PairReader(operators, pieces, parse)
 
     def read(self, text: str, start: int, most: int) -> list[Found]:
-        """The plain facts of one predicate that come next, up to `most` of them."""
+        """The plain facts that come next, up to `most` of them."""
         found: list[Found] = []
-        piece, first_name, first_size = self._piece, None, 0
+        piece = self._piece
         for _ in range(most):
             match = _START.match(text, start) or _START.match(text, lexeme_at(text, start).start)
             if match is None:
                 break
             name, front, is_flat, pairs = match.groups()
-            if name != first_name:
-                if found:
-                    break
-                first_name = intern(name)
+            name, start = intern(name), match.end()
             fact: Compound | SplitFact | None = None
             try:
                 if is_flat:
-                    fact = (first_name, *map(piece, front.split(",")))
-                    size = len(fact)
+                    fact = (name, *map(piece, front.split(",")))
                 elif pairs:
-                    fact = self._split_fact(first_name, front, pairs)
-                    size = len(fact.front) + 1
+                    fact = self._split_fact(name, front, pairs)
             except NotPlain:
                 pass
-            if fact:
-                start = match.end()
-            else:
-                fact, start = plain_term(text, match.start(2), first_name, piece)
+            if fact is None:
+                fact, start = plain_term(text, match.start(2), name, piece)
                 if not (fact and _is_full_stop(text, start)):
                     break
-                size, start = len(fact), start + 1
-            if size != first_size:
-                if found:
-                    break
-                first_size = size
+                start += 1
             found.append((fact, match.start(1), start))
         return found
 
-    def _split_fact(self, name: Term, front: str, pairs: str) -> SplitFact:
+    def _split_fact(self, name: str, front: str, pairs: str) -> SplitFact:
         *pieces, gap = front.split(",")
         if gap.strip():
             raise NotPlain

@@ -5,9 +5,10 @@ The rules know only where an operator stands. They gather each expression as a f
 has rules of its own, as each rule that is applied takes time.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from functools import cache
 from importlib.util import cache_from_source
+from itertools import chain
 from typing import Any, TypeAlias
 
 from lark import Lark, UnexpectedToken
@@ -70,10 +71,15 @@ class Fault(Exception):
 Expression: TypeAlias = list[Term | Token]
 
 
-def parse(tokens: Iterable[Token]) -> Term:
+def parse(tokens: Iterator[Token]) -> Term:
     """The term that tokens spell. The last of them is of type `$END`."""
+    read = [next(tokens)]
+    if read[0].type == "PRIMARY":
+        read.append(next(tokens))
+        if read[1].type == "$END":
+            return read[0].value
     feed: Any = _first_state().copy(deepcopy_values=False).feed_token
-    for token in tokens:
+    for token in chain(read, tokens):
         try:
             term = feed(token, token.type == "$END")
         except UnexpectedToken:

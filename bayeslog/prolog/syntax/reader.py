@@ -11,12 +11,14 @@ from bayeslog.prolog.syntax.lexer import Lexer
 from bayeslog.prolog.syntax.operators import Operators
 from bayeslog.prolog.syntax.plain import Found
 from bayeslog.prolog.syntax.tokens import clause_end, lexeme_at
+from bayeslog.prolog.terms.pair_lists import SplitFact
+from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import Term, Var
 
 if TYPE_CHECKING:
     from bayeslog.prolog.syntax.facts import FactReader
 
-__all__ = ["BadSyntax", "Found", "Parsed", "Reader", "clause_end"]
+__all__ = ["BadSyntax", "Found", "Parsed", "Reader", "as_parsed", "clause_end"]
 
 # A shorter text would not repay importing the fast route for facts.
 _SHORT_TEXT = 2000
@@ -45,6 +47,15 @@ class Parsed(NamedTuple):
         return [name for name, count in counts.items() if count == 1]
 
 
+def as_parsed(found: Found) -> Parsed:
+    """A plain fact as a term that shares no compound with another, so setarg/3 may change it."""
+    fact, start, end = found
+    term, parts = fact, tuple(fact)
+    if type(fact) is SplitFact:
+        term, parts = fact.joined(), (*fact.front, *fact.values)
+    return Parsed(copy(term) if tuple in map(type, parts) else term, {}, [], start, end)
+
+
 class Reader:
     """Reads with a session's operators and flags, as they are when each clause starts."""
 
@@ -56,6 +67,11 @@ class Reader:
 
     def read(self, text: str, start: int = 0) -> Parsed | None:
         """The next clause from an offset, or None if only layout and comments remain."""
+        for found in self.plain_facts(text, start, most=1):
+            return as_parsed(found)
+        return self.read_by_grammar(text, start)
+
+    def read_by_grammar(self, text: str, start: int) -> Parsed | None:
         first = lexeme_at(text, start)
         if first.kind == "end_of_text":
             self._facts, self._lines = None, LineCounter()
@@ -63,7 +79,7 @@ class Reader:
         return self._clause(text, first.start, needs_full_stop=True)
 
     def plain_facts(self, text: str, start: int, most: int) -> list[Found]:
-        """The facts of one predicate that come next, as far as the fast route can read them.
+        """The facts that come next, as far as the fast route can read them.
 
         They share their parts, so they must not be changed.
         """

@@ -83,7 +83,7 @@ def test_the_short_cut_for_pairs_writes_as_the_general_route_does(operators, mon
 
 def outcome(reader, text):
     try:
-        parsed = reader.read(text)
+        parsed = reader.read_by_grammar(text, 0)
     except BadSyntax as error:
         return str(error)
     named = ("", parsed.term, *parsed.variables.values())

@@ -124,6 +124,9 @@ def test_facts_share_their_constants(reader):
     (one, _, _), (other, _, _) = reader.plain_facts(text, 0, 2)
     assert one[2] is other[2]
     assert one[3][1][1] is other[3][1][1]
+    own = reader.read(text).term
+    assert own == one
+    assert own[3][1][1] is not one[3][1][1]  # setarg/3 may change what read/1 gives.
 
 
 @pytest.mark.parametrize(

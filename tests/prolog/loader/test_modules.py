@@ -109,6 +109,13 @@ def test_a_meta_interpreter_can_run_any_library_predicate(prolog):
     assert prolog.all("R", f"prove(({goal}))") == "[[1,3],[2,3]]"
 
 
+RELAY = """
+:- module(relay, [run/1, pass/2, apply_to/2]).
+:- meta_predicate run(0), pass(1, 0), apply_to(1, ?).
+run(G) :- G.
+pass(F, G) :- maplist(F, [G]).
+apply_to(F, X) :- maplist(F, [X]).
+"""
 CALLS = [
     "{}",
     "call({})",
@@ -120,6 +127,7 @@ CALLS = [
     "catch({}, _, fail)",
     "maplist([X]>>{}, [X])",
     "run({})",
+    "pass(run, {})",
 ]
 
 
@@ -127,9 +135,9 @@ CALLS = [
 @pytest.mark.parametrize("seed", range(10))
 def test_a_goal_means_its_own_module_however_it_is_called(prolog, seed, declaration):
     choose = random.Random(seed).choice
-    prolog.consult(":- module(relay, [run/1]).\n:- meta_predicate run(0).\nrun(G) :- G.", "relay")
+    prolog.consult(RELAY, "relay")
     prolog.consult("who(user). a:who(a). b:who(b). relay:who(relay).", "who")
-    goal, meant = "who(X)", None
+    goal, meant = choose(["who(X)", "apply_to(who, X)"]), None
     for depth in range(3):
         goal = choose(CALLS).replace("G", f"G{depth}").format(f"({goal})")
         if qualifier := choose(["user", "b", None, None]):

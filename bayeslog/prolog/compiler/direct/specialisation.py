@@ -11,6 +11,7 @@ from bayeslog.prolog.compiler.goals import Call, Rule, in_order, is_meta_call, i
 from bayeslog.prolog.compiler.translation import Translator
 from bayeslog.prolog.database.bodies import conjunction_of
 from bayeslog.prolog.database.clause import Clause
+from bayeslog.prolog.database.modules import Relay
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.terms.traverse import copy, operands, subterms, variables
 from bayeslog.prolog.terms.types import Compound, Term, Var, fresh, is_callable, is_compound
@@ -79,12 +80,13 @@ def _role_in(rule: Rule, position: int, reached: list[tuple[Predicate, int]]) ->
         role |= _Role.REPEATED
     for goal in in_order(rule.goals):
         if isinstance(goal, Call) and isinstance(goal.predicate, Predicate):
+            callee = goal.predicate.target if isinstance(goal.predicate, Relay) else goal.predicate
             for at in (at for at, arg in enumerate(goal.args) if arg is var):
                 in_body -= 1
                 if is_meta_call(goal) and at == 0:
                     role |= _Role.CALLED
-                elif (goal.predicate, at) not in reached:
-                    reached.append((goal.predicate, at))
+                elif (callee, at) not in reached:
+                    reached.append((callee, at))
     return role | _Role.OTHER if in_body else role
 
 

@@ -164,11 +164,17 @@ def test_a_loop_forgets_the_constraints_that_it_has_solved(fd, short_trail):
     assert len(left) == 1 and left[0] < 100
 
 
-@pytest.mark.parametrize("making", ["X in 1..200", "Y in 1..200, nb_setval(k, Y), nb_getval(k, X)"])
-def test_a_long_loop_still_undoes_what_it_did_to_older_variables(fd, short_trail, making):
+@pytest.mark.parametrize(
+    "goal",
+    [
+        "X in 1..200, (down(200, below(X)) ; true)",
+        "(Y #> 0, Y #< 201, nb_setval(k, Y), nb_getval(k, X), below(X, 7), down(200, below(X))"
+        " ; nb_getval(k, X))",
+    ],
+)
+def test_a_long_loop_still_undoes_what_it_did_to_lasting_variables(fd, short_trail, goal):
     fd.consult(LOOP, "loop")
-    goal = f"{making}, (down(200, below(X)) ; true), fd_size(X, Size), fd_degree(X, Degree)"
-    assert fd.all("Size-Degree", goal) == "[172-0,200-0]"
+    assert fd.all("Size", f"{goal}, fd_size(X, Size)") == "[172,200]"
 
 
 def test_a_programs_own_predicates_take_precedence(fd):

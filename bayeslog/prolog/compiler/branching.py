@@ -70,9 +70,8 @@ def split(frame: Frame, name: str, unbound: Case, bound: Case, keeps_type: bool 
             unbound(inner, name)
     else:
         name = frame.changeable(name)
-        with frame.code.block(
-            f"while {f'({kind} := type({name}))' if kind else f'type({name})'} is Var:"
-        ):
+        its_type = f"({kind} := type({name}))" if kind else f"type({name})"
+        with frame.code.block(f"while {its_type} is Var:"):
             with branches.branch(f"if {name}.ref is None:", frame, "break") as inner:
                 inner.kinds[name] = Kind.DEREFERENCED
                 unbound(inner, name)

@@ -4,7 +4,7 @@ If a clause's head or leading tests fail, it falls through to the next with no c
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Container
+from collections.abc import Container
 from itertools import groupby, takewhile
 from typing import Final, NamedTuple
 
@@ -73,32 +73,26 @@ class Selection(ABC):
         """Whether nothing could tell if these parts of a head were unified late, or left out."""
         return True
 
-    def _write_clauses(
-        self,
-        code: Function,
-        numbers: range,
-        compares_early: bool = True,
-        check_key: Callable[[int, bool], None] | None = None,
-    ) -> bool:
-        """Gives whether the code may fall through to the clauses after these.
+    def _check_key(self, code: Function, position: int, is_late: bool) -> None:  # noqa: B027
+        """The last place to check the first bound argument's mode, if that is not yet done."""
 
-        `check_key` writes the mode check of the first bound argument, at the latest place for it,
-        given its position and whether any clauses come before that place.
-        """
+    def _write_clauses(self, code: Function, numbers: range, compares_early: bool = True) -> bool:
+        """Gives whether the code may fall through to the clauses after these."""
 
-        def write(code: Function, numbers: list[int], parts: list[str]) -> None:
-            all(self._try_clause(code, number, compares_early, parts) for number in numbers)
+        def may_all_fail(group: list[int], parts: list[str]) -> bool:
+            return all(self._try_clause(code, each, compares_early, parts) for each in group)
 
         for is_keyed, run in groupby(numbers, lambda number: type(self._key(number)) is not Var):
             keys = {number: self._key(number) for number in run}
-            dispatch = Dispatch(self._module, code, self._key_position or 0, keys, write)
-            has_compounds = dispatch.write_compounds()
-            if check_key and self._key_position is not None:
-                check_key(self._key_position, has_compounds)
-                check_key = None
-            if is_keyed:
-                dispatch.write_constants()
-            elif not all(self._try_clause(code, number, compares_early, []) for number in keys):
+            if (position := self._key_position) is not None:
+                dispatch = Dispatch(self._module, code, position, keys)
+                for group, parts in dispatch.compounds():
+                    may_all_fail(group, parts)
+                if numbers.start in keys:
+                    self._check_key(code, position, is_late=tuple in map(type, keys.values()))
+                for group in dispatch.constants():
+                    may_all_fail(group, [])
+            if not (is_keyed or may_all_fail(list(keys), [])):
                 return False
         if numbers.stop == len(self._rules):
             code.line("return None")

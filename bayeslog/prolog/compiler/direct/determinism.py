@@ -85,11 +85,8 @@ class Determinism:
         bound = frozenset(tested_positions(rules, use.new))
         for number, rule in enumerate(rules):
             others = () if commits(rule.goals) else rivals(rules, number, rule.goals, bound)
-            for other in (rules[later] for later in others):
-                if not (
-                    differ_inside(rule.head, other.head, bound) or _may_differ(rule, other, use)
-                ):
-                    return False
+            if not all(_may_exclude(rule, rules[later], use, bound) for later in others):
+                return False
         return all(
             self._holds_after_cut(rule.goals, variables(_given(rule, use))) for rule in rules
         )
@@ -100,12 +97,15 @@ def _given(rule: Rule, use: Use) -> Compound:
     return tuple(arg for position, arg in enumerate(rule.head, -1) if position not in use.new)
 
 
-def _may_differ(one: Rule, other: Rule, use: Use) -> bool:
-    """Whether each has a guard, or one has a guard and the other a head that is choosier."""
-    if not guard_of(one.goals):
+def _may_exclude(one: Rule, other: Rule, use: Use, bound: frozenset[int]) -> bool:
+    """Whether the heads differ, or both have guards, or one has and the other a choosier head."""
+    guards = guard_of(one.goals), guard_of(other.goals)
+    if differ_inside(one.head, other.head, bound) or all(guards):
+        return True
+    if not any(guards):
+        return False
+    if guards[1]:
         one, other = other, one
-    if not guard_of(one.goals) or guard_of(other.goals):
-        return bool(guard_of(one.goals))
     guarded = _given(one, use)
     bindings = unifier(_given(other, use), guarded)
     return bindings is None or not dict(bindings).keys().isdisjoint(variables(guarded))

@@ -75,18 +75,19 @@ class RoutineWriter(Selection):
         other_mode = self._own.handing_on(function)
         if self._wanted is Wanted.ONLY and self._own.use.callee in callees:
             other_mode = loop.unless_goals_wait(other_mode, "need_choice()")
-        check = partial(check_mode, loop.body, self._mode, otherwise=other_mode)
+        self._other_mode = other_mode
         for position in self._mode:
             if position != self._key_position:
-                check(position)
-        self._write_clauses(
-            loop.body, range(len(self._rules)), check_key=lambda at, late: check(at, is_late=late)
-        )
+                check_mode(loop.body, self._mode, position, other_mode)
+        self._write_clauses(loop.body, range(len(self._rules)))
         is_search = self._wanted is Wanted.ALL
         # With one call, the limits can be left to what it calls. Loops rely on each generator.
         loop.finish(checks_limits=is_search or len(callees) > 1)
         if is_search:
             function.line("yield")  # Never reached, but a search with no solution needs one.
+
+    def _check_key(self, code: Function, position: int, is_late: bool) -> None:
+        check_mode(code, self._mode, position, self._other_mode, is_late)
 
     def _without_results(self, rule: Rule) -> Rule:
         """The rule with its new arguments built at its end, as nothing can see them before that."""

@@ -73,7 +73,8 @@ def of_runs(bounds: Iterable[tuple[int, int]]) -> Domain:
 
 
 def of_values(values: Iterable[int]) -> Domain:
-    return of_runs((value, value) for value in values)
+    members = set(values)
+    return tuple(sorted(members ^ {value + 1 for value in members}))
 
 
 def values(domain: Domain) -> list[int]:

@@ -6,6 +6,7 @@ matching uses (Régin's method).
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from bayeslog.prolog.solver import domains
 from bayeslog.prolog.solver.propagation import (
@@ -28,6 +29,14 @@ class AllDifferent(Propagator):
 
     def __init__(self, variables: Iterable[FdVariable]) -> None:
         self.variables = self.open = tuple(variables)
+
+    def watch(self) -> list[dict[Propagator, Any]]:
+        joined = super().watch()
+        unknown = tuple([x for x in self.variables if x.lo != x.hi])
+        if self.event == "on_value" and len(joined) == len(unknown):
+            for watchers in joined:
+                watchers[self] = unknown, (0,)
+        return joined
 
     def run(self, store: Store) -> None:
         taken = [x.lo for x in self.open if x.lo == x.hi]

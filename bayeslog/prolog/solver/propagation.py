@@ -16,8 +16,9 @@ Event: TypeAlias = Literal["on_value", "on_bounds", "on_domain"]
 Renaming: TypeAlias = Callable[["FdVariable"], "FdVariable"]
 # Gives the term that stands for a variable in an answer.
 Naming: TypeAlias = Callable[["FdVariable"], Term]
-# Another variable, and the amounts by which it may not exceed this one.
-Exclusion: TypeAlias = tuple["FdVariable", tuple[int, ...]]
+# Some variables, and the amounts by which the others among them may not exceed a given one.
+# Most problems have so many of these that the store applies them in a loop, without the queue.
+Exclusion: TypeAlias = tuple[tuple["FdVariable", ...], tuple[int, ...]]
 
 # X #> Y, Y #> X, X #> 0 would raise the bounds for ever. So an unbounded variable passes on only
 # this many changes, until a new constraint mentions it. No solution is lost or gained by that.
@@ -48,7 +49,7 @@ class FdVariable:
         self.var = var
         self.made_at = next(_clock)
         self.changes = 0
-        # Who waits for each event, in order. The store applies an exclusion itself.
+        # Who waits for each event, in order.
         self.on_value: dict[Propagator, Exclusion | None] = {}
         self.on_bounds: dict[Propagator, None] = {}
         self.on_domain: dict[Propagator, None] = {}
@@ -109,8 +110,7 @@ class Propagator:
 
 
 class Apart(Propagator):
-    """X - Y is none of the `gaps`. So many problems have thousands of these that, once one of the
-    variables has a value, the store does their work in a loop and never queues them."""
+    """X - Y is none of the `gaps`."""
 
     event: Event = "on_value"
     gaps: tuple[int, ...]
@@ -119,8 +119,8 @@ class Apart(Propagator):
         x, y = self.variables
         if x.lo == x.hi or y.lo == y.hi or x is y:
             return super().watch()
-        x.on_value[self] = y, tuple(map(neg, self.gaps))
-        y.on_value[self] = x, self.gaps
+        x.on_value[self] = (y,), tuple(map(neg, self.gaps))
+        y.on_value[self] = (x,), self.gaps
         return [x.on_value, y.on_value]
 
     def run(self, store: "Store") -> None:
@@ -246,10 +246,12 @@ class Store(Undo):
             if exclusion is None:
                 self.queue[propagator] = None
                 continue
-            y, gaps = exclusion
+            others, gaps = exclusion
             for gap in gaps:
-                if y.lo <= value + gap <= y.hi:
-                    self.remove(y, value + gap)
+                taken = value + gap
+                for y in others:
+                    if y.lo <= taken <= y.hi and y is not x:
+                        self.remove(y, taken)
 
     def restrict(self, x: FdVariable, domain: Domain) -> None:
         if (common := domains.intersection(x.domain, domain)) != x.domain:

@@ -1,5 +1,6 @@
 """Constraints over lists: element, tuples_in, lex_chain and cumulative."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
@@ -61,14 +62,20 @@ class Extension(Propagator):
     def run(self, store: Store) -> None:
         rows = self.rows
         for column, x in enumerate(self.variables):
-            allowed = {v for v in {row[column] for row in rows} if domains.contains(x.domain, v)}
-            first = self.variables.index(x)
-            rows = [row for row in rows if row[column] in allowed and row[column] == row[first]]
+            if (value := x.lo) == x.hi:
+                rows = [row for row in rows if row[column] == value]
+            else:
+                rows = [row for row in rows if bisect_right(x.domain, row[column]) & 1]
+            if (first := self.variables.index(x)) < column:
+                rows = [row for row in rows if row[column] == row[first]]
         if not rows:
             raise Inconsistent
         store.assign(self, "rows", rows)
-        for x, values in zip(self.variables, zip(*rows, strict=True), strict=True):
-            store.restrict(x, domains.of_values(set(values)))
+        for column, x in enumerate(self.variables):
+            if x.lo != x.hi:
+                supported = {row[column] for row in rows}
+                if len(supported) < domains.size(x.domain):
+                    store.restrict(x, domains.of_values(supported))
         store.queue.pop(self, None)
 
     def truth(self) -> bool | None:

@@ -160,7 +160,8 @@ def disequalities(chance):
         (left, p), (right, q), gap = leaf(chance), leaf(chance), chance.randint(0, 3)
         measure = chance.choice([abs, int])
         text = f"abs({left} - {right})" if measure is abs else f"{left} - {right}"
-        parts.append((f"{text} #\\= {gap}", p, q, measure, gap))
+        goal = f"{text} #\\= {gap}" if gap else f"all_different([{left}, {right}, 9])"
+        parts.append((goal, p, q, measure, gap))
     joining = chance.choice(["true", "{} = {}", "{} #= {}", "freeze({2}, {0} = {1})"])
 
     def holds(values):

@@ -12,26 +12,22 @@ from pathlib import Path
 from measuring import BAYESLOG, HERE, Row, Run, cost, require_same, run, side_by_side, skipped
 
 ROWS, TEXTS = 1_000_000, 100_000
+EVALUATE = [*BAYESLOG, "evaluate", "--json"]
 WEKA = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))
 
 
 def evaluate(folder: Path) -> Iterator[Row]:
     csv, arff = _table(folder)
-    command = [*BAYESLOG, "evaluate", "--json"]
-    ten_fold, left_out = side_by_side([*command, csv, "--folds", 10], [*command, csv])
-    if find_spec("sklearn") and find_spec("pandas"):
-        (theirs,) = side_by_side([sys.executable, HERE / "tuned_sklearn.py", csv], rounds=2)
-        for method, ours in (("10-fold", ten_fold), ("leave-one-out", left_out)):
-            work = f"evaluate, a million rows of CSV, {method}"
-            yield _compared(work, ours, "scikit-learn, 10-fold", theirs, int(theirs.output))
-    else:
-        yield skipped("evaluate, a million rows of CSV", "scikit-learn")
+    yield from _beside_sklearn(csv, "nominal", 0)
+    for kind, numeric in ("mixed", 10), ("numeric", 20):
+        run([sys.executable, HERE / "make_table.py", ROWS, numeric, other := folder / "other.csv"])
+        yield from _beside_sklearn(other, kind, numeric)
 
     work = "evaluate, a million rows of ARFF, 10-fold"
     if not _has_weka():
         yield skipped(work, "Weka")
         return
-    (ours,) = side_by_side([*command, arff, "--folds", 10, "--estimator", "weka"])
+    (ours,) = side_by_side([*EVALUATE, arff, "--folds", 10, "--estimator", "weka"])
     yield _compared(work, ours, "Weka, 10-fold", *_weka("NaiveBayes", arff))
 
 
@@ -42,7 +38,7 @@ def text(folder: Path) -> Iterator[Row]:
         return
     run([sys.executable, HERE / "make_texts.py", TEXTS, csv := folder / "texts.csv"])
     ours, theirs = side_by_side(
-        [*BAYESLOG, "evaluate", "--json", csv, "--folds", 10, "--estimator", "sklearn"],
+        [*EVALUATE, csv, "--folds", 10, "--estimator", "sklearn"],
         [sys.executable, HERE / "text_sklearn.py", csv],
     )
     yield _compared(work, ours, "scikit-learn, vectorised once", theirs, int(theirs.output), 300)
@@ -54,14 +50,30 @@ def dependence(folder: Path) -> Iterator[Row]:
         yield skipped(work, "Weka")
         return
     _, arff = _table(folder)
-    ours = run([*BAYESLOG, "evaluate", "--json", arff, "--folds", 10, "--model", "aode"])
+    ours = run([*EVALUATE, arff, "--folds", 10, "--model", "aode"])
     yield _compared(work, ours, "Weka's AODE, 10-fold", *_weka("AODE", arff))
+
+
+def _beside_sklearn(csv: Path, kind: str, numeric: int) -> Iterator[Row]:
+    work = f"evaluate, a million {kind} rows of CSV"
+    if not (find_spec("sklearn") and find_spec("pandas")):
+        yield skipped(work, "scikit-learn")
+        return
+    *ours, theirs = side_by_side(
+        [*EVALUATE, csv, "--folds", 10],
+        [*EVALUATE, csv],
+        [sys.executable, HERE / "tuned_sklearn.py", csv, numeric],
+    )
+    for method, own in zip(("10-fold", "leave-one-out"), ours, strict=True):
+        yield _compared(
+            f"{work}, {method}", own, "scikit-learn, 10-fold", theirs, int(theirs.output)
+        )
 
 
 def _table(folder: Path) -> tuple[Path, Path]:
     csv, arff = folder / "rows.csv", folder / "rows.arff"
     if not arff.exists():
-        run([sys.executable, HERE / "make_table.py", ROWS, csv, arff])
+        run([sys.executable, HERE / "make_table.py", ROWS, 0, csv, arff])
     return csv, arff
 
 

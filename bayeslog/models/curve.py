@@ -17,6 +17,8 @@ _MOST_TESTED = 5000
 _MOST_DRAWS = 60
 # Small tables need many draws to give a smooth curve, and can afford them.
 _CELLS_PER_POINT = 100_000
+# So many of a model's counts take as long as one cell of a table.
+_COUNTS_PER_CELL = 5
 
 
 class CurvePoint(NamedTuple):
@@ -48,6 +50,7 @@ def learning_curve(
     wanted += (size for size in _SMALL_SIZES if 2 * size <= wanted[len(_SHARES) - 1])
     sizes = sorted({size for size in wanted if 1 < size < rows}, reverse=True)
     cells = max(rows, 100) * max(len(data.attributes), 1) * _effort(whole, estimator)
+    cells = max(cells, _size(whole) // _COUNTS_PER_CELL)
     draws = min(max(_CELLS_PER_POINT // cells, 1), _MOST_DRAWS)
     draws -= draws % rows if draws >= rows else 0
     totals = np.zeros((len(sizes), 3), int)
@@ -77,3 +80,10 @@ def _effort(model: Model, estimator: Estimator) -> int:
     """About how many times more work a cell is than under plain counting."""
     has_words = any(each.takes_words for each in model.conditionals.values())
     return (8 if estimator.auto else 1) * (4 if estimator.bins else 1) * (8 if has_words else 1)
+
+
+def _size(model: Model) -> int:
+    """About how many counts it has. With long texts or pairs, they far outnumber the cells."""
+    every = model.conditionals.values()
+    values = 0 if model.is_naive else sum(len(e.totals()) for e in every if not e.takes_words)
+    return (sum(each.vocabulary_size() for each in every) + values**2) * len(model.classes)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bayeslog.data.schema import Pair, Row
@@ -134,6 +135,7 @@ def _product(model: Model, row: Row, scored: Terms, prediction: Prediction) -> E
     )
 
 
+@lru_cache(1 << 14)  # The products of AODE have most of their factors in common.
 def _fraction(factor: Factor) -> Any:
     """The exact value of a factor that has one, taking a float as it prints: 0.1 is 1/10."""
     if isinstance(factor, Power):
@@ -153,7 +155,8 @@ def _products(
     products = {}
     for label, prior in priors.items():
         own = [prior, *(by_class[label] for by_class in factors)]
-        if None in (parts := list(map(_fraction, own))):
+        parts = list(map(_fraction, own))
+        if any(part is None for part in parts):
             return {}
         products[label] = Fraction(
             math.prod(part.numerator for part in parts),

@@ -108,7 +108,13 @@ class Evaluation:
             for line in predicted, log_actual, tied, all_zero, *(() if every is None else every):
                 line[:count] = line.take(places)
         majority = classes.index(max(model.sizes, key=model.sizes.__getitem__))
-        results = actual[kept], *(line[:count] for line in (predicted, log_actual, tied, all_zero))
+        results = (
+            actual[kept],
+            predicted[:count],
+            log_actual[:count],
+            tied[:count],
+            all_zero[:count],
+        )
         weights = None if tested.weights is None else tested.weights[kept]
         every = None if every is None else every[:, :count]
         rest = majority, decision, weights, every, folds

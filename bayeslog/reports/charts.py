@@ -75,7 +75,7 @@ def confusion(result: Evaluation) -> str:
     rows = sorted(sorted(range(len(sizes)), key=lambda code: -sizes[code])[:_MOST_CLASSES])
     columns = [*rows, *matrix_columns(result)[len(sizes) :]]
     counts = np.array([[result.confusion.get((a, p), 0) for p in columns] for a in rows])
-    shares = counts / np.maximum([[sizes[code]] for code in rows], 1)
+    shares = counts / np.array([[sizes[code] or 1] for code in rows])
 
     def draw(figure: Any) -> None:
         cut = f" ({len(rows)} largest of {len(sizes)} classes)" if len(rows) < len(sizes) else ""

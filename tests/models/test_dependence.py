@@ -12,6 +12,7 @@ import pytest
 from bayeslog.data.columns import cells, coded
 from bayeslog.data.dataset import Dataset, Nominal, Numeric
 from bayeslog.files import InputError
+from bayeslog.models.bins import cuts as bins_cuts
 from bayeslog.models.bins import rows as bins_rows
 from bayeslog.models.bins.cuts import Sample, cuts_of, cuts_without_each
 from bayeslog.models.catalog import new_model
@@ -192,10 +193,13 @@ def test_cuts(numbers, classes, bins, cuts):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_the_cuts_without_each_number(seed):
+def test_the_cuts_without_each_number(seed, monkeypatch):
+    monkeypatch.setattr(bins_cuts, "_CELLS_AT_ONCE", 100)
     rng = np.random.default_rng(seed)
     classes = rng.integers(4, size=50)
     sample = sample_of((classes + rng.normal(0, 0.35, 50)).round(seed % 3), classes)
+    if seed % 2:
+        sample = sample._replace(weights=rng.choice([0.5, 1, 3], 50))
     cases, chosen = cuts_without_each(sample, "auto")
     for row in range(50):
         assert cases[chosen[row]] == cuts_of(sample.take(np.arange(50) != row), "auto")

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 
+from bayeslog.data.columns import coded
 from bayeslog.data.dataset import MISSING, Dataset, Nominal, Numeric
 from bayeslog.data.schema import standard_order
+from bayeslog.data.text import Text
 from bayeslog.files import InputError
 from bayeslog.lab.load import load_dataset
 from bayeslog.lab.symbols import value_term
@@ -90,6 +92,15 @@ def test_the_learning_curve_starts_at_leave_one_out():
     assert (first.training_rows, first.accuracy, first.all_zero) == (13, 8 / 14, 0)
     assert rest[-1].accuracy < first.accuracy
     assert rest[-1].all_zero_share > 0.1
+
+
+def test_the_learning_curve_makes_fewer_draws_of_a_large_model():
+    def draws(words):
+        texts = (" ".join(f"w{row}x{n}" for n in range(words)) for row in range(4))
+        table = Dataset((Text.of(coded("text", texts)),), coded("class", "abab"))
+        return learning_curve(table, LAPLACE)[0].draws
+
+    assert draws(20_000) < draws(2) / 10
 
 
 def test_information_gain_is_mitchells():

@@ -63,7 +63,7 @@ class _Line:
             if is_number(cell):  # A short line's number, such as a title's year, shows nothing.
                 return "value" if len(self.cells) == self.width else None
             return "word over numbers" if distinct else None
-        if folded(cell) in map(folded, distinct):
+        if folded(cell[:200]) in (folded(word[:200]) for word in distinct):
             return "value"
         if are_sentences(distinct) and 2 * len(distinct) > len(self.below):
             return None if are_sentences([cell]) else "word over sentences"

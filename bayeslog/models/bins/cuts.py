@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from bayeslog.data.dataset import Codes, Floats
-from bayeslog.models.entropy import disorder
+from bayeslog.models.entropy import disorder, n_log_n
 
 # In ascending order. A number that equals a cut is in the bin below it.
 Cuts: TypeAlias = tuple[float, ...]
@@ -19,6 +19,8 @@ Cuts: TypeAlias = tuple[float, ...]
 # In a column of more distinct numbers, only so many evenly ranked splits are tried.
 MOST_SPLITS = 10_000
 _NO_SPLIT = -1
+# Splits times kinds of row that are ranked at once.
+_CELLS_AT_ONCE = 200_000
 # What is left of a weight that was added and removed again.
 _RESIDUE = 1e-12
 
@@ -146,33 +148,57 @@ class _Histogram:
         counts = self.counts[start:end]
         if len(counts) < 2:
             return _NO_SPLIT
-        below, total = counts.cumsum(axis=0)[:-1], counts.sum(axis=0)
-        best = int(_ranked(below, total - below).argmin())
-        return start + best if _is_worth_it(below[best], total - below[best]) else _NO_SPLIT
+        below, above = _sides(counts)
+        best = int(_ranked(disorder(below) + disorder(above), counts.sum()).argmin())
+        return start + best if _is_worth_it(below[best], above[best]) else _NO_SPLIT
 
     def _splits_without(self, start: int, end: int, rows: Codes) -> Codes:
-        chosen, counts = np.full(len(rows), _NO_SPLIT), self.counts[start:end]
+        counts = self.counts[start:end]
         if len(counts) < 2:
-            return chosen
-        below, total = counts.cumsum(axis=0)[:-1], counts.sum(axis=0)
+            return np.full(len(rows), _NO_SPLIT)
+        below, above = _sides(counts)
+        bits = disorder(below) + disorder(above)
         _, classes, weights = self._sample.take(rows)
-        never = [np.iinfo(np.int64).max]
-        for label, weight in set(zip(classes.tolist(), weights.tolist(), strict=True)):
-            alike = (classes == label) & (weights == weight)
-            places, less = self._places[rows[alike]] - start, weight * np.eye(len(total))[label]
-            earlier = np.minimum.accumulate([*never, *_ranked(below, total - below - less)])
-            later = np.minimum.accumulate([*never, *_ranked(below - less, total - below)[::-1]])
-            best = np.minimum(earlier[places], later[::-1][places]) % len(below)
-            left = below[best] - less * (places <= best)[:, None]
-            kept = _is_worth_it(left, total - less - left)
-            chosen[alike] = np.where(kept, start + best, _NO_SPLIT)
-        return chosen
+        places, best = self._places[rows] - start, np.empty(len(rows), np.intp)
+        # Rows of one class and weight change the entropies alike.
+        kinds, own = np.unique(classes + 1j * weights, return_inverse=True)
+        step = _CELLS_AT_ONCE // len(below) + 1
+        for first in range(0, len(kinds), step):
+            some, chosen = kinds[first : first + step], (own >= first) & (own < first + step)
+            labels, less = some.real.astype(np.intp), some.imag[:, None]
+            size = counts.sum() - less
+            earlier = _least_before(_ranked(bits + _change(above, labels, less), size))
+            later = _least_before(_ranked(bits + _change(below, labels, less), size)[:, ::-1])
+            cells = own[chosen] - first, places[chosen]
+            best[chosen] = np.minimum(earlier[cells], later[:, ::-1][cells]) % len(below)
+        gone, is_below = np.zeros((len(rows), counts.shape[1])), (places <= best)[:, None]
+        gone[np.arange(len(rows)), classes] = weights
+        kept = _is_worth_it(below[best] - gone * is_below, above[best] - gone * ~is_below)
+        return np.where(kept, start + best, _NO_SPLIT)
 
 
-def _ranked(below: Floats, above: Floats) -> Any:
+def _sides(counts: Floats) -> tuple[Floats, Floats]:
+    """Each class's weight below each split, and above it."""
+    sums = counts.cumsum(axis=0)
+    return sums[:-1], sums[-1] - sums[:-1]
+
+
+def _change(side: Floats, labels: Codes, less: Floats) -> Any:
+    """What taking `less` from each of some classes adds to the disorder at each split."""
+    sizes, own = side.sum(axis=1), side.T[labels]
+    return n_log_n(sizes - less) - n_log_n(sizes) - n_log_n(own - less) + n_log_n(own)
+
+
+def _ranked(bits: Floats, size: Any) -> Any:
     """Integers that order the splits by entropy, and equal ones by their place, the remainder."""
-    entropy = (disorder(below) + disorder(above)) / max(below[0].sum() + above[0].sum(), _RESIDUE)
-    return np.rint(entropy * 1e10).astype(np.int64) * len(below) + np.arange(len(below))
+    entropy, splits = bits / np.maximum(size, _RESIDUE), bits.shape[-1]
+    return np.rint(entropy * 1e10).astype(np.int64) * splits + np.arange(splits)
+
+
+def _least_before(ranks: Any) -> Any:
+    """In each line, the least rank before each place, and after the last."""
+    never = np.full((len(ranks), 1), np.iinfo(np.int64).max)
+    return np.minimum.accumulate(np.hstack([never, ranks]), axis=1)
 
 
 def _is_worth_it(below: Floats, above: Floats) -> Any:

@@ -59,10 +59,11 @@ class _Tables:
         self.totals = self.counts[ANY].sum(axis=-1)
         self.totals[ANY] = 0
         # By attribute: how many rows with each parent value have any value of the attribute.
-        self.among = [self.counts[:, slots].sum(axis=1) for slots in self.members]
-        self.logs = np.zeros_like(self.counts)
+        self.among = [self.counts[slots].sum(axis=0) for slots in self.members]
+        # Shaped (value, parent's value, classes).
+        self.logs = np.zeros(self.counts.shape)
         for column, slots, among in zip(self.columns, self.members, self.among, strict=True):
-            self.logs[:, slots] = _log(column.ratio(self.counts[:, slots], among[:, None]).value)
+            self.logs[slots] = _log(column.ratio(self.counts[slots], among).value)
 
 
 class OneDependence(NaiveBayes):
@@ -218,7 +219,7 @@ class OneDependence(NaiveBayes):
         for child, (column, slots) in enumerate(zip(tables.columns, rows.slots, strict=True)):
             is_shared = parents.shape[2] == 1
             given = as_parent[parents[child, :, 0] if is_shared else (parents[child], every)]
-            cells = given * size + slots
+            cells = slots * size + given
             sums += logs.take(cells, axis=0)
             if rows.classes is not None:
                 hits = tables.counts.take(cells * width + rows.classes)

@@ -69,8 +69,10 @@ class PairCounts:
                 )
                 part += found[counts[0].size :].reshape(part.shape)
         for place, label in enumerate(labels):
-            lower = counts[:, place]
-            table = np.maximum(lower, lower.T)
+            table = counts[:, place]
+            # Turning a large table over is slow, and most of its cells are 0.
+            later, earlier = np.divmod(np.flatnonzero(table != 0), len(slots))
+            table[earlier, later] = table[later, earlier]
             table[ANY] = table[:, ANY] = table.diagonal().copy()
             self._change(label, slots, table)
 

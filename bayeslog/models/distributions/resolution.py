@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -36,6 +36,12 @@ class Distinct:
         numbers, weights = numbers[order], np.concatenate([part.weights for part in parts])[order]
         firsts = np.flatnonzero(np.diff(numbers, prepend=-np.inf))
         return cls(numbers[firsts], np.add.reduceat(weights, firsts))
+
+
+def numbers_of_all(parts: Iterable[Distinct]) -> Floats:
+    """The distinct numbers of several parts, in order."""
+    numbers = np.sort(np.concatenate([[], *(part.numbers for part in parts)]))
+    return numbers[np.diff(numbers, prepend=-np.inf) > 0]
 
 
 class Gaps(NamedTuple):
@@ -95,7 +101,7 @@ class Resolution:
         if self._continuous_parts:
             return 0.0
         if self._parts and not self._weights and min(self._parts.values()) > 0:
-            numbers = self._of_parts()
+            numbers = numbers_of_all(self._parts)
             return float(_gap(np.ptp(numbers), len(numbers))) if len(numbers) else 0.0
         if not 0 < len(weights := self._unpacked()) <= MOST_DISTINCT:
             return 0.0
@@ -117,10 +123,6 @@ class Resolution:
             np.ptp(numbers[: -1 if lone[-1] else None]),
         )
         return Gaps(numbers, _gap(spans, len(numbers) - lone))
-
-    def _of_parts(self) -> Floats:
-        numbers = np.sort(np.concatenate([part.numbers for part in self._parts]))
-        return numbers[np.diff(numbers, prepend=-np.inf) > 0]
 
     def _unpacked(self) -> dict[float, Weight]:
         while self._parts:

@@ -15,6 +15,7 @@ from bayeslog.models.distributions.base import Batch, Block, Scorer
 from bayeslog.models.distributions.gaussian import Curves, leaving_out
 from bayeslog.models.distributions.moments import Moments, Sums, moments_of, stacked
 from bayeslog.models.distributions.number_counts import NumberCounts
+from bayeslog.models.distributions.resolution import numbers_of_all
 from bayeslog.models.factors import Normal, rounded
 from bayeslog.models.model import Label, Model
 
@@ -70,9 +71,7 @@ class RoundedGaussian(NumberCounts, Curves):
         return any(x in counts for counts in self.counts.values())
 
     def _numbers(self) -> Floats:
-        every = [part.numbers for parts in self.parts().values() for part in parts]
-        numbers = np.sort(np.concatenate([[], *every]))
-        return numbers[np.diff(numbers, prepend=-np.inf) > 0]
+        return numbers_of_all(part for parts in self.parts().values() for part in parts)
 
     def _sorted(self) -> list[float]:
         if self._distinct is None:

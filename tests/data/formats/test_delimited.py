@@ -302,8 +302,8 @@ def long_rows(count=3000):
 def test_oddities_far_into_a_long_file_are_read_as_they_are_at_its_start(
     load, monkeypatch, separator
 ):
-    monkeypatch.setattr(bulk, "BLOCK_BYTES", 0)
-    monkeypatch.setattr(bulk, "BLOCK_BYTES_PER_COLUMN", 100)
+    monkeypatch.setattr(bulk, "BLOCK_BYTES", 100)
+    monkeypatch.setattr(bulk, "BLOCK_BYTES_PER_COLUMN", 0)
     rows = long_rows()
     expected = dict(zip(HEADER, map(list, zip(*rows, strict=True)), strict=True))
     expected["temp"] = list(map(float, expected["temp"]))

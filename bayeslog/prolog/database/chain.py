@@ -7,14 +7,15 @@ from typing import Any, Final, TypeAlias
 from bayeslog.prolog.database.clause import NEVER, Clause
 from bayeslog.prolog.terms.types import Term, Var
 
-# An argument's number, or several from the head down: (3, 1) is the first argument of the third.
-Place: TypeAlias = int | tuple[int, ...]
+# Argument numbers from the head down, as the digits of one number, with PLACE_BITS bits for each.
+Place: TypeAlias = int
 # The clauses that an index has for one key. A few are a tuple, which each change replaces.
 Bucket: TypeAlias = "tuple[Clause, ...] | Chain"
 
+PLACE_BITS: Final = 10
 _FEW: Final = 8
 # As a key, a NaN would not find another.
-_ANY_NAN: Final = object()
+ANY_NAN: Final = object()
 
 
 class Chain:
@@ -85,15 +86,8 @@ class Chain:
             for index in self.indexes.values():
                 index.forget(clause)
 
-    def narrow(self, place: Place, term: Term) -> Bucket:
-        """The clauses that may match a goal which has this dereferenced, bound term there."""
-        index = self.indexes.get(place) or self._new_index(place)
-        if index is None:
-            return self
-        key = (term[0], len(term)) if type(term) is tuple else term if term == term else _ANY_NAN
-        return index.keyed.get(key, index.unkeyed)
-
-    def _new_index(self, place: Place) -> "Index | None":
+    def new_index(self, place: Place) -> "Index | None":
+        """None if it would outgrow the clauses."""
         if place in self._unindexed:
             return None
         index = Index(place)
@@ -112,7 +106,10 @@ class Index:
     __slots__ = ("keyed", "path", "unkeyed")
 
     def __init__(self, place: Place) -> None:
-        self.path = (place,) if isinstance(place, int) else place
+        self.path: tuple[int, ...] = ()
+        while place:
+            place, position = divmod(place, 1 << PLACE_BITS)
+            self.path = (position, *self.path)
         self.keyed: dict[Hashable, Bucket] = {}
         self.unkeyed: Bucket = ()
 
@@ -151,7 +148,7 @@ class Index:
             term = term[position]
         if type(term) is tuple:
             return (term[0], len(term))
-        return None if type(term) is Var else term if term == term else _ANY_NAN
+        return None if type(term) is Var else term if term == term else ANY_NAN
 
 
 def _with(bucket: Bucket, clause: Clause, at_front: bool) -> Bucket:

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count, islice
 from typing import Any, Final, Protocol
 
-from bayeslog.prolog.database.chain import Bucket, Chain
+from bayeslog.prolog.database.chain import ANY_NAN, PLACE_BITS, Chain
 from bayeslog.prolog.database.clause import NEVER, Clause
 from bayeslog.prolog.database.packing import as_kept
 from bayeslog.prolog.terms.types import Compound, Var
 
 _DEEPEST_SEARCH: Final = 64
+_WIDEST: Final = 1 << PLACE_BITS
 
 
 class Follower(Protocol):
@@ -133,18 +134,23 @@ class Clauses:
     def matching(self, goal: Compound) -> Iterator[Clause]:
         """The clauses whose heads may unify with the goal, found by the arguments that it binds."""
         found: Any = self.chain
-        if found.size > 1:
-            position, has_compound = -1, False
-            for arg in goal:
-                position += 1
+        # Level by level, through the first few of the goal's compounds.
+        compounds = [(goal, 0)] if found.size > 1 else []
+        for compound, place in compounds:
+            place <<= PLACE_BITS
+            for arg in compound[1:_WIDEST]:
+                place += 1
                 while type(arg) is Var:
                     arg = arg.ref
-                if position and arg is not None:
-                    if type(found := found.narrow(position, arg)) is tuple:
+                if arg is None:
+                    continue
+                if index := found.indexes.get(place) or found.new_index(place):
+                    key = (arg[0], len(arg)) if type(arg) is tuple else arg
+                    found = index.keyed.get(key if key == key else ANY_NAN, index.unkeyed)
+                    if type(found) is tuple:
                         return iter(found)
-                    has_compound |= type(arg) is tuple
-            if has_compound and type(found := _narrow_inside_arguments(found, goal)) is tuple:
-                return iter(found)
+                if type(arg) is tuple and len(compounds) < _DEEPEST_SEARCH:
+                    compounds.append((arg, place))
         return found.view(self._generation)  # type: ignore[no-any-return]
 
     def _start_afresh(self, clauses: list[Clause]) -> None:
@@ -176,23 +182,3 @@ class Alarm:
 
     def lost_track(self) -> None:
         self.ring()
-
-
-def _narrow_inside_arguments(chain: Chain, goal: Compound) -> Bucket:
-    """Level by level, through the first few of the goal's compounds."""
-    compounds: list[tuple[tuple[int, ...], Compound]] = [((), goal)]
-    for path, compound in compounds:
-        for position in range(1, len(compound)):
-            arg = compound[position]
-            while type(arg) is Var:
-                arg = arg.ref
-            if arg is None:
-                continue
-            place = (*path, position)
-            if path:
-                if isinstance(found := chain.narrow(place, arg), tuple):
-                    return found
-                chain = found
-            if type(arg) is tuple and len(compounds) < _DEEPEST_SEARCH:
-                compounds.append((place, arg))
-    return chain

@@ -1,6 +1,6 @@
 """A predicate: its clauses or built-in, its properties, and the cell that calls go through."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -20,6 +20,7 @@ class Predicate:
         "arity",
         "builtin",
         "clauses",
+        "codes",
         "compiled_whole_at",
         "defined",
         "discontiguous",
@@ -106,6 +107,8 @@ class Predicate:
         self.uses = 0
         # For a dynamic predicate, `clauses.changes` at its last few compilations as a whole.
         self.compiled_whole_at: tuple[int, ...] = ()
+        # The code for clauses that it has had, by their content, as they may be asserted again.
+        self.codes: dict[Hashable, Entry | None] = {}
         self.entry = partial(self.scope.link, self)
 
 

@@ -89,7 +89,7 @@ class Engine:
         """This session's one `make(engine)`: how higher layers keep their state."""
         if (part := self._parts.get(make)) is None:
             part = self._parts[make] = make(self)
-        return part  # type: ignore[no-any-return]
+        return part
 
     def note(self, text: str) -> None:
         self.report("note", text)

@@ -5,7 +5,7 @@ from typing import TypeAlias
 from bayeslog.prolog.database.bodies import CONNECTIVES, as_body, with_arguments
 from bayeslog.prolog.database.modules import Module
 from bayeslog.prolog.database.predicate import Scope
-from bayeslog.prolog.machine.busy_goals import BusyGoal
+from bayeslog.prolog.machine.busy_goals import BusyGoal, MetaCalls
 from bayeslog.prolog.machine.machine import Machine, Step, cut
 from bayeslog.prolog.terms.errors import instantiation_error
 from bayeslog.prolog.terms.traverse import copy
@@ -34,6 +34,8 @@ def call(m: Machine, goal: Term, then: Step, scope: Scope | None = None) -> Step
                 scope, goal = database.modules[name], inner
         if goal[0] not in _CONTROL:
             return (scope[goal[0], len(goal) - 1].entry, *goal[1:], then)
+        if step := m.engine.part(MetaCalls).step(m, goal, scope, then):
+            return step
     return (solve, as_body(goal), scope, len(m.choices), None, then)
 
 

@@ -173,19 +173,18 @@ class Machine:
                 mark = step[1]
                 while len(trail) > mark:
                     trail.pop().ref = None
-            if engine.is_traced:
-                variant = "traced"
-            elif attributes or not began_traced:
-                variant = "watched"
-            else:
-                break  # To go on would compile twins that nothing needs.
+                if began_traced and not (engine.is_traced or attributes):
+                    choices.append(step)
+                    return None
             function, mark = step[0], len(trail)
             # On a bound method, getattr() takes ten times as long to find nothing.
             if "twins" in function.__dict__:
-                function = function.twins[variant]
+                function = function.twins["traced" if engine.is_traced else "watched"]
             step = function(step, self)
             if len(trail) > mark and step and not are_plain(bound := trail[mark:]):
                 step = attributes.wake(bound, trail, step)
+            if began_traced and not (engine.is_traced or attributes):
+                break  # To go on would compile twins that nothing needs.
         return step
 
     def _recover(self, ball: Term) -> Step:

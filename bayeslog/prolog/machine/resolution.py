@@ -1,5 +1,7 @@
 """Calling a predicate: choosing between compiled code and trying its clauses one at a time."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Final
 
 from bayeslog.prolog.database.clause import Clause
@@ -10,6 +12,7 @@ from bayeslog.prolog.machine.machine import Machine, Step, StepFunction
 from bayeslog.prolog.machine.occurs_check import checked_body, checked_entry
 from bayeslog.prolog.machine.wrappers import entry_of
 from bayeslog.prolog.terms.errors import existence_error
+from bayeslog.prolog.terms.order import variant_key
 from bayeslog.prolog.terms.types import Compound, Term, Var
 from bayeslog.prolog.terms.unify import unify_with_copy
 
@@ -21,6 +24,7 @@ _MOST_EAGER_COMPILATIONS: Final = 3
 SETTLED_CALLS_PER_CLAUSE = 500
 # A larger one would not be compiled whole, so it is spared the counting.
 _MOST_CLAUSES_COUNTED: Final = 50
+_MOST_CODES_KEPT: Final = 64
 
 
 def link(predicate: Predicate, step: Step, m: Machine) -> Step | None:
@@ -74,8 +78,8 @@ def by_clause(predicate: Predicate) -> StepFunction:
             is_settled = calls == SETTLED_CALLS_PER_CLAUSE * len(stored)
             if is_settled and predicate.entry is enter and m.engine.may_compile(predicate):
                 _compile_whole(m, predicate, goal)
-        for first in (clauses := matching(goal)):
-            return _try_clauses((None, len(m.trail), first, clauses, predicate, goal, step[-1]), m)
+        for first in (later := matching(goal)):
+            return _try_clauses((None, len(m.trail), first, later, predicate, goal, step[-1]), m)
         return None
 
     enter.indicator = predicate.indicator  # type: ignore[attr-defined]
@@ -118,7 +122,20 @@ def _compile_clause(m: Machine, predicate: Predicate, clause: Clause, goal: Comp
     predicate.uses += 1  # It may have been unlinked since this call began.
     is_eager = len(predicate.compiled_whole_at) < _MOST_EAGER_COMPILATIONS
     if not (is_eager and _compile_whole(m, predicate, goal)):
-        clause.code = m.engine.compiler.clause(predicate, clause, goal)
+        compile_it = partial(m.engine.compiler.clause, predicate, clause, goal)
+        clause.code = _code_for(predicate, ("clause", clause.head, clause.body), compile_it)
+
+
+def _code_for(
+    predicate: Predicate, content: Term, compile_it: Callable[[], StepFunction | None]
+) -> StepFunction | None:
+    if not predicate.dynamic:
+        return compile_it()
+    if (key := variant_key(content)) not in (codes := predicate.codes):
+        if len(codes) == _MOST_CODES_KEPT:
+            codes.clear()
+        codes[key] = compile_it()
+    return codes[key]
 
 
 def _compile_whole(m: Machine, predicate: Predicate, goal: Compound) -> bool:
@@ -126,9 +143,11 @@ def _compile_whole(m: Machine, predicate: Predicate, goal: Compound) -> bool:
     if not predicate.dynamic or predicate.holds_data or predicate.wrapper:
         return False
     clauses, earlier = predicate.clauses, predicate.compiled_whole_at
-    if (changes := clauses.changes) in earlier:
+    if (changes := clauses.changes) in earlier or len(clauses) > _MOST_CLAUSES_COUNTED:
         return False
-    if (code := m.engine.compiler.as_it_stands(predicate, goal)) is None:
+    content = ("whole", *(each.as_term() for each in clauses))
+    compile_it = partial(m.engine.compiler.as_it_stands, predicate, goal)
+    if (code := _code_for(predicate, content, compile_it)) is None:
         return False
     general = by_clause(predicate)
 

@@ -1,7 +1,8 @@
-"""A loop in a query gives the same answers whether or not it is compiled while it runs."""
+"""A loop in a query, or a meta-call, gives the same answers whether or not it is compiled."""
 
 import pytest
 
+from bayeslog.prolog.machine import busy_goals
 from tests.prolog.compiler.test_random_programs import REPORT, Generator, outcome
 
 
@@ -23,6 +24,22 @@ def test_random_loops(new_prolog, compile_after, seed):
         compile_after(10**6)
         expected = outcome(interpreted, query, "call")
         compile_after(0)
+        found = outcome(compiled, query, "call")
+        assert found == expected or None in (found, expected), f"{program}\n?- {query}."
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_random_meta_calls(new_prolog, monkeypatch, seed):
+    generator = Generator(seed, is_exotic=seed % 3 == 0)
+    program = generator.program() + REPORT + ":- set_random(seed(1)).\n"
+    program += "run(G) :- call(G).\n"
+    compiled, interpreted = new_prolog().consult(program), new_prolog().consult(program)
+    for _ in range(6):
+        body = f"({generator.body(list('pqrs'))}, {generator.body(list('pqrs'))})"
+        query = f"(member(X, [0, 1, _, 2, f(1), 1]), run({body}))"
+        monkeypatch.setattr(busy_goals, "CALLS_WORTH_COMPILING", 10**6)
+        expected = outcome(interpreted, query, "call")
+        monkeypatch.setattr(busy_goals, "CALLS_WORTH_COMPILING", 0)
         found = outcome(compiled, query, "call")
         assert found == expected or None in (found, expected), f"{program}\n?- {query}."
 

@@ -28,7 +28,8 @@ def driver(callee: Driven, shortcut: Shortcut) -> Callable[..., Any]:
         return ()
 
     def each(m: Machine, *args: Term) -> Iterator[tuple[()]]:
-        trail, choices, step = m.trail, m.choices, (predicate.entry, *args, SOLVED)
+        trail, choices = m.trail, m.choices
+        step: Step = (predicate.entry, *args, SOLVED)
         for _ in m.laps:
             height = len(choices)
             try:

@@ -34,7 +34,8 @@ def assertz(m: Machine, clause: Term, at_front: bool = False) -> None:
     What = tea
     """
     database = m.engine.database
-    module, clause = database.strip(clause)
+    is_qualified = type(clause) is tuple and clause[0] == ":"
+    module, clause = database.strip(clause) if is_qualified else (database.user, clause)
     if type(clause) is tuple and clause[0] == "=>" and is_matching_rule(m.engine, clause):
         assert_matching_rule(m.engine, clause, module, at_front)
     else:
@@ -59,8 +60,9 @@ def retract(m: Machine, pattern: Term, *, then: Step) -> Step | None:
     N = 3
     """
     database = m.engine.database
-    module, head = database.strip(pattern)
-    body = "true"
+    module, head, body = database.user, pattern, "true"
+    if type(head) is tuple and head[0] == ":":
+        module, head = database.strip(head)
     if type(head) is not tuple or head[0] == ":-":
         rule, (head, body) = head, split_clause(head)
         if head is not rule:
@@ -163,8 +165,10 @@ def clause(m: Machine, pattern: Term, body: Term, *, then: Step) -> Step | None:
 
 def readable(m: Machine, pattern: Term) -> tuple[Predicate, Compound, Iterator[Clause]]:
     """The predicate of a head, the head without its module, and the clauses that may match it."""
-    module, pattern = m.engine.database.strip(pattern)
-    head = pattern if type(pattern) is tuple else to_head(pattern)
+    module, head = m.engine.database.user, pattern
+    if type(head) is not tuple or head[0] == ":":
+        module, head = m.engine.database.strip(head)
+        head = head if type(head) is tuple else to_head(head)
     key = head[0], len(head) - 1
     predicate = module.owned.get(key) or module.find(key)
     if predicate.scope is not m.engine.database.library or not predicate.defined:

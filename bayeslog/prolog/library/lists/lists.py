@@ -156,7 +156,7 @@ def sum_list(m: Machine, numbers: Items, total: Term) -> bool:
     """
     if _INTEGERS.issuperset(map(type, numbers)):
         return m.unify(total, sum(numbers))
-    return m.unify(total, reduce(BINARY["+"], map(evaluate, numbers), 0))
+    return m.unify(total, reduce(BINARY["+"], map(evaluate, [0, *numbers])))
 
 
 @builtin("max_list(+Numbers, -Max) is semidet", pure=True)

@@ -28,8 +28,7 @@ def load_rows(engine: Engine, rows: Any, target: Hashable, name: str, append: bo
     if count and not clauses:
         raise ValueError(f"no row has a value for the class column {facts.target!r}")
     if append:
-        for clause in clauses:
-            predicate.clauses.add(clause)
+        predicate.clauses.extend(clauses)
     else:
         predicate.clauses.replace(clauses)
         predicate.source = None

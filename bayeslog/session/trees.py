@@ -4,9 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from bayeslog.prolog.machine.limits import collector_paused
-from bayeslog.prolog.terms.types import (
-    NIL,
-)
+from bayeslog.prolog.terms.types import NIL
 
 _UNFINISHED = object()
 

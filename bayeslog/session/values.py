@@ -12,12 +12,7 @@ from typing import Any
 
 from bayeslog.prolog.syntax.operators import Operators
 from bayeslog.prolog.syntax.writer import format_term
-from bayeslog.prolog.terms.types import (
-    PrologString,
-    Var,
-    fresh,
-    make_list,
-)
+from bayeslog.prolog.terms.types import PrologString, Var, fresh, make_list
 from bayeslog.prolog.terms.types import Term as PrologTerm
 from bayeslog.session.trees import Subtrees, converted
 

@@ -24,19 +24,20 @@ _START = re.compile(
     rf"\s*+(?:%.*+\s*+)*+([a-z]\w*+)\(({_UNQUOTED}(?:(?:{QUOTED}){_UNQUOTED})*+)"
     rf"(?:(?:(\))|\[({_PAIRS})\]\s*+\)){FULL_STOP})?"
 )
-# A piece in which a comma may stand inside quotes, a comment or two levels of brackets.
-_WHOLE_PIECE = (
-    rf"""((?:[^,(\['"%]++|{QUOTED}|%.*+"""
-    r"|[(\[](?:[^()\[\]]++|[(\[][^()\[\]]*+[)\]])*+[)\]]|[^,])*+),"
-)
-# A value that Python reads as Prolog does, once each of its digits has been made a zero.
-_NUMBER_FORM = r"[^=]*+=(?: ++-?)?+0{1,18}+(\.0++(?:e[-+]?00?)?)?[ \n]*+"
+# Where values hold commas too, these are likely to part the pairs. Each pair is then checked.
+_COMMA_BEFORE_PAIR = r",(?=\s*+(?:\w++|'[^']*+')\s*+=)"
+# Values that Python reads as Prolog does.
+_WHOLE = r"(?: ++-?)?+[0-9]{1,18}+"
+_NUMBERS: dict[TermOf, str] = {int: _WHOLE, float: rf"{_WHOLE}\.[0-9]++(?:e[-+]?[0-9][0-9]?)?+"}
 _TO_ZEROS = str.maketrans("123456789", "000000000")
 _is_full_stop = re.compile(FULL_STOP).match
 
 _MOST_REMEMBERED = 50_000
 # With this many different pairs, the values are probably measurements.
 _MANY_PAIRS = 2000
+# Compiling a pattern takes about as long as cutting up a tenth of this many lists.
+_LISTS_WORTH_A_PATTERN = 5000
+_FIRST_SAMPLE = 500
 
 
 class _Memo(dict[str, Term]):
@@ -103,9 +104,23 @@ class FactReader:
             raise NotPlain
         try:
             arguments = (name, *map(self._piece, pieces))
-        except NotPlain:
-            arguments = (name, *map(self._piece, _whole_pieces(front)[:-1]))
+        except NotPlain:  # A comma may stand inside quotes.
+            if (whole := plain_term(f"{front}[])", 0, name, self._piece)[0]) is None:
+                raise
+            arguments = whole[:-1]
         return SplitFact(arguments, *self._pairs.read(pairs))
+
+
+class _ListPattern:
+    """Matches a list of pairs that is written like a sample, with numbers in the same places."""
+
+    def __init__(
+        self, written: list[str], attributes: tuple[str, ...], readers: list[TermOf]
+    ) -> None:
+        values = (_NUMBERS.get(reader, "[^,]*+") for reader in readers)
+        pairs = map("{}=({})".format, map(re.escape, written), values)
+        self.match = re.compile(",".join(pairs)).fullmatch
+        self.attributes, self.readers = attributes, readers
 
 
 class _PairReader:
@@ -122,9 +137,8 @@ class _PairReader:
         self._rights = _Memo(lambda text: self._pair(f"a={text}")[2])
         # What reads the value, by the text of a pair with a zero for each digit.
         self._readers = _Memo(self._reader_for)
-        # The attributes of the latest list of measurements, as written and as read.
-        self._written: list[str] = []
-        self._latest: tuple[str, ...] = ()
+        self._pattern: _ListPattern | None = None
+        self._lists_cut = 0
 
     def read(self, text: str, comma: str = ",") -> tuple[tuple[str, ...], Compound]:
         """`comma` is what stands between the pairs."""
@@ -139,24 +153,27 @@ class _PairReader:
         except NotPlain:
             if "\0" in text or comma != ",":
                 raise
-            return self.read("\0".join(_whole_pieces(text)), "\0")
+            return self.read(re.sub(_COMMA_BEFORE_PAIR, "\0", text), "\0")
         return attributes, (*map(self._values.__getitem__, pairs),)
 
     def _read_measurements(self, text: str, comma: str) -> tuple[tuple[str, ...], Compound]:
         """Numbers are read afresh, as they seldom recur."""
+        if (pattern := self._pattern) and comma == "," and (match := pattern.match(text)):
+            return pattern.attributes, (*map(call, pattern.readers, match.groups()),)
         readers = [*map(self._readers.__getitem__, text.translate(_TO_ZEROS).split(comma))]
         sides = text.replace("=", comma).split(comma)
-        if (written := sides[::2]) != self._written:
-            self._latest = (*map(self._lefts.__getitem__, written),)
-            self._written = written
-        return self._latest, (*map(call, readers, sides[1::2]),)
+        attributes = (*map(self._lefts.__getitem__, sides[::2]),)
+        if self._lists_cut % _LISTS_WORTH_A_PATTERN == _FIRST_SAMPLE:
+            self._pattern = _ListPattern(sides[::2], attributes, readers)
+        self._lists_cut += 1
+        return attributes, (*map(call, readers, sides[1::2]),)
 
     def _reader_for(self, form: str) -> TermOf:
-        if form.count("=") != 1:
+        _, *values = form.split("=")
+        if len(values) != 1:
             raise NotPlain
-        if number := re.fullmatch(_NUMBER_FORM, form):
-            return float if number[1] else int
-        return self._rights.__getitem__
+        kinds = (kind for kind, pattern in _NUMBERS.items() if re.fullmatch(pattern, values[0]))
+        return next(kinds, self._rights.__getitem__)
 
     def _left(self, text: str) -> Term:
         if (attribute := self._pair(f"{text}=0")[1]) in self._operators.prefix:
@@ -177,10 +194,6 @@ class _PairReader:
             items, _ = split_list(self._parse(f"[{text},0]"))
             pair = items[0] if len(items) == 2 and type(items[1]) is int else None
         return pair if is_compound(pair, "=", 2) and type(pair[1]) is str else None
-
-
-def _whole_pieces(text: str) -> list[str]:
-    return re.findall(_WHOLE_PIECE, text + ",")
 
 
 def _no_variable(_: str) -> NoReturn:

@@ -181,6 +181,8 @@ def test_lists_of_pairs_are_read_as_the_grammar_reads_them(
 ):
     monkeypatch.setattr(facts, "_MANY_PAIRS", many_pairs)
     monkeypatch.setattr(facts, "_MOST_REMEMBERED", 100)
+    monkeypatch.setattr(facts, "_LISTS_WORTH_A_PATTERN", 7)
+    monkeypatch.setattr(facts, "_FIRST_SAMPLE", 0)
     rng = random.Random(seed)
     odd = ["-1", " -1", " -0.0", "a", "'x,y'", "'x=y'", "']'", "X", "a-b", "a=b", "1e3", "mod", ""]
     odd += ["1, c=2", '"s"', "007", "1.", "1_0", "1 ", "9" * 400 + ".0", "[]", "1 % 2\n", "-"]

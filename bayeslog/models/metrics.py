@@ -94,27 +94,20 @@ class Evaluation:
             places[block.rows] = steps + here.start
             if every is not None:
                 every[:, here] = logs
-            predicted[here], tied[here], all_zero[here] = (
-                block.predicted,
-                block.tied,
-                block.all_zero,
-            )
+            predicted[here] = block.predicted
+            tied[here], all_zero[here] = block.tied, block.all_zero
             own = logs[np.minimum(codes, len(logs) - 1), steps]
             log_actual[here] = np.where(codes < len(logs), own, -np.inf)
         if not len(positions := np.flatnonzero((places >= 0) & (actual >= 0))):
             raise InputError("none of the rows to test has a class to compare with")
         kept = slice(None) if len(positions) == size else positions
+        lines: list[Any] = [predicted, log_actual, tied, all_zero]
         if not np.array_equal(places := places[kept], np.arange(count := len(places))):
-            for line in predicted, log_actual, tied, all_zero, *(() if every is None else every):
+            for line in *lines, *(() if every is None else every):
                 line[:count] = line.take(places)
         majority = classes.index(max(model.sizes, key=model.sizes.__getitem__))
-        results = (
-            actual[kept],
-            predicted[:count],
-            log_actual[:count],
-            tied[:count],
-            all_zero[:count],
-        )
+        predicted, log_actual, tied, all_zero = (line[:count] for line in lines)
+        results = actual[kept], predicted, log_actual, tied, all_zero
         weights = None if tested.weights is None else tested.weights[kept]
         every = None if every is None else every[:, :count]
         rest = majority, decision, weights, every, folds

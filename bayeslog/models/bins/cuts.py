@@ -177,7 +177,7 @@ class _Histogram:
         return np.where(kept, start + best, _NO_SPLIT)
 
 
-def _sides(counts: Floats) -> tuple[Floats, Floats]:
+def _sides(counts: Any) -> tuple[Floats, Floats]:
     """Each class's weight below each split, and above it."""
     sums = counts.cumsum(axis=0)
     return sums[:-1], sums[-1] - sums[:-1]

@@ -150,7 +150,7 @@ def abolish(m: Machine, spec: Term) -> None:
     database.abolish(database.own(key, database.strip(spec[1], module)[0]))
 
 
-@builtin("clause(:Head, ?Body) is nondet", iso=True)
+@builtin("clause(:Head, ?Body) is nondet", iso=True, pure=True)
 def clause(m: Machine, pattern: Term, body: Term, *, then: Step) -> Step | None:
     """True if `Head :- Body` is a clause. A fact's body is `true`.
 

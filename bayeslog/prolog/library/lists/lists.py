@@ -53,25 +53,31 @@ def memberchk(m: Machine, item: Term, items: Term) -> bool:
         name = name.ref
     has_name = type(name) is str or type(name) is int
     for steps in count():
-        while type(items) is Var and items.ref is not None:
-            items = items.ref
-        if type(items) is not tuple or items[0] != CONS or len(items) != 3:
+        if type(items) is not tuple:
+            while type(items) is Var and items.ref is not None:
+                items = items.ref
+            if type(items) is not tuple:
+                break
+        if items[0] != CONS or len(items) != 3:
             break
         _, other, items = items
-        while type(other) is Var and other.ref is not None:
-            other = other.ref
         if steps == LONG_LIST:
             refuse_cycle(items)
-        if type(other) is not kind or kind is Var or kind is float:
-            if not unify(item, other, trail):
+        while (other_kind := type(other)) is Var and other.ref is not None:
+            other = other.ref
+        if other_kind is not kind:
+            if (kind is not Var and other_kind is not Var) or not unify(item, other, trail):
                 continue
-        elif kind is not tuple:
+        elif kind is tuple:
+            if has_name and len(other) > 1 and other[1] != name and type(other[1]) is not Var:
+                continue
+            if not unify_compounds(item, other, trail):
+                continue
+        elif kind is str or kind is int:
             if other == item:
                 return True
             continue
-        elif (
-            has_name and len(other) > 1 and other[1] != name and type(other[1]) is not Var
-        ) or not unify_compounds(item, other, trail):
+        elif not unify(item, other, trail):
             continue
         may_wake = m.attributes and m.attributes.any_bound(trail, mark)
         if not (may_wake or m.engine.checks_occurs):
@@ -108,7 +114,11 @@ def item_after(m: Machine, skipped: Integer, items: Term, item: Term) -> bool:
 @builtin("$reverse_proper(+List, ?Reversed) is semidet", pure=True)
 def reverse_proper(m: Machine, term: Term, backwards: Term) -> bool:
     items, end = split_list(term)
-    return end == NIL and m.unify(backwards, make_list(items[::-1]))
+    if end != NIL:
+        return False
+    for item in items:
+        end = (CONS, item, end)
+    return m.unify(backwards, end)
 
 
 @builtin("numlist(+Low, +High, -List) is semidet", pure=True)

@@ -33,12 +33,13 @@ from bayeslog.prolog.compiler.interruptions import (
     is_redefinable,
     is_test,
     may_redefine_itself,
+    metered,
 )
 from bayeslog.prolog.compiler.source import Function
 from bayeslog.prolog.compiler.unification import expression
 from bayeslog.prolog.database.modules import Relay
 from bayeslog.prolog.database.predicate import Predicate
-from bayeslog.prolog.machine.machine import Variant
+from bayeslog.prolog.machine.engine import Variant
 from bayeslog.prolog.terms.types import Var, fresh
 
 # Writes a call as a jump if it can, given its arguments and continuation, and says whether it did.
@@ -55,6 +56,8 @@ class Context(NamedTuple):
     epoch: int
 
     def goals_for(self, variant: Variant, goals: Goals) -> Goals:
+        if variant == "metered":
+            return metered(goals)
         return interpreted(goals, everything=True) if variant == "traced" else goals
 
 

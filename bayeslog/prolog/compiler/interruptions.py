@@ -2,15 +2,19 @@
 
 A binding may wake a goal, which has to run before the rule's next one. And a name may come to mean
 another predicate, or the debugger may start, after which the interpreter takes the goals concerned.
+Inside a limit on depth or inferences, each goal first tells the meter of itself.
 """
 
+from functools import partial
 from itertools import dropwhile
 from typing import Final, NamedTuple
 
+from bayeslog.prolog.compiler.frame import Frame
 from bayeslog.prolog.compiler.goals import Call, Either, Goal, Goals, If, Inline, in_order
-from bayeslog.prolog.database.predicate import Scope
+from bayeslog.prolog.database.predicate import Predicate, Scope
 from bayeslog.prolog.machine.interpreter import solve
 from bayeslog.prolog.machine.machine import Machine, Step
+from bayeslog.prolog.terms.types import Var, fresh, parts
 
 # The first line of a watched function, and its test for a binding that wakes something.
 START_WATCHING: Final = "start = len(m.trail)"
@@ -42,6 +46,46 @@ def _interpreted(goal: Goal, everything: bool) -> Goal:
         condition, then, otherwise = (interpreted(part, everything) for part in goal[:3])
         return goal._replace(condition=condition, then=then, otherwise=otherwise)
     return goal
+
+
+def metered(goals: Goals, is_last: bool = True) -> Goals:
+    """The goals, each telling the meter of itself or else left to the interpreter, which does."""
+    return tuple(
+        each
+        for position, goal in enumerate(goals, 1)
+        for each in _metered(goal, is_last and position == len(goals))
+    )
+
+
+def _metered(goal: Goal, is_last: bool) -> Goals:
+    if not (origin := getattr(goal, "origin", None)):
+        if isinstance(goal, Either):
+            return (Either(*(metered(branch, is_last) for branch in goal)),)
+        if isinstance(goal, If):
+            then, otherwise = (metered(branch, is_last) for branch in goal[1:3])
+            return (If(metered(goal.condition, False), then, otherwise, *goal[3:]),)
+        return (goal,)
+    name, *args = parts(origin.goal)
+    predicate, depth = origin.scope[name, len(args)], fresh()
+    enter = Inline(partial(_tell_meter, predicate), (depth,), "meter", is_pure=False)
+    if not origin.is_redefinable:
+        if isinstance(goal, Inline) and goal.name:
+            return enter, goal._replace(origin=None)
+        if isinstance(goal, Call) and goal.predicate is predicate and not predicate.builtin:
+            # After a last call, the caller sets the depth anyway.
+            leave = () if is_last else (Inline(_return_to, (depth,), "meter", is_pure=False),)
+            return enter, goal._replace(origin=None), *leave
+    return (_interpreted(goal, everything=True),)
+
+
+def _tell_meter(predicate: Predicate, frame: Frame, depth: Var) -> None:
+    enter = f"m.engine.meter.enter(m, {frame.constant(predicate)}) if m.engine.meter else 0"
+    frame.values[depth] = frame.assign(enter)
+    frame.require(f"{frame.values[depth]} is not None")
+
+
+def _return_to(frame: Frame, depth: Var) -> None:
+    frame.code.line(f"if m.engine.meter: m.engine.meter.leave(m, {frame.values[depth]})")
 
 
 def is_redefinable(goals: Goals) -> bool:

@@ -7,9 +7,10 @@ from itertools import count
 from typing import Any, Final, TypeAlias
 
 from bayeslog.prolog.arithmetic.evaluation import evaluate
+from bayeslog.prolog.machine.engine import Variant
 from bayeslog.prolog.machine.housekeeping import GiveUp
 from bayeslog.prolog.machine.interpreter import call_closure
-from bayeslog.prolog.machine.machine import COMPILED_CODE, Machine, Step, StepFunction, Variant
+from bayeslog.prolog.machine.machine import COMPILED_CODE, Machine, Step, StepFunction
 from bayeslog.prolog.terms.order import compare
 from bayeslog.prolog.terms.traverse import copy
 from bayeslog.prolog.terms.types import Compound, PrologString, Var, is_same_float, make_list

@@ -31,7 +31,7 @@ from bayeslog.prolog.compiler.selection import LONGEST_GUARD, Alternative, Selec
 from bayeslog.prolog.compiler.source import Function, SourceUnit, TooComplex
 from bayeslog.prolog.compiler.unification import key_test
 from bayeslog.prolog.compiler.versions import Mode, check_mode
-from bayeslog.prolog.machine.machine import Variant
+from bayeslog.prolog.machine.engine import Variant
 from bayeslog.prolog.terms.types import Term, Var, fresh
 
 _CLAUSES_PER_RETRY: Final = 3

@@ -24,11 +24,24 @@ Severity: TypeAlias = Literal["note", "warning", "error"]
 # and gives the next step. To just run the call, that is `(predicate.entry, *args, then)`.
 Debugger: TypeAlias = Callable[[Any, Predicate, Compound, Compound], Compound | None]
 
-# Gets the machine, each predicate that is about to be called, and the call's continuation. Gives
-# the continuation to use, or None to fail the call.
-MeterHook: TypeAlias = Callable[[Any, Predicate, Compound], Compound | None]
+# How a compiled function runs its goals: at full speed; ending its step once it has bound an
+# attributed variable; also telling the meter of each; or handing each to the interpreter, where the
+# debugger sees it.
+Variant: TypeAlias = Literal["plain", "watched", "metered", "traced"]
 
 PREFIXES: Final = {"note": "% ", "warning": "Warning: ", "error": "Error: "}
+
+
+class MeterHook(Protocol):
+    """Is told of each predicate that is about to be called. In each method, `m` is the machine."""
+
+    def enter(self, m: Any, predicate: Predicate) -> int | None:
+        """Gives None to fail the call, or else what to pass to `leave` once it has exited."""
+
+    def leave(self, m: Any, depth: int) -> None: ...
+
+    def around(self, m: Any, predicate: Predicate, then: Compound) -> Compound | None:
+        """Both of those: gives the continuation to use, or None to fail the call."""
 
 
 class Compiler(Protocol):
@@ -74,8 +87,10 @@ class Engine:
         self.attributes = Attributes(self.plain_steps)
         self.debugger: Debugger | None = None
         self.meter: MeterHook | None = None
-        # Whether every goal must go through the interpreter, for one of those two to see it.
+        # Whether one of those two must see every goal.
         self.is_traced = False
+        # The twin of each compiled function that runs while the plain one cannot.
+        self.variant: Variant = "watched"
         self.checks_occurs = False
         # Front ends replace this to collect or colour messages.
         self.report: Callable[[Severity, str], None] = self._print_message
@@ -104,9 +119,12 @@ class Engine:
             self.set_meter(self.meter)
             self.database.unlink_all()
 
-    def set_meter(self, meter: MeterHook | None) -> None:
+    def set_meter(self, meter: MeterHook | None, interprets: bool = True) -> None:
         """Takes effect from the next step. All compiled code stays, so it is quick to do often."""
         self.meter, self.is_traced = meter, bool(meter or self.debugger)
+        self.variant = "traced" if self.is_traced else "watched"
+        if meter and not (interprets or self.debugger):
+            self.variant = "metered"
         self.plain_steps.clear()
 
     def may_compile(self, predicate: Predicate) -> bool:

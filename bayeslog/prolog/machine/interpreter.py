@@ -111,7 +111,7 @@ def solve(step: Step, m: Machine, visits: _Visits | None = None) -> Step | None:
         goal = copy(goal, renamed)
     predicate = scope[goal[0], len(goal) - 1]
     if (engine := m.engine).is_traced:
-        if engine.meter and (then := engine.meter(m, predicate, then)) is None:
+        if engine.meter and (then := engine.meter.around(m, predicate, then)) is None:
             return None
         if engine.debugger and scope is not engine.database.library:
             return engine.debugger(m, predicate, goal[1:], then)

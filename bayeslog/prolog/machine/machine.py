@@ -13,7 +13,7 @@ a twin of each compiled function instead, which takes the same step and stops wh
 from collections.abc import Callable
 from contextlib import suppress
 from types import TracebackType
-from typing import Any, Final, Literal, NoReturn, TypeAlias
+from typing import Any, Final, NoReturn, TypeAlias
 
 from bayeslog.prolog.machine.attributes import Table
 from bayeslog.prolog.machine.engine import Engine
@@ -25,9 +25,6 @@ from bayeslog.prolog.terms.unify import Trail, Undo, can_unify, undo, unify
 
 Step: TypeAlias = tuple[Any, ...]
 StepFunction: TypeAlias = Callable[[Step, "Machine"], Step | None]
-# How a compiled function runs its goals: at full speed; ending its step once it has bound an
-# attributed variable; or also handing each goal to the interpreter, where the debugger sees it.
-Variant: TypeAlias = Literal["plain", "watched", "traced"]
 
 # The file name that Python has for it.
 COMPILED_CODE: Final = "<prolog>"
@@ -162,7 +159,7 @@ class Machine:
         """The function as it must run now, for code that calls a step function itself."""
         if self.engine.plain_steps or (twins := getattr(function, "twins", None)) is None:
             return function
-        return twins["traced" if self.engine.is_traced else "watched"]  # type: ignore[no-any-return]
+        return twins[self.engine.variant]  # type: ignore[no-any-return]
 
     def _run_watched(self, step: Step | None) -> Step | None:
         trail, choices, engine, attributes = self.trail, self.choices, self.engine, self.attributes
@@ -179,7 +176,7 @@ class Machine:
             function, mark = step[0], len(trail)
             # On a bound method, getattr() takes ten times as long to find nothing.
             if "twins" in function.__dict__:
-                function = function.twins["traced" if engine.is_traced else "watched"]
+                function = function.twins[engine.variant]
             step = function(step, self)
             if len(trail) > mark and step and not are_plain(bound := trail[mark:]):
                 step = attributes.wake(bound, trail, step)

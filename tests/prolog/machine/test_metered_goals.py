@@ -2,7 +2,12 @@
 
 import pytest
 
-from tests.prolog.compiler.test_random_programs import Generator, outcome, program_and_queries
+from tests.prolog.compiler.test_random_programs import (
+    Generator,
+    both_ways,
+    outcome,
+    program_and_queries,
+)
 
 
 class LimitingGenerator(Generator):
@@ -13,6 +18,22 @@ class LimitingGenerator(Generator):
         if self.random.random() < 0.7:
             return goal
         return self.pick([f"limited(({goal}))", f"limited(freeze({self.variable()}, ({goal})))"])
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_compiled_rules_count_as_the_interpreter_does(new_prolog, seed):
+    generator = Generator(seed)
+    program, queries = program_and_queries(generator)
+    program += """
+        limited(Depth, G, Result) :- call_with_depth_limit(G, Depth, Result).
+        % Without G's choice points, of which the interpreter leaves more.
+        counted(Most, G, Result) :- call_with_inference_limit(once(G), Most, Result)."""
+    sessions = both_ways(new_prolog, program)
+    for query in queries:
+        goals = [f"limited({depth}, {query}, _)" for depth in (2, 3, 50)]
+        for goal in [*goals, f"counted({generator.random.randint(2, 9)}, {query}, _)"]:
+            found, expected = (outcome(each, goal, "call") for each in sessions)
+            assert found == expected or None in (found, expected), f"{program}\n?- {goal}."
 
 
 @pytest.mark.parametrize("limit", ["call_with_depth_limit", "call_with_inference_limit"])

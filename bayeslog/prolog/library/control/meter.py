@@ -58,9 +58,11 @@ class Bounds(NamedTuple):
 
     inferences: InferenceLimit | None = None
     levels: DepthLimit | None = None
+    # Whether each goal must be looked up and run by the interpreter.
+    interprets: bool = False
 
 
-_NO_LIMITS: Final = Bounds()
+_NO_LIMITS: Final = Bounds(interprets=True)
 
 
 class Meter:
@@ -77,8 +79,8 @@ class Meter:
         self._switch(self.limits)
 
     def interpret_from_here(self, m: Machine) -> None:
-        """Have the interpreter look up each goal, as it does while counting, until backtracking."""
-        self._change(m, self.limits._replace())
+        """Have the interpreter look up each goal, until backtracking."""
+        self._change(m, self.limits._replace(interprets=True))
 
     def within(self, m: Machine, limits: Bounds, then: Step) -> Step:
         """Apply these limits until the returned step, and again on backtracking into the goal."""
@@ -98,30 +100,42 @@ class Meter:
     def _switch(self, limits: Bounds) -> None:
         self.limits = limits
         is_needed = self._always_counts or limits is not _NO_LIMITS
-        self._engine.set_meter(self._meet if is_needed else None)
+        self._engine.set_meter(self if is_needed else None, limits.interprets)
 
-    def _meet(self, m: Machine, predicate: Predicate, then: Step) -> Step | None:
-        builtin = predicate.builtin
+    def enter(self, m: Machine, predicate: Predicate) -> int | None:
+        builtin, (inferences, levels, _) = predicate.builtin, self.limits
         if builtin and predicate.name in _FREE:
-            return then
+            return 0
         self.inferences += 1
-        if self.limits.inferences:
-            self._check_count(self.limits.inferences)
-        if builtin and builtin.signature.is_nondeterministic and not builtin.is_control:
-            # Each further solution counts too, or `repeat, fail` would go on for ever.
-            then = (self._count_redo, [], then)
-        if (levels := self.limits.levels) is None:
-            return then
+        if inferences:
+            self._check_count(inferences)
+        if levels is None:
+            return 0
         depth = levels.depth
         if depth >= levels.deepest:
             levels.deepest = depth + 1
         if depth >= levels.limit:
             return None
-        if builtin and not builtin.is_control:
-            return then
-        m.trail.append(_DepthChange(levels, depth + 1))
+        if not builtin or builtin.is_control:
+            m.trail.append(_DepthChange(levels, depth + 1))
+        return depth
+
+    def leave(self, m: Machine, depth: int) -> None:
+        if levels := self.limits.levels:
+            m.trail.append(_DepthChange(levels, depth))
+
+    def around(self, m: Machine, predicate: Predicate, then: Step) -> Step | None:
+        if (depth := self.enter(m, predicate)) is None:
+            return None
+        builtin, levels = predicate.builtin, self.limits.levels
+        if builtin and builtin.signature.is_nondeterministic and not builtin.is_control:
+            # Each further solution counts too, or `repeat, fail` would go on for ever.
+            return (self._count_redo, [], then)
         # After a last call, the depth is about to be set anyway.
-        return then if then[0] is _return_to_depth else (_return_to_depth, levels, depth, then)
+        if levels is None or then[0] is _return_to_depth:
+            return then
+        is_level = not builtin or (builtin.is_control and predicate.name not in _FREE)
+        return (_return_to_depth, levels, depth, then) if is_level else then
 
     def _check_count(self, limit: InferenceLimit | None) -> None:
         if limit and self.inferences > limit.last:

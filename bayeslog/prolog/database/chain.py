@@ -14,8 +14,6 @@ Bucket: TypeAlias = "tuple[Clause, ...] | Chain"
 
 PLACE_BITS: Final = 10
 _FEW: Final = 8
-# As a key, a NaN would not find another.
-ANY_NAN: Final = object()
 
 
 class Chain:
@@ -148,7 +146,12 @@ class Index:
             term = term[position]
         if type(term) is tuple:
             return (term[0], len(term))
-        return None if type(term) is Var else term if term == term else ANY_NAN
+        return None if type(term) is Var else float_key(term) if type(term) is float else term
+
+
+def float_key(number: float) -> Hashable:
+    """A float itself would find an equal integer, and a NaN would not find another."""
+    return (number.hex(),)
 
 
 def _with(bucket: Bucket, clause: Clause, at_front: bool) -> Bucket:

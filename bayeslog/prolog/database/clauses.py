@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count, islice
 from typing import Any, Final, Protocol
 
-from bayeslog.prolog.database.chain import ANY_NAN, PLACE_BITS, Chain
+from bayeslog.prolog.database.chain import PLACE_BITS, Chain, float_key
 from bayeslog.prolog.database.clause import NEVER, Clause
 from bayeslog.prolog.database.packing import as_kept
 from bayeslog.prolog.terms.types import Compound, Var
@@ -146,7 +146,9 @@ class Clauses:
                     continue
                 if index := found.indexes.get(place) or found.new_index(place):
                     key = (arg[0], len(arg)) if type(arg) is tuple else arg
-                    found = index.keyed.get(key if key == key else ANY_NAN, index.unkeyed)
+                    found = index.keyed.get(
+                        float_key(arg) if type(arg) is float else key, index.unkeyed
+                    )
                     if type(found) is tuple:
                         return iter(found)
                 if type(arg) is tuple and len(compounds) < _DEEPEST_SEARCH:

@@ -2,7 +2,8 @@
 change the fact.
 
 A busy fact gets code for its shape, which is how its compounds nest. That code takes the constants
-from the fact, so one function serves a whole table.
+from the fact, so one function serves a whole table. A flat fact, which holds no compound, gets its
+code at once.
 """
 
 from collections import Counter

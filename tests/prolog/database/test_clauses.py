@@ -56,6 +56,14 @@ def test_any_bound_argument_narrows_the_search(goal):
     assert [clause.head[1] for clause in store.matching(goal)] == [500]
 
 
+@pytest.mark.parametrize("number", [1, 1.0, 0.0, -0.0, float("nan")])
+def test_an_index_tells_apart_the_numbers_that_do_not_unify(number):
+    store = Clauses()
+    for each in (1, 1.0, 0.0, -0.0, float("nan")):
+        store.add(Clause(("p", each), "true", True))
+    assert [str(clause.head[1]) for clause in store.matching(("p", number))] == [str(number)]
+
+
 def test_rows_of_a_large_predicate_read_back_as_they_were(prolog):
     rows = (
         "[a=N, b=x, c=f(N), d=1.0], [a=N, b, c=1, d=2, e=3], [1=N, b=x, c=1, d=2], [a=N|_],"

@@ -1,10 +1,12 @@
 """Finding bundled files, reading users' text, and writing files so that a failure loses nothing."""
 
+import io
 import os
 import shutil
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import filterfalse
 from pathlib import Path
 from typing import TextIO
 
@@ -35,11 +37,12 @@ def encoding_of(data: bytes, name: str) -> str:
     """The encoding in which the file `name`, which holds `data`, was saved."""
     import chardet
 
+    sample = _sample(data)
     candidates = chardet.detect_all(
-        data,
+        sample,
         ignore_threshold=True,
         include_encodings=UNICODE + LEGACY,
-        max_bytes=1 << 16 if data.isascii() else len(data) + 1,
+        max_bytes=len(sample) + 1,
         compat_names=False,
     )
     found = max(candidates, key=lambda c: c["confidence"] * _PRIOR.get(c["encoding"], 1))
@@ -47,6 +50,16 @@ def encoding_of(data: bytes, name: str) -> str:
     if found["encoding"] is None and b"\0" in data:
         raise InputError(f"{name}: this is not a text file; save it as plain text (UTF-8)")
     return found["encoding"] or "utf-8"
+
+
+def _sample(data: bytes) -> bytes:
+    """chardet weighs only the first 16 KB, so lines of ASCII must not crowd out those that tell."""
+    if data.isascii():
+        return data[: 1 << 16]
+    if b"\0" in data:  # UTF-16 cannot be cut at a byte for a line end.
+        return data
+    lines = io.BytesIO(data)
+    return b"".join([*lines.readlines(100), *filterfalse(bytes.isascii, lines)])
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:

@@ -35,6 +35,8 @@ _FORMS: dict[str, Callable[[int, random.Random], str]] = {
     "with comments": lambda value, _: f"v{value}",
     "numeric, all distinct": lambda value, rng: f"{value + rng.random():.6f}",
     "strings": lambda value, _: f'"Value {value}"',
+    "ranges such as 10-19": lambda value, _: f"{value + 1}0-{value + 1}9",
+    "with gaps": lambda value, _: f"v{value}",
 }
 # The columns of the form "mixed" take these in turn.
 _MIXED = ("plain", "numeric, all distinct", "quoted", "numeric", "strings")
@@ -74,7 +76,8 @@ def write_facts(folder: Path, rows: int, form: str = "plain") -> Path:
         for number in range(1, rows + 1):
             label = rng.randrange(3)
             values = (label if rng.random() < 0.2 else rng.randrange(4) for _ in range(20))
-            pairs = ", ".join(f"a{i}={spellings[i](value, rng)}" for i, value in enumerate(values))
+            kept = (pair for pair in enumerate(values) if form != "with gaps" or rng.random() < 0.8)
+            pairs = ", ".join(f"a{i}={spellings[i](value, rng)}" for i, value in kept)
             remark = f"  % case {number}" if form == "with comments" else ""
             out.write(f"example({number}, c{label}, [{pairs}]).{remark}\n")
     return file

@@ -246,6 +246,8 @@ def test_a_legacy_encoding_is_read_and_named(load, encoding, words):
     content = f"{first},{second}\n" + f"{sun},{yes}\n{rain},{no}\n" * 6
     assert load.columns(content.encode(encoding)) == load.columns(content)
     assert f"encoding {encoding} (" in " ".join(load(content.encode(encoding)).notes)
+    late = "a,b\n" + "sunny,maybe\n" * 2000 + content
+    assert load.columns(late.encode(encoding)) == load.columns(late)
 
 
 @pytest.mark.parametrize("word", ["£5", "€3", "naïve", "½", "it\N{RIGHT SINGLE QUOTATION MARK}s"])

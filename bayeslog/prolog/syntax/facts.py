@@ -69,8 +69,14 @@ class FactReader:
     def __init__(self, operators: Operators, flags: Mapping[str, Term], parse: TermOf) -> None:
         self.state = operators.version, flags.get("double_quotes")
         pieces = Pieces(operators, flags, _no_variable)
-        self._piece = _PieceMemo(lambda piece: pieces.read(piece.strip())).__getitem__
+        self._memo = _PieceMemo(lambda piece: pieces.read(piece.strip()))
+        self._piece = self._memo.__getitem__
         self._pairs = _PairReader(operators, pieces, parse)
+
+    def forget(self) -> None:
+        """Free what was remembered."""
+        for memo in (self._memo, *self._pairs.memos):
+            memo.clear()
 
     def read(self, text: str, start: int, most: int) -> list[Found]:
         """The plain facts that come next, up to `most` of them."""
@@ -137,6 +143,7 @@ class _PairReader:
         self._rights = _Memo(lambda text: self._pair(f"a={text}")[2])
         # What reads the value, by the text of a pair with a zero for each digit.
         self._readers = _Memo(self._reader_for)
+        self.memos = self._attributes, self._values, self._lefts, self._rights, self._readers
         self._pattern: _ListPattern | None = None
         self._lists_cut = 0
 

@@ -74,7 +74,9 @@ class Reader:
     def read_by_grammar(self, text: str, start: int) -> Parsed | None:
         first = lexeme_at(text, start)
         if first.kind == "end_of_text":
-            self._facts, self._lines = None, LineCounter()
+            self._lines = LineCounter()
+            if self._facts:
+                self._facts.forget()
             return None
         return self._clause(text, first.start, needs_full_stop=True)
 

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Final, TypeAlias
 
 from bayeslog.prolog.compiler.goals import MOST_FACTS
+from bayeslog.prolog.database.chain import float_key
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.machine import Machine, Step, StepFunction, fail
@@ -36,6 +37,8 @@ def keyed_entry(predicate: Predicate, compile_some: CompileSome) -> StepFunction
         while type(first) is Var:
             first = first.ref
         key = (first[0], len(first)) if type(first) is tuple else first
+        if type(first) is float:
+            key = float_key(first)
         if key in entries:
             entry = entries[key]
             return (entry if m.engine.plain_steps else m.twin(entry))(step, m)

@@ -114,7 +114,8 @@ SEARCHES = [
     "mark(E, [0, {0}], New), {1} = New, {2} = E",
     "shuffle([0, {0}, 1], New), New = [{1}|_], {2} = New",
     "spell({3}, New, []), {0} = New",
-    "$(unique({0}, {1}))",
+    "$(same({0}, {1}))",
+    "$(member({0}, [0, 1]))",
     "functor({3}, {0}, {1})",
     "(number({0}) -> {1} is {0} * 1.0e308 * 2 ; true)",
 ]

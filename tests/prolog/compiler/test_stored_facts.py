@@ -1,10 +1,16 @@
-"""Compiled calls to dynamic facts give what the interpreter gives, while those facts change."""
+"""Compiled calls to dynamic predicates give what the interpreter gives, while those change."""
 
 import random
 
 import pytest
 
-from tests.prolog.compiler.test_random_programs import REPORT, both_ways, outcome
+from tests.prolog.compiler.test_random_programs import (
+    REPORT,
+    Generator,
+    both_ways,
+    outcome,
+    program_and_queries,
+)
 
 CONSTANTS = ["a", "a", "b", "1", "1", "2", "1.0", "0.0", "-0.0", '"a"', "f(a)", "f(1)", "[a, f(b)]"]
 CALLERS = [
@@ -29,6 +35,22 @@ def change(rng, others):
     choices = [f"assertz({fact})", f"asserta({fact})", f"ignore(retract({term(rng, ['_'])}))"]
     rare = ["retractall(p(_, _, _))", "retractall(p(A, A, _))", f"retractall({term(rng, ['_'])})"]
     return rng.choice(choices if rng.random() < 0.95 else rare)
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_calls_to_dynamic_rules_agree_with_the_interpreter_before_and_after_a_change(
+    new_prolog, seed
+):
+    generator = Generator(seed)
+    program, queries = program_and_queries(generator)
+    sessions = both_ways(new_prolog, f":- dynamic p/3, q/2, r/2, s/1.\n{program}")
+    added = f"asserta({generator.call('q')}), assertz({generator.call('r')}), asserta(s(new))"
+    for change in ("true", added, "retractall(p(_, _, _))"):
+        for prolog in sessions:
+            assert prolog.succeeds(change)
+        for query in queries:
+            found, expected = (outcome(each, query, "call") for each in sessions)
+            assert found == expected or None in (found, expected), f"{program}\n?- {query}."
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -24,6 +24,7 @@ from bayeslog.prolog.compiler.goals import (
     Inline,
     Rule,
     has_cut,
+    has_few_clauses,
     in_order,
     is_meta_call,
     is_small,
@@ -137,10 +138,15 @@ class Routines:
             raise TooComplex
         callee: Callee
         if not is_static(predicate):
-            # A guess. Should a call reach a rule, it gives up.
-            if not all(clause.is_ground_fact for clause in islice(clauses, 1)):
+            # A guess. Should a call to facts reach a rule, it gives up.
+            is_table = all(clause.is_ground_fact for clause in islice(clauses, 1))
+            is_few = not predicate.holds_data and has_few_clauses(predicate)
+            if is_few and not (is_table and all(clause.body == "true" for clause in clauses)):
+                callee = Routine(predicate, partial(self._rules_for_now, predicate))
+            elif is_table:
+                callee = Driven(predicate)
+            else:
                 raise TooComplex
-            callee = Driven(predicate)
         elif len(clauses) > 1 and all(map(_is_flat_fact, clauses)):
             callee = FactTable(predicate)
         elif not is_small(predicate) and all(clause.is_ground_fact for clause in clauses):
@@ -157,6 +163,12 @@ class Routines:
         rules = self._translator.rules(predicate, map(without_aliases, clauses))
         return self._resolved_rules(rules)
 
+    def _rules_for_now(self, predicate: Predicate) -> list[Rule]:
+        """The rules of a dynamic predicate, after one that gives up if they have changed."""
+        head = (predicate.name, *(fresh() for _ in range(predicate.arity)))
+        check = Inline(partial(_give_up_if_changed, predicate, predicate.clauses.changes), ())
+        return [Rule(head, (check, FAIL), fresh()), *self._rules_of(predicate, ())]
+
 
 def _is_flat_fact(clause: Clause) -> bool:
     return clause.is_ground_fact and tuple not in map(type, clause.head)
@@ -164,6 +176,10 @@ def _is_flat_fact(clause: Clause) -> bool:
 
 def _give_up(frame: Frame) -> None:
     frame.code.line("raise GiveUp")
+
+
+def _give_up_if_changed(predicate: Predicate, changes: int, frame: Frame) -> None:
+    frame.code.line(f"if {frame.constant(predicate.clauses)}.changes != {changes}: raise GiveUp")
 
 
 def _throw(frame: Frame, ball: Term) -> None:

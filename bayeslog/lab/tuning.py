@@ -1,5 +1,6 @@
 """Chooses the alpha for `alpha(auto)` at the prompt."""
 
+import gc
 from collections.abc import Hashable
 
 import numpy as np
@@ -30,7 +31,9 @@ def tuned(engine: Engine, estimator: Estimator) -> Estimator:
     if tally.left_out:
         facts = np.arange(len(table)) if rows.cases is None else rows.cases
         table = table.take(np.flatnonzero(facts != places[_key(tally.left_out)]))
-    return fit(table, estimator).estimator
+    chosen = fit(table, estimator).estimator
+    gc.collect(0)  # A model refers to itself, and during a query nothing else would free it.
+    return chosen
 
 
 def _as_fact(example: Example) -> Clause:

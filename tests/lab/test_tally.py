@@ -1,8 +1,11 @@
 """The models at the prompt follow the rows, and keep nothing of how the rows came to be."""
 
+import gc
 import random
 
 import pytest
+
+from bayeslog.prolog.machine.limits import collector_paused
 
 OPTIONS = [
     *("model(tan)", "model(aode)", "model(tan), unknown(value)", "model(tan), bins(3)"),
@@ -63,3 +66,23 @@ def test_each_question_with_alpha_auto_has_its_own_options(new_prolog):
     asked = "[emp=yes]", "alpha(auto), priors(uniform)"
     assert posterior(used, *asked) == posterior(fresh, *asked)
     assert posterior(used, *asked) != posterior(used, "[emp=yes]", "alpha(auto)")
+
+
+@pytest.mark.parametrize("options", OPTIONS)
+def test_the_loop_leaves_nothing_for_the_collector(prolog, monkeypatch, options):
+    """The collector is paused during a query, so a cycle for each row would fill the memory."""
+    monkeypatch.setattr("bayeslog.models.bins.rows.MOST_SPLITS", 5)
+    rng = random.Random(0)
+    prolog.consult("".join(f"{random_fact(rng, number)}.\n" for number in range(20)))
+
+    def garbage(rows):
+        gc.collect()
+        with collector_paused():
+            assert prolog.succeeds(
+                f"limit({rows}, retract(example(N, C, E))), ignore(bayes(E, _, [{options}])),"
+                " assertz(example(N, C, E)), fail ; true"
+            )
+            return gc.collect()
+
+    garbage(2)
+    assert garbage(14) < garbage(2) + 12

@@ -101,14 +101,17 @@ class _Histogram:
         width = int(sample.classes.max()) + 1
         cells = self._places * width + sample.classes
         self.counts = np.bincount(cells, sample.weights, len(self._lows) * width).reshape(-1, width)
-        self._split = cache(self._whole_split)
+        # Not `cache`, whose cycle would keep each histogram until a query has ended.
+        self._split_of: dict[tuple[int, int], int] = {}
 
     def splits(self, start: int, end: int) -> list[int]:
         """The splits that are kept among these numbers, in no set order."""
         found, pending = [], [(start, end)]
         while pending:
             start, end = pending.pop()
-            if (split := self._split(start, end)) != _NO_SPLIT:
+            if (start, end) not in self._split_of:
+                self._split_of[start, end] = self._whole_split(start, end)
+            if (split := self._split_of[start, end]) != _NO_SPLIT:
                 found.append(split)
                 pending += (start, split + 1), (split + 1, end)
         return found

@@ -75,6 +75,7 @@ SEARCHES = [
     "foldl(paired, [0, {0}], a, {1})",
     "far:each({4}, [{0}])",
     "far:own({0})",
+    "far:both({4}, {0})",
     "between(0, 2, {0})",
     "(var({0}) -> once((between(0, inf, {0}), {0} > 1)) ; true)",
     "sum([1, f(2), g(3, 4), f(5)], {0})",
@@ -154,7 +155,8 @@ HELPERS = "".join(
     ]
 )
 MODULE = """:- module(far, []).
-:- meta_predicate each(1, ?).
+:- meta_predicate each(1, ?), both(1, ?).
+both(G, X) :- each(G, [X]), maplist(G, [1]).
 each(_, []).
 each(G, [X|Xs]) :- call(G, X), each(G, Xs).
 own(X) :- maplist(s, [X]).

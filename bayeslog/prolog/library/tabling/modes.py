@@ -87,13 +87,8 @@ def merge_answer(step: Step, m: Machine) -> Step | None:
         old, new = kept[position], deref(outputs[position])
         if type(mode) is _Lattice:
             merged[position] = joined = fresh()
-            then = (
-                _either,
-                mode.join,
-                (old, new, joined),
-                then,
-                (unify_step, joined, old, then),
-            )
+            stay = (unify_step, joined, old, then)
+            then = (_either, mode.join, (old, new, joined), then, stay)
         elif type(mode) is _PartialOrder:
             merged[position] = chosen = fresh()
             stay, change = ((unify_step, chosen, each, then) for each in (old, new))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayeslog.data.dataset import Dataset
+from bayeslog.data.dataset import Dataset, Numeric
 from bayeslog.models.estimators import Estimator
 from bayeslog.models.model import Model
 from bayeslog.models.scoring import score
@@ -17,6 +17,8 @@ _MOST_TESTED = 5000
 _MOST_DRAWS = 60
 # Small tables need many draws to give a smooth curve, and can afford them.
 _CELLS_PER_POINT = 100_000
+# However short a column is, fitting it takes as long as so many rows.
+_LEAST_ROWS, _LEAST_NUMERIC_ROWS = 100, 1000
 # So many of a model's counts take as long as one cell of a table.
 _COUNTS_PER_CELL = 5
 
@@ -49,8 +51,11 @@ def learning_curve(
     wanted = [int(rows * share + 0.5) for share in _SHARES]
     wanted += (size for size in _SMALL_SIZES if 2 * size <= wanted[len(_SHARES) - 1])
     sizes = sorted({size for size in wanted if 1 < size < rows}, reverse=True)
-    cells = max(rows, 100) * max(len(data.attributes), 1) * _effort(whole, estimator)
-    cells = max(cells, _size(whole) // _COUNTS_PER_CELL)
+    least = (
+        _LEAST_NUMERIC_ROWS if isinstance(c, Numeric) else _LEAST_ROWS for c in data.attributes
+    )
+    cells = sum(max(rows, each) for each in least) * _effort(whole, estimator)
+    cells = max(cells, _size(whole) // _COUNTS_PER_CELL, _LEAST_ROWS)
     draws = min(max(_CELLS_PER_POINT // cells, 1), _MOST_DRAWS)
     draws -= draws % rows if draws >= rows else 0
     totals = np.zeros((len(sizes), 3), int)

@@ -2,6 +2,7 @@
 
 import math
 import random
+import weakref
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations, product
@@ -158,6 +159,14 @@ def test_a_class_that_no_single_attribute_tells(model):
     assert leave_one_out(table, settings()).accuracy < 0.7
     found = flips(fit(table, settings(model=model)), [("p", "0"), ("q", "1")])
     assert {flip.changes for flip in found} == {(("p", "0", "1"),), (("q", "1", "0"),)}
+
+
+def test_a_model_is_freed_without_the_cycle_collector():
+    model = fit(table_of(0, rows=20, numbers=False), settings(model="tan"))
+    model.classify([])
+    reference = weakref.ref(model)
+    del model
+    assert reference() is None
 
 
 def test_too_many_pairs_are_refused():

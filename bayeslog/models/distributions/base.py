@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -64,7 +65,8 @@ class Distribution(Conditional):
     def __init__(self, attribute: Attribute, model: Model) -> None:
         self.name = attribute.name
         self.kind = attribute.kind
-        self.model = model
+        # Weak, so that a fold's counts are freed at once, even while the collector is paused.
+        self.model: Model = weakref.proxy(model)
 
     @property
     def attribute(self) -> Attribute:

@@ -59,8 +59,12 @@ class Sums(NamedTuple):
 
     @classmethod
     def of(cls, weight: Any, mean: float, variance: float = 0.0) -> Sums:
-        weight, fixed = exact(weight), _fixed(mean)
-        return cls(weight, weight * fixed, weight * (fixed * fixed + (_fixed(variance) << _SHIFT)))
+        weight, (numerator, shift) = exact(weight), _fixed(mean)
+        squares = (numerator * numerator) << (2 * shift)
+        if variance:
+            spread, places = _fixed(variance)
+            squares += spread << (places + _SHIFT)
+        return cls(weight, weight * (numerator << shift), weight * squares)
 
     def plus(self, other: Sums, sign: int = 1) -> Sums:
         weight, numbers, squares = other if sign == 1 else (sign * part for part in other)
@@ -110,8 +114,9 @@ def moments_of(x: Floats, weights: Floats | None) -> Moments:
     return Moments(*(float(part[0]) for part in found))
 
 
-def _fixed(number: float) -> int:
+def _fixed(number: float) -> tuple[int, int]:
+    """The number in fixed point, as an integer and how far to shift that left."""
     if number != number:
         raise OverflowError
     numerator, denominator = number.as_integer_ratio()
-    return numerator << (_SHIFT + 1 - denominator.bit_length())
+    return numerator, _SHIFT + 1 - denominator.bit_length()

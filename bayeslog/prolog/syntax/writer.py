@@ -32,7 +32,7 @@ _MOST_REPEATED = 100_000_000
 _CHECKPOINT = 200_000
 _ANSWER_PRIORITY = 699
 _DEEPEST_CHAIN = 3
-_FUSING = re.compile(rf"{WORD_CHAR}{{2}}|{SYMBOL_CHAR}{{2}}|[0-9']'")
+_FUSING = rf"{WORD_CHAR}{{2}}|{SYMBOL_CHAR}{{2}}|[0-9']'"
 
 # Finished text, an operator, or a compound still to write with its priority and depth.
 Step: TypeAlias = str | Operator | tuple[Compound, int, int]
@@ -266,14 +266,14 @@ class Writer:
 @lru_cache(maxsize=4096)
 def _spaced(kind: str, symbol: str, before: str, after: str) -> str:
     """An operator with the spaces that keep it apart from the characters on each side."""
-    if kind[0] != "f" and _FUSING.match(before + symbol[:1]):
+    if kind[0] != "f" and re.match(_FUSING, before + symbol[:1]):
         return f" {symbol} " if kind[-1] != "f" else f" {symbol}"
     if kind[-1] == "f":
         return symbol
     changes_meaning = kind[0] == "f" and (
         after in ("(", "{") or (symbol == "-" and after.isdigit())
     )
-    return symbol + " " if changes_meaning or _FUSING.match(symbol[-1:] + after) else symbol
+    return symbol + " " if changes_meaning or re.match(_FUSING, symbol[-1:] + after) else symbol
 
 
 def _check_size(root: Term) -> None:

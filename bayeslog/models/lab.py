@@ -32,6 +32,7 @@ class LabModel(NaiveBayes):
     def __init__(self, schema: Schema, estimator: Estimator, order: Callable[[Any], Any]) -> None:
         # The weight of each class and pair that holds a variable.
         self._patterns: dict[tuple[Label, Pair], Weight] = {}
+        self._by_class: dict[Label, dict[Any, dict[Any, Weight]]] = {}
         super().__init__(schema, estimator, order)
 
     @cached_property
@@ -41,11 +42,18 @@ class LabModel(NaiveBayes):
             n: each.counts for n, each in self.conditionals.items() if isinstance(each, Frequencies)
         }
 
+    def _counts_in(self, label: Label) -> dict[Any, dict[Any, Weight]]:
+        """The same counts for one class, by attribute. That saves a look-up for each pair."""
+        if label not in self._by_class:
+            self._by_class[label] = {name: own[label] for name, own in self._symbols.items()}
+        return self._by_class[label]
+
     def _new(self, attribute: Attribute) -> Distribution:
         self._forget_symbols()
         return super()._new(attribute)
 
     def _forget_symbols(self) -> None:
+        self._by_class.clear()
         with suppress(AttributeError):
             del self._symbols
 
@@ -55,10 +63,10 @@ class LabModel(NaiveBayes):
 
     def add(self, label: Label, row: Row, weight: Weight = 1) -> None:
         # The lab's loop comes here twice for each row, so a known value is counted in place.
-        symbols = self._symbols
+        own = self._counts_in(label)
         for name, value in row:
             try:
-                counts = symbols[name][label]
+                counts = own[name]
                 if count := counts[value] + weight:
                     counts[value] = count
                 else:
@@ -104,21 +112,20 @@ class LabModel(NaiveBayes):
         A product is (exponent, mantissa). Scaling by a power of two changes no digit, so it is
         rounded as the lab's float is, but never underflows.
         """
-        symbols, total, backwards = self._symbols, sum(self.sizes.values()), row[::-1]
-        is_open, products = bool(self._patterns), {}
+        total, backwards, products = sum(self.sizes.values()), row[::-1], {}
         given = self.estimator.priors and self.priors()
         for label in reversed(given or self.classes):
             if size := self.sizes[label]:
                 product, exponent = 1.0, 0
+                # Once a row has a variable, equal pairs are not the only hits.
+                own = {} if self._patterns else self._counts_in(label)
                 for name, value in backwards:
                     try:
-                        hits = symbols[name][label][value]
+                        hits = own[name][value]
                     except KeyError:
                         if not (hits := self._hits(label, (name, value))):
                             product = 0.0
                             break
-                    if is_open:
-                        hits = self._hits(label, (name, value))
                     product *= hits / size
                     if product < _TINY:
                         product, shift = math.frexp(product)
@@ -134,9 +141,9 @@ class LabModel(NaiveBayes):
 
     def has_every_pair(self, label: Label, row: Row) -> bool:
         """Whether each pair, just as it is, occurs in the class."""
-        symbols = self._symbols
-        for name, value in row:
-            if name not in symbols or value not in symbols[name][label]:
+        own = self._counts_in(label)
+        for name, value in row:  # noqa: SIM110 (a generator would slow the lab's loop)
+            if name not in own or value not in own[name]:
                 return False
         return True
 

@@ -15,9 +15,9 @@ LEGACY = (
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "mac-roman"),
     *("cp932", "cp949", "gb18030", "big5hkscs"),
 )
-# A lone £ or é fits several encodings about as well, and cp1252 is by far the commonest. More
-# favour than this would take Czech, Polish and Turkish for it.
-_PRIOR: dict[str | None, float] = {"cp1252": 1.3}
+# A lone £ or é fits every encoding with a confidence near 0, and cp1252 is by far the commonest.
+# A larger head start would take Czech, Polish and Turkish for it.
+_HEAD_START: dict[str | None, float] = {"cp1252": 0.008}
 
 # The files that are being written, for a process that is told to end to remove.
 _drafts: set[Path] = set()
@@ -37,7 +37,8 @@ def encoding_of(data: bytes, name: str) -> str:
     """The encoding in which the file `name`, which holds `data`, was saved."""
     import chardet
 
-    sample = _sample(data)
+    # chardet weighs only the first 16 KB, so it is given the lines that tell. UTF-16 stays whole.
+    sample = data if b"\0" in data else b"".join(filterfalse(bytes.isascii, io.BytesIO(data)))
     candidates = chardet.detect_all(
         sample,
         ignore_threshold=True,
@@ -45,21 +46,11 @@ def encoding_of(data: bytes, name: str) -> str:
         max_bytes=len(sample) + 1,
         compat_names=False,
     )
-    found = max(candidates, key=lambda c: c["confidence"] * _PRIOR.get(c["encoding"], 1))
+    found = max(candidates, key=lambda c: c["confidence"] + _HEAD_START.get(c["encoding"], 0))
     # chardet also gives no encoding for short text with escape characters.
     if found["encoding"] is None and b"\0" in data:
         raise InputError(f"{name}: this is not a text file; save it as plain text (UTF-8)")
     return found["encoding"] or "utf-8"
-
-
-def _sample(data: bytes) -> bytes:
-    """chardet weighs only the first 16 KB, so lines of ASCII must not crowd out those that tell."""
-    if data.isascii():
-        return data[: 1 << 16]
-    if b"\0" in data:  # UTF-16 cannot be cut at a byte for a line end.
-        return data
-    lines = io.BytesIO(data)
-    return b"".join([*lines.readlines(100), *filterfalse(bytes.isascii, lines)])
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:

@@ -71,9 +71,10 @@ def _gathered(file: io.BufferedIOBase, name: str, packed_size: Callable[[], int]
 def _as_utf8(data: bytes, name: str, encoding: str) -> bytes:
     try:
         if encoding == "utf-8":
-            data.decode()
+            if not data.isascii():  # Decoding would copy a large file just to check it.
+                data.decode()
             data = data.removeprefix(BOM_UTF8)
-        elif not (encoding == "ascii" and data.isascii()):
+        else:
             data = data.decode(encoding).removeprefix("\ufeff").encode()
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1

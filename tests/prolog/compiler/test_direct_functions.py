@@ -14,6 +14,10 @@ reach(X, Y) :- step(X, Y).
 add(N, X, Y) :- Y is X + N.
 twice(X, X, X).
 same(X, X).
+tag(X, [X|_], []).
+tag(X, [_|T], R) :- R = [X|S], tag(X, T, S).
+kind(a, 1). kind(a, 2).
+boxed(K, Box) :- Box = box(X), kind(K, X).
 insert(X, nil, t(nil, X, nil)).
 insert(X, t(L, V, R), t(N, V, R)) :- X < V, insert(X, L, N).
 insert(X, t(L, V, R), t(L, V, N)) :- X > V, insert(X, R, N).
@@ -36,6 +40,7 @@ def prolog(new_prolog):
         "forall(between(1, 300, _), \\+ \\+ app(_, [_], [a, b, c]))",
         "numlist(1, 300, L), maplist(add(1), L, _)",
         "numlist(1, 300, L), foldl(add, L, 0, _)",
+        "forall((between(1, 300, _), boxed(a, _), true), true)",
         "numlist(1, 300, L), foldl(insert, L, nil, _)",
         "forall(between(1, 300, X), $(add(1, X, _)))",
         "( between(1, 300, X), square(Y, X), Y > 16 -> true ; fail )",
@@ -67,6 +72,7 @@ def test_a_pure_search_takes_few_steps_of_the_machine(prolog, monkeypatch, goal)
         ("twice(c(0), A, B), setarg(1, A, 1), R = B", "[c(1)]"),
         ("findall(X, (same(f(X), g(1)) ; same(f(X), f(2))), R)", "[[2]]"),
         ("digit(X), X > 0, R = X", "[1,2]"),
+        ("findall(X-L, tag(X, [a, b, c], L), R)", "[[a-[],b-[b],c-[c,c]]]"),
         ("$(digit(X)), R = X", "determinism_error(digit(0),det,nondet,goal)"),
         ("$(add(1, 1, 3)), R = 1", "determinism_error(add(1,1,3),det,fail,goal)"),
         ("insert(a, t(nil, a, nil), R)", "type_error(evaluable,a/0)"),

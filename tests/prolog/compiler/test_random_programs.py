@@ -113,7 +113,10 @@ SEARCHES = [
     "drop(E, [0, {0}, 1], New), {1} = New, {2} = E",
     "drop({0}, [0, {1}, 1], New), {2} = New",
     "mark(E, [0, {0}], New), {1} = New, {2} = E",
+    "tag(E, [0, {0}, 1], New), {1} = New, {2} = E",
     "shuffle([0, {0}, 1], New), New = [{1}|_], {2} = New",
+    "atoms([a, {0}, 1, {1}], New), {2} = New",
+    "wrapped({0}, New), {1} = New",
     "spell({3}, New, []), {0} = New",
     "$(same({0}, {1}))",
     "$(member({0}, [0, 1]))",
@@ -147,7 +150,12 @@ HELPERS = "".join(
         runs([X, X|T], R) :- runs([X|T], R).
         drop(X, [X|T], T). drop(X, [Y|T], [Y|R]) :- drop(X, T, R).
         mark(X, [X|_], []). mark(X, [_|T], [X|R]) :- mark(X, T, R).
+        tag(X, [X|_], []). tag(X, [_|T], R) :- R = [X|S], tag(X, T, S).
         shuffle([], []). shuffle(L, [H|T]) :- drop(H, L, R), shuffle(R, T).
+        atoms([], R) :- R = [].
+        atoms([X|T], R) :- ( atom(X) -> R = [X|S] ; S = R ), atoms(T, S).
+        wrapped(X, R) :- R = f(Y, Z), few(X, Y), ( drop(Y, [1, a, Z], _) -> true ; Z = R ).
+        wrapped(X, R) :- [Y] = R, few(X, Y).
         spell(X) --> {var(X)}, !, [X].
         spell(f(X)) --> {true}, [f], spell(X).
         spell(X) --> {atomic(X)}, !, [X].

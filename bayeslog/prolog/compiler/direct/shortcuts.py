@@ -103,11 +103,13 @@ class Shortcuts:
             return
         namespaces = compiled_namespaces(reason.__traceback__)
         callers = [each["shortcut"] for each in namespaces if "shortcut" in each]
-        self._determinism.refute(reason.args[0] if reason.args else callers.pop().use)
+        self._determinism.refute(cause := reason.args[0] if reason.args else callers.pop().use)
         # Its callers, from the innermost, have several solutions too, unless they can cut them.
         for caller in reversed(callers):
+            if cause in caller.rewritten_for:
+                self._determinism.refute(caller.use)  # To write it again did not help.
             if caller.wanted is not Wanted.ONLY or self._determinism.still_holds(caller.use):
-                caller.rewrites += 1
+                caller.rewritten_for.append(cause)
                 self._start(caller)
                 return
 
@@ -125,7 +127,7 @@ class Shortcuts:
     def _start(self, shortcut: Shortcut) -> None:
         if isinstance(callee := shortcut.use.callee, Driven):
             shortcut.offer(lambda _: driver(callee, shortcut))
-        elif shortcut.rewrites > _MOST_REWRITES or (
+        elif len(shortcut.rewritten_for) > _MOST_REWRITES or (
             isinstance(callee, Routine)
             and callee.must_be_deterministic
             and shortcut.wanted is not Wanted.ONLY

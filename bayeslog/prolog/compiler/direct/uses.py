@@ -70,7 +70,8 @@ class Shortcut:
         self.use, self.wanted = use, wanted
         # The positions of the arguments that the function hands back: one alone, or else a tuple.
         self.results = _results(use, wanted)
-        self.rewrites = 0
+        # The calls that were found to have several solutions, one for each time it was rewritten.
+        self.rewritten_for: list[Use] = []
         self.is_open = True
         self._sites: list[tuple[dict[str, Any], str]] = [(vars(self), "function")]
 
@@ -142,10 +143,8 @@ def _results(use: Use, wanted: Wanted) -> tuple[int, ...]:
 
 
 def _hands_on(routine: Routine, rule: Rule, position: int) -> bool:
-    result = rule.head[position + 1]
-    is_alone = sum(part is result for part in subterms(rule.head)) == 1
     return all(
-        is_alone and goal.args[position] is result
+        goal.args[position] is rule.head[position + 1]
         for goal in last_goals(rule.goals)
         if isinstance(goal, Call) and goal.predicate is routine
     )

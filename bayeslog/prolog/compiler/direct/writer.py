@@ -40,6 +40,7 @@ from bayeslog.prolog.compiler.selection import Alternative, Selection
 from bayeslog.prolog.compiler.source import Function, SourceUnit
 from bayeslog.prolog.compiler.unification import expression, unify
 from bayeslog.prolog.compiler.versions import Mode, check_mode
+from bayeslog.prolog.terms.traverse import copy, subterms, variables
 from bayeslog.prolog.terms.types import Compound, Term, Var, fresh
 
 
@@ -157,7 +158,10 @@ class RoutineWriter(Selection):
             if isinstance(goal, Cut):
                 frame.attempt = None
             elif isinstance(goal, Inline):
-                goal.expand(frame, *goal.args)
+                if shorter := _built_at_end(frame, goal, rest):
+                    rest = shorter
+                else:
+                    goal.expand(frame, *goal.args)
             elif (part := self._committed(goals)) and not self._is_determinate(frame, (goal,)):
                 rest = goals[len(part) :]
                 self._write_first(part, variables_in(rest), None, frame)
@@ -188,8 +192,11 @@ class RoutineWriter(Selection):
         shortcut = self._around.shortcut(use, self._wanted)
         is_determinate = self._wanted is Wanted.ONLY or self._is_determinate(frame, (goal,))
         if shortcut is self._own and len(rest) == 1 and not is_determinate:
-            # With its outputs bound beforehand, nothing is left to do after the call.
-            rest = (Inline(self._finish, self._bind_outputs(frame, (*terms_in(rest),))),)
+            built = (*terms_in(rest),)
+            in_outputs = variables(("", *built[len(shortcut.results) :]))
+            if not any(goal.args[at] in in_outputs for at in shortcut.results):
+                # With its outputs bound beforehand, nothing is left to do after the call.
+                rest = (Inline(self._finish, self._bind_outputs(frame, built)),)
         # Whether this function would do no more than hand on the results of the call.
         is_tail = is_last and list(terms_in(rest[-1:])) == [
             goal.args[at] for at in shortcut.results
@@ -313,3 +320,21 @@ class RoutineWriter(Selection):
 
     def _is_determinate(self, frame: Frame, goals: Goals) -> bool:
         return self._around.determinism.holds_for(goals, frame.values)
+
+
+def _built_at_end(frame: Frame, goal: Inline, rest: Goals) -> Goals | None:
+    """For `Result = Term`, the rest of the goals with Term in the finishing one, as if in the head.
+
+    The variables in Term then stay new for the calls that give them values.
+    """
+    if goal.name != "=":
+        return None
+    *between, finish = rest
+    assert isinstance(finish, Inline)
+    for result, term in (goal.args, goal.args[::-1]):
+        if frame.is_new(result) and result not in variables_in(between):
+            mentions = (part for part in subterms(("", term, *finish.args)) if part is result)
+            if len(list(mentions)) == 1 and result in variables_in([finish]):
+                built = copy(("", *finish.args), {result: term}, lambda var: var)
+                return (*between, finish._replace(args=built[1:]))
+    return None

@@ -6,7 +6,7 @@ import shutil
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import filterfalse
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import TextIO
 
@@ -37,8 +37,9 @@ def encoding_of(data: bytes, name: str) -> str:
     """The encoding in which the file `name`, which holds `data`, was saved."""
     import chardet
 
-    # chardet weighs only the first 16 KB, so it is given the lines that tell. UTF-16 stays whole.
-    sample = data if b"\0" in data else b"".join(filterfalse(bytes.isascii, io.BytesIO(data)))
+    # chardet weighs only 16 KB, so it gets the first lines that tell. UTF-16 cannot be cut so.
+    telling = filterfalse(bytes.isascii, io.BytesIO(data))
+    sample = data if b"\0" in data else b"".join(islice(telling, 5000))
     candidates = chardet.detect_all(
         sample,
         ignore_threshold=True,

@@ -84,12 +84,13 @@ def test_a_folder_for_each_class(write, tmp_path):
 
 def test_a_folder_can_be_consulted_unless_it_holds_programs(write, tmp_path):
     write("films/pos/1.txt", "a fine plot")
-    write("films/neg/1.txt", "a dull plot")
+    write("films/neg/2019/1.txt", "a dull plot")
+    (tmp_path / "films" / "unsorted").mkdir()
     with Prolog() as session:
         session.consult(tmp_path / "films")
         assert session.query_once('bayes([text="So dull!"], C), example(N, C, _)') == {
             "C": "neg",
-            "N": "neg/1.txt",
+            "N": "neg/2019/1.txt",
         }
         write("films/pos/rules.pl", "a.")
         with pytest.raises(PrologError, match="that is a folder"):

@@ -36,9 +36,12 @@ def is_table_file(path: str | PurePath) -> bool:
 
 
 def is_folder_of_texts(path: Path) -> bool:
-    """Whether each of several sub-folders holds files, of which none is a program or a table."""
+    """Whether several sub-folders hold files, at any depth, and none is a program or a table."""
+    classes = set()
     with suppress(OSError, ValueError):
-        classes = [each for each in path.iterdir() if each.is_dir() and each.name[0] != "."]
-        formats = ({format_of(f) for f in each.iterdir() if f.is_file()} for each in classes)
-        return len(classes) > 1 and all(found == {None} for found in formats)
-    return False
+        for file in path.glob("[!.]*/**/[!.]*"):
+            if format_of(file):
+                return False
+            if file.is_file():
+                classes.add(file.relative_to(path).parts[0])
+    return len(classes) > 1

@@ -163,13 +163,17 @@ class ClassChooser:
     def _outdone(self, is_rival: bool, has_names: bool) -> str | None:
         """The other columns tell much about a class, and little about many an attribute."""
         places = {self.first, self.last, *self.used[:: len(self.used) // _MOST_COMPARED + 1]}
-        shares = predictabilities({p: self.columns[p] for p in places}, could_be_classes)
-        first, last = shares.get(self.first, 0), shares.get(self.last, 1)
-        ranked, noise = sorted([*shares.values(), 0, 0, 0], reverse=True), 2 / len(self.grid)
-        if is_rival and first > 1.5 * last + noise and (first == ranked[0] or not has_names):
+        found = predictabilities({p: self.columns[p] for p in places}, could_be_classes)
+        if self.last not in found:
+            return None
+        last, noise = found[self.last].mean, 2 / len(self.grid)
+        trimmed = {place: each.trimmed_mean for place, each in found.items()}
+        first = trimmed.pop(self.first, 0)
+        stands_out = not has_names or first > 1.25 * max(trimmed.values(), default=0)
+        if is_rival and stands_out and first > 1.5 * last + noise:
             return "the other columns tell much more about the first than about the last"
         # Two attributes may well be copies of each other, so it takes three.
-        if not has_names and ranked[2] > 2.5 * last + noise:
+        if not has_names and sum(each.mean > 2.5 * last + noise for each in found.values()) > 2:
             return "there is no header, and the other columns tell little about the last"
         return None
 

@@ -1,6 +1,7 @@
 """How much the other columns of a table tell about a column, before any has a kind or a role."""
 
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,13 +12,18 @@ from bayeslog.data.numbers import measured, parse_numbers
 _MOST_ROWS = 1500
 
 
+class Predictability(NamedTuple):
+    """The share of a column's entropy that one other explains beyond chance (Theil's U)."""
+
+    mean: float
+    # Without the column that tells most, as a city does of its country.
+    trimmed_mean: float
+
+
 def predictabilities(
     columns: Mapping[int, Column], is_wanted: Callable[[Column], bool]
-) -> dict[int, float]:
-    """For each wanted column, the mean share of its entropy that one other column explains.
-
-    This is Theil's U, less what chance would give. Other numbers are cut at their quartiles.
-    """
+) -> dict[int, Predictability]:
+    """For each wanted column that varies. Other numbers are cut at their quartiles."""
     sample = {p: selected(c, np.s_[:: length(c) // _MOST_ROWS + 1]) for p, c in columns.items()}
     wanted = [place for place, column in sample.items() if is_wanted(column)]
     codes = {place: _codes(column, place not in wanted) for place, column in sample.items()}
@@ -28,11 +34,11 @@ def predictabilities(
         joint, _ = _entropy(codes[one] * (rows + 1) + codes[other])
         return max(first + second - joint - (m - 1) * (n - 1) / (2 * rows), 0)
 
-    return {
-        place: float(np.mean([gain(place, p) for p in codes if p != place])) / alone[place][0]
-        for place in wanted
-        if alone[place][0] and len(codes) > 1
-    }
+    def predictability(place: int) -> Predictability:
+        shares = sorted(gain(place, p) / alone[place][0] for p in codes if p != place)
+        return Predictability(*(sum(some) / max(len(some), 1) for some in (shares, shares[:-1])))
+
+    return {place: predictability(place) for place in wanted if alone[place][0]}
 
 
 def _codes(column: Column, may_cut: bool) -> Codes:

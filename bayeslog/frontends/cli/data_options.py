@@ -18,6 +18,7 @@ from bayeslog.files import InputError
 from bayeslog.frontends.cli.printing import progress_bar
 from bayeslog.lab.load import DataFile, load_dataset, load_like
 from bayeslog.models.priors import check_priors, to_priors
+from bayeslog.models.validation import training_rows
 
 
 def add_data_options(parser: argparse.ArgumentParser) -> None:
@@ -64,7 +65,8 @@ def read_data(args: argparse.Namespace) -> DataFile:
     if args.words and not {"text", "bag"} & {each.kind for each in data.table.schema.attributes}:
         raise InputError(f"{args.data}: --words is for a column of text; name one with --text")
     if args.priors:
-        counts = zip(data.table.target.values, frequencies(data.table.target), strict=True)
+        classes = training_rows(data.table)[0].target
+        counts = zip(classes.values, frequencies(classes), strict=True)
         check_priors(to_priors(args.priors), [label for label, rows in counts if rows])
     return data.expanded()
 

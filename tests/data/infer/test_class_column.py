@@ -19,6 +19,8 @@ KINDS = {
     "cycle": lambda rng, row: str(row % 15),
     "cause": lambda rng, row: str(row % 3),
     "effect": lambda rng, row: str(row % 3 + rng.randrange(2)),
+    "coarse": lambda rng, row: "ab"[row % 2],
+    "fine": lambda rng, row: "cdefgh"[row % 6],
     "id": lambda rng, row: f"row_{row}",
     "same": lambda rng, row: "seen",
 }
@@ -37,6 +39,8 @@ def table(shape):
     [
         ("a:word b:word c:pair", "c"),
         ("Class:word b:word c:pair", "Class"),
+        ("wing:coarse ward:fine pulse:real stayed:yn", "stayed"),
+        ("a:effect b:effect c:effect d:effect e:yn", "e"),
         ("sky:word class:pair wind:yn", "class"),
         ("id:id diagnosis:pair radius:real", "diagnosis"),
         ("play_tennis:yn b:word c:pair", "play_tennis"),
@@ -77,6 +81,7 @@ def test_names_settle_it_or_nothing_speaks_against_the_last(load, shape, target)
         "yn yn yn yn yn word",
         "effect effect effect effect cause",
         "real cause cause real bit",
+        "cause fine real real yn",
     ],
 )
 def test_without_a_header_it_is_the_last(load, shape):

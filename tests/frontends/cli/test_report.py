@@ -107,6 +107,11 @@ def test_the_page_opens_with_a_summary_and_folds_long_lists(commands):
     assert "<details><summary>20 conditionals</summary>" in page
 
 
+def test_a_class_of_no_weight_needs_no_prior(commands):
+    Path("w.csv").write_text("a,w,class\nx,2.5,p\ny,1,q\nx,1,p\ny,3,q\ny,0,r\n", encoding="utf-8")
+    assert commands.json("evaluate w.csv --weight w --priors p=0.5,q=0.5")["correct"] == 7.5
+
+
 def test_priors_are_for_the_classes_that_have_rows(commands):
     assert "prior for maybe, but no row" in commands.error(
         "report playtennis --priors yes=0.3,no=0.3,maybe=0.4"

@@ -8,7 +8,7 @@ from bayeslog.prolog.arithmetic.functions import BINARY
 from bayeslog.prolog.terms.types import Term
 
 
-class Fold:
+class Accumulator:
     """Takes items as a list would, and keeps only their `result`: None if there is none yet."""
 
     __slots__ = ("_combine", "result")

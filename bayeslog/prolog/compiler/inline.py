@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Final
 
-from bayeslog.prolog.arithmetic.folds import Fold
+from bayeslog.prolog.arithmetic.folds import Accumulator
 from bayeslog.prolog.compiler.arithmetic import OPERATORS, comparison, number
 from bayeslog.prolog.compiler.frame import Frame, Kind
 from bayeslog.prolog.compiler.unification import (
@@ -128,7 +128,7 @@ def new_bag(frame: Frame, bag: Var, held: Var, *fold: Term) -> None:
 
     For aggregate_all/3, a fold of the given name and arity takes the place of the list.
     """
-    items = f"{frame.constant(Fold)}(*{frame.constant(fold)})" if fold else "[]"
+    items = f"{frame.constant(Accumulator)}(*{frame.constant(fold)})" if fold else "[]"
     frame.values[bag], frame.values[held] = frame.assign(items), frame.assign("{}")
 
 

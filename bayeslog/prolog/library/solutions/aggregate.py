@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from bayeslog.prolog.arithmetic.evaluation import evaluate
-from bayeslog.prolog.arithmetic.folds import FOLDS, Fold
+from bayeslog.prolog.arithmetic.folds import FOLDS, Accumulator
 from bayeslog.prolog.database.bodies import has_no_prefix
 from bayeslog.prolog.database.declarations import builtin
 from bayeslog.prolog.library.lists.sorting import sorted_terms
@@ -63,11 +63,11 @@ def _tally(template: Term, keep: _Keep) -> _Tally | None:
         case Var():
             raise instantiation_error()
         case "count":
-            return _fold(Fold("count", 0), lambda: 1)
+            return _fold(Accumulator("count", 0), lambda: 1)
         case (name, expression) if (name, 1) in FOLDS:
-            return _fold(Fold(name, 1), partial(evaluate, expression))
+            return _fold(Accumulator(name, 1), partial(evaluate, expression))
         case (name, expression, witness) if (name, 2) in FOLDS:
-            return _fold(Fold(name, 2), lambda: (name, evaluate(expression), keep(witness)))
+            return _fold(Accumulator(name, 2), lambda: (name, evaluate(expression), keep(witness)))
         case ("bag", item):
             return _gather(item, keep, list)
         case ("set", item):
@@ -75,7 +75,7 @@ def _tally(template: Term, keep: _Keep) -> _Tally | None:
     return None
 
 
-def _fold(fold: Fold, item: Callable[[], Term]) -> _Tally:
+def _fold(fold: Accumulator, item: Callable[[], Term]) -> _Tally:
     return _Tally(lambda: fold.append(item()), lambda: fold.result)
 
 

@@ -194,7 +194,7 @@ class Rollback:
 
     def _install(self, version: Version) -> None:
         predicate = self._predicate
-        predicate.clauses.reinstate(list(version.rows))
+        predicate.clauses.replace(version.rows)
         predicate.defined, predicate.dynamic, predicate.source = version.properties
         self._engine.database.changed(predicate)
 

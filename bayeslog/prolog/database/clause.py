@@ -42,10 +42,6 @@ class Clause:
         """The name and arity of its predicate."""
         return self.head[0], len(self.head) - 1
 
-    def revived(self) -> "Clause":
-        """A new clause with the same content, as an erased one stays erased for its readers."""
-        return Clause(self.head, self.body, self.is_ground_fact, self.source)
-
     def as_listed(self) -> Listing | None:
         """What listing/1 shows, if anything."""
         return self.as_term(), {}
@@ -67,6 +63,3 @@ class WrittenClause(Clause):
 
     def as_listed(self) -> Listing | None:
         return self._listing
-
-    def revived(self) -> Clause:
-        return WrittenClause(self, self._listing)

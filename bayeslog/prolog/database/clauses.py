@@ -97,13 +97,20 @@ class Clauses:
             raise
 
     def replace(self, clauses: Iterable[Clause]) -> None:
-        """Hold just these clauses, which may come from an earlier reading of this predicate."""
-        kept = [clause.revived() for clause in clauses]
-        replaced = self.chain.living()
-        self._start_afresh(kept)
+        """Hold just these clauses: new ones, or its own, which are no longer erased if they were.
+
+        Open calls can still retract those that stay. It can be done again if it is stopped.
+        """
+        kept = [*clauses]
+        dropped = {*self.chain.living()}.difference(kept)
+        for clause in kept:
+            clause.erased_at = NEVER
         self._generation += 1
-        for clause in replaced:
-            clause.erased_at = self._generation
+        try:
+            for clause in dropped:
+                clause.erased_at = self._generation
+        finally:
+            self._start_afresh(kept)
 
     def clear(self) -> None:
         if self.followers:
@@ -117,15 +124,6 @@ class Clauses:
 
     def has_erased_any(self, clauses: ClauseSnapshot) -> bool:
         return clauses.generation != self._generation and any(each.erased for each in clauses)
-
-    def reinstate(self, clauses: list[Clause]) -> None:
-        """Hold just these of its own clauses, erased or not. Open calls can still retract them."""
-        self._generation += 1
-        for clause in self.chain.living():
-            clause.erased_at = self._generation
-        for clause in clauses:
-            clause.erased_at = NEVER
-        self._start_afresh(clauses)
 
     def rebuild(self) -> None:
         """Drop everything derived, after a change that was stopped half way."""

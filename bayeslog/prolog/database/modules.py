@@ -91,7 +91,7 @@ class Module(Scope):
             and predicate is not self.local(key)
             and predicate.scope.name != "system"
         ):
-            predicate = _Inherited(predicate, self)
+            predicate = Inherited(predicate, self)
         self[key] = predicate
         return predicate
 
@@ -201,33 +201,37 @@ class _Visit(Scope):
     def twin_of(self, predicate: Predicate) -> Predicate:
         scope = self if predicate.scope is self._home else _Visit(predicate.scope, self._caller)
         twin = Predicate(*predicate.key, scope)
-        twin.clauses.replace(predicate.clauses)
+        for each in predicate.clauses:
+            twin.clauses.add(Clause(each.head, each.body, each.is_ground_fact))
         twin.defined, twin.is_transparent = predicate.defined, True
         return twin
 
 
-class _Inherited(Predicate):
+class Inherited(Predicate):
     """Calls a parent's dynamic predicate, and imports it, as SWI-Prolog does.
 
     From then on the module's assert and retract change that predicate, and not one of its own.
     """
 
-    __slots__ = ("_heir", "_target")
+    __slots__ = ("_heir", "target")
 
     def __init__(self, target: Predicate, heir: Module) -> None:
-        self._target, self._heir = target, heir
+        self.target, self._heir = target, heir
         super().__init__(target.name, target.arity, target.scope)
         self.clauses, self.defined, self.dynamic = target.clauses, True, True
 
     def unlink(self) -> None:
         self.entry = self._enter
 
-    def _enter(self, step: Compound, m: Any) -> Compound | None:
+    def import_target(self, m: Any) -> None:
         heir, key = self._heir, self.key
         if key not in heir.imports and key not in heir.owned:
             owner = m.engine.database.module(self.scope.name)
-            heir.imports[key], heir[key] = Import(owner, is_explicit=False), self._target
-        return self._target.entry(step, m)
+            heir.imports[key], heir[key] = Import(owner, is_explicit=False), self.target
+
+    def _enter(self, step: Compound, m: Any) -> Compound | None:
+        self.import_target(m)
+        return self.target.entry(step, m)
 
 
 class Relay(Predicate):

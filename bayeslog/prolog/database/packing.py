@@ -52,9 +52,6 @@ class PackedFact(Clause):
     def split(self) -> SplitFact:
         return SplitFact(self.front, self.attributes, self.values)
 
-    def revived(self) -> Clause:
-        return PackedFact(self.split(), self.source)
-
 
 def packed_copy(term: Term) -> PackedFact | None:
     """A dereferenced fact of this form that holds only constants. It is quicker than `copy`."""

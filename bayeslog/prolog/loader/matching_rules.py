@@ -38,9 +38,6 @@ class _RuleClause(WrittenClause):
         super().__init__(clause, listing)
         self.matcher = partial(_unify_as_written, listing and listing[0])
 
-    def revived(self) -> Clause:
-        return _RuleClause(self, self.as_listed())
-
 
 def _unify_as_written(rule: Term, m: Machine, head: Compound, body: Term) -> bool | None:
     """For clause/2, to which a rule is `Head :- Guard, !, Body`, or `Head :- Body`."""

@@ -57,6 +57,13 @@ def test_reloading_replaces_and_make_finds_what_changed(prolog):
     assert prolog.all("x", "gone") == "existence_error(procedure,gone/0)"
 
 
+def test_an_open_retract_still_removes_the_clauses_that_a_reload_keeps(prolog):
+    write("p.pl", ":- dynamic d/1.\nd(file).\n")
+    prolog.succeeds("[p], assertz(d(1)), assertz(d(2))")
+    assert prolog.succeeds("forall(retract(d(X)), (X = 1 -> [p] ; true))")
+    assert prolog.all("X", "d(X)") == "[file]"
+
+
 def test_a_file_counts_as_loaded_while_it_is_initialized(prolog):
     write("a.prolog", ":- initialization((ensure_loaded(a), write(once))).\n")
     assert prolog.output("[a]") == "once"

@@ -154,3 +154,9 @@ def test_importing_a_library_again_keeps_the_compiled_code(prolog):
     epoch = prolog.engine.database.epoch
     prolog.consult(f":- module(b, []).\n{imports}", "b")
     assert prolog.engine.database.epoch == epoch
+
+
+def test_compiled_code_imports_a_dynamic_predicate_of_user_by_calling_it(prolog):
+    prolog.consult(":- dynamic seen/1.\nseen(1).", "main")
+    prolog.consult(":- module(a, [see/1]).\nsee(X) :- \\+ seen(X), assertz(seen(X)).", "a")
+    assert prolog.all("X", "see(2), seen(X)") == "[1,2]"

@@ -36,7 +36,7 @@ from bayeslog.prolog.compiler.source import TooComplex
 from bayeslog.prolog.compiler.translation import Translator
 from bayeslog.prolog.compiler.unification import value
 from bayeslog.prolog.database.clause import Clause
-from bayeslog.prolog.database.modules import Relay
+from bayeslog.prolog.database.modules import Inherited, Relay
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.terms.errors import Thrown
 from bayeslog.prolog.terms.types import Term, Var, fresh
@@ -121,6 +121,9 @@ class Routines:
                 return (If((call,), (), (Inline(_give_up, ()), FAIL), fresh()),)
             case Call() if is_meta_call(goal):
                 return self._resolved(self._translator.called_by(goal))
+            case Call(Inherited() as predicate):
+                call = Call(predicate.target, goal.args)
+                return (Inline(partial(_import, predicate), ()), *self._resolved_goal(call))
             case Call(Predicate() as predicate) if not isinstance(predicate, Relay):
                 shapes, args = self._specialiser.split(predicate, goal.args)
                 if (predicate, shapes) not in self._callees:
@@ -180,6 +183,11 @@ def _give_up(frame: Frame) -> None:
 
 def _give_up_if_changed(predicate: Predicate, changes: int, frame: Frame) -> None:
     frame.code.line(f"if {frame.constant(predicate.clauses)}.changes != {changes}: raise GiveUp")
+
+
+def _import(predicate: Inherited, frame: Frame) -> None:
+    """This effect does no harm if the call is started again."""
+    frame.code.line(f"{frame.constant(predicate)}.import_target(m)")
 
 
 def _throw(frame: Frame, ball: Term) -> None:

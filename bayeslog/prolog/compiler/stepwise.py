@@ -15,6 +15,7 @@ from bayeslog.prolog.compiler.goals import (
     Rule,
     committed_part,
     is_inline,
+    is_static,
     starts_findall,
     variables_in,
 )
@@ -72,6 +73,10 @@ class Stepwise(Selection):
         self._names_hold = False
         self._loop: Function | None = None
         self._may_jump = False
+        # If so, each call to itself must go through its entry, which looks for changes.
+        self._may_change_itself = not is_static(procedure.context.owner) and any(
+            has_effects(rule.goals) for rule in procedure.rules
+        )
         # A call to the predicate itself jumps back to the top of its loop. These arguments may then
         # be bound where they were not, or the reverse. None until there is such a jump.
         self._unsure: set[int] | None = None
@@ -217,7 +222,9 @@ class Stepwise(Selection):
         procedure = self._procedure
         if goal.predicate is not procedure.context.owner or procedure.extent != "all":
             return False
-        if frame.code is not self._loop or not (self._may_jump and frame.names_hold):
+        if frame.code is not self._loop or self._may_change_itself:
+            return False
+        if not (self._may_jump and frame.names_hold):
             return False
         self._unsure = self._unsure or set()
         for position, is_bound in self._mode.items():

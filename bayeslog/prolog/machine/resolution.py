@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from typing import Final
 
 from bayeslog.prolog.database.clause import Clause
@@ -13,6 +14,7 @@ from bayeslog.prolog.machine.occurs_check import checked_body, checked_entry
 from bayeslog.prolog.machine.wrappers import entry_of
 from bayeslog.prolog.terms.errors import existence_error
 from bayeslog.prolog.terms.order import variant_key
+from bayeslog.prolog.terms.traverse import subterms
 from bayeslog.prolog.terms.types import Compound, Term, Var
 from bayeslog.prolog.terms.unify import unify_with_copy
 
@@ -24,7 +26,9 @@ _MOST_EAGER_COMPILATIONS: Final = 3
 SETTLED_CALLS_PER_CLAUSE = 500
 # A larger one would not be compiled whole, so it is spared the counting.
 _MOST_CLAUSES_COUNTED: Final = 50
+# Limits on the code that is kept for clauses which may be asserted again, and on their subterms.
 _MOST_CODES_KEPT: Final = 64
+_LARGEST_KEPT: Final = 2000
 
 
 def link(predicate: Predicate, step: Step, m: Machine) -> Step | None:
@@ -63,17 +67,16 @@ def _call_unknown(predicate: Predicate, m: Machine) -> None:
 
 
 def by_clause(predicate: Predicate) -> StepFunction:
+    """The entry that tries one clause at a time, and counts the calls since the last change."""
     name, stored, matching = (predicate.name,), predicate.clauses, predicate.clauses.matching
     is_counted, changes, calls = True, stored.changes, 0
 
     def enter(step: Step, m: Machine) -> Step | None:
         nonlocal is_counted, changes, calls
         goal = name + step[1:-1]
-        if not is_counted:
-            pass
-        elif stored.changes != changes:
+        if is_counted and stored.changes != changes:
             changes, calls = stored.changes, 0
-        elif (calls := calls + 1) % SETTLED_CALLS_PER_CLAUSE == 0:
+        elif is_counted and (calls := calls + 1) % SETTLED_CALLS_PER_CLAUSE == 0:
             is_counted = predicate.dynamic and len(stored) <= _MOST_CLAUSES_COUNTED
             is_settled = calls == SETTLED_CALLS_PER_CLAUSE * len(stored)
             if is_settled and predicate.entry is enter and m.engine.may_compile(predicate):
@@ -129,7 +132,8 @@ def _compile_clause(m: Machine, predicate: Predicate, clause: Clause, goal: Comp
 def _code_for(
     predicate: Predicate, content: Term, compile_it: Callable[[], StepFunction | None]
 ) -> StepFunction | None:
-    if not predicate.dynamic:
+    """The code that the predicate last had for clauses like these, or else new code."""
+    if not predicate.dynamic or [*islice(subterms(content), _LARGEST_KEPT, _LARGEST_KEPT + 1)]:
         return compile_it()
     if (key := variant_key(content)) not in (codes := predicate.codes):
         if len(codes) == _MOST_CODES_KEPT:

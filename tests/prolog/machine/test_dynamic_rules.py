@@ -72,6 +72,27 @@ def test_a_busy_rule_sees_each_change_at_its_next_call(prolog, change, goal, ans
     assert prolog.engine.database.user["down", 2].compiled_whole_at
 
 
+@pytest.mark.parametrize("after", ["true", "not(N = 0)", "( N > 1 -> succ(_, N) ; true )"])
+def test_a_busy_loop_sees_a_change_that_it_makes_itself(prolog, after):
+    prolog.consult(f"""
+        :- dynamic down/2.
+        down(0, done).
+        down(N, R) :-
+            N > 0, ( N = 5 -> assertz(down(3, new)) ; true ), {after}, M is N - 1, down(M, R).
+    """)
+    assert prolog.all("R", "down(1000, R)") == "[done,new]"
+
+
+def test_no_code_is_kept_for_a_large_clause_that_has_gone(prolog):
+    prolog.consult("""
+        task(N) :-
+            numlist(1, N, L), assertz((has(X) :- memberchk(X, L))),
+            forall(between(1, 300, _), has(1)), retractall(has(_)).
+    """)
+    assert prolog.succeeds("task(5), task(5), task(3000)")
+    assert len(prolog.engine.database.user["has", 1].codes) == 1
+
+
 def test_a_predicate_is_compiled_again_each_time_that_it_settles(prolog):
     prolog.consult("""
         :- dynamic kind/2.

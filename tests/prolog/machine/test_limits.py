@@ -116,9 +116,30 @@ def test_backtracking_undoes_changes_from_before_a_sweep_of_the_trail(prolog, ch
     assert prolog.succeeds(goal)
 
 
-@pytest.mark.parametrize("work", ["freeze(X, true), X = N", "setarg(1, T, N)", "b_setval(k, N)"])
-def test_loops_over_coroutines_and_setarg_keep_a_short_trail(prolog, monkeypatch, work):
+@pytest.mark.parametrize(
+    "work",
+    [
+        "freeze(X, true), X = N",
+        "setarg(1, T, N)",
+        "b_setval(k, N)",
+        "call_with_depth_limit(loop(0, T), 5, _)",
+        "call_with_inference_limit(loop(0, T), 50, _)",
+    ],
+)
+def test_loops_over_coroutines_setarg_and_limits_keep_a_short_trail(prolog, monkeypatch, work):
     monkeypatch.setattr("bayeslog.prolog.machine.housekeeping._LONG_TRAIL", 200)
     prolog.consult(f"loop(0, _) :- !.\nloop(N, T) :- {work}, M is N - 1, loop(M, T).", "loop")
     answers = solutions(prolog.engine, ("loop", 3000, ("f", 0)))
     assert len(next(answers).trail) < 1000
+
+
+def test_backtracking_restores_a_depth_limit_after_a_sweep_of_the_trail(prolog, monkeypatch):
+    monkeypatch.setattr("bayeslog.prolog.machine.housekeeping._LONG_TRAIL", 20)
+    prolog.consult("""
+        down(0) :- !.
+        down(N) :- call_with_inference_limit(succ(M, N), 50, _), down(M).
+        either :- down(300), fail.
+        either :- down(1000).
+    """)
+    assert prolog.all("R", "call_with_depth_limit(either, 400, R)") == "[depth_limit_exceeded]"
+    assert prolog.all("R", "call_with_depth_limit(either, 2000, R)") == "[1003]"

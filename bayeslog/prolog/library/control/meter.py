@@ -4,7 +4,6 @@ inside a limit, or once the program has asked for the count.
 
 import math
 from dataclasses import dataclass
-from functools import partial
 from typing import Final, NamedTuple
 
 from bayeslog.prolog.database.predicate import Predicate
@@ -40,6 +39,12 @@ class _DepthChange(Undo):
     def run(self) -> None:
         self._levels.depth = self._before
 
+    def place(self) -> int:
+        return id(self._levels)
+
+    def is_needless(self, oldest: Undo) -> bool:
+        return self._levels.depth == self._before
+
 
 def _return_to_depth(step: Step, m: Machine) -> Step:
     _, levels, depth, then = step
@@ -65,6 +70,21 @@ class Bounds(NamedTuple):
 _NO_LIMITS: Final = Bounds(interprets=True)
 
 
+class _BoundsChange(Undo):
+    """Brings back the limits that were in force when it was made."""
+
+    __slots__ = ("_before", "_meter")
+
+    def __init__(self, meter: "Meter") -> None:
+        self._meter, self._before = meter, meter.limits
+
+    def run(self) -> None:
+        self._meter.switch(self._before)
+
+    def place(self) -> "Meter":
+        return self._meter
+
+
 class Meter:
     """Get a session's with `engine.part(Meter)`."""
 
@@ -76,33 +96,33 @@ class Meter:
 
     def keep_counting(self) -> None:
         self._always_counts = True
-        self._switch(self.limits)
+        self.switch(self.limits)
 
     def interpret_from_here(self, m: Machine) -> None:
         """Have the interpreter look up each goal, until backtracking."""
-        self._change(m, self.limits._replace(interprets=True))
+        self.apply(m, self.limits._replace(interprets=True))
 
-    def within(self, m: Machine, limits: Bounds, then: Step) -> Step:
-        """Apply these limits until the returned step, and again on backtracking into the goal."""
-        outer = self.limits
-        self._change(m, limits)
-        return (self._leave, outer, then)
+    def leave_limit(self, step: Step, m: Machine) -> Step:
+        """The step `(leave_limit, outer, then)`, after which the machine changes loops.
 
-    def _leave(self, step: Step, m: Machine) -> Step:
+        The limit's choice point should be gone by then, or the trail below it cannot be swept.
+        """
         _, outer, then = step
-        self._change(m, outer)
+        self.apply(m, outer)
         return then  # type: ignore[no-any-return]
 
-    def _change(self, m: Machine, limits: Bounds) -> None:
-        m.on_backtracking(partial(self._switch, self.limits))
-        self._switch(limits)
+    def apply(self, m: Machine, limits: Bounds) -> None:
+        """Until backtracking."""
+        m.trail.append(_BoundsChange(self))
+        self.switch(limits)
 
-    def _switch(self, limits: Bounds) -> None:
+    def switch(self, limits: Bounds) -> None:
         self.limits = limits
         is_needed = self._always_counts or limits is not _NO_LIMITS
         self._engine.set_meter(self if is_needed else None, limits.interprets)
 
     def enter(self, m: Machine, predicate: Predicate) -> int | None:
+        """This and the next two are those of the engine's `MeterHook`."""
         builtin, (inferences, levels, _) = predicate.builtin, self.limits
         if builtin and predicate.name in _FREE:
             return 0

@@ -13,7 +13,7 @@ from bayeslog.prolog.library.control.meter import (
     Meter,
 )
 from bayeslog.prolog.machine.interpreter import call_later
-from bayeslog.prolog.machine.machine import Machine, Step
+from bayeslog.prolog.machine.machine import Machine, Step, unify_step
 from bayeslog.prolog.terms.types import Term, parts
 
 
@@ -31,18 +31,19 @@ def call_with_depth_limit(
     # Several goals are a level of their own, as they would be in a clause.
     depth = int(parts(unqualified(goal))[0] in CONNECTIVES)
     meter, levels = m.engine.part(Meter), DepthLimit(limit, depth)
+    outer = meter.limits
     m.push(_end_of_search, levels, result, then)
-    inside = Bounds(meter.limits.inferences, levels)
-    report = (_report_depth, len(m.choices), levels, result, then)
-    return (call_later, goal, meter.within(m, inside, report))
+    meter.apply(m, Bounds(outer.inferences, levels))
+    report = (_report_depth, len(m.choices), meter, outer, levels, result, then)
+    return (call_later, goal, report)
 
 
-def _report_depth(step: Step, m: Machine) -> Step | None:
-    _, height, levels, result, then = step
+def _report_depth(step: Step, m: Machine) -> Step:
+    _, height, meter, outer, levels, result, then = step
     if len(m.choices) == height:
         m.choices.pop()
     deepest, levels.deepest = levels.deepest, 0
-    return then if m.unify(result, max(1, deepest)) else None
+    return (meter.leave_limit, outer, (unify_step, result, max(1, deepest), then))
 
 
 def _end_of_search(choice: Step, m: Machine) -> Step | None:
@@ -62,12 +63,14 @@ def call_with_inference_limit(
     Result = inference_limit_exceeded
     """
     meter, inferences = m.engine.part(Meter), InferenceLimit()
-    allowance = (meter, inferences, limit, meter.limits.inferences)
+    outer = meter.limits
+    allowance = (meter, inferences, limit, outer.inferences)
     _renew(*allowance)
     report = (_report_choices, len(m.choices), allowance, result, then)
-    leave = m.catching(INFERENCE_LIMIT_EXCEEDED, (_report_excess, result, then), report)
-    inside = Bounds(inferences, meter.limits.levels)
-    return (call_later, goal, meter.within(m, inside, leave))
+    excess = (unify_step, result, INFERENCE_LIMIT_EXCEEDED, then)
+    leave = m.catching(INFERENCE_LIMIT_EXCEEDED, excess, (meter.leave_limit, outer, report))
+    meter.apply(m, Bounds(inferences, outer.levels))
+    return (call_later, goal, leave)
 
 
 def _renew(meter: Meter, own: InferenceLimit, limit: int, outer: InferenceLimit | None) -> None:
@@ -83,8 +86,3 @@ def _report_choices(step: Step, m: Machine) -> Step | None:
 
 def _renew_and_redo(choice: Step, m: Machine) -> None:
     _renew(*choice[2])
-
-
-def _report_excess(step: Step, m: Machine) -> Step | None:
-    _, result, then = step
-    return then if m.unify(result, INFERENCE_LIMIT_EXCEEDED) else None

@@ -53,3 +53,11 @@ def test_collecting_solutions_agrees_with_the_interpreter(new_prolog, seed):
         for runner in ("call", "constrained"):
             found, expected = (outcome(each, query, runner) for each in sessions)
             assert found == expected or None in (found, expected), f"{program}\n?- {query}."
+
+
+@pytest.mark.parametrize(("lists", "arity"), [("a", 2), ("a, []", 3), ("[], a", 3)])
+def test_phrase_names_itself_when_it_is_given_no_list(prolog, lists, arity):
+    prolog.consult(f"empty --> [].\ncompiled :- phrase(empty, {lists}).")
+    for goal in ("compiled", f"phrase(empty, {lists})"):
+        caught = f"catch({goal}, error(type_error(list, a), context(Culprit, _)), true)"
+        assert f"phrase/{arity}" in prolog.all("Culprit", caught)

@@ -11,28 +11,30 @@ from bayeslog.prolog.terms.errors import instantiation_error, type_error
 from bayeslog.prolog.terms.types import CONS, NIL, Term, Var, is_callable, is_compound, parts
 
 
-def _as_call(body: Term, items: Term, rest: Term = NIL) -> Term:
+def _as_call(body: Term, *lists: Term) -> Term:
     """phrase/2,3 of a single nonterminal, with its goal where the compiler can see it."""
     if not is_callable(body) or parts(body)[0] in (":", "call"):
         return None
+    items, rest, *_ = *lists, NIL
     goal = translate_body(body, items, rest)
     if goal[0] != parts(body)[0] or goal[0] in CONNECTIVES:
         return None
-    return (",", (":", "system", ("$phrase_lists", items, rest)), goal)
+    return (",", (":", "system", ("$phrase_lists", *lists)), goal)
 
 
+@builtin("$phrase_lists(?List) is det", pure=True)
 @builtin("$phrase_lists(?List, ?Rest) is det", pure=True)
 def check_lists(m: Machine, *lists: Term) -> None:
     for given in lists:
         if type(given) is not Var and given != NIL and not is_compound(given, CONS, 2):
             error = type_error("list", given)
-            error.name_culprit("phrase", 3)
+            error.name_culprit("phrase", 1 + len(lists))
             raise error
 
 
 @builtin("phrase(:Body, ?List) is nondet", iso=True, expansion=_as_call)
 @builtin("phrase(:Body, ?List, ?Rest) is nondet", iso=True, expansion=_as_call)
-def phrase(m: Machine, body: Term, items: Term, rest: Term = NIL, *, then: Step) -> Step:
+def phrase(m: Machine, body: Term, items: Term, *rest: Term, then: Step) -> Step:
     """True if the grammar body describes List, or its front with Rest left over.
 
     ?- phrase(([hello], [Who]), [hello, ann]).
@@ -40,8 +42,8 @@ def phrase(m: Machine, body: Term, items: Term, rest: Term = NIL, *, then: Step)
     """
     if type(unqualified(body)) is Var:
         raise instantiation_error()
-    check_lists(m, items, rest)
-    return call(m, translate_body(body, items, rest), then)
+    check_lists(m, items, *rest)
+    return call(m, translate_body(body, items, rest[0] if rest else NIL), then)
 
 
 @builtin("dcg_translate_rule(+Rule, -Clause) is semidet")

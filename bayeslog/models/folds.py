@@ -3,7 +3,7 @@
 import numpy as np
 
 from bayeslog.data.dataset import Codes
-from bayeslog.models.grouping import members
+from bayeslog.models.grouping import Groups
 
 
 def stratified_folds(classes: Codes, folds: int, seed: int) -> list[Codes]:
@@ -11,7 +11,7 @@ def stratified_folds(classes: Codes, folds: int, seed: int) -> list[Codes]:
     dealt, own = _by_class(classes, seed), np.empty(len(classes), np.min_scalar_type(folds))
     for fold in range(folds):
         own[dealt[fold::folds]] = fold
-    return members(own, folds)
+    return Groups(own, folds).members()
 
 
 def stratified_sample(classes: Codes, size: int, seed: int) -> Codes:

@@ -10,11 +10,16 @@ if TYPE_CHECKING:
     from bayeslog.data.dataset import Codes, Floats
 
 
-def members(groups: Any, count: int) -> list[Codes]:
-    """The places of each of so many groups, in order."""
-    # numpy sorts small integers by radix.
-    order = np.argsort(groups.astype(np.min_scalar_type(count), copy=False), kind="stable")
-    return np.split(order, np.bincount(groups, minlength=count).cumsum()[:-1])
+class Groups:
+    """The `rows` of each of so many groups in turn, and the `lengths` of those runs."""
+
+    def __init__(self, codes: Any, count: int) -> None:
+        # numpy sorts small integers by radix.
+        self.rows = np.argsort(codes.astype(np.min_scalar_type(count), copy=False), kind="stable")
+        self.lengths = np.bincount(codes, minlength=count)
+
+    def members(self) -> list[Codes]:
+        return np.split(self.rows, self.lengths.cumsum()[:-1])
 
 
 def tally(cells: Codes, weights: Floats | None, size: int) -> tuple[Codes, Any]:

@@ -123,7 +123,7 @@ class NaiveBayes(Model):
         if not self._fits_columns(dataset):
             super().add_many(dataset)
             return
-        batch = Batch(dataset, self.class_codes(dataset.target))
+        batch = Batch(self, dataset)
         for column in dataset.attributes:
             self.conditionals[column.name].add_many(column, batch)
         sizes = np.bincount(batch.classes, dataset.weights, len(self.classes)).tolist()
@@ -186,7 +186,7 @@ class NaiveBayes(Model):
     def scorer(self, dataset: Dataset, left_out: bool) -> Callable[[Selection], Floats]:
         if not self._fits_columns(dataset):
             return super().scorer(dataset, left_out)
-        batch = Batch(dataset, self.class_codes(dataset.target), left_out)
+        batch = Batch(self, dataset, left_out)
         scorers = [
             (self.conditionals.get(c.name) or self._new(Attribute(c.name))).scorer(c, batch)
             for c in dataset.attributes

@@ -5,32 +5,42 @@ from __future__ import annotations
 import weakref
 from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 
 from bayeslog.data.schema import Attribute, Pair
 from bayeslog.models.arithmetic import Weight, change, exact, np
-from bayeslog.models.grouping import members, tally
+from bayeslog.models.grouping import Groups, tally
 from bayeslog.models.model import Conditional, Factors, Label, Model
 
 if TYPE_CHECKING:
     from bayeslog.data.dataset import Codes, Column, Dataset, Floats, Selection
 
 
-class Batch(NamedTuple):
-    """Rows to learn from or to score, with each one's place in the model's classes.
+class Batch:
+    """Rows to learn from or to score, and their `classes`, as places among the model's `labels`.
 
     If `left_out`, each is to be scored without itself.
     """
 
-    dataset: Dataset
-    classes: Codes
-    left_out: bool = False
+    def __init__(self, model: Model, dataset: Dataset, left_out: bool = False) -> None:
+        self.dataset, self.left_out = dataset, left_out
+        self.labels, self.classes = model.classes, model.class_codes(dataset.target)
 
-    def by_class(self, labels: Sequence[Label]) -> Iterator[tuple[Label, Codes]]:
+    @cached_property
+    def groups(self) -> Groups:
+        return Groups(self.classes, len(self.labels))
+
+    @cached_property
+    def grouped_weights(self) -> Floats | None:
+        weights = self.dataset.weights
+        return None if weights is None else weights.take(self.groups.rows)
+
+    def by_class(self) -> Iterator[tuple[Label, Codes]]:
         """Each of the model's classes, with its rows."""
-        return zip(labels, members(self.classes, len(labels)), strict=True)
+        return zip(self.labels, self.groups.members(), strict=True)
 
 
 class Block:

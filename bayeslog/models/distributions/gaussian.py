@@ -16,7 +16,7 @@ from bayeslog.models.distributions.base import Batch, Block, Distribution, Score
 from bayeslog.models.distributions.moments import (
     Moments,
     Sums,
-    moments_by_group,
+    moments_by_run,
     moments_of,
     stacked,
 )
@@ -99,9 +99,9 @@ class Gaussian(Curves):
         self._sums[label] = self._sums[label].plus(Sums.of(weight, float(value)))
 
     def add_many(self, column: Column, batch: Batch) -> None:
-        classes, weights = self.model.classes, batch.dataset.weights
-        moments = moments_by_group(numbers_of(column), batch.classes, weights, len(classes))
-        self._add_moments(dict(zip(classes, np.array(moments).T.tolist(), strict=True)))
+        x = numbers_of(column).take(batch.groups.rows)
+        moments = moments_by_run(x, batch.grouped_weights, batch.groups.lengths)
+        self._add_moments(dict(zip(batch.labels, moments, strict=True)))
 
     def merge(self, other: Self, sign: int) -> None:
         for label, sums in other._sums.items():
@@ -124,7 +124,7 @@ class Gaussian(Curves):
 
     def _normal(self, own: Moments, column: Moments, block: Block | None = None) -> Normal:
         """A class's curve. With a `block`, the moments are arrays, without each of its rows."""
-        n, mean, variance = (where(own.weight > 0, *both) for both in zip(own, column, strict=True))
+        n, mean, variance = own.or_else(column)
         if self.model.estimator.variance == "sample":
             variance = variance * where(n >= 2, n / maximum(n - 1, 1), 1)
         return self._floored(Normal(mean, variance), column, block)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bayeslog.models.arithmetic import Weight, exact, np
+from bayeslog.models.arithmetic import Weight, exact, np, where
 
 if TYPE_CHECKING:
     from bayeslog.data.dataset import Codes, Floats
@@ -27,6 +27,13 @@ class Moments(NamedTuple):
 
     def at(self, index: Any) -> Moments:
         return Moments(*(part[index] for part in self))
+
+    def or_else(self, other: Moments) -> Moments:
+        """These, or the `other` where there are no numbers."""
+        has_numbers = self.weight > 0
+        if not hasattr(has_numbers, "shape"):
+            return self if has_numbers else other
+        return Moments(*(where(has_numbers, *both) for both in zip(self, other, strict=True)))
 
     def without_each(self, x: Floats, weights: Any, recount: Callable[[int], Moments]) -> Moments:
         """What is left when each of `x` alone is taken out.
@@ -86,32 +93,31 @@ def stacked(moments: Iterable[Moments]) -> Moments:
     return Moments(*np.array(list(moments), float).T.copy())
 
 
-def moments_by_group(x: Floats, groups: Codes, weights: Floats | None, width: int) -> Moments:
-    """The moments of each of `width` groups of numbers, without the missing ones."""
-    x = np.ascontiguousarray(x)
+def moments_by_run(x: Floats, weights: Floats | None, lengths: Codes) -> list[Moments]:
+    """The moments of each run of numbers of these lengths, without the missing ones."""
     if (missing := np.isnan(x)).any():
-        x, groups = x[~missing], groups[~missing]
-        weights = None if weights is None else weights[~missing]
-    weight = np.bincount(groups, weights, width).astype(float)
-    divisor = np.where(weight > 0, weight, 1)
+        lengths = lengths - np.diff(missing.nonzero()[0].searchsorted(lengths.cumsum()), prepend=0)
+        x, weights = x[~missing], None if weights is None else weights[~missing]
+    filled = lengths[lengths > 0]
+    starts = filled.cumsum() - filled
+    sizes = filled if weights is None else np.add.reduceat(weights, starts)
 
-    def mean(terms: Floats) -> Any:
-        return np.bincount(groups, terms if weights is None else terms * weights, width) / divisor
+    def means(terms: Floats) -> Any:
+        return np.add.reduceat(terms if weights is None else terms * weights, starts) / sizes
 
-    # Measuring from one of a group's own numbers gives equal numbers a variance of exactly 0.
-    origin = np.zeros(width)
-    origin[groups] = x
+    # Measuring from one of a run's own numbers gives equal numbers a variance of exactly 0.
+    origins = x[starts]
     with np.errstate(all="ignore"):
-        gaps = x - origin.take(groups)
-        shift = mean(gaps)
-        gaps -= shift.take(groups)
+        gaps = x - origins.repeat(filled)
+        shifts = means(gaps)
+        gaps -= shifts.repeat(filled)
         gaps *= gaps
-        return Moments(weight, origin + shift, mean(gaps))
+        found = map(Moments, sizes.tolist(), (origins + shifts).tolist(), means(gaps).tolist())
+    return [next(found) if length else Moments() for length in lengths.tolist()]
 
 
 def moments_of(x: Floats, weights: Floats | None) -> Moments:
-    found = moments_by_group(x, np.zeros(len(x), np.intp), weights, 1)
-    return Moments(*(float(part[0]) for part in found))
+    return moments_by_run(x, weights, np.array([len(x)]))[0]
 
 
 def _fixed(number: float) -> tuple[int, int]:

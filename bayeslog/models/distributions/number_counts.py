@@ -35,7 +35,7 @@ class NumberCounts(ValueCounts):
 
     def add_many(self, column: Column, batch: Batch) -> None:
         numbers, weights = numbers_of(column), batch.dataset.weights
-        for label, rows in batch.by_class(self.model.classes):
+        for label, rows in batch.by_class():
             part = Distinct.of(numbers[rows], None if weights is None else weights[rows])
             if len(part.numbers):
                 self._parts[label, part] = 1

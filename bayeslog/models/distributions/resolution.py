@@ -40,7 +40,9 @@ class Distinct:
 
 def numbers_of_all(parts: Iterable[Distinct]) -> Floats:
     """The distinct numbers of several parts, in order."""
-    numbers = np.sort(np.concatenate([[], *(part.numbers for part in parts)]))
+    if len(every := [part.numbers for part in parts]) == 1:
+        return every[0]
+    numbers = np.sort(np.concatenate([[], *every]))
     return numbers[np.diff(numbers, prepend=-np.inf) > 0]
 
 

@@ -105,7 +105,7 @@ class Words(Distribution):
     def add_many(self, column: Column, batch: Batch) -> None:
         text, weights = cast("Text", column), batch.dataset.weights
         bags = text.bags(self.tokenizer)
-        for label, rows in batch.by_class(self.model.classes):
+        for label, rows in batch.by_class():
             codes, sums = text.codes[rows], np.zeros(len(bags.vocabulary))
             own = np.ones(len(rows)) if weights is None else weights[rows]
             for span in bags.spans(codes, _CELLS_AT_ONCE):

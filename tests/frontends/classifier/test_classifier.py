@@ -245,6 +245,32 @@ def test_polars_frames_and_dicts_are_taken_as_pandas_frames_are():
     assert NaiveBayesClassifier().fit(dicts, y).predict_proba(sparse) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("weights", [None, [1, 0.5, 2, 3] * 10])
+def test_means_and_variances_pass_over_gaps_and_classes_without_numbers(weights):
+    random = np.random.default_rng(0)
+    x, y = random.normal(size=40), random.integers(5, size=40)
+    x[np.isin(y, [0, 2, 4]) | (np.arange(40) % 5 == 0)] = np.nan
+    fitted = NaiveBayesClassifier(variance="population").fit(x[:, None], y, weights)
+    for label in range(5):
+        own = np.array(weights or 1) * ~np.isnan(x) * (y == label if label % 2 else 1)
+        mean = np.average(np.nan_to_num(x), weights=own)
+        variance = np.average((np.nan_to_num(x) - mean) ** 2, weights=own)
+        assert fitted.means_["x0"][label] == pytest.approx(mean)
+        assert fitted.variances_["x0"][label] == pytest.approx(variance)
+
+
+@pytest.mark.parametrize("settings", [{}, {"estimator": "weka"}, {"bins": "auto"}], ids=str)
+def test_changing_the_arrays_after_fit_changes_nothing(settings):
+    X, y = load_iris(return_X_y=True)
+    X[y == 0, 3] = 0.2  # So this class's variance depends on the gaps between all the numbers.
+    arrays = np.asfortranarray(X), y.copy(), np.ones(len(y))
+    fitted = NaiveBayesClassifier(**settings).fit(*arrays)
+    for array in arrays:
+        array[:] = 2
+    expected = NaiveBayesClassifier(**settings).fit(X, y).predict_log_proba(X)
+    assert fitted.predict_log_proba(X) == pytest.approx(expected)
+
+
 def test_fitted_means_and_variances():
     X, y = load_iris(return_X_y=True)
     ours, peer = NaiveBayesClassifier("sklearn").fit(X, y), GaussianNB().fit(X, y)

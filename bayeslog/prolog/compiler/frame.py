@@ -189,7 +189,6 @@ class Frame:
         if self.attempt is None:
             self.code.line("return None")
         else:
-            self.code.fill_block()
             self._may_fail(self.attempt)
 
     def _may_fail(self, attempt: Attempt) -> None:

@@ -14,6 +14,7 @@ from bayeslog.prolog.compiler.exclusion import key_of, places, rivals, type_test
 from bayeslog.prolog.compiler.frame import BOUND, FREE, Frame, Kind
 from bayeslog.prolog.compiler.goals import Goal, Goals, Inline, Rule, variables_in
 from bayeslog.prolog.compiler.inline_goals import write_inline
+from bayeslog.prolog.compiler.interruptions import has_effects
 from bayeslog.prolog.compiler.source import Function, SourceUnit
 from bayeslog.prolog.compiler.unification import is_large_constant, key_test, match, unify
 from bayeslog.prolog.compiler.versions import Mode
@@ -80,7 +81,13 @@ class Selection(ABC):
         """Gives whether the code may fall through to the clauses after these."""
 
         def may_all_fail(group: list[int], parts: list[str]) -> bool:
-            return all(self._try_clause(code, each, compares_early, parts) for each in group)
+            for number in group:
+                if not self._try_clause(code, number, compares_early, parts):
+                    return False
+                if parts and number != group[-1] and has_effects(self._rules[number].goals):
+                    # It may have changed the compound, with nb_setarg/3.
+                    code.line(f"_, {', '.join(parts)} = a{self._key_position}")
+            return True
 
         for is_keyed, run in groupby(numbers, lambda number: type(self._key(number)) is not Var):
             keys = {number: self._key(number) for number in run}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import count
+from itertools import count, pairwise
 from typing import Any, Final, TypeAlias
 
 from bayeslog.prolog.arithmetic.evaluation import evaluate
@@ -85,13 +85,7 @@ class Function:
         depth = self.depth
         self.indent(header)
         yield
-        self.fill_block()
         self.depth = depth
-
-    def fill_block(self) -> None:
-        """Python wants a statement in each block."""
-        if next((line for line in reversed(self.lines) if line.strip()), "").endswith(":"):
-            self.line("pass")
 
     @contextmanager
     def loop(self, header: str) -> Iterator[None]:
@@ -104,6 +98,17 @@ class Function:
 
     def is_nearly_too_deep(self) -> bool:
         return self.loops >= _DEEPEST_LOOP - 1 or self.depth > _DEEPEST_INDENT / 2
+
+    def source(self) -> Iterator[str]:
+        """The lines of its definition, with `pass` in each block that has stayed empty."""
+        header = f"def {self.name}({', '.join(self.parameters)}):"
+        for line, following in pairwise([header, *filter(str.strip, self.lines), ""]):
+            is_empty_block = line[-1] == ":" and _depth(following) <= _depth(line)
+            yield f"{line} pass" if is_empty_block else line
+
+
+def _depth(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 class SourceUnit:
@@ -165,11 +170,7 @@ class SourceUnit:
     def finish(self, main: Function) -> Callable[..., Any]:
         """Define the functions that have been started, and give one of them."""
         functions, self._unfinished = self._unfinished, []
-        source = "\n".join(
-            line
-            for each in functions
-            for line in (f"def {each.name}({', '.join(each.parameters)}):", *each.lines)
-        )
+        source = "\n".join(line for each in functions for line in each.source())
         exec(compile(source, COMPILED_CODE, "exec"), self.namespace)
         for each in functions:
             self.namespace[each.name].indicator = self.namespace["indicator"]

@@ -199,3 +199,8 @@ def test_ctrl_c_while_code_is_written_leaves_the_predicate_whole(new_prolog, mon
         with suppress(KeyboardInterrupt):
             prolog.all("N", "go(N)")
         assert prolog.all("N", "go(N)") == "[1,2,3,1,2,3]"
+
+
+def test_a_clause_sees_what_an_earlier_one_has_changed_in_their_argument(prolog):
+    prolog.consult("n(c(0), C, _) :- nb_setarg(1, C, 1), fail.\nn(c(N), _, N).")
+    assert prolog.all("N", "C = c(0), n(C, C, N)") == "[1]"

@@ -22,6 +22,16 @@ insert(X, nil, t(nil, X, nil)).
 insert(X, t(L, V, R), t(N, V, R)) :- X < V, insert(X, L, N).
 insert(X, t(L, V, R), t(L, V, N)) :- X > V, insert(X, R, N).
 insert(X, t(L, X, R), t(L, X, R)).
+both([], a, b).
+both([x|_], c, d).
+both([_|T], R, R) :- both(T, R, _).
+swapped([_|T], A, B) :- swapped(T, B, A).
+swapped(_, a, _).
+padded([_|T], [a|R]) :- padded(T, R).
+padded(_, R) :- ending(R).
+ending([b]). ending([c]).
+never(X) :- X > 0, \\+ fail, fail, digit(_), digit(_), digit(_).
+never(X) :- digit(X).
 """
 TABLE = "".join(f"square({n}, {n * n}). square({n}.0, float).\n" for n in range(30))
 KEYED = "".join(f"rule(k{n}(X), Y) :- Y is X + {n}.\n" for n in range(60))
@@ -71,6 +81,10 @@ def test_a_pure_search_takes_few_steps_of_the_machine(prolog, monkeypatch, goal)
         ("findall(X, app('[|]'(a), [], X), R)", "[[]]"),
         ("twice(c(0), A, B), setarg(1, A, 1), R = B", "[c(1)]"),
         ("findall(X, (same(f(X), g(1)) ; same(f(X), f(2))), R)", "[[2]]"),
+        ("findall(A-B, both([y, x], A, B), R)", "[[c-c,a-a]]"),
+        ("once(swapped([1], A, B)), var(A), R = B", "[a]"),
+        ("findall(X, padded([1], X), R)", "[[[a,b],[a,c],[b],[c]]]"),
+        ("findall(yes, never(1), R)", "[[yes]]"),
         ("digit(X), X > 0, R = X", "[1,2]"),
         ("findall(X-L, tag(X, [a, b, c], L), R)", "[[a-[],b-[b],c-[c,c]]]"),
         ("$(digit(X)), R = X", "determinism_error(digit(0),det,nondet,goal)"),

@@ -320,6 +320,55 @@ class Generator:
         return f"{name}({', '.join(self.pick(values) for _ in range(ARITIES[name]))})"
 
 
+class Recursions(Generator):
+    """Rules that walk a list and mostly succeed, passing new variables on and building on them."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.width = self.pick([1, 2, 2, 3])
+
+    def variable(self):
+        return self.pick("RRRSSSUX_")
+
+    def term(self, depth=0):
+        if self.random.random() < 0.6 or depth > 3:
+            return self.variable()
+        shapes = ["0", "1", "f({})", "f({})", "[{}|{}]", "[{}, {}, 0, 1, f(_)]"]
+        return self.pick(shapes).format(self.term(depth + 1), self.term(depth + 1))
+
+    def walk(self, name, items, is_plain):
+        plain = self.random.sample("RSU"[: max(2, self.width)], self.width)
+        return f"{name}({items}, {', '.join(each if is_plain else self.term() for each in plain)})"
+
+    def goal(self, names, depth):
+        if names and self.random.random() < 0.5:
+            return self.walk(self.pick(names), "[0, 1]", self.random.random() < 0.7)
+        shapes = ["{} = {}", "{} = {}", "{} \\== {}", "{} \\= {}", "nonvar({})", "var({})", "!"]
+        shapes += ["member({}, [0, {}])", "({} = {} -> {} = 0 ; true)", "({} = 1 ; {} = {})"]
+        return self.pick(shapes).format(*(self.term() for _ in range(3)))
+
+    def clause(self, name, callees):
+        items = self.pick(["[]", "[X|_]", "_", "[X|T]", "[X|T]", "[0|T]", "[X, _|T]"])
+        goals = [self.goal(callees, 0) for _ in range(self.pick([0, 0, 1, 1, 2]))]
+        if "T" in items:
+            goals.insert(self.pick([0, 1, 2, 2]), self.walk(name, "T", self.random.random() < 0.8))
+        head = self.walk(name, items, self.random.random() < 0.3)
+        return f"{head} :- {', '.join(goals) or 'true'}."
+
+    def program(self):
+        return "\n".join(
+            self.clause(name, callees)
+            for name, callees in (("p", "q"), ("q", ""))
+            for _ in range(self.random.randint(2, 4))
+        )
+
+    def query(self):
+        given = self.pick([[], [], ["X", "0", "f(Y)", "[1|Z]"]])
+        args = self.random.sample(["X", "Y", "Z", *given], self.width)
+        items = self.pick(["[0]", "[0, 1]", "[1, 0, 0]", "[_, 1]"])
+        return f"{self.pick('ppq')}({items}, {', '.join(args)})"
+
+
 REPORT = r"""
 report(Runner, Query) :-
     catch(forall(call(Runner, Query), show(Query)), Ball, complain(Ball)).
@@ -407,4 +456,15 @@ def test_searches_agree_as_functions_are_written_again_and_predicates_redefined(
             prolog.consult(change, "change")
         for query in queries:
             expected, found = (outcome(each, query, "call") for each in (interpreted, compiled))
+            assert found == expected or None in (found, expected), f"{program}\n?- {query}."
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_recursions_agree(new_prolog, seed):
+    program, queries = program_and_queries(Recursions(seed))
+    compiled, interpreted = both_ways(new_prolog, program)
+    for query in queries:
+        expected = outcome(interpreted, query, "call")
+        for _ in range(2):
+            found = outcome(compiled, query, "call")
             assert found == expected or None in (found, expected), f"{program}\n?- {query}."

@@ -99,12 +99,31 @@ class RoutineWriter(Selection):
         return Rule(tuple(head), (*rule.goals, Inline(self._finish, tuple(built))), rule.height)
 
     def _bind_outputs(self, frame: Frame, built: Compound) -> Compound:
-        """Gives the results, which are the rest of what a rule builds."""
+        """`built` has a rule's results and then, unless they are bound already, its outputs.
+
+        Gives the results. Only outputs are bound, as a call may yet take another variable for new.
+        """
         count = len(self._own.results)
         for position, output in zip(self._outputs, built[count:], strict=False):
-            frame.kinds[f"a{position}"] = Kind.FRESH
-            unify(frame, f"a{position}", output)
+            frame.kinds[name := f"a{position}"] = Kind.FRESH
+            if frame.is_new(output):
+                frame.values[output] = name
+            else:
+                frame.bind(name, expression(frame, output))
         return built[:count]
+
+    def _with_outputs_bound(self, frame: Frame, goal: Call, rest: Goals) -> Goals:
+        """Before a search's last call to itself, so that nothing is left to do after that call."""
+        built = (*terms_in(rest),)
+        in_outputs = variables(("", *built[len(self._own.results) :]))
+        if any(goal.args[position] in in_outputs for position in self._own.results):
+            return rest
+        return (Inline(self._finish, self._bind_outputs(frame, built)),)
+
+    def _only_hands_on(self, goal: Call, shortcut: Shortcut, finish: Goal) -> bool:
+        """Whether the results of a call are this function's own, with no output left to bind."""
+        results = [goal.args[position] for position in shortcut.results]
+        return len(results) == len(self._own.results) and [*terms_in([finish])] == results
 
     def _finish(self, frame: Frame, *built: Term) -> None:
         values = [expression(frame, result) for result in self._bind_outputs(frame, built)]
@@ -166,8 +185,7 @@ class RoutineWriter(Selection):
                 rest = goals[len(part) :]
                 self._write_first(part, variables_in(rest), None, frame)
             elif isinstance(goal, Call):
-                if not self._write_call(frame, goal, rest):
-                    return None
+                rest = self._write_call(frame, goal, rest)
             elif is_cheap_to_repeat(rest) or has_cut((goal,)):
                 return self._write_branches(frame, goal, rest)
             elif self._is_determinate(frame, (goal,)):
@@ -183,8 +201,8 @@ class RoutineWriter(Selection):
         part = committed_part(goals)
         return part if self._wanted is Wanted.ONLY or (part and part[-1] is not FAIL) else ()
 
-    def _write_call(self, frame: Frame, goal: Call, rest: Goals) -> bool:
-        """Gives whether the rest has yet to be written."""
+    def _write_call(self, frame: Frame, goal: Call, rest: Goals) -> Goals:
+        """Gives the goals that have yet to be written."""
         is_last = len(rest) == 1 or (
             self._wanted is not Wanted.ALL and all(isinstance(later, Cut) for later in rest[:-1])
         )
@@ -192,28 +210,20 @@ class RoutineWriter(Selection):
         shortcut = self._around.shortcut(use, self._wanted)
         is_determinate = self._wanted is Wanted.ONLY or self._is_determinate(frame, (goal,))
         if shortcut is self._own and len(rest) == 1 and not is_determinate:
-            built = (*terms_in(rest),)
-            in_outputs = variables(("", *built[len(shortcut.results) :]))
-            if not any(goal.args[at] in in_outputs for at in shortcut.results):
-                # With its outputs bound beforehand, nothing is left to do after the call.
-                rest = (Inline(self._finish, self._bind_outputs(frame, built)),)
-        # Whether this function would do no more than hand on the results of the call.
-        is_tail = is_last and list(terms_in(rest[-1:])) == [
-            goal.args[at] for at in shortcut.results
-        ]
+            rest = self._with_outputs_bound(frame, goal, rest)
+        is_tail = is_last and self._only_hands_on(goal, shortcut, rest[-1])
         if shortcut is self._own and self._may_lap(frame, rest, is_tail):
             self._write_lap(frame, goal, () if is_tail else rest)
-            return False
+            return ()
         if is_determinate:
             self._write_once(goal, Wanted.ONLY, frame)
-            return True
+            return rest
         if is_last and self._wanted is Wanted.FIRST:
             self._call_once(frame, shortcut, goal.args)
-            return True
+            return rest
         if frame.code.is_nearly_too_deep() and not (is_last or has_cut(rest)):
             together = self._as_call(frame, (goal, *rest[:-1]), variables_in(rest[-1:]))
-            self._write(frame, (together, rest[-1]))
-            return False
+            return (together, rest[-1])
         shortcut = self._around.shortcut(use, Wanted.ALL)
         if rows := in_line(frame, shortcut, goal.args):
             frame.code.line("next(m.laps)")
@@ -228,7 +238,7 @@ class RoutineWriter(Selection):
                 shortcut.note_results(solution, found, goal.args)
                 self._write(solution, rest)
         frame.fail()
-        return False
+        return ()
 
     def _write_once(self, goal: Call, wanted: Wanted, frame: Frame, *_: Term) -> None:
         self._call_once(frame, self._around.shortcut(Use.of(goal, frame.values), wanted), goal.args)

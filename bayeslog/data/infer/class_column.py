@@ -68,8 +68,10 @@ class ClassChooser:
             return claims[0]
         if claims:
             return self._ask_about(claims, options)
-        objection = self._objection(options)
-        return last if objection is None else self._ask(objection, [], options)
+        if objection := self._objection(options):
+            return self._ask(objection, [], options)
+        doubt = None if self._is_kind(last) else self._odd_one_out() or self._outdone()
+        return self._ask(*doubt, options) if doubt else last
 
     def _refuse_overflow(self) -> None:
         """A few values in a last column without a name are what a stray separator pushed there."""
@@ -92,6 +94,9 @@ class ClassChooser:
     def _is_able(self, place: int) -> bool:
         is_declared = place in self.grid.declared and isinstance(self.columns[place], Nominal)
         return is_declared or place in self.nominal or could_be_classes(self.columns[place])
+
+    def _is_kind(self, place: int) -> bool:
+        return names.KIND.occur_in(self.names[place]) or place in self.nominal
 
     def _called(self, family: names.Names) -> list[int]:
         called = [p for p in self.used if family.match(self.names[p]) and self._is_able(p)]
@@ -116,7 +121,7 @@ class ClassChooser:
             return f"the last, {name}, holds {'measurements' if is_number else 'too many values'}"
         if 2 * is_known(column).sum() < len(self.grid):
             return f"the last, {name}, is empty in most rows"
-        if names.KIND.occur_in(name) or self.last in self.nominal:
+        if self._is_kind(self.last):
             return None
         if any(map(names.ATTRIBUTE.match, [name, *names.words_of(name)[-1:]])):
             return f"the last, {name}, is named like an attribute"
@@ -124,11 +129,14 @@ class ClassChooser:
             return f"the last, {name}, may be a count"
         if not (has_names or options.ignore) and len(self.columns) - 1 not in self.used:
             return "there is no header, and the rows end in an ID"
-        first = self.names[self.first]
-        is_attribute = names.ATTRIBUTE.match(first) or first.lower() in ("sex", "gender")
-        is_rival = self.first != self.last and self._is_able(self.first) and not is_attribute
-        claim = self._claim_of_first(as_nominal(column), has_names) if is_rival else None
-        return claim or (self._outdone(is_rival, has_names) if is_rival or not has_names else None)
+        if self._may_rival(self.first):
+            return self._claim_of_first(as_nominal(column), has_names)
+        return None
+
+    def _may_rival(self, place: int) -> bool:
+        name = self.names[place]
+        is_attribute = names.ATTRIBUTE.match(name) or name.lower() in ("sex", "gender")
+        return place != self.last and not is_attribute and self._is_able(place)
 
     def _is_count(self, column: Nominal, has_names: bool) -> bool:
         """Numbers of unequal frequency: many, or several beside a column of just two values."""
@@ -160,21 +168,37 @@ class ClassChooser:
             return "there is no header, and the first column has just two values, of its own"
         return None
 
-    def _outdone(self, is_rival: bool, has_names: bool) -> str | None:
-        """The other columns tell much about a class, and little about many an attribute."""
+    def _outdone(self) -> tuple[str, list[int]] | None:
+        """The other columns tell much about a class, and little about many an attribute.
+
+        Gives what speaks against the last column, and the columns that it speaks for.
+        """
         places = {self.first, self.last, *self.used[:: len(self.used) // _MOST_COMPARED + 1]}
         found = predictabilities({p: self.columns[p] for p in places}, could_be_classes)
         if self.last not in found:
             return None
-        last, noise = found[self.last].mean, 2 / len(self.grid)
+        has_names, last, noise = any(self.grid.names), found[self.last].mean, 2 / len(self.grid)
         trimmed = {place: each.trimmed_mean for place, each in found.items()}
-        first = trimmed.pop(self.first, 0)
-        stands_out = not has_names or first > 1.25 * max(trimmed.values(), default=0)
-        if is_rival and stands_out and first > 1.5 * last + noise:
-            return "the other columns tell much more about the first than about the last"
+        for place in sorted(trimmed, key=lambda p: (p != self.first, -trimmed[p])):
+            is_first, own = place == self.first, trimmed[place]
+            second = max((each for p, each in trimmed.items() if p != place), default=0)
+            stands_out = own > 1.25 * second or (is_first and not has_names)
+            # A class is seldom in the middle, so there it needs a greater lead.
+            leads = own > (1.5 if is_first else 2) * last + noise
+            if stands_out and leads and self._may_rival(place):
+                cause = f"the others tell much more about {self.names[place]} than about the last"
+                return cause, [place]
         # Two attributes may well be copies of each other, so it takes three.
         if not has_names and sum(each.mean > 2.5 * last + noise for each in found.values()) > 2:
-            return "there is no header, and the other columns tell little about the last"
+            return "there is no header, and the other columns tell little about the last", []
+        return None
+
+    def _odd_one_out(self) -> tuple[str, list[int]] | None:
+        """The one column that does not have the values of the last, as a party among votes."""
+        last = as_nominal(self.columns[self.last])
+        odd = [place for place in self.used if not _count_alike(last, [self.columns[place]])]
+        if len(self.used) - len(odd) > SERIES and len(odd) == 1 and self._may_rival(odd[0]):
+            return f"all but {self.names[odd[0]]} have the same values", odd
         return None
 
     def _ask_about(self, claims: list[int], options: ReadOptions) -> int:

@@ -41,6 +41,8 @@ def table(shape):
         ("Class:word b:word c:pair", "Class"),
         ("wing:coarse ward:fine pulse:real stayed:yn", "stayed"),
         ("a:effect b:effect c:effect d:effect e:yn", "e"),
+        ("a:effect b:effect region:cause c:effect d:real e:yn", "e"),
+        ("a:yn b:yn c:yn sex:pair d:yn e:yn f:yn ill:yn", "ill"),
         ("sky:word class:pair wind:yn", "class"),
         ("id:id diagnosis:pair radius:real", "diagnosis"),
         ("play_tennis:yn b:word c:pair", "play_tennis"),
@@ -114,6 +116,8 @@ def test_without_a_header_it_is_the_last(load, shape):
         ("three real real real", "1"),
         ("cause effect effect effect real six", "1"),
         ("tilt:cause a:effect b:effect c:real d:six", "tilt"),
+        ("a:effect b:effect tilt:cause c:effect d:real e:yn", "tilt"),
+        ("a:yn b:yn c:yn side:pair d:yn e:yn f:yn g:yn", "side"),
     ],
 )
 def test_when_something_speaks_against_the_last_the_user_is_asked(load, shape, likeliest):

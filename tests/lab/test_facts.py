@@ -80,6 +80,15 @@ def test_rows_may_be_ragged_and_values_are_exact(load, name):
     assert isinstance(table.attributes[0], Numeric)
 
 
+def test_blanks_in_a_long_file_are_missing_values(load):
+    rows = "example(1, go, [sky=clear, n=_]).\nexample(2, stay, [sky=_, n=1.5]).\n"
+    assert columns(load(rows * 50).table) == {
+        "sky": ["clear", None] * 50,
+        "n": [None, "1.5"] * 50,
+        "class": ["go", "stay"] * 50,
+    }
+
+
 def test_declarations_give_names_kinds_and_unused_values(load):
     table = load(
         "%table: attribute(n, 'Size', numeric).\n%table: class('Plan', [nap, go]).\n"

@@ -65,6 +65,9 @@ class FactColumns:
     def add_split(self, fact: SplitFact) -> None:
         """As `add`, and much quicker."""
         front, attributes, values = fact
+        if Var in map(type, values):
+            self.add(fact.joined())
+            return
         if attributes == self._latest:
             for column, value in zip(self._latest_values, values):  # noqa: B905 (a keyword is slow)
                 column.append(value)

@@ -104,7 +104,7 @@ class _DataLoading(Loading):
             if place not in find(options.nominal, "--nominal") | find(options.ignore, "--ignore"):
                 guess_kind(grid, column, options)
 
-    def _take_ground_facts(self, facts: list[Found]) -> None:
+    def _take_facts(self, facts: list[Found]) -> None:
         for found in facts:
             fact, self._cursor.offset, _ = found
             if type(fact) is SplitFact and fact.front[0] in ROW_NAMES and len(fact.front) == 3:
@@ -113,7 +113,7 @@ class _DataLoading(Loading):
             elif is_compound(fact, "example", 3):
                 self._add_row(fact)
             else:
-                super()._take_ground_facts([found])
+                super()._take_facts([found])
 
     def _collect(self, term: Term) -> bool:
         if is_compound(term, ",", 2) and is_compound(term[1], "example", 3):

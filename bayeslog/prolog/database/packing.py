@@ -11,7 +11,7 @@ from typing import Final
 from bayeslog.prolog.database.clause import NEVER, Clause
 from bayeslog.prolog.database.declarations import Indicator
 from bayeslog.prolog.terms.pair_lists import SplitFact, join_pairs, split_pairs
-from bayeslog.prolog.terms.types import CONS, Compound, PrologString, Term, deref
+from bayeslog.prolog.terms.types import CONS, Compound, PrologString, Term, Var, deref
 
 # Facts are packed once their predicate has this many clauses, or this many pairs.
 _MANY_CLAUSES: Final = 5000
@@ -34,8 +34,8 @@ class PackedFact(Clause):
             self._values: bytes | Compound = marshal.dumps(tuple(values), _QUICKEST_FORMAT)
         else:
             self._values = tuple(values)
-        self.body, self.is_ground_fact, self.source = "true", True, source
-        self.erased_at, self.uses, self.matcher = NEVER, 0, None
+        self.body, self.is_ground_fact, self.source = "true", Var not in kinds, source
+        self.erased_at, self.uses, self.code, self.matcher = NEVER, 0, None, None
 
     @property
     def values(self) -> Sequence[Term]:
@@ -68,7 +68,7 @@ def as_kept(clause: Clause, others: int) -> Clause:
     """The clause in the form that suits a predicate with so many others."""
     if type(clause) is PackedFact:
         if others < _MANY_CLAUSES and others * len(clause.attributes) < _MANY_PAIRS:
-            return Clause(clause.head, "true", True, clause.source)
+            return Clause(clause.head, "true", clause.is_ground_fact, clause.source)
     elif others >= _MANY_CLAUSES and clause.is_ground_fact:
         last = clause.head[-1]
         if type(last) is tuple and last[0] == CONS and (pairs := split_pairs(last)):

@@ -81,7 +81,7 @@ class Loading:
                 # An expansion may change the operators, so then nothing is read ahead.
                 most = 1 if self._expands_terms else _FACTS_AT_ONCE
                 if not is_after_rule and (facts := reader.plain_facts(text, position, most)):
-                    self._take_ground_facts(facts)
+                    self._take_facts(facts)
                     position = facts[-1][2]
                     continue
                 try:
@@ -94,7 +94,7 @@ class Loading:
                 position = parsed.end
                 is_after_rule = type(term) is not tuple or term[0] in _NOT_FACTS
                 if parsed.ground and not is_after_rule:
-                    self._take_ground_facts([(term, parsed.start, position)])
+                    self._take_facts([(term, parsed.start, position)])
                 else:
                     self._take(parsed)
         finally:
@@ -165,7 +165,7 @@ class Loading:
         for goal, place in self.after_load:
             self._run(goal, place)
 
-    def _take_ground_facts(self, facts: list[Found]) -> None:
+    def _take_facts(self, facts: list[Found]) -> None:
         taken = 0
         if not (self._branches or self._expands_terms or self.collector):
             clauses = [self._clause_of(fact) for fact, _, _ in facts]

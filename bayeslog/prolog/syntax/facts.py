@@ -1,6 +1,7 @@
 """A fast route for runs of plain facts, such as `edge(a, b, 3).` or `example(1, yes, [a=b]).`
 
-Each piece of a fact is looked up by its text, so facts share their constants.
+Each piece of a fact is looked up by its text, so facts share their constants. A fact has no
+variable, except that a value in its last list of pairs may be `_`.
 """
 
 import re
@@ -14,7 +15,7 @@ from bayeslog.prolog.syntax.operators import Operators
 from bayeslog.prolog.syntax.plain import QUOTED, Found, NotPlain, Pieces, TermOf, plain_term
 from bayeslog.prolog.syntax.tokens import FULL_STOP, lexeme_at
 from bayeslog.prolog.terms.pair_lists import SplitFact
-from bayeslog.prolog.terms.types import Compound, Term, is_compound, split_list
+from bayeslog.prolog.terms.types import Compound, Term, fresh, is_compound, split_list
 
 _UNQUOTED = r"""[^()\[\]'"%]*+"""
 # The first form is quick to match. The second lets values be lists.
@@ -31,6 +32,8 @@ _WHOLE = r"(?: ++-?)?+[0-9]{1,18}+"
 _NUMBERS: dict[TermOf, str] = {int: _WHOLE, float: rf"{_WHOLE}\.[0-9]++(?:e[-+]?[0-9][0-9]?)?+"}
 _TO_ZEROS = str.maketrans("123456789", "000000000")
 _is_full_stop = re.compile(FULL_STOP).match
+# Stands for `_` in what is remembered, as each use needs a variable of its own.
+_BLANK = fresh()
 
 _MOST_REMEMBERED = 50_000
 # With this many different pairs, the values are probably measurements.
@@ -61,13 +64,12 @@ class _PieceMemo(_Memo):
 
 
 class FactReader:
-    """Reads plain facts under one state of the operator table and the double_quotes flag.
+    """Reads plain facts under one state of the operators and the flags.
 
-    `parse` reads a ground term by the grammar, or gives None.
+    `parse` reads a text that is one ground clause by the grammar, or gives None.
     """
 
     def __init__(self, operators: Operators, flags: Mapping[str, Term], parse: TermOf) -> None:
-        self.state = operators.version, flags.get("double_quotes")
         pieces = Pieces(operators, flags, _no_variable)
         self._memo = _PieceMemo(lambda piece: pieces.read(piece.strip()))
         self._piece = self._memo.__getitem__
@@ -114,7 +116,10 @@ class FactReader:
             if (whole := plain_term(f"{front}[])", 0, name, self._piece)[0]) is None:
                 raise
             arguments = whole[:-1]
-        return SplitFact(arguments, *self._pairs.read(pairs))
+        attributes, values = self._pairs.read(pairs)
+        if self._pairs.has_met_blank and _BLANK in values:
+            values = (*[fresh() if value is _BLANK else value for value in values],)
+        return SplitFact(arguments, attributes, values)
 
 
 class _ListPattern:
@@ -146,6 +151,7 @@ class _PairReader:
         self.memos = self._attributes, self._values, self._lefts, self._rights, self._readers
         self._pattern: _ListPattern | None = None
         self._lists_cut = 0
+        self.has_met_blank = False
 
     def read(self, text: str, comma: str = ",") -> tuple[tuple[str, ...], Compound]:
         """`comma` is what stands between the pairs."""
@@ -194,11 +200,15 @@ class _PairReader:
         return pair
 
     def _read_pair(self, text: str) -> Term:
+        left, _, right = text.partition("=")
+        if right.strip() == "_":
+            self.has_met_blank = True
+            return "=", self._left(left), _BLANK
         try:
             pair = self._pieces.read(text)
         except NotPlain:
-            # With an item after it, nothing in the text can end the list unnoticed.
-            items, _ = split_list(self._parse(f"[{text},0]"))
+            # With an item and a full stop after it, nothing in the text can end the list unnoticed.
+            items, _ = split_list(self._parse(f"[{text},0]."))
             pair = items[0] if len(items) == 2 and type(items[1]) is int else None
         return pair if is_compound(pair, "=", 2) and type(pair[1]) is str else None
 

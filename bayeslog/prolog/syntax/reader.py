@@ -22,6 +22,7 @@ __all__ = ["BadSyntax", "Found", "Parsed", "Reader", "as_parsed", "clause_end"]
 
 # A shorter text would not repay importing the fast route for facts.
 _SHORT_TEXT = 2000
+_SYNTAX_FLAGS = ("double_quotes", "back_quotes", "iso")
 
 
 class Parsed(NamedTuple):
@@ -53,7 +54,8 @@ def as_parsed(found: Found) -> Parsed:
     term, parts = fact, tuple(fact)
     if type(fact) is SplitFact:
         term, parts = fact.joined(), (*fact.front, *fact.values)
-    return Parsed(copy(term) if tuple in map(type, parts) else term, {}, [], start, end)
+    kinds = [*map(type, parts)]
+    return Parsed(copy(term) if tuple in kinds else term, {}, ["_"] * kinds.count(Var), start, end)
 
 
 class Reader:
@@ -63,6 +65,8 @@ class Reader:
         self.operators = operators
         self.flags = flags
         self._facts: FactReader | None = None
+        # The operators' version and the flags under which that has remembered what it read.
+        self._state: tuple[Term, ...] = ()
         self._lines = LineCounter()
 
     def read(self, text: str, start: int = 0) -> Parsed | None:
@@ -87,11 +91,12 @@ class Reader:
         """
         if len(text) < _SHORT_TEXT:
             return []
-        state = self.operators.version, self.flags.get("double_quotes")
-        if self._facts is None or self._facts.state != state:
+        state = self.operators.version, *map(self.flags.get, _SYNTAX_FLAGS)
+        if self._facts is None or self._state != state:
             from bayeslog.prolog.syntax.facts import FactReader
 
             self._facts = FactReader(self.operators, self.flags, self._ground_term)
+            self._state = state
         return self._facts.read(text, start, most)
 
     def parse(self, text: str) -> Parsed:
@@ -114,7 +119,7 @@ class Reader:
     def _ground_term(self, text: str) -> Term:
         lexer = Lexer(text, 0, self.operators, self.flags)
         try:
-            term = grammar.parse(lexer.tokens(needs_full_stop=False))
+            term = grammar.parse(lexer.tokens(needs_full_stop=True))
         except Fault:
             return None
         return None if lexer.mentions or lexer.position < len(text) else term

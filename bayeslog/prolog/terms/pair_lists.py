@@ -15,7 +15,10 @@ _latest: tuple[Term, int, Split] = (NIL, 0, ((), ()))
 
 
 class SplitFact(NamedTuple):
-    """A ground fact that ends in such a list. `front` is its name and its other arguments."""
+    """A fact that ends in such a list. `front` is its name and its other arguments.
+
+    A value may be a variable, and all else is ground.
+    """
 
     front: Compound
     attributes: Sequence[str]

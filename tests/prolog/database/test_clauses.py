@@ -99,6 +99,19 @@ def test_a_fact_reads_back_as_it_was_however_it_is_kept(prolog, monkeypatch, see
     )
 
 
+@pytest.mark.parametrize("declaration", ["", ":- dynamic(row/2)."])
+@pytest.mark.parametrize("count", [5, 100])
+def test_each_blank_in_a_packed_fact_is_a_new_variable(prolog, monkeypatch, declaration, count):
+    monkeypatch.setattr(packing, "_MANY_CLAUSES", 2)
+    rows = "".join(f"row({number}, [a=_, b={number}.5, c=_]).\n" for number in range(count))
+    prolog.consult(f"%{' ' * 2000}\n{declaration}\n{rows}")
+    assert prolog.succeeds(
+        "forall(between(1, 3000, N),"
+        " (row(4, [a=N, b=B, c=x]), B == 4.5, row(4, Row), Row =@= [a=_, b=4.5, c=_],"
+        " clause(row(3, [a=y, _, c=N]), true)))"
+    )
+
+
 def test_a_reference_erases_a_fact_that_is_kept_packed(prolog):
     pairs = "[a=1, b=2, c=3, d=4]"
     prolog.succeeds(f"forall(between(1, 5000, N), assertz(row(N, {pairs})))")

@@ -178,6 +178,7 @@ def test_runs_of_facts_load_as_their_clauses_do_one_by_one(prolog, monkeypatch, 
     lines = [
         "p({}).",
         "p({}, [a=1]).",
+        "p({}, [a=_, b=_]).",
         "p({}, b).",
         'q({}, "s").',
         "atom({}).",

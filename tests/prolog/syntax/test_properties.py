@@ -101,8 +101,8 @@ def routes(monkeypatch):
             expected = outcome(reader, text)
         assert outcome(reader, text) == expected, text
         for fact, start, end in reader.plain_facts(text, 0, 1):
-            term = fact.joined() if type(fact) is SplitFact else fact
-            assert (variant_key(("", term)), [], ([], start, end)) == expected, text
+            parsed = reading.as_parsed((fact, start, end))
+            assert (variant_key(("", parsed.term)), [], parsed[2:]) == expected, text
             return fact
         return None
 
@@ -115,36 +115,9 @@ def test_plain_terms_are_read_as_the_grammar_reads_them(operators, routes, seed)
     flags = {}
     reader = Reader(operators, flags)
     plain = ["a", "a", "b", "é", "1", "007", "2.5", " -3", "1e5", "'A, b'", "'it''s'", '"s"', "mod"]
-    odd = [
-        "table",
-        "-1",
-        "É",
-        "",
-        "1.",
-        "0'a",
-        "0',",
-        "1e999",
-        "'\\n'",
-        "'=1'",
-        "/*,*/",
-        "[]",
-        "- 1",
-    ]
-    odd += [
-        "X",
-        "X",
-        "Y ",
-        "_",
-        "_",
-        '"a""b"',
-        '"\\""',
-        "1 000",
-        "1_0",
-        "²",
-        "a %,\n",
-        "{a}",
-        "')'",
-    ]
+    odd = ["table", "-1", "É", "", "1.", "0'a", "0',", "1e999", "'\\n'", "'=1'", "/*,*/", "[]"]
+    odd += ["- 1", "X", "X", "Y ", "_", "_", '"a""b"', '"\\""', "1 000", "1_0", "²", "a %,\n"]
+    odd += ["{a}", "')'"]
 
     def constant():
         return rng.choice(["", "", " "]) + rng.choice(odd if rng.random() < 0.08 else plain)
@@ -199,6 +172,7 @@ def test_lists_of_pairs_are_read_as_the_grammar_reads_them(
         "inf",
         "\n-2\n",
     ]
+    odd += ["_", "_", " _ ", "_a", "f(_)", "_-1", "'_'"]
     names = ["c"] * 30 + [
         "table",
         "1",
@@ -219,6 +193,22 @@ def test_lists_of_pairs_are_read_as_the_grammar_reads_them(
         text = f"row({rng.choice(fronts)}[a={a}, 'B' = {b}, {rng.choice(names)}={c}])."
         split += type(routes(reader, text)) is SplitFact
     assert split > 150
+
+
+def test_a_comment_does_not_end_a_list_of_pairs(reader, routes):
+    text = "row([a='[', 2] %]).\n)."
+    routes(reader, text)
+    assert format_term(reader.read(text).term, reader.operators) == "row([a=[,2])"
+
+
+@pytest.mark.parametrize(
+    ("flag", "value"), [("double_quotes", "atom"), ("back_quotes", "string"), ("iso", "true")]
+)
+def test_facts_are_read_afresh_when_a_flag_changes(reader, routes, flag, value):
+    text = 'row([a="s", b=`s`, c=f(x:-y)]).'
+    before = routes(reader, text)
+    reader.flags[flag] = value
+    assert routes(reader, text) != before
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -55,7 +55,7 @@ def read_delimited(
         head[0] = cut_like(head[0], head[-1], data)
 
     declared: list[orange.Declaration] | None
-    if found := orange.header_rows(head, is_tab_file=".tab" in source.lower()):
+    if found := orange.header_rows(head, place_of, is_tab_file=".tab" in source.lower()):
         declared, rows = found
         names = [each.name for each in declared]
         layout = Layout(separator, len(names), names, head[rows:], ["Orange header"], True)

@@ -1,6 +1,7 @@
 """Orange's ways to declare columns: rows of types and flags, or names such as `cD#species`."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from bayeslog.data.grid import Grid
 from bayeslog.data.infer.kinds import to_numeric
 from bayeslog.data.options import ReadOptions
 from bayeslog.data.records import Record
+from bayeslog.data.words import shown
+from bayeslog.files import InputError
 
 _HEADER_LINES = 12
 _TYPE = re.compile(r"[cdnst]|(?i:continuous|numeric|discrete|categorical|nominal|string|text|time)")
@@ -27,12 +30,16 @@ class Declaration(NamedTuple):
     roles: str
 
 
-def header_rows(head: list[Record], is_tab_file: bool) -> tuple[list[Declaration], int] | None:
+def header_rows(
+    head: list[Record], place_of: Callable[[Record], str], is_tab_file: bool
+) -> tuple[list[Declaration], int] | None:
     """What the rows under the names declare, and how many rows stand above the data."""
     lines = [[cell.strip() for cell in record.cells] for record in head[:_HEADER_LINES]]
     # Under a title, the header is known by its row of flags.
-    thirds = (n for n in range(2, len(lines)) if "class" in lines[n] and _is_flags(lines[n]))
+    thirds = [n for n in range(2, len(lines)) if "class" in lines[n] and _is_flags(lines[n])]
     titles = next((n - 2 for n in thirds if _is_types(lines[n - 1])), 0)
+    if thirds == [2] and any(map(_TYPE.fullmatch, lines[1])):
+        _check_types(lines[1], place_of(head[1]))
     names, *rows = lines[titles : titles + 3]
     types = rows.pop(0) if rows and _is_types(rows[0]) else []
     flags = rows[0] if rows and _is_flags(rows[0]) else []
@@ -84,6 +91,14 @@ def declare(grid: Grid, declared: list[Declaration], options: ReadOptions) -> No
             is_numeric = each.kind == "numeric"
             column = to_numeric(grid, column, options) if is_numeric else as_nominal(column)
         grid.columns[place] = column
+
+
+def _check_types(cells: list[str], place: str) -> None:
+    """A misspelt type would turn the row of flags into data."""
+    for cell in cells:
+        if not _is_types([cell]):
+            advice = "write continuous, discrete, string or time"
+            raise InputError(f"{place}: {shown(cell)} is not a type of column; {advice}")
 
 
 def _is_types(cells: list[str]) -> bool:

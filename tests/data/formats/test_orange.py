@@ -1,5 +1,7 @@
 import pytest
 
+from bayeslog.files import InputError
+
 ROWS = "ant\t6\t1\tbug\t0\nbee\t6\t2\tbug\t1\ncat\t4\t3\tpet\t0\nhen\t2\t40\tpet\t1\n"
 EXPECTED = {
     "legs": [6, 6, 4, 2],
@@ -38,6 +40,12 @@ def test_rows_may_leave_out_their_last_cells(load):
 
 def test_values_that_resemble_types_are_rows(load):
     assert len(load("a\tclass\nc\td\nd\tc\ns\td\n", "data.tab").table) == 3
+
+
+def test_a_misspelt_type_is_named(load):
+    header = "name\tlegs\tzone\tsort\twings\ns\tcontinous\td\td\td\nm\t\t\tclass\ti\n"
+    with pytest.raises(InputError, match=r"data\.tab:2: 'continous' is not a type"):
+        load(header + ROWS, "data.tab")
 
 
 def test_weights(load):

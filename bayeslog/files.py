@@ -6,6 +6,7 @@ import shutil
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from importlib.util import cache_from_source
 from itertools import filterfalse, islice
 from pathlib import Path
 from typing import TextIO
@@ -31,6 +32,18 @@ def bundled(name: str) -> Path:
     """A folder that ships with bayeslog: inside the package, or beside it in a clone."""
     package = Path(__file__).parent
     return package / name if (package / name).is_dir() else package.parent / name
+
+
+def cache_file(name: str) -> Path:
+    """Where to keep something that is slow to work out: with the bytecode beside the package.
+
+    Inside the package it would outlast `pip uninstall`, and the folders left around it would then
+    hide an editable install.
+    """
+    path = Path(cache_from_source(f"{Path(__file__).parent}.py")).with_suffix(f".{name}")
+    with suppress(OSError):  # The installation may be read-only.
+        path.parent.mkdir(parents=True, exist_ok=True)
+    return path
 
 
 def encoding_of(data: bytes, name: str) -> str:

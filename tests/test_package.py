@@ -46,8 +46,16 @@ print([path for path in opened if path.endswith(".pl")])
     python("-c", script)
     modules, files = python("-c", script).splitlines()
     assert modules == "[]"
-    # The names can be kept only where bytecode is.
-    assert files == "[]" or not (ROOT / "bayeslog/lab/naive_bayes/__pycache__").is_dir()
+    assert files == "[]"
+
+
+def test_running_leaves_nothing_in_the_package_for_an_uninstall_to_miss(tmp_path, monkeypatch):
+    # The prefix gets a copy of the tree of folders, with each cache in its place.
+    monkeypatch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path))
+    assert python("-m", "bayeslog", "-g", "X is 1 + 2, write(X)").strip() == "3"
+    kept = [path for path in tmp_path.rglob("*") if path.is_file() and path.suffix != ".pyc"]
+    beside = Path(bayeslog.__file__).parents[1]
+    assert {path.parent for path in kept} == {tmp_path / beside.relative_to(beside.anchor)}
 
 
 @pytest.mark.parametrize("collector", ["enable", "disable"])

@@ -45,14 +45,13 @@ def test_every_declared_built_in_is_found_by_its_name(prolog):
 
 
 def test_the_kept_index_of_names_follows_the_files(tmp_path, monkeypatch):
-    monkeypatch.setattr(sys, "pycache_prefix", None)
-    (tmp_path / "__pycache__").mkdir()
+    monkeypatch.setattr(sys, "pycache_prefix", str(tmp_path))
     paths = [str(tmp_path / "one.pl"), str(tmp_path / "two.py")]
     Path(paths[0]).write_text(":- module(one, []).\n%! first(?X) is det.\n")
     Path(paths[1]).write_text('@builtin("second is det")')
     expected = ({"first": [0], "second": [1]}, {0: "one"})
     assert index_of(paths) == expected
-    (kept,) = (tmp_path / "__pycache__").iterdir()
+    (kept,) = tmp_path.rglob("*.index")
     written = kept.stat()
     assert index_of(paths) == expected
     assert kept.stat().st_ino == written.st_ino
@@ -61,4 +60,5 @@ def test_the_kept_index_of_names_follows_the_files(tmp_path, monkeypatch):
     Path(paths[1]).write_text('@builtin("first(?X, ?Y) is det")')
     assert index_of(paths).homes == {"first": [0, 1]}
     shutil.rmtree(kept.parent)
+    kept.parent.touch()  # Now nothing can be kept.
     assert index_of(paths[:1]).homes == {"first": [0]}

@@ -9,9 +9,10 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib.util import cache_from_source
 from pathlib import Path
 from typing import NamedTuple
+
+from bayeslog.files import cache_file
 
 HEADER = r"(?m)^:- module\((\w+),"
 _BUILTIN_NAME = r"""builtin\(\s*f?"'?(.+?)'?(?:\(|(?://)? is )"""
@@ -29,7 +30,7 @@ class LibraryIndex(NamedTuple):
 
 def index_of(paths: Sequence[str]) -> LibraryIndex:
     stamps = [_stamp(path) for path in (__file__, *paths)]
-    kept = Path(cache_from_source(paths[0])).with_suffix(".index")
+    kept = cache_file(f"{Path(paths[0]).stem}.index")
     with suppress(OSError, EOFError, ValueError, TypeError):
         earlier_stamps, *fields = marshal.loads(kept.read_bytes())
         if earlier_stamps == stamps:

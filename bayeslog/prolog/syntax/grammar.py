@@ -7,12 +7,12 @@ has rules of its own, as each rule that is applied takes time.
 
 from collections.abc import Iterator
 from functools import cache
-from importlib.util import cache_from_source
 from itertools import chain
 from typing import Any, TypeAlias
 
 from lark import Lark, UnexpectedToken
 
+from bayeslog.files import cache_file
 from bayeslog.prolog.syntax.quoting import quote_atom
 from bayeslog.prolog.terms.types import CONS, Term, make_list
 
@@ -89,8 +89,8 @@ def parse(tokens: Iterator[Token]) -> Term:
 
 @cache
 def _first_state() -> Any:
-    # Working out the tables would be an eighth of start-up, so lark keeps them with the bytecode.
-    kept = cache_from_source(__file__).removesuffix(".pyc") + ".lark"
+    # Working out the tables would be an eighth of start-up, so lark keeps them.
+    kept = str(cache_file("lark"))
     parser = Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_Builder, cache=kept)
     return parser.parse_interactive("").parser_state
 

@@ -46,3 +46,18 @@ def test_a_limit_that_is_not_reached_changes_nothing(new_prolog, seed, limit):
     for query in queries:
         expected, found = (outcome(each, query, "call") for each in (plain, limited))
         assert found == expected or None in (found, expected), f"{program}\n?- {query}."
+
+
+@pytest.mark.parametrize(
+    "generator",
+    [
+        "between(1, 1000, _)",
+        "length(L, _), L = [_, _, _, _, _, _|_], !",
+        "sub_atom(abcd, _, _, _, _)",
+    ],
+)
+def test_each_solution_of_a_built_in_is_an_inference(prolog, generator):
+    prolog.consult(f"search :- {generator}, fail.")
+    for goal in ("search", f"({generator}, fail)"):
+        limited = f"call_with_inference_limit({goal}, 5, Result)"
+        assert prolog.all("Result", limited) == "[inference_limit_exceeded]"

@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
+from bayeslog.prolog.database.declarations import Signature
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Machine, Step
@@ -50,6 +51,10 @@ def _return_to_depth(step: Step, m: Machine) -> Step:
     _, levels, depth, then = step
     m.trail.append(_DepthChange(levels, depth))
     return then  # type: ignore[no-any-return]
+
+
+def _makes_own_solutions(signature: Signature) -> bool:
+    return signature.is_nondeterministic and not signature.goal_positions
 
 
 @dataclass
@@ -148,14 +153,14 @@ class Meter:
         if (depth := self.enter(m, predicate)) is None:
             return None
         builtin, levels = predicate.builtin, self.limits.levels
-        if builtin and builtin.signature.is_nondeterministic and not builtin.is_control:
+        is_level = not builtin or (builtin.is_control and predicate.name not in _FREE)
+        # After a last call, the depth is about to be set anyway.
+        if levels and is_level and then[0] is not _return_to_depth:
+            then = (_return_to_depth, levels, depth, then)
+        if builtin and _makes_own_solutions(builtin.signature):
             # Each further solution counts too, or `repeat, fail` would go on for ever.
             return (self._count_redo, [], then)
-        # After a last call, the depth is about to be set anyway.
-        if levels is None or then[0] is _return_to_depth:
-            return then
-        is_level = not builtin or (builtin.is_control and predicate.name not in _FREE)
-        return (_return_to_depth, levels, depth, then) if is_level else then
+        return then
 
     def _check_count(self, limit: InferenceLimit | None) -> None:
         if limit and self.inferences > limit.last:

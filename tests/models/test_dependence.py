@@ -150,6 +150,17 @@ def test_one_pass_equals_learning_without_each_row(options, seed, weights):
     assert np.exp(by_folds.log_probabilities) == pytest.approx(np.exp(found.log_probabilities))
 
 
+@pytest.mark.parametrize("options", [{}, {"estimator": "plain"}, {"unknown": "value"}], ids=str)
+@pytest.mark.parametrize("model", ["tan", "aode"])
+@pytest.mark.parametrize("seed", range(3))
+def test_leaving_out_many_rows_at_once_equals_a_fold_for_each(options, model, seed):
+    table, estimator = table_of(seed, 120), settings(model=model, **options)
+    lone = coded("t", ["rare", *random.Random(seed).choices("uv", k=119)])
+    table = Dataset((*table.attributes, lone), table.target)
+    at_once, by_folds = leave_one_out(table, estimator), cross_validate(table, estimator, 120)
+    assert np.exp(at_once.log_probabilities) == pytest.approx(np.exp(by_folds.log_probabilities))
+
+
 @pytest.mark.parametrize("model", ["tan", "aode"])
 def test_a_class_that_no_single_attribute_tells(model):
     first, second = np.random.default_rng(0).integers(2, size=(2, 200))
@@ -161,12 +172,14 @@ def test_a_class_that_no_single_attribute_tells(model):
     assert {flip.changes for flip in found} == {(("p", "0", "1"),), (("q", "1", "0"),)}
 
 
-def test_a_model_is_freed_without_the_cycle_collector():
-    model = fit(table_of(0, rows=20, numbers=False), settings(model="tan"))
+@pytest.mark.parametrize("model", ["naive", "tan"])
+@pytest.mark.parametrize("numbers", [False, True])
+def test_a_model_is_freed_without_the_cycle_collector(model, numbers):
+    model = fit(table_of(0, rows=20, numbers=numbers), settings(model=model, alpha="auto"))
     model.classify([])
-    reference = weakref.ref(model)
+    references = weakref.ref(model), weakref.ref(getattr(model, "counted", model))
     del model
-    assert reference() is None
+    assert [reference() for reference in references] == [None, None]
 
 
 def test_too_many_pairs_are_refused():

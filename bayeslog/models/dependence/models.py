@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
@@ -11,7 +12,14 @@ from bayeslog.data.dataset import Codes, Dataset, Flags, Floats, Selection
 from bayeslog.data.schema import Pattern, Row, Schema
 from bayeslog.files import InputError
 from bayeslog.models.arithmetic import Weight, exact
-from bayeslog.models.dependence.pairs import ANY, Dependence, PairCounts, count_the_rest, less_by
+from bayeslog.models.dependence.pairs import (
+    ANY,
+    Dependence,
+    Lines,
+    PairCounts,
+    count_the_rest,
+    less_by,
+)
 from bayeslog.models.distributions.categorical import Categorical
 from bayeslog.models.estimators import Estimator
 from bayeslog.models.factors import Qualified
@@ -19,8 +27,8 @@ from bayeslog.models.model import ABSENT, Label, Model, Terms
 from bayeslog.models.naive import NaiveBayes
 
 NO_PARENT = -1
-# Rows times attributes times attributes that are worked on at once.
-_STEP_CELLS = 400_000
+# Rows times attributes times classes that are worked on at once.
+_STEP_CELLS = 100_000
 # One tree of no attributes, for a table without categories.
 _NO_TREE = np.empty((0, 1, 1), np.intp), np.ones((1, 1), bool)
 
@@ -28,8 +36,8 @@ _NO_TREE = np.empty((0, 1, 1), np.intp), np.ones((1, 1), bool)
 class _Rows(NamedTuple):
     """Rows to score. The first two arrays are shaped (attributes, rows).
 
-    Rows that are left out have their `classes`, their weights in `less`, and the slots that they
-    were `learnt` in.
+    Rows that are left out have their `classes`, their `weights`, and the slots that they were
+    `learnt` in. Without weights each weighs 1, and the effect of losing it is looked up in tables.
     """
 
     # ANY for a value that takes no part.
@@ -37,7 +45,7 @@ class _Rows(NamedTuple):
     # Whether a training row has the value, as one must for it to be a parent.
     is_seen: Flags
     classes: Codes | None = None
-    less: Any = 0
+    weights: Floats | None = None
     learnt: Any = None
 
 
@@ -60,10 +68,19 @@ class _Tables:
         self.totals[ANY] = 0
         # By attribute: how many rows with each parent value have any value of the attribute.
         self.among = [self.counts[slots].sum(axis=0) for slots in self.members]
-        # Shaped (value, parent's value, classes).
-        self.logs = np.zeros(self.counts.shape)
+        self.logs = self._logs(0)
+
+    @cached_property
+    def logs_without_one(self) -> Floats:
+        """The `logs` for a row of weight 1 that is left out of its class."""
+        return self._logs(1)
+
+    def _logs(self, less: int) -> Floats:
+        """Shaped (value, parent's value, classes)."""
+        logs = np.zeros(self.counts.shape)
         for column, slots, among in zip(self.columns, self.members, self.among, strict=True):
-            self.logs[slots] = _log(column.ratio(self.counts[slots], among).value)
+            logs[slots] = _log_share(column, self.counts[slots], among, less)
+        return logs
 
 
 class OneDependence(NaiveBayes):
@@ -189,7 +206,7 @@ class OneDependence(NaiveBayes):
         for column in tables.columns:
             is_declared[self._slots(column, column.declared())] = True
         classes = self.class_codes(dataset.target)
-        step = _STEP_CELLS // max(len(lookups) * max(len(lookups), len(self.classes)), 1) + 1
+        step = _STEP_CELLS // max(len(lookups) * len(self.classes), 1) + 1
 
         def dependent(rows: Codes) -> Floats:
             found = [slots[codes[rows]] for slots, codes in lookups]
@@ -198,8 +215,10 @@ class OneDependence(NaiveBayes):
                 return self._logs(_Rows(slots, tables.totals[slots] > 0))
             less = np.ones(len(rows)) if dataset.weights is None else dataset.weights[rows]
             is_seen = less_by(tables.totals[slots], less) > 0
+            repays_tables = dataset.weights is None and slots.size * len(slots) > tables.counts.size
             used = np.where(is_seen | is_declared[slots], slots, ANY)
-            return self._logs(_Rows(used, is_seen, classes[rows], less, slots))
+            weights = None if repays_tables else less
+            return self._logs(_Rows(used, is_seen, classes[rows], weights, slots))
 
         def log_joints(rows: Selection) -> Floats:
             places = np.arange(*rows.indices(len(dataset))) if isinstance(rows, slice) else rows
@@ -221,11 +240,14 @@ class OneDependence(NaiveBayes):
             given = as_parent[parents[child, :, 0] if is_shared else (parents[child], every)]
             cells = slots * size + given
             sums += logs.take(cells, axis=0)
-            if rows.classes is not None:
+            if rows.classes is None:
+                continue
+            if rows.weights is None:
+                own += tables.logs_without_one.take(cells * width + rows.classes)
+            else:
                 hits = tables.counts.take(cells * width + rows.classes)
                 among = tables.among[child].take(given * width + rows.classes)
-                ratio = column.ratio(less_by(hits, rows.less), less_by(among, rows.less))
-                own += np.where(slots == ANY, 0, _log(ratio.value))
+                own += np.where(slots == ANY, 0, _log_share(column, hits, among, rows.weights))
         if rows.classes is not None:
             sums[:, every, rows.classes] = own
         if len(sums) == 1:
@@ -248,7 +270,7 @@ class TreeAugmented(OneDependence):
         names = self._tables().names
         if not names:
             return {}
-        tree = _spanning_trees(self._dependence().information[None], self._rows())[0].tolist()
+        tree = self._tree()[0].tolist()
         return {name: names[p] for name, p in zip(names, tree, strict=True) if p != NO_PARENT}
 
     def _rows(self) -> float:
@@ -259,16 +281,20 @@ class TreeAugmented(OneDependence):
             self.cache["dependence"] = Dependence(self._tables().counts, self._tables().members)
         return cast(Dependence, self.cache["dependence"])
 
+    def _tree(self) -> Codes:
+        if "tree" not in self.cache:
+            information = self._dependence().information
+            self.cache["tree"] = _spanning_trees(information.__getitem__, 1, self._rows())
+        return cast(Codes, self.cache["tree"])
+
     def _trees(self, rows: _Rows) -> tuple[Codes, Flags]:
         if not len(rows.slots):
             return _NO_TREE
         counted = np.ones((1, 1), bool)
-        if rows.classes is not None:
-            each = self._dependence().without_each(rows.learnt.T, rows.classes, rows.less)
-            return _spanning_trees(each, self._rows()).T[:, None], counted
-        if "tree" not in self.cache:
-            self.cache["tree"] = _spanning_trees(self._dependence().information[None], self._rows())
-        return self.cache["tree"].T[:, None], counted
+        if rows.classes is None:
+            return self._tree().T[:, None], counted
+        lines = self._dependence().without_each(rows.learnt.T.copy(), rows.classes, rows.weights)
+        return _spanning_trees(lines, len(rows.classes), self._rows()).T[:, None], counted
 
 
 class Averaged(OneDependence):
@@ -286,21 +312,26 @@ class Averaged(OneDependence):
         return parents[:, :, None], counted
 
 
-def _spanning_trees(information: Floats, rows: float) -> Codes:
-    """Prim's algorithm on each of some square arrays. Of equal links, the earliest is taken."""
-    count, size, _ = information.shape
+def _spanning_trees(lines: Lines, count: int, rows: float) -> Codes:
+    """Prim's algorithm on so many graphs at once. Of equal links, the earliest is taken."""
     every, slack = np.arange(count), 1e-11 * rows
-    parents, best = np.zeros((count, size), np.intp), information[:, 0].copy()
-    outside = np.ones((count, size), bool)
-    parents[:, 0], outside[:, 0] = NO_PARENT, False
-    for _ in range(size - 1):
-        links = np.where(outside, best, -np.inf)
-        joined = (links >= links.max(axis=1, keepdims=True) - slack).argmax(axis=1)
-        outside[every, joined] = False
-        is_better = outside & (information[every, joined] > best + slack)
-        best = np.where(is_better, information[every, joined], best)
-        parents = np.where(is_better, joined[:, None], parents)
+    best = lines(np.zeros(count, np.intp))
+    parents, outside = np.zeros(best.shape, np.intp), np.ones(best.shape, bool)
+    parents[:, 0], outside[:, 0], best[:, 0] = NO_PARENT, False, -np.inf
+    for _ in range(best.shape[1] - 1):
+        joined = (best >= best.max(axis=1, keepdims=True) - slack).argmax(axis=1)
+        outside[every, joined], best[every, joined] = False, -np.inf
+        is_better = outside & ((links := lines(joined)) > best + slack)
+        np.copyto(best, links, where=is_better)
+        np.copyto(parents, joined[:, None], where=is_better)
     return parents
+
+
+def _log_share(column: Categorical, hits: Floats, among: Floats, less: Any) -> Any:
+    """ln of the smoothed share of the `hits`, after so much weight has left both counts."""
+    if np.any(less):
+        hits, among = less_by(hits, less), less_by(among, less)
+    return _log(column.ratio(hits, among).value)
 
 
 def _log(values: Any) -> Any:

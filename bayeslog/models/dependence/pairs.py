@@ -1,7 +1,8 @@
 """How often each two values occur together in each class, and how dependent that makes them."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Self
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
@@ -10,6 +11,9 @@ from bayeslog.data.schema import Pair
 from bayeslog.files import InputError
 from bayeslog.models.entropy import n_log_n
 from bayeslog.models.model import Label
+
+# From an attribute for each row, to its information with every attribute: (rows, attributes).
+Lines: TypeAlias = Callable[[Codes], Floats]
 
 # The slot that every row is counted in. It also stands for a value that is missing or skipped.
 ANY = 0
@@ -140,7 +144,7 @@ def _square(slots: list[int]) -> Any:
     return np.s_[: len(slots), : len(slots)] if is_run else np.ix_(slots, slots)
 
 
-def less_by(counts: Floats, weights: Floats) -> Floats:
+def less_by(counts: Floats, weights: Any) -> Floats:
     return np.where(counts > weights * (1 + _RESIDUE), counts - weights, 0)
 
 
@@ -163,6 +167,9 @@ class Dependence:
             return np.stack([array[list(slots)].sum(axis=0) for slots in members], axis=1)
 
         self._counts = counts
+        self._attributes = np.zeros(len(counts), np.intp)
+        for attribute, slots in enumerate(members):
+            self._attributes[list(slots)] = attribute
         # The rows with a value that have any value of an attribute, and those with any of two.
         self._with_any = by_attribute(counts)
         self._with_both = by_attribute(self._with_any)
@@ -171,14 +178,37 @@ class Dependence:
         # Bits, times the number of rows.
         self.information: Floats = joint.sum(axis=-1) - single - single.T
 
-    def without_each(self, slots: Codes, classes: Codes, weights: Floats) -> Floats:
+    def without_each(self, slots: Codes, classes: Codes, weights: Floats | None) -> Lines:
         """The `information` without each row, whose slots are shaped (rows, attributes)."""
-        first, second, own = slots[:, :, None], slots[:, None, :], classes[:, None, None]
-        less = weights[:, None, None] * ((first != ANY) & (second != ANY))
+        every, own, size = np.arange(len(slots)), classes[:, None], len(self._counts)
 
-        def change(counts: Floats) -> Any:
+        def lines(attributes: Codes) -> Floats:
+            first = slots[every, attributes, None]
+            if weights is None:
+                change = self._changes_by_one.take((own * size + first) * size + slots)
+            else:
+                change = self._change(own, first, slots, weights[:, None])
+            return np.asarray(self.information[attributes] + change)
+
+        return lines
+
+    @cached_property
+    def _changes_by_one(self) -> Floats:
+        """`_change` for every row of weight 1, shaped (classes, slots, slots)."""
+        size, _, classes = self._counts.shape
+        every, changes = np.arange(size), np.empty((classes, size, size))
+        for slot in range(size):
+            changes[:, slot] = self._change(np.arange(classes)[:, None], slot, every, 1)
+        return changes
+
+    def _change(self, label: Any, first: Any, second: Any, weight: Any) -> Any:
+        """What losing a row of a class with two values adds to their attributes' information."""
+        one, other = self._attributes[first], self._attributes[second]
+        less = weight * ((first != ANY) & (second != ANY))
+
+        def change(table: Floats, line: Any, column: Any) -> Any:
+            counts = table.take((line * table.shape[1] + column) * table.shape[2] + label)
             return n_log_n(counts - less) - n_log_n(counts)
 
-        single = change(self._with_any[first, np.arange(slots.shape[1]), own])
-        joint = change(self._counts[first, second, own]) + change(self._with_both.T[classes])
-        return np.asarray(self.information + joint - single - single.transpose(0, 2, 1))
+        joint = change(self._counts, first, second) + change(self._with_both, one, other)
+        return joint - change(self._with_any, first, other) - change(self._with_any, second, one)

@@ -1,6 +1,5 @@
 """Chooses the alpha for `alpha(auto)` at the prompt."""
 
-import gc
 from collections.abc import Hashable
 
 import numpy as np
@@ -31,9 +30,7 @@ def tuned(engine: Engine, estimator: Estimator) -> Estimator:
     if tally.left_out:
         facts = np.arange(len(table)) if rows.cases is None else rows.cases
         table = table.take(np.flatnonzero(facts != places[_key(tally.left_out)]))
-    chosen = fit(table, estimator).estimator
-    gc.collect(0)  # A model refers to itself, and during a query nothing else would free it.
-    return chosen
+    return fit(table, estimator).estimator
 
 
 def _as_fact(example: Example) -> Clause:

@@ -110,31 +110,55 @@ def cross_validate(
     if not 2 <= folds <= len(training):
         raise InputError(f"{folds} folds cannot be made: give from 2 to the {len(training)} rows")
     dealt = stratified_folds(training.target.codes, folds, seed)
-    has_numbers = any(attribute.kind == "numeric" for attribute in training.schema.attributes)
+    held = dealt if training is dataset else [rows[fold] for fold in dealt]
+    whole = new_model(training.schema, estimator, training.class_order)
+    by_folds = _learning_each_time if whole.keeps_rows else _unlearning_each_fold
+    models = by_folds(whole, training, dealt)
 
-    # Counts of pairs are large, so a fold's are made twice. With bins, a part only holds its rows.
-    @lru_cache(1 if estimator.has_pairs and not has_numbers else None)
+    def blocks() -> Iterator[Scores]:
+        for model, fold, places in zip(models, dealt, held, strict=True):
+            if estimator.auto:
+                tune(model, _without(training, fold), estimator)
+            yield from placed(score(model, training.take(fold)), places)
+
+    method = f"{folds}-fold cross-validation"
+    return Evaluation.of(watched(blocks(), len(rows), progress), dataset, whole, method, held)
+
+
+def _learning_each_time(whole: Model, training: Dataset, folds: list[Codes]) -> Iterator[Model]:
+    """Teach `whole` all the rows now, and give a model of all but each fold in turn."""
+    whole.add_many(training)
+    return (_relearnt(whole, _without(training, fold)) for fold in folds)
+
+
+def _unlearning_each_fold(whole: Model, training: Dataset, folds: list[Codes]) -> Iterator[Model]:
+    """The same, by counting each fold apart, and taking its counts away for a while."""
+    estimator = whole.estimator
+
+    # Counts of pairs are large, so a fold's are made twice.
+    @lru_cache(1 if estimator.has_pairs else None)
     def part(index: int) -> Model:
-        return _counted(training.take(dealt[index]), estimator)
+        return _counted(training.take(folds[index]), estimator)
 
-    whole = part(0).blank()
-    for index in range(folds):
+    for index in range(len(folds)):
         whole.merge(part(index))
     model = whole.blank()  # It goes on knowing the values of a fold that is held out.
     model.merge(whole)
 
-    held = dealt if training is dataset else [rows[fold] for fold in dealt]
-
-    def blocks() -> Iterator[Scores]:
-        for index, fold in enumerate(dealt):
+    def models() -> Iterator[Model]:
+        for index in range(len(folds)):
             model.merge(part(index), -1)
-            if estimator.auto:
-                tune(model, _without(training, fold), estimator)
-            yield from placed(score(model, training.take(fold)), held[index])
+            yield model
             model.merge(part(index))
 
-    method = f"{folds}-fold cross-validation"
-    return Evaluation.of(watched(blocks(), len(rows), progress), dataset, whole, method, held)
+    return models()
+
+
+def _relearnt(whole: Model, rows: Dataset) -> Model:
+    """A model of some rows that knows all the values of the `whole`."""
+    model = whole.blank()
+    model.add_many(rows)
+    return model
 
 
 def on_split(
@@ -146,12 +170,9 @@ def on_split(
         raise InputError(
             f"a split of {share:g} leaves no rows to {'learn from' if size else 'test'}"
         )
-    held, whole = (
-        stratified_sample(training.target.codes, size, seed),
-        _counted(training, estimator),
-    )
-    model, rest = whole.blank(), _without(training, held)
-    model.add_many(rest)
+    held = stratified_sample(training.target.codes, size, seed)
+    rest = _without(training, held)
+    model = _relearnt(_counted(training, estimator), rest)
     blocks = placed(score(tune(model, rest, estimator), training.take(held)), rows[held])
     method = f"split: {len(rest)} rows to learn from, {size} to test"
     return Evaluation.of(watched(blocks, size, progress), dataset, model, method, [rows[held]])

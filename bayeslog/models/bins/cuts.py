@@ -93,11 +93,11 @@ class _Histogram:
     """
 
     def __init__(self, sample: Sample) -> None:
-        distinct = np.unique(sample.numbers)
+        distinct, ranks = np.unique(sample.numbers, return_inverse=True)
         step = (len(distinct) - 1) // MOST_SPLITS + 1
         self._lows, self._highs = distinct[::step], distinct[step - 1 :: step]
         self._sample = sample
-        self._places = np.searchsorted(self._lows, sample.numbers, "right") - 1
+        self._places = ranks // step
         width = int(sample.classes.max()) + 1
         cells = self._places * width + sample.classes
         self.counts = np.bincount(cells, sample.weights, len(self._lows) * width).reshape(-1, width)

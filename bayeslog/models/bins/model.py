@@ -62,8 +62,7 @@ class Binned(Model):
             model = self._models.pop(key) if key in self._models else self._count(self._cuts)
             self._counted = self._models[key] = model
             if len(self._models) > _MOST_KEPT:
-                oldest = self._models.pop(next(iter(self._models)))
-                oldest.conditionals = {}  # They refer back to it, which would keep its counts.
+                del self._models[next(iter(self._models))]
             self._hold_out_of(self._counted, 1)
         self._counted.estimator = self.estimator
         return self._counted

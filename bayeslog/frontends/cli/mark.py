@@ -78,6 +78,7 @@ def run(args: argparse.Namespace) -> int:
             with replacing(path) as file:
                 file.write(gradebook.feedback(result, args.handout.name))
         print("", *gradebook.summary(results), sep="\n", file=screen)
+        _note_missing_answers(results, args.handout)
         if args.json:
             students = [
                 {"student": each.student, "stopped": gradebook.why_stopped(each), **each.as_json()}
@@ -202,6 +203,21 @@ def _with_progress(
             yield each
         if screen.isatty() and shown < count:
             print(f"{len(ended)}/{count}", end="\r", file=screen, flush=True)
+
+
+def _note_missing_answers(results: Sequence[Result], handout: Path) -> None:
+    """A query whose answer was never filled in is lost by the whole class."""
+    lines = [
+        str(marks[0].line)
+        for marks in zip(*(each.marks for each in results), strict=True)
+        if not any(mark.is_right or mark.expected for mark in marks)
+        and any(mark.outcome.answers for mark in marks)
+    ]
+    if lines:
+        _note(
+            f"{handout} gives no answer to the query on line {', '.join(lines)}, which means Yes;"
+            f" `bayeslog replay {handout} --update --load FILE` writes in your solution's answers"
+        )
 
 
 def _note(text: str) -> None:

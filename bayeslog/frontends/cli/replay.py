@@ -4,6 +4,7 @@ examples:
   bayeslog replay lab8                  a bundled script: lab8, playtennis, smoothing, text or tour
   bayeslog replay handout.md --check    are its answers right?
   bayeslog replay handout.md --update   write in the answers, and keep everything else
+  bayeslog replay homework.txt --load solution.pl --update  write in your solution's answers
   bayeslog replay homework.txt --load student.pl --json     mark one program
 
 The exit status is 1 if a check finds a difference, and 2 if a file cannot be used.

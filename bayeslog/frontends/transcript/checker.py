@@ -17,6 +17,7 @@ from bayeslog.frontends.transcript.lines import (
     bracket_balance,
     readings,
 )
+from bayeslog.session.rendering import ERROR_PREFIX
 
 Tokens: TypeAlias = tuple[str, ...]
 
@@ -25,6 +26,8 @@ _OUTPUT_TOKEN = re.compile(_TOKEN)
 # Spaces inside a quoted value are content.
 _VALUE_TOKEN = re.compile(rf"""'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|{_TOKEN}""")
 _NUMBERED_VARIABLE = re.compile(r"(?<!\w)_(?:G\d++|\d{3,}+)(?!\w)")
+# An error names the built-in, or the rule that calls it once that is compiled.
+_CULPRIT = re.compile(rf"(?<=^{ERROR_PREFIX})[^\s\d]\S*/\d++: ")
 _MOST_WRAPPED_LINES = 50
 _MOST_LINES_ALIGNED = 500
 
@@ -43,8 +46,8 @@ def check(written: Written, printed: list[str]) -> Comparison:
 
 
 def tokens(line: str) -> Tokens:
-    """A line without its spacing. The numbers of unbound variables differ from run to run."""
-    line = _NUMBERED_VARIABLE.sub("_", line)
+    """A line without its spacing, or what differs from run to run."""
+    line = _CULPRIT.sub("", _NUMBERED_VARIABLE.sub("_", line).lstrip())
     return tuple((_VALUE_TOKEN if BINDING.match(line) else _OUTPUT_TOKEN).findall(line))
 
 

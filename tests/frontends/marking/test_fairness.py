@@ -251,3 +251,27 @@ def test_a_plunit_file_that_loses_a_test_is_refused(course):
     course.save("class/a.pl", RIGHT)
     course.run("mark", course.save("t.plt", TESTS.replace("(bad)", "(bad")), "class", status=2)
     assert "t.plt:7" in course.messages
+
+
+def test_an_error_is_the_same_whichever_predicate_it_names(course):
+    """A compiled rule names itself, and an interpreted one names the built-in."""
+    error = "arithmetic error: division by zero"
+    handout = (
+        f"?- share(1, 0, X).\nError: share/3: {error}\n\n"
+        f"?- between(-5000, 0, N), share(1, N, _), fail.\nError: is/2: {error}\n"
+    )
+    programs = {
+        "right.pl": "share(A, B, C) :- C is A / B.",
+        "wrong.pl": "share(_, _, C) :- C is _ + 1.",
+    }
+    assert course.points(handout, programs) == {"right": 2, "wrong": 0}
+
+
+def test_a_query_that_nobody_passes_for_want_of_an_answer_is_pointed_out(course):
+    handout = "?- p(X).\n\n?- p(1).\n\n?- p(2).\nYes\n"
+    assert course.points(handout, {"ann.pl": "p(1)."}) == {"ann": 1}
+    assert "hw.txt gives no answer to the query on line 1, which means Yes" in course.messages
+    course.mark("?- p(X).\nX = 2\n", {"ann.pl": "p(1)."})
+    assert "no answer" not in course.messages
+    course.mark(":- begin_tests(u).\ntest(a) :- p(2).\n:- end_tests(u).\n", {}, name="hw.plt")
+    assert "no answer" not in course.messages

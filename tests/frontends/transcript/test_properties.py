@@ -58,11 +58,12 @@ def mutants(chance, answer):
         yield [*before, *after]
         yield [*before, line, line, *after]
         yield [*before, line, chance.choice(["13-approve-reject", "Extra = 1", "0.5"]), *after]
+        content = re.match(r"(Error: \S+/\d+:)?", line).end()  # Who raised an error is not content.
         for pattern, change in (
             (r"\d", lambda digit: str((int(digit) + 1) % 10)),
             ("[a-z]", str.upper),
         ):
-            if spots := list(re.finditer(pattern, line)):
+            if spots := list(re.compile(pattern).finditer(line, content)):
                 spot = chance.choice(spots)
                 yield [*before, line[: spot.start()] + change(spot[0]) + line[spot.end() :], *after]
 

@@ -3,7 +3,9 @@
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from pathlib import Path, PurePath
 from typing import overload
 
@@ -147,6 +149,10 @@ def locate(source: str) -> Path:
             return candidate
     if os.path.isdir(source):  # noqa: PTH112 (Path's raise on a name that is too long)
         return path
+    with suppress(OSError, ValueError):  # Its folder may be missing too.
+        nearby = [file.name for file in path.parent.iterdir() if format_of(file)]
+        for name in get_close_matches(path.name, nearby, n=1, cutoff=0.8):
+            raise InputError(f"{source}: there is no such file; did you mean {path.parent / name}?")
     names = listed(sorted(file.stem for file in BUNDLED.glob("*.pl")))
     raise InputError(f"{source}: there is no such file; the bundled data sets are {names}")
 

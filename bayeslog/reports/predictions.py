@@ -137,9 +137,10 @@ def unseen_notes(model: Model, table: Dataset) -> list[str]:
         firsts = np.sort(rows[np.unique(cells[rows], return_index=True)[1]])
         values = some((plain_name(column.cell(row)) for row in firsts), len(firsts), most=5)
         is_scored = any(model.factors((column.name, column.cell(row))) for row in firsts[:5])
-        outcome = "" if is_scored else ", so it is skipped"
+        verb, subject = ("was", "it is") if len(firsts) == 1 else ("were", "they are")
+        outcome = "" if is_scored else f", so {subject} skipped"
         where = f" ({len(rows)} of {len(table)} rows)" if len(table) > 1 else ""
-        notes.append(f"{column.name} = {values} was never seen in training{outcome}{where}.")
+        notes.append(f"{column.name} = {values} {verb} never seen in training{outcome}{where}.")
     if len(unseen) > len(notes):
         notes.append(
             f"{len(unseen) - len(notes)} more attributes have values that were never seen."

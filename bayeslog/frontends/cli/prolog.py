@@ -149,7 +149,10 @@ def _refuse_mistyped_command(word: str, engine: Engine) -> None:
     except Thrown:
         from difflib import get_close_matches
 
-        if close := get_close_matches(word.lower(), COMMANDS, n=1) if word.isalpha() else None:
+        close = get_close_matches(word.lower(), COMMANDS, n=1) if word.isalpha() else []
+        if word in ("help", "version"):
+            close = [f"--{word}"]
+        if close:
             raise InputError(
                 f"{word} is neither a command nor a file; did you mean `bayeslog {close[0]}`?"
             ) from None

@@ -7,12 +7,17 @@ from typing import Final
 
 _BY_FEATURE: Final = {
     "library(clpr) or library(clpq)": "{} bb_inf entailed inf/2 maximize/1 minimize/1 sup/2",
+    "clpfd's operations on sets": """empty_fdset empty_interval fdset_add_element fdset_complement
+        fdset_del_element fdset_disjoint fdset_eq fdset_intersect fdset_intersection fdset_interval
+        fdset_parts fdset_singleton fdset_subset fdset_subtract fdset_to_range fdset_union is_fdset
+        range_to_fdset""",
     "library(clpb)": "sat/1 sat_count taut/2",
     "library(chr)": "chr_constraint chr_option chr_type",
     "library(simplex)": "gen_state maximize/3 minimize/3",
     "library(lazy_lists)": "lazy_findall lazy_list",
     "library(persistency)": "db_attach persistent",
-    "threads": """alarm/3 alarm/4 call_in_thread engine_create engine_next message_queue_create
+    "engines": "engine_create engine_next",
+    "threads": """alarm/3 alarm/4 call_in_thread message_queue_create
         thread_create thread_detach thread_get_message thread_join thread_property
         thread_send_message thread_signal""",
     "regular expressions": "re_compile re_foldl re_match re_matchsub re_replace re_split",

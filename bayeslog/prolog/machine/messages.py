@@ -21,6 +21,7 @@ _KINDS: Final = {
     "btree": "an assoc",
     "callable": "a goal",
     "compound": "a compound term",
+    "consistent_labeling_options": "at most one labeling option of each kind",
     "evaluable": "a number or an arithmetic function",
     "in_byte": "a byte",
     "in_character": "a character",
@@ -33,6 +34,7 @@ _KINDS: Final = {
     "source_sink": "a file name",
     "stream_or_alias": "a stream",
     "text": "text",
+    "unique_key_pairs": "pairs whose keys all differ",
 }
 _NOUNS: Final = {
     "private_procedure": "the built-in predicate",
@@ -162,7 +164,7 @@ def _problem(engine: Engine, formal: Term) -> tuple[str, str]:
             return f"there is no file {show(engine, found)}", ""
         case ("existence_error", "class", _):
             return "unknown class", ""
-        case ("existence_error", _, ("/", _, _) as found) if _is_data(engine, found):
+        case ("existence_error", "examples", found):
             return f"there are no {show(engine, found)} facts", ""
         case ("existence_error", kind, found):
             return f"there is no {words(kind)} {show(engine, found)}", ""
@@ -206,10 +208,6 @@ def _problem(engine: Engine, formal: Term) -> tuple[str, str]:
         case "system_error" | ("system_error", _):
             return "the operating system reported an error", ""
     return f"nothing caught the error {show(engine, formal)}", ""
-
-
-def _is_data(engine: Engine, term: Term) -> bool:
-    return _indicator(term) in engine.database.data_predicates
 
 
 def _with_article(noun: str) -> str:

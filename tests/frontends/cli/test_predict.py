@@ -39,6 +39,11 @@ def test_values_that_hold_an_equals_sign(commands, row):
     assert (result["predicted"], result["unseen"]) == ("go", {})
 
 
+def test_a_mistyped_file_gets_the_nearest_name(commands):
+    commands.write("weather.csv", "sky,class", "clear,go", "wet,stay")
+    assert "did you mean weather.csv?" in commands.error("predict wether.csv sky=wet")
+
+
 def test_an_unseen_value_is_named_and_skipped(commands):
     commands.write("d.csv", "sky,class", "clear,go", "clear,go", "wet,stay")
     [result] = commands.json("predict d.csv sky=fog")
@@ -46,6 +51,9 @@ def test_an_unseen_value_is_named_and_skipped(commands):
     assert result["unseen"] == {"sky": "fog"}
     for options in "", "--explain", "--estimator plain":
         assert "sky = fog was never seen" in commands.text(f"predict d.csv sky=fog {options}")
+    commands.write("new.csv", "sky", "fog", "hail")
+    text = commands.text("predict d.csv new.csv")
+    assert "sky = fog, hail were never seen in training, so they are skipped" in text
 
 
 @pytest.mark.parametrize("options", ["", "--explain"])

@@ -84,10 +84,11 @@ def test_open_files_are_written_out_at_exit(bayeslog, tmp_path):
     assert (tmp_path / "out").read_text() == "kept"
 
 
-def test_a_mistyped_command(bayeslog):
-    status, _, messages = bayeslog("replya", "lab8")
+@pytest.mark.parametrize(("word", "meant"), [("replya", "replay"), ("help", "--help")])
+def test_a_mistyped_command(bayeslog, word, meant):
+    status, _, messages = bayeslog(word, "lab8")
     assert status == 2
-    assert "did you mean `bayeslog replay`" in messages
+    assert f"did you mean `bayeslog {meant}`" in messages
 
 
 def test_help_and_version(bayeslog, capsys):

@@ -31,6 +31,10 @@ from bayeslog.session.toplevel import Toplevel
         ("grandParent(_, _)", "did you mean grandparent/2?"),
         ("grandparent(_)", "check the number of arguments: there is grandparent/2"),
         ("example(_, _, _)", "no examples are loaded"),
+        ("consult(loandata), holdout", "holdout/0: there are no test/3 facts"),
+        ("list_to_assoc([a-1, a-2], _)", "expected pairs whose keys all differ"),
+        ("engine_create(_, true, _)", "it needs engines"),
+        ("fdset_union(_, _, _)", "it needs clpfd's operations on sets"),
         ("all_different(_)", "library(clpfd)"),
     ],
 )

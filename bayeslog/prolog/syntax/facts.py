@@ -6,6 +6,7 @@ variable, except that a value in its last list of pairs may be `_`.
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 from operator import call
 from sys import intern
@@ -145,7 +146,7 @@ class _PairReader:
         self._values = _Memo(lambda text: self._pair(text)[2])
         # By the text on one side of the `=`.
         self._lefts = _Memo(self._left)
-        self._rights = _Memo(lambda text: self._pair(f"a={text}")[2])
+        self._rights = _Memo(self._right)
         # What reads the value, by the text of a pair with a zero for each digit.
         self._readers = _Memo(self._reader_for)
         self.memos = self._attributes, self._values, self._lefts, self._rights, self._readers
@@ -193,6 +194,23 @@ class _PairReader:
             raise NotPlain
         return attribute
 
+    def _right(self, text: str) -> Term:
+        value = self._primary(text.strip())
+        return self._pair(f"a={text}")[2] if value is None else value
+
+    def _primary(self, text: str) -> Term:
+        """The value if it is `_`, a word, or a plain compound or list, or else None."""
+        if text == "_":
+            self.has_met_blank = True
+            return _BLANK
+        if text.isidentifier() and text.isascii():
+            return self._pieces.read(text)
+        if text.endswith((")", "]")):
+            term, end = plain_term(f"{text})", 0, "value", self._pieces.read)
+            if is_compound(term, "value", 1) and end > len(text):
+                return term[1]
+        return None
+
     def _pair(self, text: str) -> Compound:
         pair: Compound | None = self._pair_or_none(text)
         if pair is None:
@@ -201,9 +219,9 @@ class _PairReader:
 
     def _read_pair(self, text: str) -> Term:
         left, _, right = text.partition("=")
-        if right.strip() == "_":
-            self.has_met_blank = True
-            return "=", self._left(left), _BLANK
+        with suppress(NotPlain):
+            if (value := self._primary(right.strip())) is not None:
+                return "=", self._lefts[left], value
         try:
             pair = self._pieces.read(text)
         except NotPlain:

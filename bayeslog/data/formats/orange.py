@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from bayeslog.data.columns import as_nominal
@@ -16,7 +17,8 @@ from bayeslog.files import InputError
 
 _HEADER_LINES = 12
 _TYPE = re.compile(r"[cdnst]|(?i:continuous|numeric|discrete|categorical|nominal|string|text|time)")
-_FLAG = re.compile(r"[cimw]|class|ignore|meta|weight|.+=.*")
+_ROLES = ("class", "ignore", "meta", "weight")
+_FLAG = re.compile(rf"[cimw]|{'|'.join(_ROLES)}|.+=.*")
 _GAP = re.compile(r"(?<!\\) +")
 _FLAGGED_NAME = re.compile(r"(?=[cimwCDNST])([cimw]?)([CDNST]?)([cimw]?)#(.+)")
 _KINDS = {"c": "numeric", "n": "numeric", "d": "nominal", "s": "text", "t": "text"}
@@ -50,6 +52,8 @@ def header_rows(
         is_orange = is_tab_file and not is_data and any(map(_TYPE.fullmatch, types))
     if not is_orange:
         return None
+    if rows and not flags:
+        _check_flags(rows[0], place_of(head[titles + 2]))
     blanks = [""] * len(names)
     columns = zip(names, types + blanks, flags + blanks, strict=False)
     declared = [Declaration(name, _kind(kind), _roles(flag)) for name, kind, flag in columns]
@@ -99,6 +103,14 @@ def _check_types(cells: list[str], place: str) -> None:
         if not _is_types([cell]):
             advice = "write continuous, discrete, string or time"
             raise InputError(f"{place}: {shown(cell)} is not a type of column; {advice}")
+
+
+def _check_flags(cells: list[str], place: str) -> None:
+    """A row with blanks and otherwise only near misses is meant as flags, and not as data."""
+    odd = [cell for cell in cells if not _is_flags([cell])]
+    meant = [get_close_matches(cell.lower(), _ROLES, 1, 0.7) for cell in odd]
+    if "" in cells and all(meant):
+        raise InputError(f"{place}: {shown(odd[0])} is not a column's flag; write {meant[0][0]}")
 
 
 def _is_types(cells: list[str]) -> bool:

@@ -48,6 +48,12 @@ def test_a_misspelt_type_is_named(load):
         load(header + ROWS, "data.tab")
 
 
+@pytest.mark.parametrize("flag", ["clas", "Class"])
+def test_a_misspelt_flag_is_named(load, flag):
+    header = f"name\tlegs\tzone\tsort\twings\ns\tc\td\td\td\nm\t\t\t{flag}\ti\n"
+    assert f"data.tab:3: '{flag}' is not a column's flag" in load.error(header + ROWS, "data.tab")
+
+
 def test_weights(load):
     assert load("w#n,D#a,cD#k\n1,x,p\n2,y,q\n").table.weights.tolist() == [1, 2]
 

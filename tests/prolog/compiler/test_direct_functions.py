@@ -1,5 +1,7 @@
 """Goals without side effects run as Python functions, and mean what they would in the machine."""
 
+import sys
+
 import pytest
 
 from bayeslog.prolog.machine.housekeeping import Housekeeper
@@ -131,3 +133,16 @@ def test_a_busy_dynamic_rule_has_its_effect_once(prolog):
     prolog.consult("e(X) :- d(X).\ngo :- e(1), !.", "go")
     prolog.succeeds("forall(between(1, 900, _), once(d(1)))")
     assert prolog.output("go") == "x"
+
+
+def test_the_stack_may_run_out_while_a_function_is_written(new_prolog):
+    program = """
+        down(0, R) :- !, base(R).
+        down(N, R) :- M is N - 1, down(M, R), down(0, _).
+        base(R) :- leaf(1, R), leaf(2, _).
+        leaf(X, f(X)) :- X > 0.
+        go(N, R) :- down(N, Found), R = Found, write('').
+    """
+    prolog = new_prolog()
+    for depth in range(sys.getrecursionlimit() - 120, sys.getrecursionlimit(), 2):
+        assert prolog.consult(program).all("R", f"go({depth}, R), go(3, R)") == "[f(1)]"

@@ -369,6 +369,79 @@ class Recursions(Generator):
         return f"{self.pick('ppq')}({items}, {', '.join(args)})"
 
 
+class Evaluators(Recursions):
+    """Rules for each kind of node in a tree, told apart by their keys, guards and cuts."""
+
+    LEAVES = ("0", "1", "2", "1.0", "a", "b", "[]", '"s"')
+    NODES = ("f({})", "g({})", "h({})", "- {}", "f({}, {})", "{} + {}", "[{}|{}]", "t({}, {})")
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.leaves = self.random.sample(self.LEAVES, self.pick([1, 2, 7]))
+        self.nodes = self.random.sample(self.NODES, self.pick([1, 2, 4, 8]))
+
+    def tree(self, depth):
+        if not depth or self.random.random() < 0.15:
+            return self.pick(self.leaves)
+        return f"({self.pick(self.nodes).format(self.tree(depth - 1), self.tree(depth - 1))})"
+
+    def value(self, known):
+        shapes = ["{}", "{}", "{}", "{}", "0", "1", "[{}|{}]", "f({})"]
+        return self.pick(shapes).format(self.pick(known), self.pick(known))
+
+    def test(self, known):
+        shapes = ["{} @< {}", "{} == {}", "{} \\== {}", "{} \\= {}", "{} = {}", "atomic({})"]
+        shapes += ["integer({0}), {0} > 0", "few({}, _)", "\\+ unique({}, {})", "compound({})"]
+        return self.pick(shapes).format(self.pick(known), self.value(known))
+
+    def step(self, known):
+        """A goal that gives a value to one more variable."""
+        shapes = ["{0} = {1}", "{1} = {0}", "({3} -> {0} = {1} ; {0} = {2})", "same({1}, {0})"]
+        shapes += ["(integer({1}) -> {0} is {1} + 1 ; {0} = 0)", "({3}, {0} = {1} ; {0} = {2})"]
+        shapes += ["(few({1}, {0}) -> true ; {0} = {2})", "({3}, !, {0} = {1} ; {0} = {2})"]
+        shapes += ["findall(W, few({1}, W), {0})", "compare({0}, {1}, {2})", "few(0, {0})"]
+        parts = self.value(known), self.value(known), self.test(known)
+        known.append(f"V{len(known)}")
+        return self.pick(shapes).format(known[-1], *parts).replace("W", f"W{len(known)}")
+
+    def rule(self, name, key, callees):
+        branches = re.findall("[AB]", key)
+        known, goals = ["N", *branches], []
+        if self.random.random() < 0.3:
+            guards = ["N > 0", "N =< 0", "N < 1", "N =:= 1", self.test(known), self.test(known)]
+            goals.append(self.pick(guards if self.width == 1 else guards[-2:]))
+        goals += ["!"] * (self.random.random() < 0.3)
+        for branch in self.random.sample(branches, len(branches)):
+            goals += [self.step(known) for _ in range(self.pick([0, 0, 0, 1]))]
+            given = self.pick(["N", "N", self.pick("01" if self.width == 1 else known)])
+            results = [f"V{len(known) + n}" for n in range(self.width)]
+            known += results
+            callee = self.pick([name, name, name, *callees])
+            goals.append(f"{callee}({branch}, {given}, {', '.join(results)})")
+        goals += [self.step(known) for _ in range(self.pick([0, 0, 1]))]
+        goals += [self.pick(["!", self.test(known)])] * (self.random.random() < 0.1)
+        results = [self.value(known[-3:]) for _ in range(self.width)]
+        if self.random.random() < 0.3:
+            goals.insert(self.random.randint(0, len(goals)), f"R = {results[0]}")
+            results[0] = "R"
+        return f"{name}({key}, N, {', '.join(results)}) :- {', '.join(goals) or 'true'}."
+
+    def program(self):
+        keys = [*self.leaves, *(node.format("A", "B") for node in self.nodes)]
+        rules = []
+        for name, callees in (("p", "q"), ("q", "")):
+            own = [*keys, *self.random.choices([*keys, "_"], k=self.pick([0, 1, 2]))]
+            self.random.shuffle(own)
+            rules += [self.rule(name, key, callees) for key in own]
+        return "\n".join(rules)
+
+    def query(self):
+        results = self.random.sample(self.pick(["XYZ", "XYZ", "XXY0"]), self.width)
+        tree = self.pick(self.nodes).format("T", self.tree(1))
+        call = f"{self.pick('ppq')}({tree}, {self.pick('0011a')}, {', '.join(results)})"
+        return f"(call(=, T, {self.tree(1)}), {call})"
+
+
 REPORT = r"""
 report(Runner, Query) :-
     catch(forall(call(Runner, Query), show(Query)), Ball, complain(Ball)).
@@ -459,10 +532,11 @@ def test_searches_agree_as_functions_are_written_again_and_predicates_redefined(
             assert found == expected or None in (found, expected), f"{program}\n?- {query}."
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_recursions_agree(new_prolog, seed):
-    program, queries = program_and_queries(Recursions(seed))
-    compiled, interpreted = both_ways(new_prolog, program)
+@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("generator", [Recursions, Evaluators])
+def test_recursions_agree(new_prolog, seed, generator):
+    program, queries = program_and_queries(generator(seed))
+    compiled, interpreted = both_ways(new_prolog, program, searches=generator is Evaluators)
     for query in queries:
         expected = outcome(interpreted, query, "call")
         for _ in range(2):

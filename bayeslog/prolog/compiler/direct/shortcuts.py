@@ -121,7 +121,9 @@ class Shortcuts:
 
     def _shortcut(self, use: Use, wanted: Wanted) -> Shortcut:
         if (use, wanted) not in self._shortcuts:
-            self._start(self._shortcuts.setdefault((use, wanted), Shortcut(use, wanted)))
+            # Kept only once it is whole, as Python's stack may run out at any point.
+            self._start(shortcut := Shortcut(use, wanted))
+            self._shortcuts[use, wanted] = shortcut
         return self._shortcuts[use, wanted]
 
     def _start(self, shortcut: Shortcut) -> None:

@@ -22,7 +22,7 @@ _Shape: TypeAlias = "tuple[_Shape, ...] | None"
 
 USES_WORTH_CODE = 100
 _MOST_SHAPES: Final = 1000
-WIDEST: Final = 64
+_WIDEST: Final = 64
 # Each level that is matched in line repeats the code that builds the levels below it.
 _DEEPEST_MATCH: Final = 2
 
@@ -37,7 +37,7 @@ def unify_with_row(row: Clause, goal: Compound, trail: Trail) -> bool:
 def unify_with_fact(fact: Clause, goal: Compound, trail: Trail) -> bool:
     """For a fact that has no `matcher` yet. That takes the same arguments."""
     head = fact.head
-    if len(head) <= WIDEST and tuple not in map(type, head):
+    if len(head) <= _WIDEST and tuple not in map(type, head):
         fact.matcher = matcher = flat_matcher(len(head))
         return matcher(fact, goal, trail)
     fact.uses = uses = fact.uses + 1
@@ -72,7 +72,7 @@ def _matcher_if_busy(head: Compound, uses: int) -> Callable[..., bool] | None:
 def _shape_of(term: Compound, allowance: Iterator[int]) -> _Shape:
     """Raises StopIteration for a term that is too large."""
     next(allowance)
-    if len(term) > WIDEST:
+    if len(term) > _WIDEST:
         raise StopIteration
     if tuple not in map(type, term):
         return (None,) * len(term)

@@ -127,7 +127,7 @@ class Meter:
         self._engine.set_meter(self if is_needed else None, limits.interprets)
 
     def enter(self, m: Machine, predicate: Predicate) -> int | None:
-        """This and the next two are those of the engine's `MeterHook`."""
+        """With `leave` and `around`, this makes it the engine's `MeterHook`."""
         builtin, (inferences, levels, _) = predicate.builtin, self.limits
         if builtin and predicate.name in _FREE:
             return 0

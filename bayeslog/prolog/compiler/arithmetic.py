@@ -5,7 +5,6 @@ from typing import Final
 from bayeslog.prolog.arithmetic.functions import BINARY, UNARY
 from bayeslog.prolog.arithmetic.integers import reserve_bits
 from bayeslog.prolog.compiler.frame import Frame, Kind
-from bayeslog.prolog.compiler.source import TooComplex
 from bayeslog.prolog.compiler.unification import expression
 from bayeslog.prolog.terms.types import Term, Var, is_compound
 
@@ -23,16 +22,15 @@ def comparison(frame: Frame, name: str, left: Term, right: Term) -> str:
 
 def number(frame: Frame, term: Term, depth: int = 0) -> str:
     """A local or constant that holds the value of the expression."""
-    if depth > _DEEPEST_EXPRESSION:
-        raise TooComplex
     if type(term) is int or type(term) is float:
         return frame.constant(term)
     if type(term) is Var:
         return _variable(frame, expression(frame, term))
-    if type(term) is tuple and len(term) == 3 and term[0] in BINARY:
+    arity = len(term) - 1 if type(term) is tuple and depth <= _DEEPEST_EXPRESSION else None
+    if arity == 2 and term[0] in BINARY:
         right = number(frame, term[2], depth + 1)  # First, as in `evaluate`.
         return _binary(frame, term, number(frame, term[1], depth + 1), right)
-    if type(term) is tuple and len(term) == 2 and term[0] in UNARY:
+    if arity == 1 and term[0] in UNARY:
         function = "-" if term[0] == "-" else frame.constant(UNARY[term[0]])
         return frame.assign(f"{function}({number(frame, term[1], depth + 1)})", Kind.NUMBER)
     return frame.assign(f"evaluate({expression(frame, term)})", Kind.NUMBER)

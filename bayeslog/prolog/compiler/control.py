@@ -35,7 +35,7 @@ from bayeslog.prolog.compiler.interruptions import (
     may_redefine_itself,
     metered,
 )
-from bayeslog.prolog.compiler.source import Function
+from bayeslog.prolog.compiler.source import Function, TooComplex
 from bayeslog.prolog.compiler.unification import expression
 from bayeslog.prolog.database.modules import Relay
 from bayeslog.prolog.database.predicate import Predicate
@@ -203,14 +203,22 @@ class BodyWriter:
         def write(variant: Variant, name: str | None = None) -> Function:
             start = resumed.copy()
             code = start.code = module.step_function(["_"] * is_choice + names, name)
-            code.write_twin = write
+            code.write_twin = write_alone
             if variant != "plain":
                 code.line(START_WATCHING)
             BodyWriter(context, variant).write(start, context.goals_for(variant, goals), then)
             return code
 
+        def write_alone(variant: Variant, name: str | None = None) -> Function:
+            """Once the rule is running, it is too late to leave all of it to the interpreter."""
+            try:
+                return write(variant, name)
+            except (TooComplex, RecursionError):
+                module.discard()
+                return write("traced", name)
+
         if is_rare or self._is_watched:
-            module.defer(name, partial(write, "plain", name), write)
+            module.defer(name, partial(write_alone, "plain", name), write_alone)
         else:
             write("plain", name)
         if not ways_out(goals):

@@ -7,12 +7,12 @@ from typing import Final
 
 from bayeslog.prolog.compiler.branching import Branches, split
 from bayeslog.prolog.compiler.frame import BOUND, FREE, Frame, Kind, as_tuple
-from bayeslog.prolog.compiler.source import SourceUnit, TooComplex
+from bayeslog.prolog.compiler.source import SourceUnit
 from bayeslog.prolog.terms.sharing import is_worth_sharing, share
 from bayeslog.prolog.terms.traverse import is_ground, subterms, variables
 from bayeslog.prolog.terms.types import CONS, Compound, Term, Var, fresh
 
-# Python refuses about 200 nested brackets.
+# Python refuses about 200 nested brackets, so what lies deeper is copied from the clause.
 _DEEPEST_BUILD: Final = 60
 # Each of the first levels of a pattern repeats the code that builds the levels below it. Further
 # down, a variable is bound one level at a time, and in the end it is left to general unification.
@@ -34,7 +34,8 @@ def _build(frame: Frame, term: Term, depth: int) -> str:
     if is_worth_sharing(term) and is_ground(term):
         return f"(*{frame.constant(share(term))},)"
     if depth > _DEEPEST_BUILD:
-        raise TooComplex
+        values = (f"{frame.constant(var)}: {expression(frame, var)}" for var in variables(term))
+        return f"copy({frame.constant(term)}, {{{', '.join(values)}}})"
     return as_tuple([_build(frame, arg, depth + 1) for arg in term])
 
 

@@ -204,3 +204,21 @@ def test_ctrl_c_while_code_is_written_leaves_the_predicate_whole(new_prolog, mon
 def test_a_clause_sees_what_an_earlier_one_has_changed_in_their_argument(prolog):
     prolog.consult("n(c(0), C, _) :- nb_setarg(1, C, 1), fail.\nn(c(N), _, N).")
     assert prolog.all("N", "C = c(0), n(C, C, N)") == "[1]"
+
+
+OVERSIZED = {
+    "list": "[" + "_, 1, X, " * 27 + "0] = [_, _, R|_]",
+    "longer list": "reverse([" + "_, " * 2000 + "X], [R|_])",
+    "sum": "R is X" + " + 0" * 100,
+    "tests": "(" + "X = f(_) -> R = no ; " * 100 + "R = X)",
+    "conditions": "\\+ \\+ (" + "Y = [_|_], " * 60 + "true), R = X",
+}
+
+
+@pytest.mark.parametrize("goal", OVERSIZED.values(), ids=OVERSIZED)
+@pytest.mark.parametrize("rule", ["one(X), {}, !", "findall(R, (one(X), {}), [R])", "one(X), {}"])
+def test_a_goal_may_be_too_large_for_python(new_prolog, rule, goal):
+    prolog = new_prolog().consult(f"one(1).\ngo(R) :- {rule.format(goal)}.")
+    for start in ("true", "true", "freeze(_, true)"):
+        assert prolog.all("R", f"{start}, go(R)") == "[1]"
+    assert prolog.all("R", "call_with_depth_limit(go(R), 9000, _)") == "[1]"

@@ -13,6 +13,7 @@ The exit status is 1 if a check finds a difference, and 2 if a file cannot be us
 import argparse
 import json
 import math
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from bayeslog.frontends.marking.results import Result
 
 BUNDLED = bundled("repl_scripts")
+_UNKNOWN = re.compile(r"unknown predicate [^\s;]+")
 
 
 class _Source(NamedTuple):
@@ -159,11 +161,9 @@ def _update(source: _Source, args: argparse.Namespace) -> int:
 
         def answer(entry: Exchange) -> list[str]:
             outcome = outcome_of(entry)
-            if outcome.stop not in (None, "error", "abort", "halt"):
+            if obstacle := _obstacle_to_update(entry, outcome):
                 place = f"{source.name}:{entry.start + 1}"
-                raise InputError(
-                    f"{place}: the query did not finish, so the file is left as it was"
-                )
+                raise InputError(f"{place}: {obstacle}, so the file is left as it was")
             return outcome.printed
 
         lines = list(rewritten(source.script, answer))
@@ -179,6 +179,17 @@ def _update(source: _Source, args: argparse.Namespace) -> int:
         file.write(text)
     print(f"{source.name}: updated")
     return 0
+
+
+def _obstacle_to_update(entry: Exchange, outcome: Outcome) -> str | None:
+    if outcome.stop not in (None, "error", "abort", "halt"):
+        return "the query did not finish"
+    # Forgetting --load must not turn a handout's answers into errors.
+    written = "\n".join(text for _, text in entry.written.lines[: entry.written.certain])
+    unknown = outcome.stop and _UNKNOWN.search("\n".join(outcome.printed))
+    if unknown and written.strip() and "Error" not in written:
+        return f"{unknown[0]} would replace this query's answer (--load gives it a program)"
+    return None
 
 
 def _check(source: _Source, args: argparse.Namespace) -> dict[str, Any]:

@@ -75,6 +75,15 @@ def test_an_update_that_cannot_finish_changes_nothing(replay):
     assert Path(script).read_text() == text
 
 
+def test_an_update_without_the_program_keeps_the_answers(replay):
+    script = save("s.txt", text := "?- q.\n\n?- p(X).\nX = 1\nYes\n")
+    status, _, error = replay(script, "--update")
+    assert (status, Path(script).read_text()) == (2, text)
+    assert "s.txt:3: unknown predicate p/1 would replace" in error
+    assert replay(script, "--update", "--load", save("p.pl", "p(2)."))[0] == 0
+    assert replay(script, "--update", "--load", "p.pl")[1] == "s.txt: no change\n"
+
+
 def mark(replay, program, timeout="30"):
     script, student = save("homework.txt", HOMEWORK), save("student.pl", program)
     status, output, _ = replay(script, "--load", student, "--json", "--timeout", timeout)

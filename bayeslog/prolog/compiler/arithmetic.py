@@ -50,7 +50,7 @@ def number_or_else(frame: Frame, name: str, otherwise: str) -> str:
 def _variable(frame: Frame, name: str) -> str:
     if frame.kinds.get(name) is Kind.NUMBER:
         return name
-    if name not in frame.numbers or not frame.module.is_direct:
+    if name not in frame.numbers or not frame.unit.is_direct:
         frame.numbers[name] = number_or_else(frame, name, f"{{target}} = evaluate({name})")
     return frame.numbers[name]
 

@@ -53,15 +53,15 @@ class PythonCompiler:
         return self._compile(predicate, [clause], "one", goal[1:])
 
     def matcher(self, clause: Clause) -> Callable[[Machine, Compound, Term], object] | None:
-        module = SourceUnit(indicator(clause.head[0], len(clause.head) - 1))
-        frame = Frame(module, module.function(["m", "head", "body"]))
+        unit = SourceUnit(indicator(clause.head[0], len(clause.head) - 1))
+        frame = Frame(unit, unit.function(["m", "head", "body"]))
         try:
             for name, pattern in [*match(frame, "head", clause.head), ("body", clause.body)]:
                 unify(frame, name, pattern)
         except TooComplex:
             return None
         frame.code.line("return True")
-        return module.finish(frame.code)
+        return unit.finish(frame.code)
 
     def _compile(
         self, predicate: Predicate, clauses: list[Clause], extent: Extent, args: Sequence[Term]
@@ -85,10 +85,10 @@ class _Versions(dict[int, StepFunction]):
 
     def __missing__(self, number: int) -> StepFunction:
         mode = numbered_mode(number, self.tested)
-        module = SourceUnit(self._procedure.context.owner.indicator)
-        module.namespace["switch"] = partial(self._first_switch, module.namespace)
-        code = write_either(self._procedure, mode, module, "plain", Stepwise.write_entry)
-        entry = self[number] = module.finish(code)
+        unit = SourceUnit(self._procedure.context.owner.indicator)
+        unit.namespace["switch"] = partial(self._first_switch, unit.namespace)
+        code = write_either(self._procedure, mode, unit, "plain", Stepwise.write_entry)
+        entry = self[number] = unit.finish(code)
         return entry
 
     def _first_switch(self, namespace: dict[str, Any], *values: Any) -> Step:

@@ -177,7 +177,7 @@ class BodyWriter:
         with frame.code.block("except (GiveUp, RecursionError) as reason:"):
             # Undo here, and not in the next step: a sweep of the trail may come in between, after
             # which the mark would point to the wrong entry.
-            frame.code.line(f"m.start_again({mark}); {frame.module.constant(plan.learn)}(reason)")
+            frame.code.line(f"m.start_again({mark}); {frame.unit.constant(plan.learn)}(reason)")
             frame.code.line(f"return {fall_back(before)}")
         frame.require(f"{returned} is not None")
         plan.shortcut.take_results(frame, returned, plan.call.args)
@@ -198,11 +198,11 @@ class BodyWriter:
     ) -> str:
         """An expression for the step that runs these goals, in a function of their own."""
         kept, names, resumed = frame.carried([*variables_in(goals), then])
-        module, context, name = frame.module, self._context, frame.module.name("function")
+        unit, context, name = frame.unit, self._context, frame.unit.name("function")
 
         def write(variant: Variant, name: str | None = None) -> Function:
             start = resumed.copy()
-            code = start.code = module.step_function(["_"] * is_choice + names, name)
+            code = start.code = unit.step_function(["_"] * is_choice + names, name)
             code.write_twin = write_alone
             if variant != "plain":
                 code.line(START_WATCHING)
@@ -214,11 +214,11 @@ class BodyWriter:
             try:
                 return write(variant, name)
             except (TooComplex, RecursionError):
-                module.discard()
+                unit.discard()
                 return write("traced", name)
 
         if is_rare or self._is_watched:
-            module.defer(name, partial(write_alone, "plain", name), write_alone)
+            unit.defer(name, partial(write_alone, "plain", name), write_alone)
         else:
             write("plain", name)
         if not ways_out(goals):

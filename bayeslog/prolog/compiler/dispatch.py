@@ -21,9 +21,9 @@ class Dispatch:
     """
 
     def __init__(
-        self, module: SourceUnit, code: Function, position: int, keys: dict[int, Term]
+        self, unit: SourceUnit, code: Function, position: int, keys: dict[int, Term]
     ) -> None:
-        self._module, self._code = module, code
+        self._unit, self._code = unit, code
         self._arg, self._type = f"a{position}", f"k{position}"
         self._keys = {key_of(key): key for key in keys.values()}
         self._groups: dict[Hashable, list[int]] = {}
@@ -41,7 +41,7 @@ class Dispatch:
             yield from self._cases(keys, is_named=False)
 
     def constants(self) -> Iterator[list[int]]:
-        frame = Frame(self._module, self._code)
+        frame = Frame(self._unit, self._code)
         frame.types[self._arg] = self._type
         for kind in (str, int, float, PrologString):
             if len(keys := self._keys_of_type(kind)) >= _FEW_KEYS and kind in (str, int):
@@ -56,7 +56,7 @@ class Dispatch:
         with self._code.block(f"match {self._arg}:"):
             for key in keys:
                 parts = [f"part{position}" for position in range(1, len(key))]
-                whole = case_for(self._module, key[0], parts)
+                whole = case_for(self._unit, key[0], parts)
                 with self._code.block(f"case {as_tuple(['_', *parts]) if is_named else whole}:"):
                     yield self._groups[key_of(key)], parts
 
@@ -65,10 +65,10 @@ class Dispatch:
         relation = "=="
         if len(values) >= _MANY_KEYS:
             # Python compares by identity much sooner than by value.
-            subject, relation = f"{self._module.constants(values)}({subject})", "is"
+            subject, relation = f"{self._unit.constants(values)}({subject})", "is"
         self._code.line(f"key = {subject}")
         for value in values:
-            with self._code.block(f"if key {relation} {self._module.constant(value)}:"):
+            with self._code.block(f"if key {relation} {self._unit.constant(value)}:"):
                 yield value
 
     def _keys_of_type(self, kind: type) -> list[Term]:

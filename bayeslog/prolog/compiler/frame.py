@@ -55,8 +55,8 @@ class _Locals:
 
 
 class Frame:
-    def __init__(self, module: SourceUnit, code: Function, names: _Locals | None = None) -> None:
-        self.module = module
+    def __init__(self, unit: SourceUnit, code: Function, names: _Locals | None = None) -> None:
+        self.unit = unit
         self.code = code
         # The Python expression, a local or a constant, for each variable that has been met.
         self.values: dict[Var, str] = {}
@@ -76,7 +76,7 @@ class Frame:
         self._locals = names or _Locals()
 
     def copy(self) -> "Frame":
-        frame = Frame(self.module, self.code, self._locals)
+        frame = Frame(self.unit, self.code, self._locals)
         frame.values, frame.kinds, frame.attempt = dict(self.values), dict(self.kinds), self.attempt
         frame.types, frame.numbers = dict(self.types), dict(self.numbers)
         frame.bindings = self.bindings
@@ -99,7 +99,7 @@ class Frame:
         return name
 
     def constant(self, term: Term) -> str:
-        name = self.module.constant(term)
+        name = self.unit.constant(term)
         self.kinds[name] = Kind.NUMBER if type(term) in (int, float) else Kind.NONVAR
         return name
 
@@ -265,7 +265,7 @@ class Frame:
         The caller sets that frame's `code`.
         """
         kept = [var for var in needed if var in self.values]
-        frame = Frame(self.module, self.code, self._locals)
+        frame = Frame(self.unit, self.code, self._locals)
         for var in kept:
             frame.values[var] = self.home(var)
             if self.kinds.get(self.values[var]) in BOUND:

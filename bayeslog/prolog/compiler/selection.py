@@ -48,11 +48,11 @@ def tested_positions(rules: list[Rule], left_out: Container[int] = ()) -> list[i
 class Selection(ABC):
     """Writes one function, in which argument i is the local `ai` and its type is `ki`."""
 
-    def __init__(self, rules: list[Rule], mode: Mode, module: SourceUnit) -> None:
+    def __init__(self, rules: list[Rule], mode: Mode, unit: SourceUnit) -> None:
         self._rules = rules
         self._mode = mode
         self._bound = frozenset(position for position in mode if mode[position])
-        self._module = module
+        self._unit = unit
         # The first bound argument, by which clauses are grouped so that they share its test.
         self._key_position = min(self._bound, default=None)
 
@@ -92,7 +92,7 @@ class Selection(ABC):
         for is_keyed, run in groupby(numbers, lambda number: type(self._key(number)) is not Var):
             keys = {number: self._key(number) for number in run}
             if (position := self._key_position) is not None:
-                dispatch = Dispatch(self._module, code, position, keys)
+                dispatch = Dispatch(self._unit, code, position, keys)
                 for group, parts in dispatch.compounds():
                     may_all_fail(group, parts)
                 if numbers.start in keys:
@@ -113,7 +113,7 @@ class Selection(ABC):
         self, code: Function, number: int, compares_early: bool, parts: list[str]
     ) -> bool:
         """Gives whether it may fall through. `parts` hold the arguments of its key."""
-        frame, key = Frame(self._module, code), self._key(number)
+        frame, key = Frame(self._unit, code), self._key(number)
         for position, is_bound in self._mode.items():
             frame.kinds[f"a{position}"] = Kind.NONVAR if is_bound else Kind.UNBOUND
         frame.types = {f"a{position}": f"k{position}" for position in self._bound}

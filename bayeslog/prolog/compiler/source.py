@@ -163,7 +163,7 @@ class SourceUnit:
         self.namespace.setdefault(name, first_run)
 
     def extend(self, write: Callable[[], Function]) -> Callable[..., Any]:
-        """Write and define one more function, in a module that is already in use."""
+        """Write and define one more function, in a unit that is already in use."""
         self.discard()  # Ctrl-C may have left one half written.
         return self.finish(write())
 
@@ -185,10 +185,10 @@ class SourceUnit:
 class _Twins(dict[Variant, StepFunction]):
     """The variants of one step function, each written when the machine first asks for it."""
 
-    def __init__(self, module: SourceUnit, write: WriteTwin) -> None:
-        self._module = module
+    def __init__(self, unit: SourceUnit, write: WriteTwin) -> None:
+        self._unit = unit
         self._write = write
 
     def __missing__(self, variant: Variant) -> StepFunction:
-        twin = self[variant] = self._module.extend(partial(self._write, variant))
+        twin = self[variant] = self._unit.extend(partial(self._write, variant))
         return twin

@@ -61,11 +61,11 @@ class Stepwise(Selection):
     """Leaves a choice point only once a clause's tests have passed and a later one might apply."""
 
     def __init__(
-        self, procedure: Procedure, mode: Mode, module: SourceUnit, variant: Variant
+        self, procedure: Procedure, mode: Mode, unit: SourceUnit, variant: Variant
     ) -> None:
         goals_for = partial(procedure.context.goals_for, variant)
         rules = [rule._replace(goals=goals_for(rule.goals)) for rule in procedure.rules]
-        super().__init__(rules, mode, module)
+        super().__init__(rules, mode, unit)
         self._procedure = procedure
         self._is_watched = variant != "plain"
         self._body = BodyWriter(procedure.context, variant, self._jump)
@@ -85,7 +85,7 @@ class Stepwise(Selection):
         """The function for calls, which hands those of another mode to `switch`."""
         parameters = self._procedure.parameters
         switch = f"return switch({', '.join(parameters)})"
-        code = self._module.step_function(parameters)
+        code = self._unit.step_function(parameters)
         clauses = self._loop = code.part(code.depth + 1)
         self._names_hold = True
         if self._is_watched:
@@ -100,14 +100,14 @@ class Stepwise(Selection):
             code.lines += clauses.lines
         if self._unsure is not None:
             # After its laps it starts from the predicate's entry, which may have changed.
-            owner = self._module.constant(self._procedure.context.owner)
+            owner = self._unit.constant(self._procedure.context.owner)
             code.line(f"return {as_tuple([f'{owner}.entry', *parameters])}")
         return code
 
     def _write_retry(self, name: str, number: int, compares_early: bool) -> Function:
         """The function for a choice point, which goes on from this clause."""
         parameters = ["_", *self._procedure.parameters]
-        code = self._module.step_function(parameters, None if self._is_watched else name)
+        code = self._unit.step_function(parameters, None if self._is_watched else name)
         if self._is_watched:
             code.line(START_WATCHING)
         for position in self._bound:
@@ -123,10 +123,10 @@ class Stepwise(Selection):
             write_either,
             self._procedure,
             self._mode,
-            self._module,
+            self._unit,
             write=lambda writer: writer._write_retry(name, number, compares_early),
         )
-        self._module.defer(name, partial(write, "plain"), write)
+        self._unit.defer(name, partial(write, "plain"), write)
         return as_tuple([name, mark, *self._procedure.parameters])
 
     def _keep_to_order(self, number: int) -> str:
@@ -242,16 +242,16 @@ class Stepwise(Selection):
 def write_either(
     procedure: Procedure,
     mode: Mode,
-    module: SourceUnit,
+    unit: SourceUnit,
     variant: Variant,
     write: Callable[[Stepwise], Function],
 ) -> Function:
     """Write a function from the procedure's rules or, failing that, from its plain rules."""
     try:
-        code = write(Stepwise(procedure, mode, module, variant))
+        code = write(Stepwise(procedure, mode, unit, variant))
     except (TooComplex, RecursionError):
-        module.discard()
+        unit.discard()
         simpler = procedure._replace(rules=procedure.plain_rules)
-        code = write(Stepwise(simpler, mode, module, variant))
-    code.write_twin = partial(write_either, procedure, mode, module, write=write)
+        code = write(Stepwise(simpler, mode, unit, variant))
+    code.write_twin = partial(write_either, procedure, mode, unit, write=write)
     return code

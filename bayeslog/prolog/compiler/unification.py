@@ -87,7 +87,7 @@ def _unify_compound(frame: Frame, name: str, pattern: Compound, depth: int) -> N
         with code.block(f"match {name}:"):
             targets, pending = targets_for(reading := frame.copy(), pattern)
             with branches.branch(
-                f"case {case_for(frame.module, pattern[0], targets)}:", reading
+                f"case {case_for(frame.unit, pattern[0], targets)}:", reading
             ) as inner:
                 inner.kinds[name] = Kind.NONVAR
                 for target, arg in pending:
@@ -117,11 +117,11 @@ def _instantiate(frame: Frame, name: str, pattern: Compound) -> str:
 @cache
 def maker(arity: int) -> Callable[[str], Compound]:
     """The function that makes a compound of a given name with this many new variables."""
-    module = SourceUnit(("/", "", 0))
-    frame = Frame(module, module.function(["name"]))
+    unit = SourceUnit(("/", "", 0))
+    frame = Frame(unit, unit.function(["name"]))
     args = [frame.new_variable(fresh()) for _ in range(arity)]
     frame.code.line(f"return {as_tuple(['name', *args])}")
-    return module.finish(frame.code)
+    return unit.finish(frame.code)
 
 
 def is_large_constant(term: Term) -> bool:
@@ -151,7 +151,7 @@ def atomic_test(frame: Frame, one: str, other: str) -> str:
 def match(frame: Frame, name: str, pattern: Compound) -> list[tuple[str, Term]]:
     """Fail unless a bound value has the pattern's functor. Gives what has yet to be unified."""
     targets, pending = targets_for(frame, pattern)
-    frame.require_case(name, case_for(frame.module, pattern[0], targets))
+    frame.require_case(name, case_for(frame.unit, pattern[0], targets))
     return pending
 
 
@@ -168,11 +168,11 @@ def targets_for(frame: Frame, pattern: Compound) -> tuple[list[str], list[tuple[
     return targets, pending
 
 
-def case_for(module: SourceUnit, name: str, targets: list[str]) -> str:
+def case_for(unit: SourceUnit, name: str, targets: list[str]) -> str:
     """Python's pattern for a compound of this name, which puts its arguments in these locals."""
     if name == CONS:
         return as_tuple([repr(CONS), *targets])
-    return f"{as_tuple(['functor', *targets])} if functor == {module.constant(name)}"
+    return f"{as_tuple(['functor', *targets])} if functor == {unit.constant(name)}"
 
 
 def unify_values(frame: Frame, one: str, other: str) -> None:

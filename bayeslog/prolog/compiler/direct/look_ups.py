@@ -59,7 +59,7 @@ def in_line(frame: Frame, shortcut: Shortcut, args: Compound) -> str | None:
             keys.append(local := frame.deref(value(frame, arg)))
             tests.append(f"({frame.type_of(local)} is str or {frame.type_of(local)} is int)")
         else:
-            keys.append(frame.module.constant(cell_key(arg)))
+            keys.append(frame.unit.constant(cell_key(arg)))
     index = table.index(given, taken)
     if shortcut.wanted is Wanted.ALL:
         found = f"{frame.constant(index)}.get({packed(keys)}, ())"

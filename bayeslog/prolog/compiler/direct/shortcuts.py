@@ -165,19 +165,19 @@ class _DirectVersions(dict[int, Callable[..., Any]]):
 
     def __missing__(self, version: int) -> Callable[..., Any]:
         mode = numbered_mode(version, self._tested)
-        module = SourceUnit(self._callee.owner.indicator, is_direct=True)
-        module.namespace |= {
+        unit = SourceUnit(self._callee.owner.indicator, is_direct=True)
+        unit.namespace |= {
             "shortcut": self._shortcut,
-            "switch": partial(self._first_switch, module.namespace),
+            "switch": partial(self._first_switch, unit.namespace),
             "evaluate": evaluate_repeatably,
             "NeedsChoice": NeedsChoice,
             "need_choice": _need_choice,
             "Thrown": Thrown,
         }
-        code = module.function(self._parameters)
+        code = unit.function(self._parameters)
         try:
             if isinstance(callee := self._callee, FactTable):
-                write_look_up(callee, self._shortcut, mode, Frame(module, code))
+                write_look_up(callee, self._shortcut, mode, Frame(unit, code))
             else:
                 rules = callee.rules
                 if self._keys and mode[0]:
@@ -185,9 +185,9 @@ class _DirectVersions(dict[int, Callable[..., Any]]):
                     rules = [
                         rule for rule in rules if self._keys.get(_key(rule.head[1]), own) == own
                     ]
-                writer = RoutineWriter(self._surroundings, self._shortcut, rules, mode, module)
+                writer = RoutineWriter(self._surroundings, self._shortcut, rules, mode, unit)
                 writer.write(code, has_all_rules=not self._keys)
-            self[version] = module.finish(code)
+            self[version] = unit.finish(code)
         except TooComplex:
             self[version] = give_up
         return self[version]

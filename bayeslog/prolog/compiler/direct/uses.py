@@ -95,7 +95,7 @@ class Shortcut:
     def call(self, frame: Frame, args: Compound) -> str:
         """An expression for calling the function."""
         arguments = "".join(f", {expression(frame, arg)}" for arg in self.given(args))
-        if not (unit := frame.module).is_direct:
+        if not (unit := frame.unit).is_direct:
             return f"{unit.constant(self)}.function(m{arguments})"
         self._sites.append((unit.namespace, name := unit.name("f")))
         unit.namespace[name] = partial(self._first_call, unit.namespace, name)

@@ -59,14 +59,14 @@ class RoutineWriter(Selection):
         shortcut: Shortcut,
         rules: list[Rule],
         mode: Mode,
-        module: SourceUnit,
+        unit: SourceUnit,
     ) -> None:
         self._around = around
         self._own = shortcut
         self._wanted = shortcut.wanted
         # The positions at which the caller's new variable is passed, to be bound.
         self._outputs = [at for at in shortcut.use.new if at not in shortcut.results]
-        super().__init__([self._without_results(rule) for rule in rules], mode, module)
+        super().__init__([self._without_results(rule) for rule in rules], mode, unit)
 
     def write(self, function: Function, has_all_rules: bool) -> None:
         self._has_all_rules = has_all_rules

@@ -21,6 +21,7 @@ from bayeslog.prolog.compiler.goals import (
     Rule,
     has_cut,
     is_static,
+    terms_in,
 )
 from bayeslog.prolog.compiler.source import TooComplex
 from bayeslog.prolog.database.bodies import CONNECTIVES, as_body, has_no_prefix, with_arguments
@@ -30,10 +31,12 @@ from bayeslog.prolog.database.predicate import Predicate, Scope
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.occurs_check import check_after, checked_body
 from bayeslog.prolog.terms.errors import Thrown
-from bayeslog.prolog.terms.traverse import operands
+from bayeslog.prolog.terms.traverse import is_ground, operands
 from bayeslog.prolog.terms.types import Compound, Term, Var, fresh, parts
 
 _MOST_GOALS: Final = 200
+# Code for a deeper term, such as a sudoku's 81 cells, takes longer to write than it saves.
+_DEEPEST_TERM: Final = 60
 # These only arrange other goals, so there is nothing in them to trace or to redefine.
 _STRUCTURAL: Final = CONNECTIVES | {"!", ":", "true", "fail", "false"}
 
@@ -58,7 +61,7 @@ class Translator:
     def rule(self, predicate: Predicate, clause: Clause) -> Rule:
         body = checked_body(clause) if self.checks_occurs else clause.body
         goals = self.goals(body, predicate.scope, height := fresh())
-        if len(goals) > _MOST_GOALS:
+        if len(goals) > _MOST_GOALS or _is_deep((clause.head, *terms_in(goals))):
             raise TooComplex
         return Rule(clause.head, goals, height)
 
@@ -190,6 +193,16 @@ def _collecting(goals: Goals, height: Var, template: Term, result: Term, *fold: 
         Inline(inline.new_bag, (*bag, *fold), "findall"),
         If((*goals, add, FAIL), (FAIL,), (finish,), height),
     )
+
+
+def _is_deep(term: Compound) -> bool:
+    """A ground part does not count, as it needs no code."""
+    level: Iterable[Compound] = [term]
+    for _ in range(_DEEPEST_TERM):
+        # By identity, so that a part that is shared is met once.
+        if not (level := {id(a): a for each in level for a in each if type(a) is tuple}.values()):
+            return False
+    return not is_ground(("", *level))
 
 
 def _is_plain(body: Term) -> bool:

@@ -208,8 +208,7 @@ def test_a_clause_sees_what_an_earlier_one_has_changed_in_their_argument(prolog)
 
 OVERSIZED = {
     "list": "[" + "_, 1, X, " * 27 + "0] = [_, _, R|_]",
-    "longer list": "reverse([" + "_, " * 2000 + "X], [R|_])",
-    "sum": "R is X" + " + 0" * 100,
+    "sum": "R is X * (1" + " + 0" * 100 + ")",
     "tests": "(" + "X = f(_) -> R = no ; " * 100 + "R = X)",
     "conditions": "\\+ \\+ (" + "Y = [_|_], " * 60 + "true), R = X",
 }
@@ -222,3 +221,9 @@ def test_a_goal_may_be_too_large_for_python(new_prolog, rule, goal):
     for start in ("true", "true", "freeze(_, true)"):
         assert prolog.all("R", f"{start}, go(R)") == "[1]"
     assert prolog.all("R", "call_with_depth_limit(go(R), 9000, _)") == "[1]"
+
+
+def test_a_busy_rule_may_hold_a_term_with_many_shared_parts(new_prolog):
+    prolog = new_prolog().consult("doubled(_, T, f(T, T)).")
+    prolog.succeeds("numlist(1, 50, L), foldl(doubled, L, a, T), assertz((big(X) :- X = T))")
+    assert prolog.succeeds("forall(between(1, 2000, _), big(f(_, _)))")

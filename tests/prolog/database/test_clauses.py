@@ -1,3 +1,4 @@
+import gc
 import random
 import tracemalloc
 
@@ -122,6 +123,7 @@ def test_a_reference_erases_a_fact_that_is_kept_packed(prolog):
 def test_an_index_does_not_grow_with_the_square_of_the_clauses():
     def peak(count):
         clauses = Clauses()
+        gc.collect()  # It empties Python's free lists, whose objects would not be counted.
         tracemalloc.start()
         try:
             for number in range(count):

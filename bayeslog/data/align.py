@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayeslog.data.columns import as_nominal, coded, respelled, without_points
+from bayeslog.data.columns import as_nominal, coded, is_known, respelled, without_points
 from bayeslog.data.dataset import MISSING, Column, Dataset, Nominal, Numeric
 from bayeslog.data.grid import Grid, NameIndex
 from bayeslog.data.infer.ids import is_id
@@ -17,7 +17,7 @@ from bayeslog.data.numbers import is_number, parse_number, without_unit
 from bayeslog.data.options import ReadOptions
 from bayeslog.data.reading import Reading, distinct_names
 from bayeslog.data.text import Text
-from bayeslog.data.weights import weights_in
+from bayeslog.data.weights import weights_in, weights_note
 from bayeslog.data.words import (
     MISSING_WORDS,
     counted,
@@ -93,16 +93,25 @@ def align(grid: Grid, training: Reading, options: ReadOptions) -> Reading:
     if absent := [like.name for like in wanted if like.name not in found]:
         notes.append(f"no column for {listed(absent)}")
     label_names = {label.name for label in training.labels}
-    is_weighted = training.table.weights is not None and grid.weight is None
-    weight = places.get(training.weight) if is_weighted else grid.weight
+    weight = _weight_place(grid, training, places)
     spare = sorted(set(range(len(grid.columns))) - {weight, *(places[name] for name in found)})
     ids = [p for p in spare if grid.columns[p].name in label_names or is_id(grid, p)]
     if unused := [grid.columns[p].name or f"col{p + 1}" for p in spare if p not in ids]:
         notes.append(f"ignored {listed(unused)}")
     labels = (*grid.labels, *(without_points(grid.columns[place]) for place in ids))
     weights = None if weight is None else weights_in(grid, grid.columns[weight], options)
+    if weight is not None and weights is not None:
+        notes.append(weights_note(grid.columns[weight].name or f"col{weight + 1}", weights))
     table = Dataset(tuple(attributes), as_nominal(target), weights)
     return replace(training, table=table, labels=labels, notes=tuple(notes))
+
+
+def _weight_place(grid: Grid, training: Reading, places: Mapping[str, int]) -> int | None:
+    """The column that the file marks, or else the training table's, unless it is left empty."""
+    if grid.weight is not None or training.weight not in places:
+        return grid.weight
+    place = places[training.weight]
+    return place if is_known(grid.columns[place]).any() else None
 
 
 def _by_name(grid: Grid, training: Reading) -> dict[str, int] | None:
@@ -110,8 +119,11 @@ def _by_name(grid: Grid, training: Reading) -> dict[str, int] | None:
     if not any(grid.names):
         return None
     index, places, unknown = NameIndex(training.names), dict[str, int](), []
-    for place, name in enumerate(distinct_names(grid.names)):
-        match = index.find(name) if grid.columns[place].name else None
+    names = distinct_names(grid.names)
+    # A column without a name is known by its place, if the others keep theirs.
+    is_in_order = all(index.find(name) == p for p, name in enumerate(names) if grid.names[p])
+    for place, name in enumerate(names):
+        match = index.find(name) if grid.names[place] or is_in_order else None
         if place == grid.target and match is None:
             places.setdefault(training.table.target.name, place)
         elif match is not None and training.names[match] not in places:
@@ -122,7 +134,7 @@ def _by_name(grid: Grid, training: Reading) -> dict[str, int] | None:
     if absent and (unknown or len(absent) == len(training.table.attributes)):
         if not training.named and len(absent) == len(training.table.attributes):
             return None
-        others = [grid.columns[place].name for place in unknown] or grid.names
+        others = [names[place] for place in unknown] or names
         raise InputError(
             f"{grid.source}: there is no column {absent[0]}, as in the training data; "
             + suggestion(absent[0], others)

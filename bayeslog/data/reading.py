@@ -23,7 +23,7 @@ class Reading:
 
     `labels` are the columns that only name the rows. `names` are those of all the file's columns
     in order, and `named` tells whether the file itself gave them. `weight` is the name of the one
-    that gave the table's weights.
+    that gave the weights, even once they are `expanded`.
     """
 
     table: Dataset
@@ -32,13 +32,13 @@ class Reading:
     names: tuple[str, ...]
     named: bool
     keys: Mapping[str, str]
-    weight: str = "weight"
+    weight: str | None = None
 
     @property
     def weight_column(self) -> tuple[Numeric, ...]:
         """The weights, if there are any, for a format that has no other place for them."""
         weights = self.table.weights
-        return () if weights is None else (Numeric(self.weight, weights),)
+        return () if weights is None else (Numeric(self.weight or "weight", weights),)
 
     def expanded(self) -> "Reading":
         """With a row for each case, if the weights are counts. It keeps the name of its row."""

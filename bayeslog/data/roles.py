@@ -19,7 +19,7 @@ from bayeslog.data.infer.prose import is_debris, is_prose, lone_prose
 from bayeslog.data.options import ReadOptions
 from bayeslog.data.reading import Reading, distinct_names, remarks
 from bayeslog.data.text import Text
-from bayeslog.data.weights import settle_frequencies, weights_in
+from bayeslog.data.weights import settle_frequencies, weights_in, weights_note
 from bayeslog.data.words import counted, listed
 from bayeslog.files import InputError
 
@@ -101,7 +101,7 @@ def assign_roles(grid: Grid, options: ReadOptions) -> Reading:
     if target != grid.target or not grid.exact:
         notes.append(f"class column {classes.name if is_named else target + 1}")
     if weight is not None and weights is not None:
-        notes.append(f"weights in {names[weight]}, {weights.sum():.10g} in all")
+        notes.append(weights_note(names[weight], weights))
     unread = [names[place] for place in ids if is_prose(columns[place])]
     if dropped := [names[place] for place in ids if names[place] not in unread]:
         notes.append(f"dropped ID column {listed(dropped)}")

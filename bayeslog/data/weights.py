@@ -34,6 +34,10 @@ def weights_in(grid: Grid, column: Column, options: ReadOptions) -> Floats:
     return weights
 
 
+def weights_note(name: str, weights: Floats) -> str:
+    return f"weights in {name}, {weights.sum():.10g} in all"
+
+
 def cases_of(dataset: Dataset) -> Codes | None:
     """If the weights are counts, the row of each case, so that a test holds out one at a time."""
     weights = dataset.weights

@@ -128,3 +128,19 @@ def test_one_typed_row(load, given, expected):
 def test_a_mistyped_row_is_explained(load, given, message):
     with pytest.raises(InputError, match=message):
         one_row(load(TRAINING).table, given)
+
+
+def test_new_rows_may_leave_the_weights_empty(like):
+    training = "sky,play,n\nwet,stay,3\nclear,go,5\n"
+    assert like("sky,play,n\nwet,,\n", training=training, weight="n").table.weights is None
+    weighted = like("n,sky\n2,wet\n", training=training, weight="n")
+    assert weighted.table.weights.tolist() == [2]
+    assert "weights in n, 2 in all" in weighted.notes
+
+
+def test_a_column_without_a_name_is_known_by_its_place(load, like):
+    training = "sky,,play\nclear,calm,go\nwet,gale,stay\nwet,calm,go\n"
+    table = like("sky,,play\nwet,gale,go\nwet,calm,go\n", training=training).table
+    assert load.plain(table)["col2"] == ["gale", "calm"]
+    with pytest.raises(InputError, match="there is no column col2"):
+        like("play,,sky\ngo,calm,wet\ngo,calm,wet\n", training=training)

@@ -151,10 +151,10 @@ def _test_rows(dataset: DataFile, args: argparse.Namespace) -> DataFile | None:
     if args.test is None:
         return None
     if args.test is not True:
-        return read_more(args.test, dataset, args)
+        return read_more(args.test, dataset, args).expanded()
     if dataset.test_reading is None:
         raise InputError(f"{args.data} has no test/3 facts; name a file of rows after --test")
-    return DataFile(dataset.name, dataset.test_reading)
+    return DataFile(dataset.name, dataset.test_reading).expanded()
 
 
 def _results(

@@ -179,3 +179,12 @@ def test_a_missed_row_of_a_frequency_table_is_listed_once(commands):
 def test_another_learner_takes_texts_that_have_no_words(commands):
     commands.write("d.csv", "sky,note,class", "wet,!,no", "wet,!!,no", "dry,...,go", "dry,!,go")
     assert commands.json("evaluate d.csv --text note --against tree")["against"][0]["correct"] == 4
+
+
+@pytest.mark.parametrize("suffix", ["csv", "arff", "pl"])
+def test_the_counts_of_a_test_file_stand_for_so_many_rows(commands, suffix):
+    commands.write("d.csv", "sky,play,n", "wet,no,30", "wet,yes,5", "dry,no,10", "dry,yes,55")
+    commands.text(f"convert d.csv e.{suffix} --weight n")
+    tested = commands.json(f"evaluate d.csv --weight n --test e.{suffix}")
+    assert (tested["correct"], tested["rows"]) == (85, 100)
+    assert tested["interval"] == commands.json("evaluate d.csv --weight n --training")["interval"]

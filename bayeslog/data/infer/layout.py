@@ -23,6 +23,8 @@ MAX_TITLE_LINES = 50
 # Over fewer rows, a row of data may well share no value with them.
 ROWS_THAT_SHOW_A_HEADER = 5
 _COLUMNS_COMPARED = 200
+# So many numbers in a row of data hardly ever count up by one.
+_LONG_SERIES = 6
 _UNIT = re.compile(r"[(\[].*[)\]]|°.?|[%$€£]|[kcm]?[mg]|years|yes/no")
 _TYPE = re.compile(r"<\w+>|[cd]|discrete|continuous|nominal|categorical|numeric|string|class|")
 
@@ -87,6 +89,12 @@ class _Line:
         is_new_class = has_rows and self.verdicts[-1] == "new word"
         return None if sure or new >= values or is_new_class else False
 
+    def is_all_names(self) -> bool:
+        """Whether no cell is a value, and several stand out from the rows below."""
+        is_new = self.count["word over numbers"] + self.count["new word"] > 1
+        has_rows = len(self.below) >= ROWS_THAT_SHOW_A_HEADER
+        return is_new and has_rows and not (self.count["value"] or self.is_units())
+
     def _reads_as_names(self) -> bool:
         """One is familiar or heads a column of yes and no, or all are letters or capitalised."""
         columns = list(zip(self.cells, *self.below, strict=False))
@@ -107,7 +115,8 @@ class _Line:
         is_series = len(numbers) > 2 and all(a + 1 == b for a, b in pairwise(numbers))
         last = len(self.cells) - 1
         recurs = any(row[last].strip() == self.cells[last] for row in self.below)
-        return is_series and len(numbers) >= last and not recurs
+        is_long = len(numbers) >= min(last, _LONG_SERIES)
+        return is_series and is_long and len(numbers) >= self.count["value"] and not recurs
 
     def is_misfit_row(self) -> bool:
         """Whether the row is of the wrong length but made of values, in whatever columns."""
@@ -184,14 +193,21 @@ def _count_titles(
     head: list[Record], width: int, options: ReadOptions, hint: HeaderHint | None
 ) -> int:
     """How many rows stand above the header or, if there is none, above the data."""
-    unmarked = 0
-    for count, record in enumerate(head[:-1]):
+    unmarked, start = 0, 0 if options.header is False else _count_preamble(head, width)
+    for count, record in enumerate(head[start:-1], start):
         if record.is_comment and len(record.cells) != width:
             continue
         unmarked += 1
         if unmarked > MAX_TITLE_LINES or not _is_title(head[count:], width, options, hint):
             return count
     return len(head) - 1
+
+
+def _count_preamble(head: list[Record], width: int) -> int:
+    """How many lines with gaps, such as `Author:,Ann,,`, stand above what can only be a header."""
+    sizes = [sum(bool(cell.strip()) for cell in row.cells) for row in head[:MAX_TITLE_LINES]]
+    count = next((count for count, size in enumerate(sizes) if size >= width - 1), 0)
+    return count if count and _Line(head[count:], width).is_all_names() else 0
 
 
 def _is_title(

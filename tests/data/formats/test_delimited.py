@@ -64,6 +64,8 @@ FORMS = {
     "blank rows": "\n\n" + CSV.replace("no\n", "no\n\n  \n,,,\n"),
     "title": "Days for tennis\n\n" + CSV,
     "padded title": "Days for tennis,,,\n,,,\n" + CSV,
+    "facts above the header": "Tennis,,,\nAuthor:,Ann,,\nRows:,10,,\n,,,\n" + CSV,
+    "names for groups of columns": "Weather,,,Outcome\n" + CSV,
     "title with separators": "Days, nights, and tennis\n" + CSV,
     "title as wide as the table": "Ten days of tennis\n" + text(" "),
     "a long comment": "# line\n" * 300 + CSV,
@@ -339,3 +341,15 @@ def test_a_last_row_with_a_class_is_data_though_it_starts_like_a_caption(load):
     rows = ["see you at lunch today,ham", "win a big prize now,spam", "are you on the bus,ham"]
     content = "\n".join(["text,label", *rows, "Note: bring the book to class,ham\n"])
     assert len(load(content).table) == 4
+
+
+def test_years_are_names_after_any_number_of_other_names(load):
+    years = ",".join(map(str, range(2000, 2008)))
+    rows = [f"C{n},code{n},{'ab'[n % 2]}" + f",{n}.5" * 8 for n in range(10)]
+    data = load("\n".join([f"Country,Code,Zone,{years}", *rows]), class_column="Zone")
+    assert (len(data.table), data.reading.names[-1]) == (10, "2007")
+
+
+def test_rows_with_gaps_above_a_full_row_are_data(load):
+    rows = ["a,,,x", ",q,,y", *["a,p,u,x", "b,q,v,y"] * 4]
+    assert len(load("\n".join(rows), class_column="4").table) == len(rows)

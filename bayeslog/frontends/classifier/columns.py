@@ -8,6 +8,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import issparse
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, column_or_1d
 
@@ -25,6 +26,9 @@ def as_grid(X: Any, estimator: Any, is_new: bool = False) -> Any:
 
     Neither is empty. Dicts that are `is_new` rows for the fitted estimator may leave columns out.
     """
+    if isinstance(X, Mapping) and not issparse(X):
+        is_by_column = X and all(map(pd.api.types.is_list_like, X.values()))
+        X = pd.DataFrame(X).to_dict("records") if is_by_column else [X]
     if isinstance(X, list | tuple) and X and all(isinstance(row, Mapping) for row in X):
         known = list(getattr(estimator, "feature_names_in_", ())) if is_new else []
         names = dict.fromkeys([*known, *(name for row in X for name in row)])

@@ -276,3 +276,11 @@ def test_fitted_means_and_variances():
     ours, peer = NaiveBayesClassifier("sklearn").fit(X, y), GaussianNB().fit(X, y)
     assert ours.means_["x2"] == pytest.approx(peer.theta_[:, 2])
     assert ours.variances_["x2"] == pytest.approx(peer.var_[:, 2])
+
+
+def test_a_dict_alone_is_a_row_or_a_table():
+    table = {"sky": ["clear", "wet", "wet", "clear"], "degrees": [24, 12, None, 20]}
+    model = NaiveBayesClassifier().fit(table, ["go", "stay", "stay", "go"])
+    assert model.predict({"sky": "wet"}).tolist() == ["stay"]
+    assert model.predict({"sky": ["wet", "clear"]}).tolist() == ["stay", "go"]
+    assert np.array_equal(model.predict_proba(table), model.predict_proba(pd.DataFrame(table)))

@@ -1,5 +1,6 @@
 """A doubt about a table: as a question at a terminal, and as lines to copy anywhere else."""
 
+import gzip
 import io
 import sys
 from pathlib import Path
@@ -100,3 +101,10 @@ def test_a_legacy_encoding_can_be_written_and_loaded(run):
     load = "load_files(p, [encoding(cp1251)]), a(X), write(X)"
     assert run("-g", write, "-g", load) == (0, "дождь")
     assert Path("p.pl").read_bytes() == "a(дождь).".encode("cp1251")
+
+
+def test_a_gzipped_file_of_no_known_format_is_a_table(run):
+    Path("birds.txt.gz").write_bytes(gzip.compress(BIRDS.encode()))
+    status, said = run("-g", f"load_files('birds.txt.gz', [class(species)]), {FIRST_CLASS}")
+    assert status == 0
+    assert "tit" in said.splitlines()

@@ -31,8 +31,9 @@ def is_table_text(path: str | PurePath, text: str) -> bool:
 
 
 def is_table_file(path: str | PurePath) -> bool:
-    """Whether the name is that of a table, rather than of Prolog text."""
-    return format_of(path) not in (None, "facts")
+    """Whether the name is that of a table, rather than of Prolog text, which is never gzipped."""
+    promised = format_of(path)
+    return promised != "facts" if promised else str(path).lower().endswith(".gz")
 
 
 def is_folder_of_texts(path: Path) -> bool:

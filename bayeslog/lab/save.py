@@ -7,7 +7,7 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from bayeslog.data.columns import frequencies, respelled
+from bayeslog.data.columns import cells, frequencies, respelled
 from bayeslog.data.dataset import Column, Dataset, Nominal, Numeric
 from bayeslog.data.formats.seal import is_earlier_output, sealing
 from bayeslog.data.formats.write import write_arff, write_csv
@@ -204,6 +204,9 @@ def _same_rows(one: Dataset, other: Dataset) -> bool:
 def _same_cells(one: Column, other: Column) -> bool:
     if one.name != other.name or isinstance(one, Text) != isinstance(other, Text):
         return False
+    if isinstance(one, Text):  # Blanks around a text are no part of its words.
+        ours, theirs = ([text and text.strip() for text in cells(each)] for each in (one, other))
+        return ours == theirs
     if isinstance(one, Nominal) and isinstance(other, Nominal):
         return np.array_equal(respelled(one, one.values, other.values).codes, other.codes)
     if isinstance(one, Numeric) and isinstance(other, Numeric):

@@ -24,8 +24,8 @@ Layout: TypeAlias = tuple[Hashable, ...]
 
 MARK = "%table:"
 _FORMS = (
-    "attribute(Key, Name, Values or numeric or text), class(Name, Values), weight(Key), id(Name)"
-    " or aside(Name, Cells)"
+    "attribute(Key, Name, Values or found(Values) or numeric or text), class(Name, Values),"
+    " weight(Key), id(Name) or aside(Name, Cells)"
 )
 
 
@@ -62,6 +62,8 @@ class Declarations:
                 self.attributes[key] = Attribute(name, "numeric")
             case ("attribute", str(key) | int(key), str(name), "text"):
                 self.attributes[key] = Attribute(name, "text")
+            case ("attribute", str(key) | int(key), str(name), ("found", values)):
+                self.attributes[key] = Attribute(name, "nominal", symbols(values))
             case ("attribute", str(key) | int(key), str(name), values):
                 self.attributes[key] = Attribute(name, "nominal", symbols(values), is_listed=True)
             case ("class", str(name), values):

@@ -38,8 +38,9 @@ class _FactsWriter:
 
     def declarations(self, reading: Reading) -> Iterator[str]:
         for column in (*reading.table.attributes, *reading.weight_column):
-            _, own, values, _ = column.attribute
-            kind = own if own in ("numeric", "text") else self._list(values)
+            _, own, values, is_listed = column.attribute
+            listed = self._list(values) if is_listed else f"found({self._list(values)})"
+            kind = own if own in ("numeric", "text") else listed
             key = self._text(self._key(column.name))
             yield f"attribute({key}, {quote_atom(column.name)}, {kind})"
         for column in reading.weight_column:

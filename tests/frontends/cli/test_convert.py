@@ -106,7 +106,7 @@ def test_facts_are_written_as_a_person_would():
     Path("in.csv").write_text("Day,Sky,temp,play\nD1,Wet,-3,no\nD2,?,21.5,yes\nD3,Wet,30,?\n")
     assert main(["convert", "in.csv", "out.pl"]) == 0
     assert Path("out.pl").read_text().splitlines()[1:] == [
-        "%table: attribute('Sky', 'Sky', ['Wet']).",
+        "%table: attribute('Sky', 'Sky', found(['Wet'])).",
         "%table: attribute(temp, temp, numeric).",
         "%table: class(play, [no, yes]).",
         "%table: id('Day').",
@@ -193,3 +193,20 @@ def test_reading_options_reach_the_reader():
     options += " --decimal comma --missing -"
     assert main(["convert", "in.txt", "out.csv", *options.split()]) == 0
     assert Path("out.csv").read_text() == "q,s,p\n1.5,go,a\n?,stay,b\n"
+
+
+def test_facts_give_the_results_of_their_table_though_a_value_is_rare(commands):
+    commands.write("d.csv", "sky,play", "fog,no", *["wet,no", "dry,yes", "dry,yes"] * 2)
+    commands.text("convert d.csv d.pl")
+    table, facts = (commands.json(f"evaluate {name}") for name in ("d.csv", "d.pl"))
+    assert table | {"read": []} == facts | {"read": []}
+
+
+def test_texts_with_blanks_at_their_edges_can_be_written_as_csv():
+    header = "@relation r\n@attribute note string\n@attribute class {a,b}\n@data\n"
+    texts = ["'It is fine today, so we go.\\n',a\n", "'It is wet today, so we stay. ',b\n"]
+    Path("in.arff").write_text(header + "".join(texts * 2))
+    assert main(["convert", "in.arff", "out.csv", "--text", "note"]) == 0
+    with Path("out.csv").open(newline="") as file:
+        notes = [row["note"] for row in csv.DictReader(file)]
+    assert notes == ["It is fine today, so we go.\n", "It is wet today, so we stay. "] * 2

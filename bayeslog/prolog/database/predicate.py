@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, TypeAlias
 
+from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.clauses import Clauses
 from bayeslog.prolog.database.declarations import Builtin, Indicator
 from bayeslog.prolog.terms.errors import permission_error
@@ -30,6 +31,7 @@ class Predicate:
         "holds_data",
         "is_built_on",
         "is_transparent",
+        "last_resort",
         "meta_arguments",
         "meta_declaration",
         "multifile",
@@ -66,8 +68,9 @@ class Predicate:
         self.meta_declaration: Compound | None = None
         # Whether the goals that it passes on belong to the module of its caller.
         self.is_transparent = False
-        # Whether its clauses are `=>` rules, which a hidden clause follows that raises an error.
+        # Whether its clauses are `=>` rules, and the hidden clause after them that raises an error.
         self.has_matching_rules = False
+        self.last_resort: Clause | None = None
         # The file that defines it.
         self.source: str | None = None
         # For a tabled predicate: makes the entry that every call goes through.

@@ -108,12 +108,13 @@ def _matching(pattern: Term) -> tuple[Term, list[Term]]:
 
 def end_with_last_resort(predicate: Predicate, source: str | None) -> None:
     """Put after a predicate's rules the clause for a call that none of them matches."""
-    for earlier in [each for each in predicate.clauses if not each.as_listed()]:
-        predicate.clauses.erase(earlier)
+    if predicate.last_resort:
+        predicate.clauses.erase(predicate.last_resort)
     head = (predicate.name, *(fresh() for _ in range(predicate.arity)))
     goal: Term = head if predicate.arity else predicate.name
     if predicate.scope.name != "user":
         goal = (":", predicate.scope.name, goal)
     formal = ("existence_error", "matching_rule", goal)
     ball = ("error", formal, ("context", predicate.full_indicator, fresh()))
-    predicate.clauses.add(_RuleClause(Clause(head, ("throw", ball), False, source), listing=None))
+    predicate.last_resort = _RuleClause(Clause(head, ("throw", ball), False, source), listing=None)
+    predicate.clauses.add(predicate.last_resort)

@@ -135,6 +135,14 @@ def test_arrow_rules_match_without_binding_the_call(prolog):
     assert prolog.all("K", "member(X, [0, 1, _]), k(X, K)") == "[zero,number,other]"
 
 
+def test_asserted_arrow_rules_come_before_the_error_for_no_match(prolog):
+    prolog.succeeds("forall(between(1, 9000, N), assertz((k(N, K) => K = N)))")
+    prolog.succeeds("asserta((k(0, _) => true))")
+    assert prolog.all("K", "member(N, [0, 1, 9000]), k(N, K)") == "[A,1,9000]"
+    assert prolog.all("K", "k(x, K)") == "existence_error(matching_rule,k(x,A))"
+    assert prolog.all("K", "retractall(k(_, _)), assertz((k(x, Y) => Y = 1)), k(x, K)") == "[1]"
+
+
 def test_an_arrow_declared_by_the_program_makes_facts(prolog):
     prolog.consult(":- op(800, xfy, =>).\nrain => wet.")
     assert prolog.all("X", "rain => X") == "[wet]"

@@ -37,21 +37,21 @@ class _Nameless:
         self._compilations = self._epoch = 0
 
     def step(self, m: Machine, args: Any, height: int, then: Step) -> Step | None:
-        """The step that runs its code. None if it has none yet, or can have none."""
+        """The step that runs its code. None if it can have none."""
         engine, clause = m.engine, self._clause
         if clause is None or engine.is_traced:
             return None
-        if clause.code and self._epoch == engine.database.epoch:
-            return (clause.code, *args, height, then)
-        self._epoch = engine.database.epoch
-        predicate = Predicate("", len(args), self._scope)
-        predicate.clauses.add(clause)
-        predicate.uses = 1  # so that unlinking it drops the code
-        clause.code = engine.compiler.clause(predicate, clause, ("", *args))
-        self._compilations += 1
-        if clause.code is None or self._compilations == _MOST_COMPILATIONS:
-            self._clause = None
-        return None
+        if not clause.code or self._epoch != engine.database.epoch:
+            self._epoch = engine.database.epoch
+            predicate = Predicate("", len(args), self._scope)
+            predicate.clauses.add(clause)
+            predicate.uses = 1  # so that unlinking it drops the code
+            clause.code = engine.compiler.clause(predicate, clause, ("", *args))
+            self._compilations += 1
+            if clause.code is None or self._compilations == _MOST_COMPILATIONS:
+                self._clause = None
+        # New code runs at once, or the interpreter would find each part of this body busy too.
+        return (clause.code, *args, height, then) if clause.code else None
 
 
 class BusyGoal:

@@ -126,10 +126,10 @@ def _solve_rest(step: Step, m: Machine) -> Step | None:
         seen = visits.get(key := id(goal), 0)
         if type(seen) is not int:
             return seen.step(m, height, renamed, then) or solve(rest, m, visits)
-        if seen < VISITS_WORTH_COMPILING:
-            visits[key] = seen + 1
-        else:
+        if seen >= VISITS_WORTH_COMPILING:
             visits[key] = BusyGoal(goal, scope, is_stored=renamed is not None)
+            return step
+        visits[key] = seen + 1
     return solve(rest, m, visits)
 
 

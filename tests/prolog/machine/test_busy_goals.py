@@ -65,3 +65,16 @@ def test_long_loops(prolog, goal, answers):
 def test_an_error_in_a_long_loop_blames_no_predicate_that_the_query_lacks(prolog):
     goal = "catch((between(-1000, 0, N), _ is 1 // N, fail), error(_, context(Culprit, _)), true)"
     assert "call" not in prolog.all("Culprit", goal)
+
+
+@pytest.mark.parametrize(
+    "goal", ["between(1, 900, N), {}, fail ; true", "forall(between(1, 900, N), \\+ \\+ ({}))"]
+)
+def test_a_busy_body_is_compiled_once_and_not_from_each_of_its_goals(prolog, monkeypatch, goal):
+    compiler, compiled = prolog.engine.compiler, []
+    compile_clause = compiler.clause
+    monkeypatch.setattr(
+        compiler, "clause", lambda *args: compiled.append(args) or compile_clause(*args)
+    )
+    assert prolog.succeeds(goal.format(", ".join(["succ(N, _)"] * 30)))
+    assert 1 <= len(compiled) <= 3

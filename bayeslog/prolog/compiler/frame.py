@@ -50,7 +50,8 @@ class _Locals:
     """The names that one clause uses. Clauses reuse them, as every local slows every call."""
 
     def __init__(self) -> None:
-        self.names = (f"v{number}" for number in count())
+        # Not a generator, which would end for good if Python's stack ran out inside it.
+        self.names = map("v{}".format, count())
         self.homes: dict[Var, str] = {}
 
 

@@ -138,12 +138,13 @@ def terms_in(goals: Iterable[Goal]) -> Iterator[Term]:
 
 def in_order(goals: Iterable[Goal]) -> Iterator[Goal]:
     """The goals and all those inside them."""
-    for goal in goals:
-        yield goal
+    pending = [*goals][::-1]
+    while pending:
+        yield (goal := pending.pop())
         if type(goal) is If:
-            yield from in_order(goal.condition + goal.then + goal.otherwise)
+            pending += reversed(goal.condition + goal.then + goal.otherwise)
         elif type(goal) is Either:
-            yield from in_order(goal.first + goal.second)
+            pending += reversed(goal.first + goal.second)
 
 
 def last_goals(goals: Goals) -> Iterator[Goal]:

@@ -11,7 +11,7 @@ from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.queries import solutions
 from bayeslog.prolog.terms.errors import resource_error
 from bayeslog.prolog.terms.order import variant_key
-from bayeslog.prolog.terms.traverse import copy
+from bayeslog.prolog.terms.traverse import copy, spine
 from bayeslog.prolog.terms.types import (
     NIL,
     Term,
@@ -31,7 +31,7 @@ _MOST_REWRITES: Final = 100
 
 # Which arguments of the built-ins are whole goals, as opposed to closures that lack arguments.
 _GOAL_ARGUMENTS: Final[dict[Indicator, tuple[int, ...]]] = {
-    **{(name, 2): (1, 2) for name in (*CONNECTIVES, "forall", "call_cleanup")},
+    **{(name, 2): (1, 2) for name in ("forall", "call_cleanup")},
     **{(name, 1): (1,) for name in ("\\+", "not", "call", "once", "ignore", "time")},
     **{(name, 3): (2,) for name in ("findall", "bagof", "setof", "aggregate_all")},
     **{(name, 2): (2,) for name in (":", "^", "freeze", "when", "limit")},
@@ -69,9 +69,15 @@ def expand_goal(
     owners, functions = _defining(module, _GOAL_EXPANSION), functions_of(module)
     if not (owners or functions) or not is_callable(goal):
         return goal
-    goal = with_calls(goal, functions)
+    *links, last = spine(goal := with_calls(goal, functions), CONNECTIVES)
+    if links:
+        lefts = [expand_goal(engine, module, link[1], earlier) for link in links]
+        goal = expand_goal(engine, module, last, earlier)
+        while links:
+            goal = (links.pop()[0], lefts.pop(), goal)
+        return goal
     name, *args = parts(goal)
-    if name not in CONNECTIVES and (shape := variant_key(goal)) not in earlier:
+    if (shape := variant_key(goal)) not in earlier:
         if len(earlier) == _MOST_REWRITES:
             raise resource_error("depth", "goal_expansion/2 goes on rewriting its own results")
         for owner in owners:

@@ -2,7 +2,7 @@
 
 from bayeslog.prolog.database.bodies import conjunction_of, with_arguments
 from bayeslog.prolog.terms.errors import expected, permission_error, type_error
-from bayeslog.prolog.terms.traverse import operands
+from bayeslog.prolog.terms.traverse import operands, spine
 from bayeslog.prolog.terms.types import (
     CONS,
     NIL,
@@ -60,8 +60,13 @@ def translate_body(body: Term, before: Term, after: Term) -> Term:
             goals = map(translate_body, items, states, states[1:])
             # Flat, as listing/1 should show it.
             return conjunction_of([part for goal in goals for part in operands(goal, ",")])
-        case (";" | "|", left, right):
-            return (";", translate_body(left, before, after), translate_body(right, before, after))
+        case (";" | "|", _, _):
+            *links, last = spine(body, (";", "|"))
+            branches = [translate_body(link[1], before, after) for link in links]
+            goal = translate_body(last, before, after)
+            for branch in reversed(branches):
+                goal = (";", branch, goal)
+            return goal
         case ("->" | "*->" as arrow, left, right):
             middle = fresh()
             return (

@@ -21,7 +21,7 @@ from bayeslog.prolog.machine.messages import describe, show
 from bayeslog.prolog.machine.queries import succeeds
 from bayeslog.prolog.syntax.quoting import indicator_text
 from bayeslog.prolog.syntax.reader import BadSyntax, Found, Parsed, as_parsed
-from bayeslog.prolog.terms.errors import Thrown, error
+from bayeslog.prolog.terms.errors import Thrown, depth_error, error
 from bayeslog.prolog.terms.pair_lists import SplitFact
 from bayeslog.prolog.terms.types import CONS, Compound, Term, Var, is_compound
 
@@ -218,7 +218,8 @@ class Loading:
                 for expanded in terms_in(expand(self._engine, module, term)):
                     self.take_expanded(expanded, names)
                 self._expands_terms = expands_terms(self._current.module)
-        except Thrown as failure:
+        except (Thrown, RecursionError) as raised:
+            failure = raised if isinstance(raised, Thrown) else depth_error()
             self._skip(f"{self.place}: {describe(self._engine, failure.ball)}", failure)
 
     def _follow_conditions(self, term: Term) -> bool:

@@ -19,7 +19,7 @@ from bayeslog.prolog.machine.attributes import Table
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.housekeeping import Housekeeper
 from bayeslog.prolog.machine.limits import out_of_memory
-from bayeslog.prolog.terms.errors import Thrown, evaluation_error, resource_error
+from bayeslog.prolog.terms.errors import Thrown, depth_error, evaluation_error
 from bayeslog.prolog.terms.types import Term, Var, fresh
 from bayeslog.prolog.terms.unify import Trail, Undo, can_unify, undo, unify
 
@@ -148,7 +148,7 @@ class Machine:
             except (Thrown, OverflowError) as error:
                 ball = _ball_for(error)
             except RecursionError:
-                ball = resource_error("depth", "goals or terms are nested too deeply").ball
+                ball = depth_error().ball
             except MemoryError as error:
                 culprit = _predicate_in(error.__traceback__) or _predicate_running(step)
                 step = None

@@ -77,6 +77,11 @@ def resource_error(resource: str, advice: str | None = None) -> Thrown:
     return error(("resource_error", resource), advice)
 
 
+def depth_error() -> Thrown:
+    """For when Python's stack runs out."""
+    return resource_error("depth", "goals or terms are nested too deeply")
+
+
 def syntax_error(cause: str) -> Thrown:
     return error(("syntax_error", cause))
 

@@ -1,6 +1,6 @@
 """Walking and copying terms of any depth."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from typing import Any
 
 from bayeslog.prolog.terms.errors import cyclic_term_error
@@ -45,6 +45,16 @@ def operands(root: Term, operator: str) -> list[Term]:
         else:
             leaves.append(term)
     return leaves
+
+
+def spine(root: Term, operators: Container[str]) -> list[Term]:
+    """The dereferenced term, its right operand, and so on down a chain such as `a ; b ; c`."""
+    links = [term := deref(root)]
+    while type(term) is tuple and len(term) == 3 and term[0] in operators:
+        links.append(term := deref(term[2]))
+        if len(links) == LONG_WALK and is_cyclic(root):
+            raise cyclic_term_error()
+    return links
 
 
 def variables(term: Term, first_only: bool = False) -> list[Var]:

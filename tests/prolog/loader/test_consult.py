@@ -130,6 +130,18 @@ def test_a_table_loads_as_examples(prolog):
     assert prolog.all("N", "example(N, _, _)") == "[1,2,3]"
 
 
+def test_long_rules_are_translated_and_expanded(prolog):
+    words = " | ".join(f"[w{n}], {{two(_)}}" for n in range(3000))
+    prolog.consult(f"goal_expansion(two(X), X = 2).\nword --> {words}.\np :- {'two(_), ' * 3000}!.")
+    assert prolog.succeeds("phrase(word, [w2999]), p")
+
+
+def test_a_clause_that_is_nested_too_deeply_is_skipped_with_its_place(prolog):
+    prolog.consult("a.\nb --> " + "(" * 3000 + "[x]" + " ; [y])" * 3000 + ".\nc.")
+    assert "program:2: resource error" in prolog.messages
+    assert prolog.succeeds("a, c")
+
+
 def test_arrow_rules_match_without_binding_the_call(prolog):
     prolog.consult("k(0, K) => K = zero.\nk(N, K), number(N) => K = number.\nk(_, K) => K = other.")
     assert prolog.all("K", "member(X, [0, 1, _]), k(X, K)") == "[zero,number,other]"

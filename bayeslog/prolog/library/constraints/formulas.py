@@ -39,8 +39,8 @@ class LogicalModel(ConstraintModel):
         if name in COMPARISONS and truth:
             self.compare(*formula)
         elif name == ("#/\\" if truth else "#\\/"):
-            self.require(formula[1], truth)
-            self.require(formula[2], truth)
+            for part in operands(formula, name):
+                self.require(part, truth)
         elif name == "#\\/":
             alternatives = operands(formula, name)
             self.post(self._one_of(alternatives) or AnyOf(map(self._constraint, alternatives)))

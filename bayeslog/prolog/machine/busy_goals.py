@@ -7,18 +7,20 @@ construct that is meta-called again and again, each time with other data.
 from collections import Counter
 from typing import Any, Final
 
-from bayeslog.prolog.database.bodies import CONNECTIVES, as_body
+from bayeslog.prolog.database.bodies import CONNECTIVES, as_body, conjunction_of
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.predicate import Predicate, Scope
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.machine import Machine, Step
-from bayeslog.prolog.terms.traverse import copy, variables
+from bayeslog.prolog.terms.traverse import copy, spine, variables
 from bayeslog.prolog.terms.types import Compound, Term, Var, fresh
 
 CALLS_WORTH_COMPILING = 300
 
 _ARITHMETIC: Final = frozenset({"is", "<", ">", "=<", ">=", "=:=", "=\\="})
 _MOST_ARGUMENTS: Final = 400
+# The time to compile a body grows as the square of its length.
+_GOALS_PER_PART: Final = 32
 _MOST_SHAPES: Final = 1000
 # A loop may keep redefining predicates, which drops its code.
 _MOST_COMPILATIONS: Final = 5
@@ -35,6 +37,10 @@ class _Nameless:
         self._clause: Clause | None = Clause(("", *parameters), body, False)
         self._scope = scope
         self._compilations = self._epoch = 0
+
+    @property
+    def may_have_code(self) -> bool:
+        return self._clause is not None
 
     def step(self, m: Machine, args: Any, height: int, then: Step) -> Step | None:
         """The step that runs its code. None if it can have none."""
@@ -55,12 +61,18 @@ class _Nameless:
 
 
 class BusyGoal:
-    """The body of a loop."""
+    """The body of a loop, or the first part of a long one."""
 
     def __init__(self, goal: Term, scope: Scope, is_stored: bool) -> None:
         """A goal that `is_stored` comes from a clause, and is renamed for each call."""
         # Holding the goal keeps its id from being reused.
         self._goal = goal
+        # The goals after that part, if any.
+        self.rest: Term | None = None
+        if len(links := spine(goal, (",",))) > _GOALS_PER_PART:
+            # Counted from the end, so that loops which start at different goals share later parts.
+            length = len(links) % _GOALS_PER_PART or _GOALS_PER_PART
+            goal, self.rest = conjunction_of([link[1] for link in links[:length]]), links[length]
         self._args: list[Term] = variables(goal) if is_stored else []
         self._code: _Nameless | None = None
         try:
@@ -76,7 +88,7 @@ class BusyGoal:
     def step(
         self, m: Machine, height: int, renamed: dict[Var, Term] | None, then: Step
     ) -> Step | None:
-        if self._code is None:
+        if not (self._code and self._code.may_have_code):
             return None
         args = self._args if renamed is None else copy(("", *self._args), renamed)[1:]
         return self._code.step(m, args, height, then)

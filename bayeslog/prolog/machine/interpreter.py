@@ -15,8 +15,8 @@ _CONTROL = CONNECTIVES | {":"}
 # Compiling a goal costs about as much as interpreting it this many times.
 VISITS_WORTH_COMPILING = 500
 
-# For one run of a body: by the id of each part after a comma, how often it has been reached.
-_Visits: TypeAlias = dict[int, int | BusyGoal]
+# By the id of each part of a body that follows a comma, how often it has been reached.
+Visits: TypeAlias = dict[int, int | BusyGoal]
 
 
 def call(m: Machine, goal: Term, then: Step, scope: Scope | None = None) -> Step:
@@ -69,7 +69,7 @@ def call_later(step: Step, m: Machine) -> Step:
     return call(m, step[1], step[2])
 
 
-def solve(step: Step, m: Machine, visits: _Visits | None = None) -> Step | None:
+def solve(step: Step, m: Machine, visits: Visits | None = None) -> Step | None:
     """The step `(solve, body, scope, height, renamed, then)`. A cut keeps `height` choice points.
 
     For the body of a stored clause, `renamed` holds this call's variables, and each goal is copied
@@ -81,7 +81,7 @@ def solve(step: Step, m: Machine, visits: _Visits | None = None) -> Step | None:
         if connective == ",":
             if visits is None:
                 visits = {}
-            then = (_solve_rest, visits, (solve, right, scope, height, renamed, then))
+            then = (solve_rest, visits, (solve, right, scope, height, renamed, then))
             continue
         if connective == ":":
             if renamed is not None:
@@ -118,13 +118,15 @@ def solve(step: Step, m: Machine, visits: _Visits | None = None) -> Step | None:
     return (predicate.entry, *goal[1:], then)
 
 
-def _solve_rest(step: Step, m: Machine) -> Step | None:
-    """Go on with a conjunction. If backtracking keeps coming here, that is a loop to compile."""
+def solve_rest(step: Step, m: Machine) -> Step | None:
+    """The step `(solve_rest, visits, solving)`. A goal that it keeps coming to is compiled."""
     _, visits, rest = step
     _, goal, scope, height, renamed, then = rest
     if type(goal) is tuple:
         seen = visits.get(key := id(goal), 0)
         if type(seen) is not int:
+            if seen.rest is not None:
+                then = (solve_rest, visits, (solve, seen.rest, scope, height, renamed, then))
             return seen.step(m, height, renamed, then) or solve(rest, m, visits)
         if seen >= VISITS_WORTH_COMPILING:
             visits[key] = BusyGoal(goal, scope, is_stored=renamed is not None)

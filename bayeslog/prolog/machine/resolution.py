@@ -8,7 +8,7 @@ from typing import Final
 from bayeslog.prolog.database.clause import Clause
 from bayeslog.prolog.database.predicate import Predicate
 from bayeslog.prolog.machine.facts import unify_with_fact, unify_with_row
-from bayeslog.prolog.machine.interpreter import solve
+from bayeslog.prolog.machine.interpreter import Visits, solve, solve_rest
 from bayeslog.prolog.machine.machine import Machine, Step, StepFunction
 from bayeslog.prolog.machine.occurs_check import checked_body, checked_entry
 from bayeslog.prolog.machine.wrappers import entry_of
@@ -126,7 +126,22 @@ def _compile_clause(m: Machine, predicate: Predicate, clause: Clause, goal: Comp
     is_eager = len(predicate.compiled_whole_at) < _MOST_EAGER_COMPILATIONS
     if not (is_eager and _compile_whole(m, predicate, goal)):
         compile_it = partial(m.engine.compiler.clause, predicate, clause, goal)
-        clause.code = _code_for(predicate, ("clause", clause.head, clause.body), compile_it)
+        code = _code_for(predicate, ("clause", clause.head, clause.body), compile_it)
+        clause.code = code or _part_by_part(m, predicate, clause)
+
+
+def _part_by_part(m: Machine, predicate: Predicate, clause: Clause) -> StepFunction:
+    """For a clause too large to compile. Its calls count as one loop, whose parts become busy."""
+    body = checked_body(clause) if m.engine.checks_occurs else clause.body
+    visits: Visits = {}
+
+    def enter(step: Step, m: Machine) -> Step | None:
+        renamed: dict[Var, Term] = {}
+        if not unify_with_copy(clause.head, step, renamed, m.trail):
+            return None
+        return (solve_rest, visits, (solve, body, predicate.scope, step[-2], renamed, step[-1]))
+
+    return enter
 
 
 def _code_for(

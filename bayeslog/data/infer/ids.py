@@ -32,16 +32,18 @@ def is_id(grid: Grid, place: int) -> bool:
         return False
     if isinstance(column, Nominal) and len(column.values) < MOSTLY_DISTINCT * rows:
         return place < len(grid.columns) - 1 and _is_seldom_shared(column)
-    if _ID_NAME.fullmatch(column.name) or (place == 0 and _may_be_first_id(grid)):
+    # pandas and R put their own index, which has no name, before a table's first column.
+    is_first = place == 0 or (place == 1 and bool(column.name) and not grid.names[0])
+    if _ID_NAME.fullmatch(column.name) or (is_first and _may_be_first_id(grid, column)):
         return names_rows(column, MOSTLY_DISTINCT)
     if rows >= ENOUGH_ROWS and is_text(column):
         return True
     serials = _serial_numbers(column)
     if serials is None:
         return False
-    if place == 0 and (np.diff(serials) > 0).all() and 0 <= serials[0] <= 1 and rows >= 3:
+    if is_first and (np.diff(serials) > 0).all() and 0 <= serials[0] <= 1 and rows >= 3:
         return bool(serials[-1] <= (rows if rows < ENOUGH_ROWS else 2 * rows))  # Some may be gone.
-    at_side = place in (0, len(grid.columns) - 1)
+    at_side = is_first or place == len(grid.columns) - 1
     enough = rows >= (ENOUGH_ROWS if at_side else 4 * ENOUGH_ROWS)
     return enough and bool(np.ptp(serials) + 1 == rows == len(np.unique(serials)))
 
@@ -56,9 +58,8 @@ def _is_seldom_shared(column: Nominal) -> bool:
     return bool(2 * len(column.values) > is_known(column).sum())
 
 
-def _may_be_first_id(grid: Grid) -> bool:
+def _may_be_first_id(grid: Grid, column: Column) -> bool:
     """Whether the first column's name, or for lack of one its long odd numbers, suggest IDs."""
-    column = grid.columns[0]
     if any(grid.names):
         is_named_so = len(grid) >= ENOUGH_ROWS and _FIRST_ID_NAME.fullmatch(column.name)
         return not column.name or bool(is_named_so)

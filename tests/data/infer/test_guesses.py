@@ -175,3 +175,8 @@ def test_names_are_given_and_made_distinct(load):
     content = "a,a,,a_2,class\n" + "p,q,r,s,go\nt,u,v,w,stay\n" * 2
     assert list(load.columns(content)) == ["a", "a_3", "col3", "a_2", "class"]
     assert list(load.columns(content, names=tuple("vwxyz"))) == list("vwxyz")
+
+
+def test_row_numbers_after_an_index_are_no_attribute(load):
+    rows = [f"{n},{n + 1},{n % 3}.5,{'ab'[n > 5]}" for n in range(12)]
+    assert list(load.columns("\n".join([",Subject,score,class", *rows]))) == ["score", "class"]

@@ -80,8 +80,7 @@ class LabHooks(Hooks):
         data = read_table(self._engine, shown_path(str(path)), options)
         reading = data.reading.expanded()
         table = replace(reading.table, attributes=reading.table.attributes + reading.weight_column)
-        weight = next((column.name for column in reading.weight_column), None)
-        self._declared[str(path)] = Declarations.of(table.schema, weight)
+        self._declared[str(path)] = Declarations.of(reading)
         return example_facts(table, data.row_labels if reading is data.reading else None)
 
     def before_consulting(self, source: str, text: str) -> None:

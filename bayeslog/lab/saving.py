@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bayeslog.data.formats.suffixes import is_table_file
 from bayeslog.files import InputError, check_replaceable, read_text, replacing
+from bayeslog.lab.examples import Examples
 from bayeslog.lab.hooks import EXAMPLE
 from bayeslog.lab.questions import model_of
 from bayeslog.lab.tally import facts_of
@@ -17,7 +18,8 @@ _HEADER = "% Written by save_examples/1, which may replace this file.\n"
 _HOW_TO_FORCE = "give the option force(true) to save_examples/2"
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""", re.DOTALL)
 _SAVED_LINE = re.compile(
-    r":- dynamic\((?:example|test)/3\)\.|(?:example\(|test\(|\s|$)(?!.*(?:%|:-|/\*)).*"
+    r":- dynamic\((?:example|test)/3\)\."
+    r"|(?:example\(|test\(|%table: (?:attribute|class|weight)\(|\s|$)(?!.*(?:%|:-|/\*)).*"
 )
 
 
@@ -39,8 +41,10 @@ def save(engine: Engine, path: Path, force: bool = False) -> None:
         return
     check_replaceable(path, lambda path: force or _holds_only_saved_rows(path), _HOW_TO_FORCE)
     examples, operators = list(facts_of(engine, EXAMPLE[0])), Operators()
+    (tally := engine.part(Examples).tally).follow_source()
     with replacing(path) as file:
         file.write(_HEADER)
+        file.writelines(tally.declared.lines())
         for name, facts in [("example", examples), *[("test", tests)] * bool(tests)]:
             file.write(f":- dynamic({name}/3).\n")
             file.writelines(portray_clause(fact, operators) for fact in facts)

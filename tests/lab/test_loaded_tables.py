@@ -40,3 +40,21 @@ def test_a_word_among_a_test_rows_measurements_names_the_row(prolog):
     facts = "".join(f"example({n}, a, [x={n}.5]).\n" for n in range(6))
     message = prolog("a.pl", facts + "test(7, b, [x=oops]).", "holdout([m(1)])").err
     assert "test/3, row 1: x is a measurement, but oops is not a number" in message
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "x,class\n" + DATA.replace(",", ".5,")),
+        ("a.pl", "%table: attribute(x, x, numeric).\n" + FACTS),
+        (
+            "a.arff",
+            "@attribute x {1,3,5,7,'9%'}\n@attribute c {a,b}\n@data\n1,a,{0.5}\n" + DATA,
+        ),
+    ],
+)
+def test_saved_examples_keep_what_their_table_declared(prolog, tmp_path, name, text):
+    ask = "probs([x=3], P), probs([x=3], Q, [m(1)]), print(P-Q)"
+    before = prolog(name, text, f"save_examples(saved), save_examples(saved), {ask}").out
+    assert before.startswith("[a/0.")
+    assert prolog("saved.pl", (tmp_path / "saved.pl").read_text(), ask).out == before

@@ -5,19 +5,24 @@ columns' names and kinds, and values that no row has. Nothing here imports numpy
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, groupby
-from typing import Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from bayeslog.data.infer.codes import are_codes
-from bayeslog.data.schema import Attribute, Pair, Row, Schema
+from bayeslog.data.schema import Attribute, Pair, Row
 from bayeslog.files import InputError
-from bayeslog.lab.symbols import WHOLE_ITEM, is_open, number_of, symbol_of, value_term
+from bayeslog.lab.symbols import WHOLE_ITEM, is_open, number_of, symbol_of, term_of, value_term
 from bayeslog.models.arithmetic import change
+from bayeslog.prolog.syntax.operators import Operators
+from bayeslog.prolog.syntax.writer import format_term
 from bayeslog.prolog.terms.traverse import is_ground
-from bayeslog.prolog.terms.types import NIL, Term, split_list
+from bayeslog.prolog.terms.types import NIL, Term, make_list, split_list
+
+if TYPE_CHECKING:
+    from bayeslog.data.reading import Reading
 
 # The attributes that a row has, in its order.
 Layout: TypeAlias = tuple[Hashable, ...]
@@ -40,13 +45,15 @@ class Declarations:
     weight: Hashable | None = None
 
     @classmethod
-    def of(cls, schema: Schema, weight: str | None = None) -> Self:
-        """What a table declares about the facts that it is loaded as."""
+    def of(cls, reading: "Reading", key_of: Callable[[str], Hashable] = str) -> Self:
+        """What a table declares about its facts, in which `key_of` names each attribute."""
+        schema, weights = reading.table.schema, [c.attribute for c in reading.weight_column]
         *attributes, target = (
             each._replace(values=tuple(symbol_of(value_term(value)) for value in each.values))
-            for each in (*schema.attributes, schema.target)
+            for each in (*schema.attributes, *weights, schema.target)
         )
-        return cls({attribute.name: attribute for attribute in attributes}, target, weight=weight)
+        weight = key_of(weights[0].name) if weights else None
+        return cls({key_of(each.name): each for each in attributes}, target, weight=weight)
 
     def take(self, term: Term, place: str) -> None:
         """Take in the term of a `%table:` line."""
@@ -74,6 +81,27 @@ class Declarations:
                 self.id_name = name
             case _:
                 raise InputError(f"{place}: after {MARK} comes {_FORMS}")
+
+    def lines(self) -> Iterator[str]:
+        """The `%table:` lines that say all this."""
+
+        def listed(attribute: Attribute) -> Term:
+            return make_list([term_of(value) for value in attribute.values])
+
+        terms: list[Term] = []
+        for key, each in self.attributes.items():
+            values = listed(each) if each.is_listed else ("found", listed(each))
+            kind = each.kind if each.kind in ("numeric", "text") else values
+            terms.append(("attribute", term_of(key), each.name, kind))
+        if self.weight is not None:
+            terms.append(("weight", term_of(self.weight)))
+        if self.target != Declarations.target:
+            terms.append(("class", self.target.name, listed(self.target)))
+        if self.id_name:
+            terms.append(("id", self.id_name))
+        operators = Operators()
+        for term in terms:
+            yield f"{MARK} {format_term(term, operators, quoted=True, spacing=True)}.\n"
 
     @cached_property
     def numeric(self) -> frozenset[Hashable]:

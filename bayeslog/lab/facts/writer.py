@@ -9,8 +9,8 @@ from bayeslog.data.formats.write import Spell, spelled_rows
 from bayeslog.data.options import Progress
 from bayeslog.data.reading import Reading
 from bayeslog.data.schema import Row
-from bayeslog.lab.facts.declarations import MARK
-from bayeslog.lab.symbols import number_term, value_term
+from bayeslog.lab.facts.declarations import MARK, Declarations
+from bayeslog.lab.symbols import number_term, symbol_of, value_term
 from bayeslog.prolog.syntax.numbers import format_number
 from bayeslog.prolog.syntax.operators import ARGUMENT_PRIORITY, Operators
 from bayeslog.prolog.syntax.quoting import quote_atom
@@ -24,7 +24,7 @@ def write_facts(
 ) -> None:
     """Write the declarations, the example/3 facts and any test/3 facts."""
     writer = _FactsWriter(reading.keys)
-    file.writelines(f"{MARK} {line}.\n" for line in writer.declarations(reading))
+    file.writelines(writer.declarations(reading))
     file.write(":- dynamic(example/3).\n")
     file.writelines(writer.facts("example", reading, progress))
     if tests:
@@ -37,20 +37,11 @@ class _FactsWriter:
         self._operators = Operators()
 
     def declarations(self, reading: Reading) -> Iterator[str]:
-        for column in (*reading.table.attributes, *reading.weight_column):
-            _, own, values, is_listed = column.attribute
-            listed = self._list(values) if is_listed else f"found({self._list(values)})"
-            kind = own if own in ("numeric", "text") else listed
-            key = self._text(self._key(column.name))
-            yield f"attribute({key}, {quote_atom(column.name)}, {kind})"
-        for column in reading.weight_column:
-            yield f"weight({self._text(self._key(column.name))})"
-        target = reading.table.target
-        yield f"class({quote_atom(target.name)}, {self._list(target.values)})"
-        if reading.labels and reading.labels[0].name:
-            yield f"id({quote_atom(reading.labels[0].name)})"
+        declared = Declarations.of(reading, lambda name: symbol_of(self._key(name)))
+        declared.id_name = reading.labels[0].name if reading.labels else ""
+        yield from declared.lines()
         for label in reading.labels[1:]:
-            yield f"aside({quote_atom(label.name)}, {self._list(cells(label))})"
+            yield f"{MARK} aside({quote_atom(label.name)}, {self._list(cells(label))}).\n"
 
     def facts(self, name: str, reading: Reading, progress: Progress | None = None) -> Iterator[str]:
         table, ids = reading.table, [as_nominal(label) for label in reading.labels[:1]]

@@ -15,7 +15,7 @@ from bayeslog.models.arithmetic import Weight, exact
 from bayeslog.models.dependence.pairs import (
     ANY,
     Dependence,
-    Lines,
+    Links,
     PairCounts,
     count_the_rest,
     less_by,
@@ -215,8 +215,9 @@ class OneDependence(NaiveBayes):
                 return self._logs(_Rows(slots, tables.totals[slots] > 0))
             less = np.ones(len(rows)) if dataset.weights is None else dataset.weights[rows]
             is_seen = less_by(tables.totals[slots], less) > 0
-            repays_tables = dataset.weights is None and slots.size * len(slots) > tables.counts.size
             used = np.where(is_seen | is_declared[slots], slots, ANY)
+            # A table for all pairs of values repays making only if these rows have more pairs.
+            repays_tables = dataset.weights is None and slots.size * len(slots) > tables.counts.size
             weights = None if repays_tables else less
             return self._logs(_Rows(used, is_seen, classes[rows], weights, slots))
 
@@ -235,8 +236,8 @@ class OneDependence(NaiveBayes):
         # NO_PARENT picks the last line.
         as_parent = np.vstack([rows.slots * rows.is_seen, np.full(count, ANY)])
         sums, own = np.zeros((len(counted), count, width)), np.zeros((len(counted), count))
+        is_shared = parents.shape[2] == 1
         for child, (column, slots) in enumerate(zip(tables.columns, rows.slots, strict=True)):
-            is_shared = parents.shape[2] == 1
             given = as_parent[parents[child, :, 0] if is_shared else (parents[child], every)]
             cells = slots * size + given
             sums += logs.take(cells, axis=0)
@@ -293,8 +294,8 @@ class TreeAugmented(OneDependence):
         counted = np.ones((1, 1), bool)
         if rows.classes is None:
             return self._tree().T[:, None], counted
-        lines = self._dependence().without_each(rows.learnt.T.copy(), rows.classes, rows.weights)
-        return _spanning_trees(lines, len(rows.classes), self._rows()).T[:, None], counted
+        links_of = self._dependence().without_each(rows.learnt.T.copy(), rows.classes, rows.weights)
+        return _spanning_trees(links_of, len(rows.classes), self._rows()).T[:, None], counted
 
 
 class Averaged(OneDependence):
@@ -312,16 +313,16 @@ class Averaged(OneDependence):
         return parents[:, :, None], counted
 
 
-def _spanning_trees(lines: Lines, count: int, rows: float) -> Codes:
+def _spanning_trees(links_of: Links, count: int, rows: float) -> Codes:
     """Prim's algorithm on so many graphs at once. Of equal links, the earliest is taken."""
     every, slack = np.arange(count), 1e-11 * rows
-    best = lines(np.zeros(count, np.intp))
+    best = links_of(np.zeros(count, np.intp))
     parents, outside = np.zeros(best.shape, np.intp), np.ones(best.shape, bool)
     parents[:, 0], outside[:, 0], best[:, 0] = NO_PARENT, False, -np.inf
     for _ in range(best.shape[1] - 1):
         joined = (best >= best.max(axis=1, keepdims=True) - slack).argmax(axis=1)
         outside[every, joined], best[every, joined] = False, -np.inf
-        is_better = outside & ((links := lines(joined)) > best + slack)
+        is_better = outside & ((links := links_of(joined)) > best + slack)
         np.copyto(best, links, where=is_better)
         np.copyto(parents, joined[:, None], where=is_better)
     return parents

@@ -13,7 +13,7 @@ from bayeslog.models.entropy import n_log_n
 from bayeslog.models.model import Label
 
 # From an attribute for each row, to its information with every attribute: (rows, attributes).
-Lines: TypeAlias = Callable[[Codes], Floats]
+Links: TypeAlias = Callable[[Codes], Floats]
 
 # The slot that every row is counted in. It also stands for a value that is missing or skipped.
 ANY = 0
@@ -178,11 +178,11 @@ class Dependence:
         # Bits, times the number of rows.
         self.information: Floats = joint.sum(axis=-1) - single - single.T
 
-    def without_each(self, slots: Codes, classes: Codes, weights: Floats | None) -> Lines:
+    def without_each(self, slots: Codes, classes: Codes, weights: Floats | None) -> Links:
         """The `information` without each row, whose slots are shaped (rows, attributes)."""
         every, own, size = np.arange(len(slots)), classes[:, None], len(self._counts)
 
-        def lines(attributes: Codes) -> Floats:
+        def links_of(attributes: Codes) -> Floats:
             first = slots[every, attributes, None]
             if weights is None:
                 change = self._changes_by_one.take((own * size + first) * size + slots)
@@ -190,7 +190,7 @@ class Dependence:
                 change = self._change(own, first, slots, weights[:, None])
             return np.asarray(self.information[attributes] + change)
 
-        return lines
+        return links_of
 
     @cached_property
     def _changes_by_one(self) -> Floats:

@@ -37,6 +37,9 @@ def read_parquet(data: bytes, source: str, options: ReadOptions, is_new: bool) -
         table = file.read(use_threads=False)
         named = zip(table.column_names, table.unify_dictionaries().columns, strict=True)
         columns = [replace(_column(each.combine_chunks()), name=name) for name, each in named]
+        match table.schema.pandas_metadata:
+            case {"index_columns": [*levels]}:  # They are stored last, where the class would be.
+                columns.sort(key=lambda column: column.name not in levels)
     except (pa.ArrowException, OSError, ValueError) as error:
         raise InputError(f"{source}: cannot read the Parquet file ({error})") from error
     index = [replace(c, name="") for c in columns if c.name.startswith(_PANDAS_INDEX)]
@@ -46,6 +49,8 @@ def read_parquet(data: bytes, source: str, options: ReadOptions, is_new: bool) -
 
 
 def _column(array: Any) -> Column:
+    if isinstance(array, pa.ExtensionArray):
+        array = array.storage
     kind = array.type
     if pa.types.is_nested(kind):
         return coded("", (None if cell is None else str(cell) for cell in array.to_pylist()))

@@ -51,6 +51,18 @@ def test_parquet(load, group):
     assert dataset.row_labels[:2] == ["d0", "d1"]
 
 
+def test_a_named_index_comes_first_as_in_csv(load):
+    frame = FRAME.rename(columns={"play": "went"}).set_index(["area", "code"])
+    dataset = load(frame.to_parquet(), "data.parquet")
+    assert dataset.table.target.name == "went"
+    assert dataset.reading.names == load(frame.to_csv()).reading.names
+
+
+def test_a_column_of_periods_does_not_stop_a_parquet_file(load):
+    frame = FRAME.assign(area=pd.PeriodIndex(["1971", "1972"] * 10, freq="Y"))
+    assert load.columns(frame.to_parquet(), "data.parquet")["area"] == ["1", "2"] * 10
+
+
 def test_parquet_of_other_types(load):
     frame = pd.DataFrame({"on": pd.to_datetime(["2020-01-01"] * 2), "tags": [[1], None]})
     frame = frame.assign(big=[2**60, 2**60 + 1], class_=[True, False])

@@ -79,7 +79,8 @@ def _repeats(column: Column, classes: Nominal) -> bool:
         pairs = np.unique((own * count + theirs)[(own >= 0) & (theirs >= 0)])
         if not len(pairs) == len(set(pairs // count)) == len(set(pairs % count)):
             return False
-    return len(pairs) == count and int(is_known(column).sum()) >= max(ROWS_TO_REPEAT, 2 * count)
+    compared = int((is_known(column) & is_known(classes)).sum())
+    return len(pairs) == count and compared >= max(ROWS_TO_REPEAT, 2 * count)
 
 
 def distinct_names(given: list[str]) -> list[str]:

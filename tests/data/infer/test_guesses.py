@@ -180,3 +180,8 @@ def test_names_are_given_and_made_distinct(load):
 def test_row_numbers_after_an_index_are_no_attribute(load):
     rows = [f"{n},{n + 1},{n % 3}.5,{'ab'[n > 5]}" for n in range(12)]
     assert list(load.columns("\n".join([",Subject,score,class", *rows]))) == ["score", "class"]
+
+
+def test_two_rows_with_a_class_do_not_show_that_a_column_repeats_it(load):
+    notes = load("wind,class\nlow,go\nhigh,stay\n" + "low,?\nhigh,?\n" * 10).notes
+    assert not any("repeats" in note for note in notes)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayeslog.data.columns import as_nominal, coded, is_known, respelled, without_points
+from bayeslog.data.columns import as_nominal, coded, respelled, without_points
 from bayeslog.data.dataset import MISSING, Column, Dataset, Nominal, Numeric
 from bayeslog.data.grid import Grid, NameIndex
 from bayeslog.data.infer.ids import is_id
@@ -93,7 +93,7 @@ def align(grid: Grid, training: Reading, options: ReadOptions) -> Reading:
     if absent := [like.name for like in wanted if like.name not in found]:
         notes.append(f"no column for {listed(absent)}")
     label_names = {label.name for label in training.labels}
-    weight = _weight_place(grid, training, places)
+    weight = places.get(training.weight) if training.weight and grid.weight is None else grid.weight
     spare = sorted(set(range(len(grid.columns))) - {weight, *(places[name] for name in found)})
     ids = [p for p in spare if grid.columns[p].name in label_names or is_id(grid, p)]
     if unused := [grid.columns[p].name or f"col{p + 1}" for p in spare if p not in ids]:
@@ -104,14 +104,6 @@ def align(grid: Grid, training: Reading, options: ReadOptions) -> Reading:
         notes.append(weights_note(grid.columns[weight].name or f"col{weight + 1}", weights))
     table = Dataset(tuple(attributes), as_nominal(target), weights)
     return replace(training, table=table, labels=labels, notes=tuple(notes))
-
-
-def _weight_place(grid: Grid, training: Reading, places: Mapping[str, int]) -> int | None:
-    """The column that the file marks, or else the training table's, unless it is left empty."""
-    if grid.weight is not None or training.weight not in places:
-        return grid.weight
-    place = places[training.weight]
-    return place if is_known(grid.columns[place]).any() else None
 
 
 def _by_name(grid: Grid, training: Reading) -> dict[str, int] | None:

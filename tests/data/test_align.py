@@ -130,9 +130,8 @@ def test_a_mistyped_row_is_explained(load, given, message):
         one_row(load(TRAINING).table, given)
 
 
-def test_new_rows_may_leave_the_weights_empty(like):
+def test_rows_are_weighed_by_the_training_tables_column(like):
     training = "sky,play,n\nwet,stay,3\nclear,go,5\n"
-    assert like("sky,play,n\nwet,,\n", training=training, weight="n").table.weights is None
     weighted = like("n,sky\n2,wet\n", training=training, weight="n")
     assert weighted.table.weights.tolist() == [2]
     assert "weights in n, 2 in all" in weighted.notes

@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 
 from bayeslog.data.columns import frequencies
 from bayeslog.data.doubt import Ask, Questioner, as_flag
@@ -22,7 +23,7 @@ from bayeslog.models.validation import training_rows
 
 
 def add_data_options(parser: argparse.ArgumentParser) -> None:
-    """Add the options that `read_data` and `read_more` obey."""
+    """Add the options that the readers here obey."""
     group = parser.add_argument_group(
         "reading the data",
         "These override the guesses. COLUMNS are names, numbers from 1, ranges such as 2-5, or "
@@ -76,10 +77,17 @@ def read_as_written(args: argparse.Namespace) -> DataFile:
         return load_dataset(args.data, options)
 
 
-def read_more(source: str, dataset: DataFile, args: argparse.Namespace) -> DataFile:
-    """Test rows or new rows for `dataset`."""
+def read_test(source: str, dataset: DataFile, args: argparse.Namespace) -> DataFile:
+    """Rows to test `dataset` on, with one for each case of a frequency table."""
     with _reading(args) as options:
-        return load_like(source, dataset, options)
+        return load_like(source, dataset, options).expanded()
+
+
+def read_new(source: str, dataset: DataFile, args: argparse.Namespace) -> DataFile:
+    """Rows to predict from `dataset`. They need no weights."""
+    unweighted = replace(dataset, reading=replace(dataset.reading, weight=None))
+    with _reading(args) as options:
+        return load_like(source, unweighted, options)
 
 
 @contextmanager

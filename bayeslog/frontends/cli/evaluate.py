@@ -15,7 +15,7 @@ from bayeslog.data.dataset import Dataset
 from bayeslog.data.words import counted
 from bayeslog.files import InputError, replacing
 from bayeslog.frontends.cli.console import console
-from bayeslog.frontends.cli.data_options import read_data, read_more
+from bayeslog.frontends.cli.data_options import read_data, read_test
 from bayeslog.frontends.cli.model_options import (
     add_model_options,
     add_seed_option,
@@ -151,7 +151,7 @@ def _test_rows(dataset: DataFile, args: argparse.Namespace) -> DataFile | None:
     if args.test is None:
         return None
     if args.test is not True:
-        return read_more(args.test, dataset, args).expanded()
+        return read_test(args.test, dataset, args)
     if dataset.test_reading is None:
         raise InputError(f"{args.data} has no test/3 facts; name a file of rows after --test")
     return DataFile(dataset.name, dataset.test_reading).expanded()

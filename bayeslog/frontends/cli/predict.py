@@ -17,7 +17,7 @@ from bayeslog.data.text import is_one_text
 from bayeslog.data.words import counted
 from bayeslog.files import InputError, replacing
 from bayeslog.frontends.cli.console import console
-from bayeslog.frontends.cli.data_options import read_data, read_more
+from bayeslog.frontends.cli.data_options import read_data, read_new
 from bayeslog.frontends.cli.model_options import add_model_options, chosen_estimator
 from bayeslog.frontends.cli.outputs import check_csv, check_page, write_page
 from bayeslog.frontends.cli.printing import print_json_list, progress_bar, say, what_was_read
@@ -73,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
     dataset = read_data(args)
     if source and not existing and _is_text(source, dataset.table):
         source = None
-    new = read_more(source, dataset, args) if source else None
+    new = read_new(source, dataset, args) if source else None
     table = new.table if new else typed_row(dataset.table, args.new)
     model = fit(dataset.table, estimator)
     predictions = Predictions(model, table, new.row_labels if new else ["1"])

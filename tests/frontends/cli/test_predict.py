@@ -197,3 +197,10 @@ def test_pull_bars_keep_their_sides(commands):
 
 def test_two_outputs_may_not_be_one_file(commands):
     assert "both name" in commands.error("predict playtennis outlook=rain -o both --html both")
+
+
+def test_new_rows_need_no_weights(commands):
+    commands.write("d.csv", "sky,play,n", "wet,no,2.5", "wet,yes,1", "dry,yes,3")
+    commands.write("new.csv", "sky,n", "wet,", "dry,2")
+    predictions = commands.json("predict d.csv new.csv --weight n")
+    assert [row["predicted"] for row in predictions] == ["no", "yes"]

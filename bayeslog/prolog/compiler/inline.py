@@ -44,6 +44,8 @@ _ORDER_TESTS: Final = {"@<": "<", "@>": ">", "@=<": "<=", "@>=": ">="}
 def call_builtin(builtin: Builtin, frame: Frame, *args: Term) -> None:
     """Any simple built-in, as a Python call."""
     arguments = "".join(f", {expression(frame, arg)}" for arg in args)
+    if frame.unit.is_direct:
+        frame.code.line("next(m.calls)")
     frame.prepare_to_bind()
     frame.require(f"{frame.constant(inline_call_of(builtin))}(m{arguments}) is not False")
     frame.forget_unbound()

@@ -14,6 +14,7 @@ _LONG_TRAIL: Final = 20_000
 _LONGEST_UNSWEPT: Final = 400_000
 _MOST_NESTED_SEARCHES: Final = 150
 _LAPS_BETWEEN_CHECKS: Final = (None,) * 4000
+_CALLS_BETWEEN_CHECKS: Final = (None,) * 100
 
 
 class GiveUp(Exception):
@@ -36,6 +37,14 @@ class Housekeeper:
     def laps(self) -> Iterator[None]:
         """An endless iterator for direct functions to loop over, which checks the limits."""
         return chain.from_iterable(iter(self._more_laps, None))
+
+    def calls(self) -> Iterator[None]:
+        """As `laps`, for their calls to built-ins, each of which may take long or build much."""
+        return chain.from_iterable(iter(self._more_calls, None))
+
+    def _more_calls(self) -> tuple[None, ...]:
+        self._limits.check()
+        return _CALLS_BETWEEN_CHECKS
 
     def _more_laps(self) -> tuple[None, ...]:
         # A direct function remembers trail positions in Python locals, and a sweep would shift

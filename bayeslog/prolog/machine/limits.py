@@ -21,6 +21,10 @@ class TimeLimitExceeded(BaseException):
     """The time given to `Limits.time_limit` ran out. No catch/3 stops it."""
 
 
+class Alarm(Thrown):
+    """The ball of call_with_time_limit/2, which is no fault of the goal that it interrupts."""
+
+
 class Limits:
     """Watches the clock, and how far the process has grown since the query began."""
 
@@ -90,7 +94,7 @@ class Limits:
         del self._alarms[1:]
         for due in times:
             self._add_alarm(due)
-        raise Thrown("time_limit_exceeded")
+        raise Alarm("time_limit_exceeded")
 
     def _weigh(self, wanted: int) -> None:
         room = self._flags["stack_limit"] - wanted

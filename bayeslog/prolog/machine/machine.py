@@ -54,7 +54,16 @@ class _Exhausted(Exception):
 class Machine:
     """One open query. Built-ins receive it, and reach the rest of the session through `engine`."""
 
-    __slots__ = ("_housekeeper", "attributes", "choices", "cleanups", "engine", "laps", "trail")
+    __slots__ = (
+        "_housekeeper",
+        "attributes",
+        "calls",
+        "choices",
+        "cleanups",
+        "engine",
+        "laps",
+        "trail",
+    )
 
     def __init__(self, engine: Engine, trail: Trail) -> None:
         self.engine = engine
@@ -121,7 +130,7 @@ class Machine:
         trail, choices, attributes = self.trail, self.choices, self.attributes
         engine, plain_steps = self.engine, self.engine.plain_steps
         while True:
-            self.laps = self._housekeeper.laps()
+            self.laps, self.calls = self._housekeeper.laps(), self._housekeeper.calls()
             try:
                 while True:
                     if not (attributes or engine.is_traced):
@@ -229,7 +238,7 @@ class Machine:
     def start_again(self, mark: int) -> None:
         """For compiled code: take back what a direct function did before it gave up."""
         undo(self.trail, mark)
-        self.laps = self._housekeeper.laps()
+        self.laps, self.calls = self._housekeeper.laps(), self._housekeeper.calls()
 
 
 def fail(step: Step, m: Machine) -> None:

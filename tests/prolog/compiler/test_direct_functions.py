@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from bayeslog.prolog.machine.housekeeping import Housekeeper
+from bayeslog.prolog.machine.limits import Limits
 
 SEARCHES = """
 app([], L, L).
@@ -146,3 +147,27 @@ def test_the_stack_may_run_out_while_a_function_is_written(new_prolog):
     prolog = new_prolog()
     for depth in range(sys.getrecursionlimit() - 120, sys.getrecursionlimit(), 2):
         assert prolog.consult(program).all("R", f"go({depth}, R), go(3, R)") == "[f(1)]"
+
+
+@pytest.mark.parametrize("goal", ["msort(L, _)", "length(L, _)"])
+def test_limits_are_checked_often_among_built_ins_that_may_be_slow(prolog, monkeypatch, goal):
+    prolog.consult(f"loop(0, _) :- !.\nloop(N, L) :- {goal}, M is N - 1, loop(M, L).")
+    prolog.consult("go :- loop(3000, [b, a]), !.", "go")
+    checks = []
+    monkeypatch.setattr(Limits, "check", lambda _: checks.append(1))
+    assert prolog.succeeds("go")
+    assert len(checks) >= 30
+
+
+def test_time_may_run_out_in_the_guard_of_a_later_clause(prolog, counted_clock):
+    prolog.consult(
+        """
+        loop(N, A) :- N > 0, M is N - 1, loop(M, A).
+        loop(N, A) :- atom_length(A, Length), Length > N + 9.
+        loop(0, _).
+        go :- loop(50000, a), write('').
+        """
+    )
+    assert (
+        prolog.all("E", "catch(call_with_time_limit(0.5, go), E, true)") == "[time_limit_exceeded]"
+    )

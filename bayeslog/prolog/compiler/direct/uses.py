@@ -97,6 +97,8 @@ class Shortcut:
         arguments = "".join(f", {expression(frame, arg)}" for arg in self.given(args))
         if not (unit := frame.unit).is_direct:
             return f"{unit.constant(self)}.function(m{arguments})"
+        if self.use.callee.owner.builtin and isinstance(self.use.callee, Driven):
+            frame.code.line("next(m.calls)")
         self._sites.append((unit.namespace, name := unit.name("f")))
         unit.namespace[name] = partial(self._first_call, unit.namespace, name)
         return f"{name}(m{arguments})"

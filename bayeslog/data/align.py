@@ -99,9 +99,11 @@ def align(grid: Grid, training: Reading, options: ReadOptions) -> Reading:
     if unused := [grid.columns[p].name or f"col{p + 1}" for p in spare if p not in ids]:
         notes.append(f"ignored {listed(unused)}")
     labels = (*grid.labels, *(without_points(grid.columns[place]) for place in ids))
-    weights = None if weight is None else weights_in(grid, grid.columns[weight], options)
-    if weight is not None and weights is not None:
-        notes.append(weights_note(grid.columns[weight].name or f"col{weight + 1}", weights))
+    weights = None
+    if weight is not None:
+        name = distinct_names(grid.names)[weight]
+        weights = weights_in(grid, replace(grid.columns[weight], name=name), options)
+        notes.append(weights_note(name, weights))
     table = Dataset(tuple(attributes), as_nominal(target), weights)
     return replace(training, table=table, labels=labels, notes=tuple(notes))
 

@@ -135,6 +135,8 @@ def test_rows_are_weighed_by_the_training_tables_column(like):
     weighted = like("n,sky\n2,wet\n", training=training, weight="n")
     assert weighted.table.weights.tolist() == [2]
     assert "weights in n, 2 in all" in weighted.notes
+    with pytest.raises(InputError, match="'many' in column col3 is not a number"):
+        like("wet,stay,many\n", training=training, weight="n")
 
 
 def test_a_column_without_a_name_is_known_by_its_place(load, like):

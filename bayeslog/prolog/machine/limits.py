@@ -21,7 +21,7 @@ class TimeLimitExceeded(BaseException):
     """The time given to `Limits.time_limit` ran out. No catch/3 stops it."""
 
 
-class Alarm(Thrown):
+class TimeIsUp(Thrown):
     """The ball of call_with_time_limit/2, which is no fault of the goal that it interrupts."""
 
 
@@ -94,7 +94,7 @@ class Limits:
         del self._alarms[1:]
         for due in times:
             self._add_alarm(due)
-        raise Alarm("time_limit_exceeded")
+        raise TimeIsUp("time_limit_exceeded")
 
     def _weigh(self, wanted: int) -> None:
         room = self._flags["stack_limit"] - wanted

@@ -31,7 +31,7 @@ from bayeslog.prolog.compiler.source import SourceUnit, TooComplex
 from bayeslog.prolog.compiler.translation import Translator
 from bayeslog.prolog.compiler.versions import mode_number, numbered_mode, write_switch
 from bayeslog.prolog.database.predicate import Predicate
-from bayeslog.prolog.machine.limits import Alarm
+from bayeslog.prolog.machine.limits import TimeIsUp
 from bayeslog.prolog.machine.machine import compiled_namespaces
 from bayeslog.prolog.terms.errors import Thrown
 from bayeslog.prolog.terms.types import Term, Var
@@ -171,7 +171,7 @@ class _DirectVersions(dict[int, Callable[..., Any]]):
             "shortcut": self._shortcut,
             "switch": partial(self._first_switch, unit.namespace),
             "evaluate": evaluate_repeatably,
-            "Alarm": Alarm,
+            "TimeIsUp": TimeIsUp,
             "NeedsChoice": NeedsChoice,
             "need_choice": _need_choice,
             "Thrown": Thrown,

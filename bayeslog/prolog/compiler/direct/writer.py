@@ -153,7 +153,7 @@ class RoutineWriter(Selection):
                 write_inline(rival, guard_of(goals[:-1]), [])
                 frame.code.line(f"{may_apply} = True")
                 rival.fail()
-            frame.code.line("except Alarm: raise")
+            frame.code.line("except TimeIsUp: raise")
             frame.code.line("except (Thrown, OverflowError): raise NeedsChoice")
         return Alternative(rivals[0], may_apply)
 

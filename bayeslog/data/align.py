@@ -134,12 +134,9 @@ def _by_name(grid: Grid, training: Reading) -> dict[str, int] | None:
             + suggestion(absent[0], others)
         )
     target = training.table.target
-    if target.name not in places:  # Under another name, the class is known by its values.
-        vocabulary = _Vocabulary(target)
-        for place in unknown[-1:]:
-            values = as_nominal(grid.columns[place]).values
-            if values and all(map(vocabulary.find, values)):
-                places[target.name] = place
+    # Under another name, the class is known by its values.
+    if target.name not in places and unknown and _holds_only(grid.columns[unknown[-1]], target):
+        places[target.name] = unknown[-1]
     return places
 
 
@@ -185,13 +182,30 @@ def _is_familiar(column: Column, like: Column) -> bool:
 def _refuse_swapped(grid: Grid, found: dict[str, Column], wanted: Sequence[Column]) -> None:
     nominal = [like for like in wanted if isinstance(like, Nominal) and like.name in found]
     strange = [like for like in nominal if not _is_familiar(found[like.name], like)][:50]
-    for like in strange:
-        for other in strange:
-            if _is_familiar(found[like.name], other):
-                raise InputError(
-                    f"{grid.source}: the column in the place of {like.name} holds the values of "
-                    f"{other.name}; put the columns in the training order, or add a header"
-                )
+    swaps: list[tuple[Column, Column]]
+    swaps = [(a, b) for a in strange for b in strange if _is_familiar(found[a.name], b)]
+    *attributes, target = wanted
+    # Any number looks familiar as a measurement, so it is the class's own column that tells.
+    if target.name in found and _holds_strange_numbers(found[target.name], target):
+        measured = (like for like in attributes if isinstance(like, Numeric) and like.name in found)
+        swaps += [(like, target) for like in measured if _holds_only(found[like.name], target)]
+    if swaps:
+        like, other = swaps[0]
+        raise InputError(
+            f"{grid.source}: the column in the place of {like.name} holds the values of "
+            f"{other.name}; put the columns in the training order, or add a header"
+        )
+
+
+def _holds_strange_numbers(column: Column, like: Column) -> bool:
+    values = as_nominal(column).values
+    return bool(values) and all(map(is_number, values)) and not _is_familiar(column, like)
+
+
+def _holds_only(column: Column, like: Column) -> bool:
+    """Whether a column has values, and all are among those of a training column."""
+    values = as_nominal(column).values
+    return bool(values) and all(map(_Vocabulary(as_nominal(like)).find, values))
 
 
 def _fitted(grid: Grid, column: Column | None, like: Column, options: ReadOptions) -> Column:

@@ -94,6 +94,15 @@ def test_rows_that_do_not_fit_are_refused(like, content, message):
         like(content)
 
 
+def test_measurements_whose_class_comes_first_are_not_shifted(like):
+    training = "size,mass,class\n12.5,700.5,1\n13.5,990.5,2\n12.1,710.5,1\n"
+    with pytest.raises(InputError, match="in the place of size holds the values of class"):
+        like("1,12.2,703\n2,13.9,1001\n", training=training)
+    for unknown in "?", "unknown":
+        new = like(f"1,703,{unknown}\n2,1001,{unknown}\n", training=training)
+        assert new.table.attributes[0].numbers.tolist() == [1, 2]
+
+
 def test_a_code_in_another_case_is_asked_about(like):
     training = "gene,class\nAa,p\nAA,q\nBb,q\n"
     assert like("gene\naa\n", training=training, case="keep").table.attributes[0].codes == [3]

@@ -50,10 +50,10 @@ def header_rows(
     else:  # A blank row of flags is lost, and the types alone could be data.
         is_data = bool(rows) and _is_types(rows[0])
         is_orange = is_tab_file and not is_data and any(map(_TYPE.fullmatch, types))
+    if rows and types and not flags and (is_orange or all(map(_TYPE.fullmatch, types))):
+        _check_flags(rows[0], len(names), place_of(head[titles + 2]))
     if not is_orange:
         return None
-    if rows and not flags:
-        _check_flags(rows[0], place_of(head[titles + 2]))
     blanks = [""] * len(names)
     columns = zip(names, types + blanks, flags + blanks, strict=False)
     declared = [Declaration(name, _kind(kind), _roles(flag)) for name, kind, flag in columns]
@@ -105,12 +105,13 @@ def _check_types(cells: list[str], place: str) -> None:
             raise InputError(f"{place}: {shown(cell)} is not a type of column; {advice}")
 
 
-def _check_flags(cells: list[str], place: str) -> None:
-    """A row with blanks and otherwise only near misses is meant as flags, and not as data."""
-    odd = [cell for cell in cells if not _is_flags([cell])]
-    meant = [get_close_matches(cell.lower(), _ROLES, 1, 0.7) for cell in odd]
-    if "" in cells and all(meant):
-        raise InputError(f"{place}: {shown(odd[0])} is not a column's flag; write {meant[0][0]}")
+def _check_flags(cells: list[str], width: int, place: str) -> None:
+    """A row with gaps is meant as flags if it marks the class, or holds only near misses."""
+    odd = [word for cell in cells for word in _GAP.split(cell) if not _is_flags([word])]
+    meant = [get_close_matches(word.lower(), _ROLES, 1, 0.7) for word in odd]
+    if sum(map(bool, cells)) < width and ("class" in cells or all(meant)):
+        advice = meant[0][0] if meant[0] else "class, ignore, meta or weight"
+        raise InputError(f"{place}: {shown(odd[0])} is not a column's flag; write {advice}")
 
 
 def _is_types(cells: list[str]) -> bool:

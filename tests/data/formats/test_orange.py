@@ -48,10 +48,21 @@ def test_a_misspelt_type_is_named(load):
         load(header + ROWS, "data.tab")
 
 
-@pytest.mark.parametrize("flag", ["clas", "Class"])
-def test_a_misspelt_flag_is_named(load, flag):
-    header = f"name\tlegs\tzone\tsort\twings\ns\tc\td\td\td\nm\t\t\t{flag}\ti\n"
-    assert f"data.tab:3: '{flag}' is not a column's flag" in load.error(header + ROWS, "data.tab")
+@pytest.mark.parametrize(
+    ("flags", "odd", "advice"),
+    [
+        ("m\t\t\tclas\ti", "clas", "class"),
+        ("m\t\t\tClass\ti", "Class", "class"),
+        ("metta", "metta", "meta"),
+        ("meta ignor\t\t\tc\t", "ignor", "ignore"),
+        ("m\t\t\tclass\tskip", "skip", "class, ignore, meta or weight"),
+    ],
+)
+@pytest.mark.parametrize("name", ["data.tab", "data.tsv"])
+def test_a_misspelt_flag_is_named(load, flags, odd, advice, name):
+    header = f"name\tlegs\tzone\tsort\twings\ns\tc\td\td\td\n{flags}\n"
+    error = load.error(header + ROWS, name)
+    assert error.endswith(f"{name}:3: '{odd}' is not a column's flag; write {advice}")
 
 
 def test_weights(load):

@@ -22,6 +22,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bayeslog.files import InputError, bundled, encoding_of, read_text, replacing
 from bayeslog.frontends.cli.console import MARKING_TIMEOUT, add_marking_options, console
+from bayeslog.frontends.transcript.lines import is_error
 from bayeslog.frontends.transcript.marking import NO_QUERIES, marks
 from bayeslog.frontends.transcript.rewriting import rewritten
 from bayeslog.frontends.transcript.runner import Outcome, Runner
@@ -185,9 +186,9 @@ def _obstacle_to_update(entry: Exchange, outcome: Outcome) -> str | None:
     if outcome.stop not in (None, "error", "abort", "halt"):
         return "the query did not finish"
     # Forgetting --load must not turn a handout's answers into errors.
-    written = "\n".join(text for _, text in entry.written.lines[: entry.written.certain])
+    written = [text.strip() for _, text in entry.written.lines[: entry.written.certain]]
     unknown = outcome.stop and _UNKNOWN.search("\n".join(outcome.printed))
-    if unknown and written.strip() and "Error" not in written:
+    if unknown and any(written) and not any(map(is_error, written)):
         return f"{unknown[0]} would replace this query's answer (--load gives it a program)"
     return None
 

@@ -75,13 +75,20 @@ def test_an_update_that_cannot_finish_changes_nothing(replay):
     assert Path(script).read_text() == text
 
 
-def test_an_update_without_the_program_keeps_the_answers(replay):
-    script = save("s.txt", text := "?- q.\n\n?- p(X).\nX = 1\nYes\n")
+@pytest.mark.parametrize("answer", ["X = 1", "Error = 0.25", "Error: 2/12\nX = 1"])
+def test_an_update_without_the_program_keeps_the_answers(replay, answer):
+    script = save("s.txt", text := f"?- q.\n\n?- p(X).\n{answer}\nYes\n")
     status, _, error = replay(script, "--update")
     assert (status, Path(script).read_text()) == (2, text)
     assert "s.txt:3: unknown predicate p/1 would replace" in error
     assert replay(script, "--update", "--load", save("p.pl", "p(2)."))[0] == 0
     assert replay(script, "--update", "--load", "p.pl")[1] == "s.txt: no change\n"
+
+
+def test_an_update_replaces_one_error_with_another(replay):
+    script = save("s.txt", "?- p(X).\n  Error: unknown predicate q/1\n")
+    assert replay(script, "--update")[0] == 0
+    assert "unknown predicate p/1" in Path(script).read_text()
 
 
 def mark(replay, program, timeout="30"):

@@ -205,8 +205,9 @@ def _count_titles(
 
 def _count_preamble(head: list[Record], width: int) -> int:
     """How many lines with gaps, such as `Author:,Ann,,`, stand above what can only be a header."""
-    sizes = [sum(bool(cell.strip()) for cell in row.cells) for row in head[:MAX_TITLE_LINES]]
-    count = next((count for count, size in enumerate(sizes) if size >= width - 1), 0)
+    filled = ([bool(cell.strip()) for cell in row.cells[:width]] for row in head[:MAX_TITLE_LINES])
+    # A header may leave one column without a name, but hardly the last.
+    count = next((n for n, row in enumerate(filled) if sum(row) >= width - 1 and row[-1]), 0)
     return count if count and _Line(head[count:], width).is_all_names() else 0
 
 

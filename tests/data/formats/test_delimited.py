@@ -353,3 +353,9 @@ def test_years_are_names_after_any_number_of_other_names(load):
 def test_rows_with_gaps_above_a_full_row_are_data(load):
     rows = ["a,,,x", ",q,,y", *["a,p,u,x", "b,q,v,y"] * 4]
     assert len(load("\n".join(rows), class_column="4").table) == len(rows)
+
+
+@pytest.mark.parametrize("above", ["Author:,Ann,\n", "Author,Ann,\nYear,2024,\n"])
+def test_lines_with_one_gap_above_a_narrow_table_are_skipped(load, above):
+    data = load(above + "sky,wind,play\n" + "sun,weak,yes\nrain,strong,no\nsun,strong,no\n" * 2)
+    assert (len(data.table), list(data.reading.names)) == (6, ["sky", "wind", "play"])

@@ -1,24 +1,17 @@
 """Finding bundled files, reading users' text, and writing files so that a failure loses nothing."""
 
-import io
 import os
 import shutil
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib.util import cache_from_source
-from itertools import filterfalse, islice
 from pathlib import Path
 from typing import TextIO
 
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-LEGACY = (
-    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "mac-roman"),
-    *("cp932", "cp949", "gb18030", "big5hkscs"),
-)
-# A lone £ or é fits every encoding with a confidence near 0, and cp1252 is by far the commonest.
-# A larger head start would take Czech, Polish and Turkish for it.
-_HEAD_START: dict[str | None, float] = {"cp1252": 0.008}
+# Other single-byte encodings are left out, because a lone £ or é would fit them as well as cp1252.
+LEGACY = ("cp1252", "cp932", "cp949", "gb18030", "big5hkscs")
 
 # The files that are being written, for a process that is told to end to remove.
 _drafts: set[Path] = set()
@@ -50,21 +43,13 @@ def encoding_of(data: bytes, name: str) -> str:
     """The encoding in which the file `name`, which holds `data`, was saved."""
     import chardet
 
-    # chardet weighs only 16 KB, so it gets the first lines that tell. UTF-16 cannot be cut so.
-    telling = filterfalse(bytes.isascii, io.BytesIO(data))
-    sample = data if b"\0" in data else b"".join(islice(telling, 5000))
-    candidates = chardet.detect_all(
-        sample,
-        ignore_threshold=True,
-        include_encodings=UNICODE + LEGACY,
-        max_bytes=len(sample) + 1,
-        compat_names=False,
-    )
-    found = max(candidates, key=lambda c: c["confidence"] + _HEAD_START.get(c["encoding"], 0))
-    # chardet also gives no encoding for short text with escape characters.
-    if found["encoding"] is None and b"\0" in data:
-        raise InputError(f"{name}: this is not a text file; save it as plain text (UTF-8)")
-    return found["encoding"] or "utf-8"
+    encoding = chardet.detect(
+        data, include_encodings=UNICODE + LEGACY, max_bytes=len(data) + 1, compat_names=False
+    )["encoding"]
+    if encoding is None:
+        cause = "this is not a text file, or it has many control characters"
+        raise InputError(f"{name}: {cause}; save it as plain text (UTF-8)")
+    return encoding
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:

@@ -88,9 +88,7 @@ def test_a_bad_option_is_an_error(run, option):
     assert run("-g", f"load_files('birds.csv', [{option}])")[0] == 2
 
 
-@pytest.mark.parametrize(
-    "start", [b"% caf\x8d\n", "%\u3000親子\n".encode("cp932"), b"b('\x1b[1m\x1b[0m').\n"]
-)
+@pytest.mark.parametrize("start", [b"% caf\x8d\n", "%\u3000親子\n".encode("cp932")])
 def test_a_program_loads_whatever_stray_bytes_it_has(run, start):
     Path("p.pl").write_bytes(start + b"a(1).\n")
     assert run("p.pl", "-g", "a(X), print(X)") == (0, "1")

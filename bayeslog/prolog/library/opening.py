@@ -25,8 +25,8 @@ CODECS = {
     "UTF-8": "utf-8",
     "ISO-8859-1": "latin-1",
     # Every name that a Read line can give, and others in common use.
-    **{name.replace("-", "_"): name for name in LEGACY},
-    **{name: name for name in ("mac-roman", "cp874", "cp1255", "cp1256", "cp1257", "cp1258")},
+    **{name: name for name in (*LEGACY, "mac_roman", "mac-roman", "cp874")},
+    **{f"cp{page}": f"cp{page}" for page in range(1250, 1259)},
     **{name: name for name in ("gbk", "big5", "shift_jis", "euc_jp", "euc_kr", "koi8_r")},
 }
 EOF_ACTIONS = ("eof_code", "error", "reset")
@@ -94,7 +94,7 @@ def _codec_so_far(path: Path) -> str:
         return "utf-8"
     with path.open("rb") as file:
         start = b"".join(file.readlines(_SAMPLE_BYTES))
-    return encoding_of(start, str(path))
+    return "utf-8" if start.isascii() else encoding_of(start, str(path))
 
 
 def _without_truncating(name: str, flags: int) -> int:

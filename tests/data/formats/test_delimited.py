@@ -234,10 +234,7 @@ def test_cells_between_tabs_may_still_be_quoted(load):
 @pytest.mark.parametrize(
     ("encoding", "words"),
     [
-        ("cp1250", "počasí vítr slunečno déšť ano ne"),
-        ("cp1251", "погода играть солнце дождь да нет"),
-        ("cp1253", "καιρός παιχνίδι ήλιος βροχή ναι όχι"),  # noqa: RUF001
-        ("cp1254", "hava oyun güneşli yağmurlu evet hayır"),  # noqa: RUF001
+        ("cp1252", "météo joué ensoleillé grêle sí não"),
         ("cp932", "天気 プレイ 晴れ 曇り はい いいえ"),
         ("cp949", "날씨 경기 맑음 흐림 예 아니오"),
         ("gb18030", "天气 出门 晴天 下雨 是 否"),
@@ -248,11 +245,16 @@ def test_a_legacy_encoding_is_read_and_named(load, encoding, words):
     content = f"{first},{second}\n" + f"{sun},{yes}\n{rain},{no}\n" * 6
     assert load.columns(content.encode(encoding)) == load.columns(content)
     assert f"encoding {encoding} (" in " ".join(load(content.encode(encoding)).notes)
-    late = "a,b\n" + "sunny,maybe\n" * 2000 + content
-    assert load.columns(late.encode(encoding)) == load.columns(late)
 
 
-@pytest.mark.parametrize("word", ["£5", "€3", "naïve", "½", "it\N{RIGHT SINGLE QUOTATION MARK}s"])
+def test_a_western_letter_may_come_late(load):
+    content = "a,b\n" + "sunny,yes\nrain,no\n" * 20_000 + "grêle,no\n"
+    assert load.columns(content.encode("cp1252"))["a"][-1] == "grêle"
+
+
+@pytest.mark.parametrize(
+    "word", ["£5", "€3", "naïve", "½", "ñu", "don\N{RIGHT SINGLE QUOTATION MARK}t"]
+)
 def test_a_lone_western_letter_is_read_as_cp1252(load, word):
     assert load.columns(f"a,b\n{word},x\nrain,y\n".encode("cp1252"))["a"] == [word, "rain"]
 

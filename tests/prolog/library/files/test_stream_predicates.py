@@ -134,6 +134,13 @@ def test_a_file_is_read_and_added_to_in_its_own_encoding(prolog, data, encoding)
     assert prolog.all("Ts", "read_file_to_terms(data, Ts, [])") == "[[drink(café),drink(thé)]]"
 
 
+@pytest.mark.parametrize("start", ["plain ", "\x1b[1mbold\x1b[0m "])
+def test_any_letter_can_be_added_to_an_ascii_file(prolog, data, start):
+    data.write_bytes(start.encode())
+    assert prolog.succeeds("append(data), write('дождь'), told")
+    assert data.read_bytes() == f"{start}дождь".encode()
+
+
 def test_an_encoding_that_does_not_fit_is_an_error(prolog, data):
     data.write_bytes(b"caf\xe9")
     assert prolog.all("T", "read_file_to_string(data, T, [encoding(iso_latin_1)])") == '["café"]'

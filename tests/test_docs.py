@@ -15,9 +15,9 @@ from typing import NamedTuple
 import pytest
 
 from bayeslog.frontends.cli import main
-from bayeslog.frontends.transcript.marking import check_transcript
 from bayeslog.frontends.transcript.runner import Runner
 from bayeslog.prolog.boot import plain_engine
+from tests.transcripts import check_transcript
 
 BUILTIN_IMPORTS = """
 from bayeslog.prolog.database.declarations import builtin

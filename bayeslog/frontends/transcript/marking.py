@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from bayeslog.frontends.transcript.checker import Comparison, alignment, check, tokens
 from bayeslog.frontends.transcript.lines import CLOSINGS, Line, drawing_in
 from bayeslog.frontends.transcript.runner import Outcome, Runner
-from bayeslog.frontends.transcript.script import Exchange, Script, parse_script
+from bayeslog.frontends.transcript.script import Exchange, Script
 from bayeslog.prolog.machine.messages import shortened
 
 NO_QUERIES = "there is no query to check; a query is a line that starts with ?-"
@@ -63,19 +63,6 @@ def marks(script: Script, runner: Runner) -> Iterator[Mark]:
     for entry in script.entries:
         outcome = runner.run(entry)
         yield mark_of(entry, outcome, check(entry.written, outcome.printed))
-
-
-def check_transcript(
-    text: str, runner: Runner | None = None, name: str = "transcript"
-) -> list[str]:
-    """What is wrong with a transcript, one message per query. Empty if it is right.
-
-    It runs in a fresh session, unless `Runner(folder, timeout, engine)` gives another.
-    """
-    script = parse_script(text)
-    if not script.entries:
-        return [NO_QUERIES]
-    return [mark.describe(name) for mark in marks(script, runner or Runner()) if not mark.is_right]
 
 
 def _differences(expected: list[Line], outcome: Outcome) -> Iterator[str]:

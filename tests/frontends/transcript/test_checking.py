@@ -1,6 +1,7 @@
 import pytest
 
-from bayeslog.frontends.transcript.marking import NO_QUERIES, check_transcript
+from bayeslog.frontends.transcript.marking import NO_QUERIES
+from tests.transcripts import check_transcript
 
 PAIR = "?- X = f(1, [a, b]), Y is 2/3.0.\n"
 ROWS = "?- member(N, [1, 2]), write(N-ok), nl, fail.\n"

@@ -1,8 +1,8 @@
 import pytest
 
-from bayeslog.frontends.transcript.marking import check_transcript
 from bayeslog.frontends.transcript.recorder import recording
 from bayeslog.session.rendering import print_events
+from tests.transcripts import check_transcript
 
 
 @pytest.fixture

@@ -1,9 +1,9 @@
 import pytest
 
-from bayeslog.frontends.transcript.marking import check_transcript
 from bayeslog.frontends.transcript.rewriting import rewritten
 from bayeslog.frontends.transcript.runner import Runner
 from bayeslog.frontends.transcript.script import parse_script
+from tests.transcripts import check_transcript
 
 
 def updated(text):

@@ -104,6 +104,7 @@ def _plain(path: Path) -> _Upload | None:
 
 
 def _sortable(time: str) -> str:
+    time = re.sub(r" (\d{3})\b", r" 0\1", time)  # strptime would read 105 as 10:05.
     for form in _BRIGHTSPACE_TIMES if " " in time else ():
         try:
             return datetime.strptime(time, form).isoformat()

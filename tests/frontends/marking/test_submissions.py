@@ -42,6 +42,12 @@ def test_exports_are_read_as_they_come(course):
     assert "'index.html'" in course.messages and "DS_Store" not in course.messages
 
 
+@pytest.mark.parametrize(("earlier", "later"), [("105 PM", "300 PM"), ("115 AM", "1000 AM")])
+def test_the_latest_attempt_of_a_day_counts(course, earlier, later):
+    attempt = "5511-7788 - Mia Wong - Jan 31, 2026 {}/hw.pl".format
+    assert course.points(HANDOUT, {attempt(earlier): P, attempt(later): P + Q}) == {"Mia Wong": 3}
+
+
 def test_names_that_only_look_exported_are_not_merged(course):
     submissions = {f"cs_101_555012{number}_hw.pl": P for number in range(4)}
     assert list(course.points(HANDOUT, submissions).values()) == [1] * 4

@@ -16,7 +16,9 @@ _EXPORTED_NAMES: Final = tuple(
         # Moodle: Ann Lee_123456_assignsubmission_file_hw1.pl, or a folder without the file's name
         r"(?P<student>.+)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)",
         # Blackboard: Homework 1_alee_attempt_2026-01-31-23-59-59_hw1.pl, and a .txt receipt
-        r".+?_(?P<student>[^_]+)_attempt_(?P<attempt>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)",
+        # The title and the user name may both hold a _, so only the two together tell who it is.
+        r"(?P<id>.+?_(?P<student>[^_]+))_attempt_(?P<attempt>\d{4}(?:-\d\d){5})"
+        r"(?:_(?P<file>.+)|\.txt)",
         # Brightspace: 12345-67890 - Ann Lee - Jan 31, 2026 1159 PM - hw1.pl, or a folder likewise
         r"(?P<id>\d+)-\d+ ?- (?P<student>.+?) ?- (?P<attempt>.*?\d{4}.*?)(?: - (?P<file>.+))?",
         # Canvas: leeann_LATE_12345_67890_hw1-2.pl, where -2 counts uploads of that name
@@ -91,7 +93,7 @@ def _exported(path: Path) -> _Upload | None:
             student, attempt = found["student"].strip(), _sortable(found.get("attempt", ""))
             name = found["file"] + found.get("suffix", "")
             name = name or (path.name if path.is_dir() or is_zip(path.name) else "")
-            return _Upload(path, student, found.get("id", student), attempt, name)
+            return _Upload(path, student, found["id"], attempt, name)
     return None
 
 

@@ -48,6 +48,14 @@ def test_the_latest_attempt_of_a_day_counts(course, earlier, later):
     assert course.points(HANDOUT, {attempt(earlier): P, attempt(later): P + Q}) == {"Mia Wong": 3}
 
 
+def test_user_names_that_end_alike_are_two_students(course):
+    submissions = {
+        "HW_ann_lee_attempt_2026-01-30-10-00-00_hw.pl": P + Q,
+        "HW_bo_lee_attempt_2026-01-31-10-00-00_hw.pl": P,
+    }
+    assert course.points(HANDOUT, submissions) == {"lee (HW_ann_lee)": 3, "lee (HW_bo_lee)": 1}
+
+
 def test_names_that_only_look_exported_are_not_merged(course):
     submissions = {f"cs_101_555012{number}_hw.pl": P for number in range(4)}
     assert list(course.points(HANDOUT, submissions).values()) == [1] * 4

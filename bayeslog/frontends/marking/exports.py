@@ -10,6 +10,11 @@ from typing import Final, NamedTuple
 
 from bayeslog.frontends.marking.unpacking import is_clutter, is_program, is_zip
 
+# Canvas: leeann_LATE_12345_67890_hw1-2.pl, where -2 counts uploads of that name
+_CANVAS_NAME: Final = (
+    r"(?P<student>[^_]+?)(?:_(?i:late))?_(?P<id>\d{3,})_(?:\d{3,}|text|link)"
+    r"(?:_(?P<file>.+?)(?:-\d{1,2})?(?P<suffix>\.\w+)?|\.html)"
+)
 _EXPORTED_NAMES: Final = tuple(
     re.compile(pattern)
     for pattern in (
@@ -21,9 +26,7 @@ _EXPORTED_NAMES: Final = tuple(
         r"(?:_(?P<file>.+)|\.txt)",
         # Brightspace: 12345-67890 - Ann Lee - Jan 31, 2026 1159 PM - hw1.pl, or a folder likewise
         r"(?P<id>\d+)-\d+ ?- (?P<student>.+?) ?- (?P<attempt>.*?\d{4}.*?)(?: - (?P<file>.+))?",
-        # Canvas: leeann_LATE_12345_67890_hw1-2.pl, where -2 counts uploads of that name
-        r"(?P<student>[^_]+?)(?:_(?i:late))?_(?P<id>\d{3,})_(?:\d{3,}|text|link)"
-        r"(?:_(?P<file>.+?)(?:-\d{1,2})?(?P<suffix>\.\w+)?|\.html)",
+        _CANVAS_NAME,
     )
 )
 _MOST_FILES_OF_A_LONE_STUDENT: Final = 3
@@ -67,10 +70,14 @@ def find_submissions(folder: Path, ours: Collection[Path]) -> tuple[list[Submiss
         for path in sorted(folder.iterdir())
         if not is_clutter(path.name) and (path.is_symlink() or path.resolve() not in ours)
     ]
-    uploads = list(filter(None, (_exported(path) or _plain(path) for path in paths)))
-    # Names such as cs_101_5550123_hw.pl only look exported, if they all seem to be one student's.
-    if len({each.id for each in uploads}) == 1 and len(uploads) > _MOST_FILES_OF_A_LONE_STUDENT:
-        uploads = list(filter(None, map(_plain, paths)))
+    # Names such as cs_101_5550123_hw.pl only look like Canvas's, if they all seem one student's.
+    ids = {path: match["id"] for path in paths if (match := re.fullmatch(_CANVAS_NAME, path.name))}
+    is_lookalike = len({*ids.values()}) == 1 and len(ids) > _MOST_FILES_OF_A_LONE_STUDENT
+    found = (
+        _plain(path) if is_lookalike and path in ids else _exported(path) or _plain(path)
+        for path in paths
+    )
+    uploads = list(filter(None, found))
     by_student: dict[tuple[str, str], list[_Upload]] = {}
     for upload in uploads:
         printable = "".join(each if each.isprintable() else "?" for each in upload.student)

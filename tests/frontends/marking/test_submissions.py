@@ -59,6 +59,14 @@ def test_user_names_that_end_alike_are_two_students(course):
 def test_names_that_only_look_exported_are_not_merged(course):
     submissions = {f"cs_101_555012{number}_hw.pl": P for number in range(4)}
     assert list(course.points(HANDOUT, submissions).values()) == [1] * 4
+    assert list(course.points(HANDOUT, {"late.pl": P}).values()) == [1] * 5
+
+
+def test_a_lone_students_attempts_are_not_a_class(course):
+    attempt = "HW_alee_attempt_2026-01-{}-10-00-00{}".format
+    submissions = {attempt(30, "_hw.pl"): P, attempt(31, "_hw.pl"): P + Q}
+    receipts = {attempt(day, ".txt"): "Name: Ann Lee" for day in (30, 31)}
+    assert course.points(HANDOUT, submissions | receipts) == {"alee": 3}
 
 
 def test_the_export_may_still_be_zipped(course):

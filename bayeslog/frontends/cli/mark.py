@@ -21,7 +21,7 @@ from bayeslog.files import InputError, check_replaceable, read_text, replacing
 from bayeslog.frontends.cli.console import MARKING_TIMEOUT, add_marking_options, console
 from bayeslog.frontends.marking import gradebook
 from bayeslog.frontends.marking.assignment import Assignment, Rules
-from bayeslog.frontends.marking.exports import Submission, find_submissions
+from bayeslog.frontends.marking.exports import Submission, class_folder, find_submissions
 from bayeslog.frontends.marking.handouts import Handout, TranscriptHandout
 from bayeslog.frontends.marking.rehearsal import rehearse
 from bayeslog.frontends.marking.results import Result, results_of
@@ -96,9 +96,7 @@ def _unzipped(path: Path) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(prefix="bayeslog-") as name, path.open("rb") as file:
             unpacker = Unpacker(_LARGEST_EXPORT, _MOST_EXPORTED_FILES)
             write_files(Path(name), unpacker.members(file, str(path)))
-            entries = list(Path(name).iterdir())
-            is_wrapped = entries == [Path(name, path.stem)] and entries[0].is_dir()
-            yield entries[0] if is_wrapped else Path(name)
+            yield class_folder(Path(name))
     else:
         raise InputError(f"{path} is not a folder of submissions, or a zip of one")
 

@@ -93,6 +93,13 @@ def find_submissions(folder: Path, ours: Collection[Path]) -> tuple[list[Submiss
     return sorted(submissions, key=lambda each: each.student.casefold()), strays
 
 
+def class_folder(unzipped: Path) -> Path:
+    """A zip of a folder holds that folder, but an export may hold just one student's."""
+    entries = list(unzipped.iterdir())
+    is_wrapped = len(entries) == 1 and entries[0].is_dir() and not _exported(entries[0])
+    return entries[0] if is_wrapped else unzipped
+
+
 def _exported(path: Path) -> _Upload | None:
     for pattern in _EXPORTED_NAMES:
         if match := pattern.fullmatch(path.name):

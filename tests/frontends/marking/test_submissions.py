@@ -69,11 +69,17 @@ def test_a_lone_students_attempts_are_not_a_class(course):
     assert course.points(HANDOUT, submissions | receipts) == {"alee": 3}
 
 
-def test_the_export_may_still_be_zipped(course):
-    export = course.save("export.zip", {"export/ann.pl": P + "q(0).", "export/bob/a.pl": P + Q})
+@pytest.mark.parametrize("name", ["export.zip", "renamed.zip"])
+def test_the_export_may_still_be_zipped(course, name):
+    export = course.save(name, {"export/ann.pl": P + "q(0).", "export/bob/a.pl": P + Q})
     output = course.run("mark", course.save("hw.txt", HANDOUT), export)
     assert output.splitlines()[:2] == ["1/2  ann  1 of 3", "2/2  bob  3 of 3"]
     assert output.endswith("1 of 2 right  line 4: ?- q(X).\n")
+
+
+def test_a_zipped_export_may_hold_one_student(course):
+    export = course.save("late.zip", {"Ann Lee_10235_assignsubmission_file/hw.pl": P + Q})
+    assert "1/1  Ann Lee  3 of 3" in course.run("mark", course.save("hw.txt", HANDOUT), export)
 
 
 def test_the_instructors_files_are_no_submissions(course):

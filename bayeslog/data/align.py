@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayeslog.data.columns import as_nominal, coded, respelled, without_points
+from bayeslog.data.columns import as_nominal, coded, length, respelled, without_points
 from bayeslog.data.dataset import MISSING, Column, Dataset, Nominal, Numeric
 from bayeslog.data.grid import Grid, NameIndex
 from bayeslog.data.infer.ids import is_id
@@ -199,7 +199,10 @@ def _refuse_swapped(grid: Grid, found: dict[str, Column], wanted: Sequence[Colum
 
 def _holds_strange_numbers(column: Column, like: Column) -> bool:
     values = as_nominal(column).values
-    return bool(values) and all(map(is_number, values)) and not _is_familiar(column, like)
+    # New rows often fill the place of their class with a number that is no class.
+    is_filler = len(values) == 1 and (length(column) > 1 or parse_number(values[0]) in (0, -1))
+    are_numbers = bool(values) and all(map(is_number, values))
+    return are_numbers and not is_filler and not _is_familiar(column, like)
 
 
 def _holds_only(column: Column, like: Column) -> bool:

@@ -98,7 +98,10 @@ def test_measurements_whose_class_comes_first_are_not_shifted(like):
     training = "size,mass,class\n12.5,700.5,1\n13.5,990.5,2\n12.1,710.5,1\n"
     with pytest.raises(InputError, match="in the place of size holds the values of class"):
         like("1,12.2,703\n2,13.9,1001\n", training=training)
-    for unknown in "?", "unknown":
+    with pytest.raises(InputError, match="in the place of size holds the values of class"):
+        like("1,12.2,703\n", training=training)
+    assert like("2,703,-1\n", training=training).table.attributes[0].numbers.tolist() == [2]
+    for unknown in "?", "unknown", "0", "99":
         new = like(f"1,703,{unknown}\n2,1001,{unknown}\n", training=training)
         assert new.table.attributes[0].numbers.tolist() == [1, 2]
 

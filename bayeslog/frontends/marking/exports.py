@@ -58,6 +58,7 @@ class _Upload(NamedTuple):
     attempt: str
     # Empty if it is nothing that the student sent.
     name: str
+    is_canvas: bool = False
 
 
 def find_submissions(folder: Path, ours: Collection[Path]) -> tuple[list[Submission], list[Path]]:
@@ -70,14 +71,12 @@ def find_submissions(folder: Path, ours: Collection[Path]) -> tuple[list[Submiss
         for path in sorted(folder.iterdir())
         if not is_clutter(path.name) and (path.is_symlink() or path.resolve() not in ours)
     ]
+    uploads = list(filter(None, (_exported(path) or _plain(path) for path in paths)))
     # Names such as cs_101_5550123_hw.pl only look like Canvas's, if they all seem one student's.
-    ids = {path: match["id"] for path in paths if (match := re.fullmatch(_CANVAS_NAME, path.name))}
-    is_lookalike = len({*ids.values()}) == 1 and len(ids) > _MOST_FILES_OF_A_LONE_STUDENT
-    found = (
-        _plain(path) if is_lookalike and path in ids else _exported(path) or _plain(path)
-        for path in paths
-    )
-    uploads = list(filter(None, found))
+    ids = [each.id for each in uploads if each.is_canvas]
+    if len(set(ids)) == 1 and len(ids) > _MOST_FILES_OF_A_LONE_STUDENT:
+        renamed = (_plain(each.path) if each.is_canvas else each for each in uploads)
+        uploads = list(filter(None, renamed))
     by_student: dict[tuple[str, str], list[_Upload]] = {}
     for upload in uploads:
         printable = "".join(each if each.isprintable() else "?" for each in upload.student)
@@ -107,7 +106,9 @@ def _exported(path: Path) -> _Upload | None:
             student, attempt = found["student"].strip(), _sortable(found.get("attempt", ""))
             name = found["file"] + found.get("suffix", "")
             name = name or (path.name if path.is_dir() or is_zip(path.name) else "")
-            return _Upload(path, student, found["id"], attempt, name)
+            return _Upload(
+                path, student, found["id"], attempt, name, pattern.pattern == _CANVAS_NAME
+            )
     return None
 
 

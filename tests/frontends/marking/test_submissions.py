@@ -62,11 +62,12 @@ def test_names_that_only_look_exported_are_not_merged(course):
     assert list(course.points(HANDOUT, {"late.pl": P}).values()) == [1] * 5
 
 
-def test_a_lone_students_attempts_are_not_a_class(course):
-    attempt = "HW_alee_attempt_2026-01-{}-10-00-00{}".format
+@pytest.mark.parametrize(("title", "user"), [("HW", "alee"), ("CS_101", "5550123")])
+def test_a_lone_students_attempts_are_not_a_class(course, title, user):
+    attempt = f"{title}_{user}_attempt_2026-01-{{}}-10-00-00{{}}".format
     submissions = {attempt(30, "_hw.pl"): P, attempt(31, "_hw.pl"): P + Q}
     receipts = {attempt(day, ".txt"): "Name: Ann Lee" for day in (30, 31)}
-    assert course.points(HANDOUT, submissions | receipts) == {"alee": 3}
+    assert course.points(HANDOUT, submissions | receipts) == {user: 3}
 
 
 @pytest.mark.parametrize("name", ["export.zip", "renamed.zip"])

@@ -1,7 +1,7 @@
 """Runs every example in the README and the manual, each page in a folder and session of its own.
 
 A block with a title is a file for later blocks. In a console block, `...` stands for any lines.
-The reference page's examples run in builtins/test_help.py, and notebook cells in test_magic.py.
+The reference page's examples run in test_help.py, and notebook cells in test_notebook.py.
 """
 
 import doctest

@@ -29,9 +29,10 @@ CLOSINGS = {
 _REMARK = re.compile(r"(?<!\d)%")
 _MOST_REMARK_SIGNS = 20
 _TWO_WORDS = re.compile(r"[^\W\d]{2}[,.:;]? [^\W\d]")
+_AMOUNT = r"(\d++(?:[.,]\d++)?|\.\d++)"
 _POINTS = re.compile(
-    r"(?i)%(?:.*(?:[(\[:,;]|\s-|worth))?\s*+(\d++(?:\.\d++)?)\s*+(?:point|pt|mark)s?\b"
-    r"|%+\s*+(?:point|mark)s?\s*+[:=]\s*+(\d++(?:\.\d++)?)"
+    rf"(?i)%(?:.*?(?:[(\[:,;]|\s-|worth))??\s*+{_AMOUNT}\s*+(?:point|pt|mark)s?\b"
+    rf"|%+\s*+(?:point|mark)s?\s*+[:=]\s*+{_AMOUNT}"
 )
 _HEADING = re.compile(r"#{1,6} |[a-z][.)] |\d[\d.]*+\)?\s++[A-Z][a-z]")
 _SENTENCE_START = re.compile(r"""[-*>("\u201c\s]*+[A-Z]""")
@@ -77,7 +78,7 @@ def content(line: str) -> str:
 def points_in(lines: Iterable[str]) -> float | None:
     """The points that a remark such as `% 3 points` or `% Question 2 (0.5 marks)` gives."""
     found = next(filter(None, map(_POINTS.search, lines)), None)
-    return float(found[1] or found[2]) if found else None
+    return float((found[1] or found[2]).replace(",", ".")) if found else None
 
 
 def remarks_above(lines: Sequence[str], place: int) -> Iterator[str]:

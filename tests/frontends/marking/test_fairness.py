@@ -151,6 +151,14 @@ def test_built_in_naive_bayes_earns_nothing_however_it_is_reached(course):
     assert set(course.points(CLASSIFY, {}, "--given", "bayes/2").values()) == {1}
 
 
+@pytest.mark.parametrize(
+    ("remark", "points"),
+    [("Question 2 (1,5 points)", 1.5), ("1,5 points", 1.5), (".5 points", 0.5), ("Q2, 5 marks", 5)],
+)
+def test_points_may_be_a_fraction_as_people_write_it(course, remark, points):
+    assert course.points(f"?- p. % {remark}\nYes", {"a.pl": "p."}) == {"a": points}
+
+
 def test_a_remark_gives_points_and_setting_up_earns_none(course):
     handout = (
         "?- assert(n(1)).\n\n?- p(1). % 2 points\nYes\n\n"

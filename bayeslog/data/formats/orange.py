@@ -18,6 +18,7 @@ from bayeslog.files import InputError
 _HEADER_LINES = 12
 _TYPE = re.compile(r"[cdnst]|(?i:continuous|numeric|discrete|categorical|nominal|string|text|time)")
 _ROLES = ("class", "ignore", "meta", "weight")
+_CLASS_WORDS = ("c", "target", "label")
 _FLAG = re.compile(rf"[cimw]|{'|'.join(_ROLES)}|.+=.*")
 _GAP = re.compile(r"(?<!\\) +")
 _FLAGGED_NAME = re.compile(r"(?=[cimwCDNST])([cimw]?)([CDNST]?)([cimw]?)#(.+)")
@@ -108,7 +109,8 @@ def _check_types(cells: list[str], place: str) -> None:
 def _check_flags(cells: list[str], width: int, place: str) -> None:
     """A row with gaps is meant as flags if it marks the class, or holds only near misses."""
     odd = [word for cell in cells for word in _GAP.split(cell) if not _is_flags([word])]
-    meant = [get_close_matches(word.lower(), _ROLES, 1, 0.7) for word in odd]
+    spelt = ["class" if word in _CLASS_WORDS else word for word in map(str.lower, odd)]
+    meant = [get_close_matches(word, _ROLES, 1, 0.7) for word in spelt]
     if sum(map(bool, cells)) < width and ("class" in cells or all(meant)):
         advice = meant[0][0] if meant[0] else "class, ignore, meta or weight"
         raise InputError(f"{place}: {shown(odd[0])} is not a column's flag; write {advice}")

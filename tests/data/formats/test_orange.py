@@ -53,6 +53,8 @@ def test_a_misspelt_type_is_named(load):
     [
         ("m\t\t\tclas\ti", "clas", "class"),
         ("m\t\t\tClass\ti", "Class", "class"),
+        ("\t\t\ttarget\t", "target", "class"),
+        ("\t\t\tC\t", "C", "class"),
         ("metta", "metta", "meta"),
         ("meta ignor\t\t\tc\t", "ignor", "ignore"),
         ("m\t\t\tclass\tskip", "skip", "class, ignore, meta or weight"),

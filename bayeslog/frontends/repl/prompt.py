@@ -64,6 +64,8 @@ class _Loop:
         self._tracer = self._engine.part(Tracer)
         # Text that has been entered and not yet used.
         self._pending = ""
+        # The input in the running query's pasted answer. What it does not read is dropped.
+        self._given: Iterator[str] = iter(())
 
     def run(self) -> None:
         self._engine.report = self._report
@@ -88,8 +90,9 @@ class _Loop:
                 return
 
     def readline(self) -> str:
-        if self._pending:
+        if (line := next(self._given, None)) is None and self._pending:
             line, _, self._pending = self._pending.partition("\n")
+        if line is not None:
             self._terminal.show(f"{line}\n", "quiet")
             return f"{line}\n"
         loading = self._engine.part(Loader).active
@@ -112,9 +115,10 @@ class _Loop:
         return f"[debug] {text}" if self._tracer.is_debugging else text
 
     def _run_all(self, text: str) -> None:
-        self._pending, is_block = text, has_tokens(split_query(text)[1])
+        self._pending, is_block = text, has_tokens(split_query(text)[-1])
         while has_tokens(self._pending):
-            query, self._pending = split_query(self._pending)
+            query, given, self._pending = split_query(self._pending)
+            self._given = iter(given.splitlines())
             if is_block:
                 self._terminal.show(f"\n?- {query.removeprefix('?-').lstrip()}\n", "quiet")
             with self._engine.streams.redirect(self, self._terminal.screen):

@@ -2,27 +2,34 @@
 
 import re
 
+from bayeslog.frontends.transcript.lines import INPUT_MARK
 from bayeslog.prolog.syntax.tokens import clause_end, lexeme_at, lexemes
+from bayeslog.session.rendering import ERROR_PREFIX
 
 _PASTED_PROMPT = re.compile(r"\n(?=[ \t]*\?-)")
 _BLANK_REST_OF_LINE = re.compile(r"[ \t]*(?:%.*)?(?:\n|\Z)")
+_CLOSING_LINE = re.compile(rf"^[ \t]*(?:(?:Yes|No)[ \t]*(?:%|$)|{ERROR_PREFIX})", re.MULTILINE)
+_INPUT_LINE = re.compile(rf"{re.escape(INPUT_MARK)}(.*\n?)")
 
 
 def has_tokens(text: str) -> bool:
     return lexeme_at(text, 0).kind != "end_of_text"
 
 
-def split_query(text: str) -> tuple[str, str]:
-    """The first query, and the rest. Answers that were pasted from a handout are left out."""
+def split_query(text: str) -> tuple[str, str, str]:
+    """The first query, the input that its pasted answer holds, and what follows that answer."""
     start = lexeme_at(text, 0).start
     end = clause_end(text) or len(text)
     query, rest = text[start:end].rstrip(), text[end:]
     if blank := _BLANK_REST_OF_LINE.match(rest):
         rest = rest[blank.end() :]
-        answers = _PASTED_PROMPT.split(f"\n{rest}", maxsplit=1)[0]
-        if query.startswith("?-") and clause_end(answers) is None:
-            rest = rest[len(answers) :]
-    return query, rest
+        answer = _PASTED_PROMPT.split(f"\n{rest}", maxsplit=1)[0]
+        has_clause = clause_end(answer) is not None
+        # Without a closing line, text that has a full stop is taken for further queries.
+        if query.startswith("?-") and (not has_clause or _CLOSING_LINE.search(answer)):
+            marked = "".join(_INPUT_LINE.findall(answer))
+            return query, marked or (answer[1:] if has_clause else ""), rest[len(answer) :]
+    return query, "", rest
 
 
 def is_ready(text: str) -> bool:
@@ -32,7 +39,7 @@ def is_ready(text: str) -> bool:
         return True
     query = None
     while has_tokens(text):
-        query, text = split_query(text)
+        query, _, text = split_query(text)
     return query is None or clause_end(query) is not None
 
 

@@ -130,6 +130,18 @@ def test_a_pasted_handout_runs_query_by_query(console):
     assert "X = 5\nYes" in console.paste("[user].\nfive(5).\nend_of_file.\nfive(X).")
 
 
+def test_a_pasted_answer_is_never_run_and_gives_its_query_the_input(console):
+    shown = console.paste(
+        "?- [user].\n|: six(6).\n|: end_of_file.\nYes\n\n"
+        "?- portray_clause(abort).\nabort.\nYes\n\n"
+        "?- write('Times? '), read(N), six(S), X is N * S.\nTimes? |: 7.\nYes\n\n"
+        "?- read(N), X is N * N.\n9.\nYes\n"
+    )
+    assert "X = 42\nYes" in shown
+    assert "X = 81\nYes" in shown
+    assert "Error" not in shown
+
+
 def test_ctrl_c_stops_a_query_and_keeps_the_examples(console):
     console.type("retract(example(1, _, _)), X is 6 * 7, writeln(X), repeat, fail.\r", "42\n")
     console.type(CTRL_C, "interrupted")

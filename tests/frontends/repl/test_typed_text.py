@@ -8,7 +8,7 @@ from bayeslog.frontends.repl.typed_text import has_tokens, is_ready, split_query
 def queries(text):
     found = []
     while has_tokens(text):
-        query, text = split_query(text)
+        query, _, text = split_query(text)
         found.append(query)
     return found
 
@@ -21,6 +21,8 @@ def queries(text):
         ("% first\n?- a(X).\nX = 0.5\nYes\n\n?- b.\nNo", ["?- a(X).", "?- b."]),
         ("?- a.\n?- b.", ["?- a.", "?- b."]),
         ("?- a.\nb.", ["?- a.", "b."]),
+        ("?- a.\nIt is done.\nYes\n\nNow try this.\n?- b.\nb(1).\nNo", ["?- a.", "?- b."]),
+        ("?- a.\nError: load it with [user].\n?- b.", ["?- a.", "?- b."]),
         ("?- a. b", ["?- a.", "b"]),
     ],
 )

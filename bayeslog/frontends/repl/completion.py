@@ -38,7 +38,7 @@ class PrologCompleter(Completer):
             return
         elif cursor.module:
             yield from _matching(word, vocabulary.predicates(cursor.module), self._summary)
-        elif "File" in parameter or (cursor.before[:1] == ["["] and len(cursor.brackets) == 1):
+        elif "File" in parameter or cursor.is_in_first_list:
             yield from _matching(word, _files(word, self._vocabulary.folder), lambda _: "")
         elif cursor.is_in_list:
             pairs = (f"{attribute}=" for attribute in vocabulary.attributes)

@@ -54,6 +54,11 @@ class Cursor(NamedTuple):
     def is_in_list(self) -> bool:
         return bool(self.brackets) and self.brackets[-1].mark == "["
 
+    @property
+    def is_in_first_list(self) -> bool:
+        """Whether it is directly in a list that starts the query, which names files to load."""
+        return self.before[:1] == ["["] and len(self.brackets) == 1 and "]" not in self.before
+
 
 def _open_brackets(found: list[Lexeme]) -> list[Bracket]:
     brackets: list[Bracket] = []

@@ -45,6 +45,8 @@ def completed(vocabulary, text):
         ("probs(['Wind speed'=2", ["probs(['Wind speed'=25"]),
         ("class_prob(", ["class_prob('Stay in'", "class_prob(go"]),
         ("example(N, g", ["example(N, go"]),
+        ("[days], class_prob(g", ["[days], class_prob(go"]),
+        ("[E] = [s", ["[E] = [sky="]),
         ("Total = 1, X is To", ["Total = 1, X is Total"]),
         ("Total = 1. X is To", []),
     ],

@@ -39,6 +39,8 @@ class Terminal:
 
     def __init__(self) -> None:
         self.screen = Screen()
+        # The line of a query that was typed in place of a key.
+        self._typed_ahead = ""
 
     def show(self, text: str, style: Style = "") -> None:
         self.screen.write(text)
@@ -55,7 +57,11 @@ class Terminal:
 
     def read_queries(self, prompt: str) -> str:
         self.show(prompt)
-        text = self.read_line()
+        text, self._typed_ahead = self._typed_ahead, ""
+        if text:
+            self.show(f"{text}\n")
+        else:
+            text = self.read_line()
         while not is_ready(text):
             if "\n" not in text and (hint := what_is_missing(text)):
                 self.tell(f"% {hint}", "note")
@@ -75,9 +81,13 @@ class Terminal:
     def read_key(self, keys: str, hint: str, keeps_others: bool = False) -> str:
         """One of the keys, with Enter as "\\n", or else "".
 
-        With `keeps_others`, any other text that is typed may start the next line.
+        With `keeps_others`, any other text that is typed starts the next query.
         """
         self.show(" ? ")
-        key = (self.read_line() or "\n")[0]
+        line = self.read_line() or "\n"
         self.screen.is_line_ended = True
-        return key if key in keys else ""
+        if line[0] in keys:
+            return line[0]
+        if keeps_others:
+            self._typed_ahead = line
+        return ""

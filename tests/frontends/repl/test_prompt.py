@@ -247,6 +247,8 @@ def test_a_dumb_terminal_gets_no_escape_codes(start):
     console.type(".\r", "X = a ? ")
     assert console.type(";\r", "X = b ? ") == ";\nX = b ? "
     assert console.type("\r", "?- ") == "\nYes\n\n?- "
+    console.type("member(X, [a, b]).\r", "X = a ? ")
+    console.type("Y is 6 * 7.\r", "Yes\n\n?- Y is 6 * 7.\nY = 42\nYes\n\n?- ")
     console.type("trace, succ(1, X).\r", "Call: (1) succ(1, _1) ? ")
     assert console.type("\r", " ? ") == "\n   Exit: (1) succ(1, 2) ? "
     console.type("n\r", "X = 2\nYes\n\n?- ")

@@ -127,7 +127,7 @@ class TermMaker:
             case _ if is_row(value):
                 known = (part for pair in value.items() if not is_missing(pair[1]) for part in pair)
                 return Subtrees(known, _pair_list)
-            case _ if hasattr(value, "tolist") and type(plain := value.tolist()) is not type(value):
+            case _ if type(plain := _unpacked(value)) is not type(value):
                 return Subtrees([plain], lambda parts: parts[0])
             case _ if isinstance(value, date | time) or _is_pandas(value, "Interval", "Period"):
                 return str(value)
@@ -151,6 +151,14 @@ def is_missing(value: object) -> bool:
     if isinstance(value, float | Real):
         return value != value
     return value is None or _is_pandas(value, "NAType", "NaTType")
+
+
+def _unpacked(value: Any) -> Any:
+    """Python's own values for an array, a Series or a numpy scalar. Anything else is itself."""
+    if type(value).__module__ == "numpy" and getattr(value, "dtype", None) == "datetime64[ns]":
+        value = value.astype("datetime64[us]")  # Nanoseconds would come out as integers.
+    unpack = getattr(value, "tolist", None) or getattr(value, "to_list", None)
+    return unpack() if unpack else value
 
 
 def _is_pandas(value: object, *kinds: str) -> bool:

@@ -5,6 +5,7 @@ import pickle
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -49,6 +50,8 @@ def test_values_come_back_as_they_went_in():
         (np.array([[1, 2]]), "[[1,2]]"),
         ([np.int8(1), np.float32(0.5), np.True_, np.str_("A")], "[1,0.5,true,'A']"),
         (pd.Series([3, 4]), "[3,4]"),
+        (pl.Series([3, 4]), "[3,4]"),
+        (np.array(["2004-05-06"], "datetime64[ns]"), "['2004-05-06 00:00:00']"),
         (pd.Series({"emp": "no", "age": None}), "[emp=no]"),
         (pd.Interval(1, 2), "'(1, 2]'"),
         (datetime.date(2004, 5, 6), "'2004-05-06'"),

@@ -9,7 +9,7 @@ from bayeslog.lab.advice import Advice
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.queries import solutions
 from bayeslog.prolog.terms.types import Term, Var, deref
-from bayeslog.session.bindings import residual_goals
+from bayeslog.session.bindings import is_shown, residual_goals
 from bayeslog.session.conversion import Converter
 from bayeslog.session.stretches import Stretches
 
@@ -44,9 +44,9 @@ class Query(Iterator[Answer]):
         shown = {
             name: var
             for name, var in parsed.variables.items()
-            if name not in inputs and not name.startswith("_")
+            if name not in inputs and is_shown(name)
         }
-        self._answers = _stepped(stretches, _answers(engine, parsed.term, shown))
+        self._answers = _stepped(stretches, _answers(engine, stretches, parsed.term, shown))
 
     def __next__(self) -> Answer:
         return next(self._answers)
@@ -75,7 +75,9 @@ def _bind(variables: Mapping[str, Var], inputs: Mapping[str, object]) -> None:
             raise
 
 
-def _answers(engine: Engine, goal: Term, shown: Mapping[str, Var]) -> Generator[Answer, None, None]:
+def _answers(
+    engine: Engine, stretches: Stretches, goal: Term, shown: Mapping[str, Var]
+) -> Generator[Answer, None, None]:
     solved = solutions(engine, goal)
     try:
         for m in solved:
@@ -85,6 +87,7 @@ def _answers(engine: Engine, goal: Term, shown: Mapping[str, Var]) -> Generator[
             if goals := residual_goals(m, ("", *shown.values())):
                 answer.pending = tuple(converter.to_values(goals))
             yield answer
+        stretches.exhausted_goal = goal
     finally:
         solved.close()
 

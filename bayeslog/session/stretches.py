@@ -23,6 +23,7 @@ from bayeslog.prolog.terms.types import Term
 from bayeslog.session.conversion import Converter
 from bayeslog.session.errors import HaltError, error_for
 from bayeslog.session.functions import Functions
+from bayeslog.session.losses import note_loss
 from bayeslog.session.values import Term as Value
 
 Result = TypeVar("Result")
@@ -41,6 +42,8 @@ class Stretches:
         self._engine = engine
         self._seconds_left = math.inf if time_limit is None else time_limit
         self.advice = Advice(engine, {})
+        # Set when no answer is left. Until then, an assert in the goal may still be to come.
+        self.exhausted_goal: Term = "true"
         self._backtrackable: dict[str, Term] = {}
         # Held so that it counts as waiting for as long as the query is open.
         self._checkpoint: Checkpoint | None = None
@@ -92,8 +95,7 @@ class Stretches:
         def end(stop: object, *_: object) -> None:
             if stop is None:
                 rollback.hold(checkpoint)
-                if checkpoint.asserted and checkpoint.retracted:
-                    rollback.note_loss(checkpoint)
+                note_loss(engine, self.exhausted_goal, checkpoint)
 
 
 def exception_for(engine: Engine, ball: Term, message: str | None = None) -> Exception:

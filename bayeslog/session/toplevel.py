@@ -5,7 +5,7 @@ from contextlib import closing
 from typing import TypeVar
 
 from bayeslog.lab.examples import Examples
-from bayeslog.lab.rollback import Checkpoint, Rollback
+from bayeslog.lab.rollback import Rollback
 from bayeslog.prolog.loader.source_module import Prompt
 from bayeslog.prolog.machine.engine import Engine
 from bayeslog.prolog.machine.limits import TimeLimitExceeded, out_of_memory
@@ -16,15 +16,14 @@ from bayeslog.prolog.streams.stream import StreamError
 from bayeslog.prolog.syntax.reader import BadSyntax
 from bayeslog.prolog.syntax.tokens import lexeme_at
 from bayeslog.prolog.terms.errors import Thrown
-from bayeslog.prolog.terms.traverse import subterms
 from bayeslog.prolog.terms.types import PrologString, Term, Var, is_compound
 from bayeslog.session.bindings import answer_lines, is_shown
 from bayeslog.session.events import Event, Events, Failed, NoMore, Solution
+from bayeslog.session.losses import note_loss
 from bayeslog.session.sums import SumNote
 
 Result = TypeVar("Result")
 
-_ASSERTS = ("assert", "asserta", "assertz")
 _HOW_TO_ADD_A_RULE = (
     "this is a rule, and the prompt runs queries. To add it, type assert((Head :- Body)). or"
     " [user]. and then the rule, or put it in a file and load that with [file]."
@@ -81,7 +80,7 @@ class Toplevel:
         self.engine.part(Examples).start_query(variables)
         with self.engine.part(Rollback).guarding() as checkpoint:
             has_succeeded = succeeds(self.engine, goal)
-        self._note_loss(goal, checkpoint)
+        note_loss(self.engine, goal, checkpoint)
         return has_succeeded
 
     def _read(self, text: str) -> tuple[Term, dict[str, Var]]:
@@ -118,14 +117,8 @@ class Toplevel:
                     break
             with rollback.guarding(checkpoint):
                 solved.close()
-        self._note_loss(goal, checkpoint)
+        note_loss(self.engine, goal, checkpoint)
         return last
-
-    def _note_loss(self, goal: Term, checkpoint: Checkpoint) -> None:
-        """A query that only retracts rows means to lose them."""
-        names_assert = (is_compound(part, name, 1) for part in subterms(goal) for name in _ASSERTS)
-        if checkpoint.retracted and (checkpoint.asserted or any(names_assert)):
-            self.engine.part(Rollback).note_loss(checkpoint)
 
     def _start_line(self) -> None:
         output = self.engine.streams.user_output

@@ -70,3 +70,17 @@ def test_bad_rows_change_nothing(loans, rows, message):
     with pytest.raises((TypeError, ValueError), match=message):
         loans.load_rows(rows, "c")
     assert len(facts(loans)) == 12
+
+
+def test_rows_that_a_query_failed_to_assert_again_can_be_restored(loans, capsys):
+    loop = "retract(example(N, C, E)), N < 11, assertz(example(N, C, E))"
+    assert len(list(loans.query(loop))) == 10
+    assert "has 10 now" in capsys.readouterr().err
+    assert loans.query_once("restore_examples")
+    assert len(facts(loans)) == 12
+
+
+def test_a_row_that_is_out_only_until_the_next_answer_is_no_loss(loans, capsys):
+    loop = "retract(example(N, C, E)), (true ; assertz(example(N, C, E)), fail)"
+    assert len(list(loans.query(loop))) == 12
+    assert capsys.readouterr().err == ""

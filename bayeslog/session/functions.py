@@ -84,6 +84,7 @@ class Functions:
         predicate.clauses.replace([Clause(head, body, False, _SOURCE)])
         predicate.defined, predicate.dynamic, predicate.source = True, False, _SOURCE
         self._engine.database.changed(predicate)
+        self._engine.database.on_loading.ring()
 
     def ball_for(self, exception: Exception, culprit: Term) -> Term:
         """What Prolog sees of an exception."""

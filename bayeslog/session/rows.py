@@ -33,6 +33,7 @@ def load_rows(engine: Engine, rows: Any, target: Hashable, name: str, append: bo
         predicate.clauses.replace(clauses)
         predicate.source = None
     engine.database.make_dynamic(predicate)
+    engine.database.on_loading.ring()
     if predicate.holds_data:
         engine.part(Rollback).keep_as_loaded()
     engine.part(_latest_loads)[predicate] = predicate.clauses.changes, last + count

@@ -190,3 +190,10 @@ def test_rules_that_have_run_follow_a_function_that_replaces_a_predicate():
     assert column(p, "measured(X)") == [0]
     p.register(len, "size")
     assert column(p, "measured(X)") == [3]
+
+
+def test_registering_again_drops_tabled_answers(p):
+    p.consult(text=":- table cached/1.\ncached(X) :- value(X).")
+    for value in (1, 2):
+        p.register(lambda value=value: value, "value", inputs=0)
+        assert column(p, "cached(X)") == [value]

@@ -84,3 +84,10 @@ def test_a_row_that_is_out_only_until_the_next_answer_is_no_loss(loans, capsys):
     loop = "retract(example(N, C, E)), (true ; assertz(example(N, C, E)), fail)"
     assert len(list(loans.query(loop))) == 12
     assert capsys.readouterr().err == ""
+
+
+def test_loading_rows_drops_tabled_answers(p):
+    p.consult(text=":- table class/1.\nclass(C) :- example(_, C, _).")
+    for label in ("yes", "no"):
+        p.load_rows([{"wind": "weak", "play": label}])
+        assert list(p.query("class(C)")) == [{"C": label}]

@@ -52,7 +52,9 @@ def header_rows(
         is_data = bool(rows) and _is_types(rows[0])
         is_orange = is_tab_file and not is_data and any(map(_TYPE.fullmatch, types))
     if rows and types and not flags and (is_orange or all(map(_TYPE.fullmatch, types))):
-        _check_flags(rows[0], len(names), place_of(head[titles + 2]))
+        above, third = head[titles + 1 : titles + 3]
+        if third.start == above.end:  # Otherwise a blank row of flags stood between them.
+            _check_flags(rows[0], len(names), place_of(third))
     if not is_orange:
         return None
     blanks = [""] * len(names)

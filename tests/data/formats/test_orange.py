@@ -67,6 +67,12 @@ def test_a_misspelt_flag_is_named(load, flags, odd, advice, name):
     assert error.endswith(f"{name}:3: '{odd}' is not a column's flag; write {advice}")
 
 
+@pytest.mark.parametrize("blank", ["", "\t"])
+def test_a_row_under_blank_flags_is_data(load, blank):
+    content = f"grade\tpass\nd\td\n{blank}\nC\t\nA\tyes\nB\tno\n"
+    assert load.columns(content, "data.tab")["grade"] == ["C", "A", "B"]
+
+
 def test_weights(load):
     assert load("w#n,D#a,cD#k\n1,x,p\n2,y,q\n").table.weights.tolist() == [1, 2]
 

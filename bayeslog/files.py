@@ -47,9 +47,9 @@ def encoding_of(data: bytes, name: str) -> str:
         data, include_encodings=UNICODE + LEGACY, max_bytes=len(data) + 1, compat_names=False
     )["encoding"]
     if encoding is None:
-        cause = "this is not a text file, or it has many control characters"
-        raise InputError(f"{name}: {cause}; save it as plain text (UTF-8)")
-    return encoding
+        cause = "this is not a text file, or it has control characters such as colour codes"
+        raise InputError(f"{name}: {cause}; save it as plain text, without them")
+    return "utf-8" if encoding == "ascii" else encoding  # Any letter may be added later.
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:

@@ -70,7 +70,7 @@ def _gathered(file: io.BufferedIOBase, name: str, packed_size: Callable[[], int]
 
 def _as_utf8(data: bytes, name: str, encoding: str) -> bytes:
     try:
-        if encoding in ("ascii", "utf-8"):
+        if encoding == "utf-8":
             if not data.isascii():  # Decoding would copy a large file just to check it.
                 data.decode()
             data = data.removeprefix(BOM_UTF8)

@@ -94,7 +94,7 @@ def _codec_so_far(path: Path) -> str:
         return "utf-8"
     with path.open("rb") as file:
         start = b"".join(file.readlines(_SAMPLE_BYTES))
-    return "utf-8" if start.isascii() else encoding_of(start, str(path))
+    return encoding_of(start, str(path))
 
 
 def _without_truncating(name: str, flags: int) -> int:

@@ -134,11 +134,11 @@ def test_a_file_is_read_and_added_to_in_its_own_encoding(prolog, data, encoding)
     assert prolog.all("Ts", "read_file_to_terms(data, Ts, [])") == "[[drink(café),drink(thé)]]"
 
 
-@pytest.mark.parametrize("start", ["plain ", "\x1b[1mbold\x1b[0m "])
-def test_any_letter_can_be_added_to_an_ascii_file(prolog, data, start):
-    data.write_bytes(start.encode())
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
+def test_any_letter_can_be_added_to_a_file_of_ascii_letters(prolog, data, encoding):
+    data.write_bytes("sunny, windy, ".encode(encoding))
     assert prolog.succeeds("append(data), write('дождь'), told")
-    assert data.read_bytes() == f"{start}дождь".encode()
+    assert data.read_bytes() == "sunny, windy, дождь".encode(encoding)
 
 
 def test_an_encoding_that_does_not_fit_is_an_error(prolog, data):

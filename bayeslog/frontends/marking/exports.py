@@ -10,25 +10,23 @@ from typing import Final, NamedTuple
 
 from bayeslog.frontends.marking.unpacking import is_clutter, is_program, is_zip
 
-# Canvas: leeann_LATE_12345_67890_hw1-2.pl, where -2 counts uploads of that name
-_CANVAS_NAME: Final = (
+# Ann Lee_123456_assignsubmission_file_hw1.pl, or a folder without the file's name
+_MOODLE: Final = re.compile(r"(?P<student>.+)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+# Homework 1_alee_attempt_2026-01-31-23-59-59_hw1.pl, and a .txt receipt
+# The title and the user name may both hold a _, so only the two together tell who it is.
+_BLACKBOARD: Final = re.compile(
+    r"(?P<id>.+?_(?P<student>[^_]+))_attempt_(?P<attempt>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
+)
+# 12345-67890 - Ann Lee - Jan 31, 2026 1159 PM - hw1.pl, or a folder likewise
+_BRIGHTSPACE: Final = re.compile(
+    r"(?P<id>\d+)-\d+ ?- (?P<student>.+?) ?- (?P<attempt>.*?\d{4}.*?)(?: - (?P<file>.+))?"
+)
+# leeann_LATE_12345_67890_hw1-2.pl, where -2 counts uploads of that name
+_CANVAS: Final = re.compile(
     r"(?P<student>[^_]+?)(?:_(?i:late))?_(?P<id>\d{3,})_(?:\d{3,}|text|link)"
     r"(?:_(?P<file>.+?)(?:-\d{1,2})?(?P<suffix>\.\w+)?|\.html)"
 )
-_EXPORTED_NAMES: Final = tuple(
-    re.compile(pattern)
-    for pattern in (
-        # Moodle: Ann Lee_123456_assignsubmission_file_hw1.pl, or a folder without the file's name
-        r"(?P<student>.+)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)",
-        # Blackboard: Homework 1_alee_attempt_2026-01-31-23-59-59_hw1.pl, and a .txt receipt
-        # The title and the user name may both hold a _, so only the two together tell who it is.
-        r"(?P<id>.+?_(?P<student>[^_]+))_attempt_(?P<attempt>\d{4}(?:-\d\d){5})"
-        r"(?:_(?P<file>.+)|\.txt)",
-        # Brightspace: 12345-67890 - Ann Lee - Jan 31, 2026 1159 PM - hw1.pl, or a folder likewise
-        r"(?P<id>\d+)-\d+ ?- (?P<student>.+?) ?- (?P<attempt>.*?\d{4}.*?)(?: - (?P<file>.+))?",
-        _CANVAS_NAME,
-    )
-)
+_EXPORTED_NAMES: Final = (_MOODLE, _BLACKBOARD, _BRIGHTSPACE, _CANVAS)
 _MOST_FILES_OF_A_LONE_STUDENT: Final = 3
 _BRIGHTSPACE_TIMES: Final = ("%b %d, %Y %I%M %p", "%d %B %Y %I%M %p", "%d %B %Y %H%M")
 
@@ -106,9 +104,7 @@ def _exported(path: Path) -> _Upload | None:
             student, attempt = found["student"].strip(), _sortable(found.get("attempt", ""))
             name = found["file"] + found.get("suffix", "")
             name = name or (path.name if path.is_dir() or is_zip(path.name) else "")
-            return _Upload(
-                path, student, found["id"], attempt, name, pattern.pattern == _CANVAS_NAME
-            )
+            return _Upload(path, student, found["id"], attempt, name, pattern is _CANVAS)
     return None
 
 

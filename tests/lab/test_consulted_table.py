@@ -94,6 +94,14 @@ def test_a_program_loads_whatever_stray_bytes_it_has(run, start):
     assert run("p.pl", "-g", "a(X), print(X)") == (0, "1")
 
 
+def test_a_program_full_of_colour_codes_loads_only_when_its_encoding_is_given(run):
+    Path("p.pl").write_bytes(b"b('\x1b[1m\x1b[0m').\na(1).\n")
+    status, output = run("p.pl", "-g", "a(X), print(X)")
+    assert status == 2
+    assert "control characters such as colour codes" in output
+    assert run("-g", "load_files(p, [encoding(utf8)]), a(X), print(X)") == (0, "1")
+
+
 def test_a_legacy_encoding_can_be_written_and_loaded(run):
     write = "open('p.pl', write, S, [encoding(cp1251)]), write(S, 'a(дождь).'), close(S)"
     load = "load_files(p, [encoding(cp1251)]), a(X), write(X)"

@@ -247,14 +247,21 @@ def test_a_legacy_encoding_is_read_and_named(load, encoding, words):
     assert f"encoding {encoding} (" in " ".join(load(content.encode(encoding)).notes)
 
 
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [("cp1250", "déšť"), ("cp1251", "дождь"), ("cp1253", "βροχή"), ("cp1254", "yağmurlu")],
+)
+def test_another_code_page_is_read_when_it_is_given(load, encoding, word):
+    content = f"a,b\n{word},x\nrain,y\n".encode(encoding)
+    assert load.columns(content, encoding=encoding)["a"] == [word, "rain"]
+
+
 def test_a_western_letter_may_come_late(load):
     content = "a,b\n" + "sunny,yes\nrain,no\n" * 20_000 + "grêle,no\n"
     assert load.columns(content.encode("cp1252"))["a"][-1] == "grêle"
 
 
-@pytest.mark.parametrize(
-    "word", ["£5", "€3", "naïve", "½", "ñu", "don\N{RIGHT SINGLE QUOTATION MARK}t"]
-)
+@pytest.mark.parametrize("word", ["£5", "€3", "naïve", "½", "ñu", "it\u2019s", "don\u2019t"])
 def test_a_lone_western_letter_is_read_as_cp1252(load, word):
     assert load.columns(f"a,b\n{word},x\nrain,y\n".encode("cp1252"))["a"] == [word, "rain"]
 

@@ -14,7 +14,7 @@ from bayeslog.data.columns import cells
 from bayeslog.data.dataset import Dataset
 from bayeslog.data.formats.source import contents
 from bayeslog.data.formats.suffixes import format_of
-from bayeslog.data.formats.texts import read_files, read_folder, read_lines
+from bayeslog.data.formats.texts import is_headed_by, read_files, read_folder, read_lines
 from bayeslog.data.grid import Grid
 from bayeslog.data.infer.layout import HeaderHint
 from bayeslog.data.options import ReadOptions
@@ -112,6 +112,10 @@ def load_like(source: str, dataset: DataFile, options: ReadOptions | None = None
     hint = header_hint(dataset.reading)
     # These were given for the first file, and this one may differ.
     guessing = replace(options, separator=None, sheet=None, transpose=None, ask=None)
+    if is_one_text(dataset.table) and (path := locate(source)).is_file():
+        is_lone = is_headed_by(dataset.table.attributes[0].name, path, options)
+        # The spaces in a lone column of texts would be taken for separators.
+        guessing = replace(guessing, separator="," if is_lone else None)
     try:
         examples, tests = _grids(source, options if guessing == options else guessing, hint)
     except InputError:

@@ -94,6 +94,18 @@ def test_rows_that_do_not_fit_are_refused(like, content, message):
         like(content)
 
 
+@pytest.mark.parametrize(
+    ("header", "name"), [("message", "new.csv"), ('"Message"', "new.csv"), ("message", "new.txt")]
+)
+@pytest.mark.parametrize(
+    "texts", [["send a message", "this is spam"], ["win a big prize", "see you", "call me now"]]
+)
+def test_a_lone_column_of_texts_is_not_split_at_spaces(like, load, header, name, texts):
+    training = "message,class\nwin a free prize now,spam\nare we still on for lunch,ham\n"
+    new = like("\n".join([header, *texts]), name, training=training, text=("message",))
+    assert load.plain(new.table)["message"] == texts
+
+
 def test_measurements_whose_class_comes_first_are_not_shifted(like):
     training = "size,mass,class\n12.5,700.5,1\n13.5,990.5,2\n12.1,710.5,1\n"
     with pytest.raises(InputError, match="in the place of size holds the values of class"):

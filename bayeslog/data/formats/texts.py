@@ -85,6 +85,12 @@ def read_lines(
     return Grid(source, [Text.of(coded(name, lines))], lambda row: row + 1, notes, exact=True)
 
 
+def is_headed_by(name: str, path: Path, options: ReadOptions) -> bool:
+    """Whether a file's first line is this column's name and nothing else."""
+    first = contents(path, options.encoding).data.partition(b"\n")[0]
+    return NameIndex([name]).find(first.decode(errors="replace").strip('"')) is not None
+
+
 def _files_in(folder: Path) -> list[Path]:
     try:
         entries = [e for e in folder.iterdir() if e.name[0] != "." and e.name not in _CLUTTER]

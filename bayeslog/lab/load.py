@@ -2,19 +2,20 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path, PurePath
 from typing import overload
 
 from bayeslog.data.align import align, header_hint
 from bayeslog.data.columns import cells
 from bayeslog.data.dataset import Dataset
-from bayeslog.data.formats.source import contents
+from bayeslog.data.formats.source import Contents, contents
 from bayeslog.data.formats.suffixes import format_of
-from bayeslog.data.formats.texts import is_headed_by, read_files, read_folder, read_lines
+from bayeslog.data.formats.texts import read_files, read_folder
 from bayeslog.data.grid import Grid
 from bayeslog.data.infer.layout import HeaderHint
 from bayeslog.data.options import ReadOptions
@@ -88,7 +89,7 @@ class DataFile:
 def load_dataset(source: str, options: ReadOptions | None = None) -> DataFile:
     """The data in a file, or in the bundled file of that name. Raises InputError."""
     options = options or ReadOptions()
-    examples, tests = _grids(source, options, None)
+    examples, tests = _grids(source, _reader(source, options), options, None)
     if examples is None:
         raise InputError(f"{source}: there are test/3 facts, but no example/3 facts to learn from")
     reading = _as_written(examples, assign_roles(examples, options))
@@ -105,41 +106,48 @@ def load_like(source: str, dataset: DataFile, options: ReadOptions | None = None
     facts, the test/3 rows are taken if there are any.
     """
     options = options or ReadOptions()
-    if grid := _plain_texts(source, dataset, options):
+    read = _reader(source, options)
+    if grid := _plain_texts(source, read, dataset, options):
         reading = align(grid, dataset.reading, options)
         notes = (counted(len(grid), "row"), *grid.notes)
         return DataFile(PurePath(source).name, replace(reading, notes=notes))
     hint = header_hint(dataset.reading)
     # These were given for the first file, and this one may differ.
     guessing = replace(options, separator=None, sheet=None, transpose=None, ask=None)
-    if is_one_text(dataset.table) and (path := locate(source)).is_file():
-        is_lone = is_headed_by(dataset.table.attributes[0].name, path, options)
-        # The spaces in a lone column of texts would be taken for separators.
-        guessing = replace(guessing, separator="," if is_lone else None)
     try:
-        examples, tests = _grids(source, options if guessing == options else guessing, hint)
+        examples, tests = _grids(source, read, options if guessing == options else guessing, hint)
     except InputError:
         if guessing == options:
             raise
-        examples, tests = _grids(source, options, hint)
+        examples, tests = _grids(source, read, options, hint)
     grid = tests or examples
     assert grid is not None
     return DataFile(PurePath(source).name, _as_written(grid, align(grid, dataset.reading, options)))
 
 
-def _plain_texts(source: str, dataset: DataFile, options: ReadOptions) -> Grid | None:
+def _reader(source: str, options: ReadOptions) -> Callable[[], Contents]:
+    """Gives a file's contents, which it reads only once: a pipe has nothing the second time."""
+    return cache(lambda: contents(locate(source), options.encoding))
+
+
+def _plain_texts(
+    source: str, read: Callable[[], Contents], dataset: DataFile, options: ReadOptions
+) -> Grid | None:
     """Where one text is all that was learnt, new rows need not be a table."""
-    attributes, path = dataset.table.attributes, locate(source)
     if not is_one_text(dataset.table):
         return None
-    names = attributes[0].name, dataset.table.target.name
+    from bayeslog.data.formats.text_lines import read_column, read_lines
+
+    name, path = dataset.table.attributes[0].name, locate(source)
     if path.is_dir():
-        return read_folder(source, options, names, is_new=True)
+        return read_folder(source, options, (name, dataset.table.target.name), is_new=True)
+    if format_of(path) == "delimited" and read().is_text:
+        return read_column(source, read(), options, name)
     if path.suffix.lower() not in ("", ".txt", ".eml", ".md"):
         return None
     if dataset.is_folder:
-        return read_files(source, [path], options, names[0])
-    return read_lines(source, path, options, dataset.reading.names, names[0])
+        return read_files(source, [path], options, name)
+    return read_lines(source, read(), dataset.reading.names, name) if read().is_text else None
 
 
 def locate(source: str) -> Path:
@@ -166,11 +174,11 @@ def _as_written(grid: Grid, reading: Reading) -> Reading:
 
 
 def _grids(
-    source: str, options: ReadOptions, hint: HeaderHint | None
+    source: str, read: Callable[[], Contents], options: ReadOptions, hint: HeaderHint | None
 ) -> tuple[Grid | None, Grid | None]:
     if (path := locate(source)).is_dir():
         return read_folder(source, options), None
-    file, promised = contents(path, options.encoding), format_of(path)
+    file, promised = read(), format_of(path)
     is_facts = promised == "facts" if promised else _FACT.search(file.data, 0, 1 << 16)
     if is_facts and file.is_text:
         from bayeslog.lab.facts.reader import read_facts

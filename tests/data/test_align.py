@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from bayeslog.data.align import one_row
@@ -6,6 +8,7 @@ from bayeslog.files import InputError
 from bayeslog.lab.load import load_like
 
 TRAINING = "id,Sky,temp,play\n1,clear,20.5,go\n2,wet,11.5,stay\n3,clear,25,go\n"
+MESSAGES = "message,class\nwin a free prize now,spam\nare we still on for lunch,ham\n"
 EXPECTED = {"Sky": ["wet", "fog", "clear"], "temp": [1, 2, 1], "play": ["stay", "go", "go"]}
 
 
@@ -101,9 +104,50 @@ def test_rows_that_do_not_fit_are_refused(like, content, message):
     "texts", [["send a message", "this is spam"], ["win a big prize", "see you", "call me now"]]
 )
 def test_a_lone_column_of_texts_is_not_split_at_spaces(like, load, header, name, texts):
-    training = "message,class\nwin a free prize now,spam\nare we still on for lunch,ham\n"
-    new = like("\n".join([header, *texts]), name, training=training, text=("message",))
+    new = like("\n".join([header, *texts]), name, training=MESSAGES, text=("message",))
     assert load.plain(new.table)["message"] == texts
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "texts"),
+    [
+        ("message\nhi, see you\nwin a prize\n", "new.csv", ["hi, see you", "win a prize"]),
+        ("message\nhi, see you\nyou, win\n", "new.txt", ["hi, see you", "you, win"]),
+        ("message\nhi, see you\n#1 prize\n", "new.tsv", ["hi, see you", "#1 prize"]),
+        ("message;\nhi, see you;\nwin a prize;\n", "new.csv", ["hi, see you", "win a prize"]),
+        ("message,\nsee you soon,\nwin it,\n", "new.csv", ["see you soon", "win it"]),
+        ('message\n"hi, you"\n"two\nlines"\n', "new.csv", ["hi, you", "two\nlines"]),
+        ("message\nwin it\nSource: lunch\n", "new.csv", ["win it", "Source: lunch"]),
+        ("see you at lunch\nwin it\n", "new.csv", ["see you at lunch", "win it"]),
+        ('"id" "message"\n1 "see you"\n2 "win it"\n', "new.csv", ["see you", "win it"]),
+        ("message,sender\nsee you,a\nwin it,b\n", "new.txt", ["see you", "win it"]),
+    ],
+)
+def test_new_texts_are_read_whole_as_people_save_them(like, load, content, name, texts):
+    new = like(content, name, training=MESSAGES, text=("message",))
+    assert load.plain(new.table)["message"] == texts
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("message\nsee you,ham\nwin it,spam\n", "new.csv:2: every row has 2 values, but"),
+        ("tweet\nsee you at lunch\n", "new.csv:1: cannot tell whether 'tweet' names the column"),
+        ("message\n", "there is a header, but no rows"),
+    ],
+)
+def test_a_doubtful_column_of_texts_is_refused(like, content, message):
+    with pytest.raises(InputError, match=message):
+        like(content, training=MESSAGES, text=("message",))
+
+
+def test_a_table_of_new_texts_may_come_through_a_pipe(load):
+    reader, writer = os.pipe()
+    with os.fdopen(writer, "wb") as pipe:
+        pipe.write(b"message,class\nsee you,ham\n")
+    with os.fdopen(reader, "rb"):
+        new = load_like(f"/dev/fd/{reader}", load(MESSAGES, text=("message",)))
+    assert load.plain(new.table) == {"message": ["see you"], "class": ["ham"]}
 
 
 def test_measurements_whose_class_comes_first_are_not_shifted(like):

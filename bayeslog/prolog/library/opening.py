@@ -94,7 +94,8 @@ def _codec_so_far(path: Path) -> str:
         return "utf-8"
     with path.open("rb") as file:
         start = b"".join(file.readlines(_SAMPLE_BYTES))
-    return encoding_of(start, str(path))
+    is_ascii = start.isascii() and b"\0" not in start  # UTF-16 pads its letters with NUL.
+    return "utf-8" if is_ascii else encoding_of(start, str(path))
 
 
 def _without_truncating(name: str, flags: int) -> int:

@@ -141,6 +141,13 @@ def test_any_letter_can_be_added_to_a_file_of_ascii_letters(prolog, data, encodi
     assert data.read_bytes() == "sunny, windy, дождь".encode(encoding)
 
 
+@pytest.mark.parametrize("start", ["\x1b[1mbold\x1b[0m ", "line\n" * 200 + "\f"])
+def test_control_characters_do_not_change_what_is_added(prolog, data, start):
+    data.write_bytes(start.encode())
+    assert prolog.succeeds("append(data), write('thé, дождь'), told")
+    assert data.read_bytes() == f"{start}thé, дождь".encode()
+
+
 def test_an_encoding_that_does_not_fit_is_an_error(prolog, data):
     data.write_bytes(b"caf\xe9")
     assert prolog.all("T", "read_file_to_string(data, T, [encoding(iso_latin_1)])") == '["café"]'

@@ -45,16 +45,17 @@ def header_rows(
         _check_types(lines[1], place_of(head[1]))
     names, *rows = lines[titles : titles + 3]
     types = rows.pop(0) if rows and _is_types(rows[0]) else []
-    flags = rows[0] if rows and _is_flags(rows[0]) else []
+    # A line that was skipped under the types is a blank row of flags.
+    is_third = bool(types and rows) and head[titles + 1].end == head[titles + 2].start
+    is_marked = bool(rows) and (is_third or not types or "class" in rows[0])
+    flags = rows[0] if is_marked and _is_flags(rows[0]) else []
     if flags:
         is_orange = bool(types) or ("class" in flags and "" in flags)
     else:  # A blank row of flags is lost, and the types alone could be data.
-        is_data = bool(rows) and _is_types(rows[0])
+        is_data = is_third and _is_types(rows[0])
         is_orange = is_tab_file and not is_data and any(map(_TYPE.fullmatch, types))
-    if rows and types and not flags and (is_orange or all(map(_TYPE.fullmatch, types))):
-        above, third = head[titles + 1 : titles + 3]
-        if third.start == above.end:  # Otherwise a blank row of flags stood between them.
-            _check_flags(rows[0], len(names), place_of(third))
+    if is_third and not flags and (is_orange or all(map(_TYPE.fullmatch, types))):
+        _check_flags(rows[0], len(names), place_of(head[titles + 2]))
     if not is_orange:
         return None
     blanks = [""] * len(names)

@@ -68,9 +68,10 @@ def test_a_misspelt_flag_is_named(load, flags, odd, advice, name):
 
 
 @pytest.mark.parametrize("blank", ["", "\t"])
-def test_a_row_under_blank_flags_is_data(load, blank):
-    content = f"grade\tpass\nd\td\n{blank}\nC\t\nA\tyes\nB\tno\n"
-    assert load.columns(content, "data.tab")["grade"] == ["C", "A", "B"]
+@pytest.mark.parametrize("grade", ["C", "c", "m"])
+def test_a_row_under_blank_flags_is_data(load, blank, grade):
+    content = f"grade\tpass\nd\td\n{blank}\n{grade}\t\nA\tyes\nB\tno\n"
+    assert load.columns(content, "data.tab")["grade"] == [grade, "A", "B"]
 
 
 def test_weights(load):

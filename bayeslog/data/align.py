@@ -12,11 +12,11 @@ from bayeslog.data.grid import Grid, NameIndex
 from bayeslog.data.infer.ids import is_id
 from bayeslog.data.infer.kinds import keeps_case, to_nominal, to_numeric
 from bayeslog.data.infer.layout import HeaderHint
-from bayeslog.data.infer.prose import is_prose
+from bayeslog.data.infer.prose import are_sentences, is_prose
 from bayeslog.data.numbers import is_number, parse_number, without_unit
 from bayeslog.data.options import ReadOptions
 from bayeslog.data.reading import Reading, distinct_names
-from bayeslog.data.text import Text
+from bayeslog.data.text import Text, is_one_text
 from bayeslog.data.weights import weights_in, weights_note
 from bayeslog.data.words import (
     MISSING_WORDS,
@@ -61,10 +61,13 @@ def header_hint(training: Reading) -> HeaderHint:
         folded(value) for c in columns if _has_categories(c) for value in as_nominal(c).values
     }
     has_numbers = any(isinstance(column, Numeric) for column in columns)
+    has_texts = is_one_text(training.table)
 
     def is_header(cells: list[str]) -> bool | None:
         as_names = sum(names.find(cell) is not None for cell in set(cells))
         as_values = sum(folded(c) in values or (has_numbers and is_number(c)) for c in set(cells))
+        if has_texts and len(cells) == 1 and not as_names and are_sentences(cells):
+            return False
         return None if as_names == as_values else as_names > as_values
 
     return is_header

@@ -15,7 +15,7 @@ from bayeslog.data.columns import cells
 from bayeslog.data.dataset import Dataset
 from bayeslog.data.formats.source import Contents, contents
 from bayeslog.data.formats.suffixes import format_of
-from bayeslog.data.formats.texts import read_files, read_folder
+from bayeslog.data.formats.texts import read_files, read_folder, read_lines
 from bayeslog.data.grid import Grid
 from bayeslog.data.infer.layout import HeaderHint
 from bayeslog.data.options import ReadOptions
@@ -136,18 +136,14 @@ def _plain_texts(
     """Where one text is all that was learnt, new rows need not be a table."""
     if not is_one_text(dataset.table):
         return None
-    from bayeslog.data.formats.text_lines import read_column, read_lines
-
     name, path = dataset.table.attributes[0].name, locate(source)
     if path.is_dir():
         return read_folder(source, options, (name, dataset.table.target.name), is_new=True)
-    if format_of(path) == "delimited" and read().is_text:
-        return read_column(source, read(), options, name)
     if path.suffix.lower() not in ("", ".txt", ".eml", ".md"):
         return None
     if dataset.is_folder:
         return read_files(source, [path], options, name)
-    return read_lines(source, read(), dataset.reading.names, name) if read().is_text else None
+    return read_lines(source, read(), dataset.reading.names, name)
 
 
 def locate(source: str) -> Path:

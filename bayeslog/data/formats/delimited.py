@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from bayeslog.data.columns import is_known, respelled, selected
+from bayeslog.data.columns import cells, is_known, respelled, selected
 from bayeslog.data.dataset import Column, Nominal
 from bayeslog.data.doubt import Choice, settle
 from bayeslog.data.formats import orange
@@ -18,9 +18,15 @@ from bayeslog.data.infer.extra_rows import blank_rows, rows_of_data
 from bayeslog.data.infer.ids import names_rows
 from bayeslog.data.infer.kinds import is_na_a_code
 from bayeslog.data.infer.layout import HeaderHint, Layout, find_layout, looks_transposed
-from bayeslog.data.infer.separators import SEPARATORS, best_width, first_records, guess_separator
+from bayeslog.data.infer.separators import (
+    SEPARATORS,
+    best_width,
+    first_records,
+    guess_new_separator,
+    guess_separator,
+)
 from bayeslog.data.limits import check_shape
-from bayeslog.data.numbers import evident_mark
+from bayeslog.data.numbers import evident_mark, is_number
 from bayeslog.data.options import ReadOptions
 from bayeslog.data.records import SPACES, Record, cut_like, line_at, records
 from bayeslog.data.words import are_plain, counted, listed, missing_words, shown, trimmed, unguarded
@@ -44,13 +50,17 @@ def read_delimited(
 
     if _ROWS_IN_QUOTES.match(data):
         data = _ROW_IN_QUOTES.sub(lambda row: row[1].replace(b'""', b'"'), data)
-    separator = options.separator or guess_separator(data, source)
-    separated = f"separated by {SEPARATORS.get(separator) or shown(separator)}"
+    separator = options.separator or (
+        guess_new_separator(data, source, lambda line: hint([line]) is not None)
+        if hint
+        else guess_separator(data, source)
+    )
     head = first_records(data, separator, source, rows=1000, cells=40_000)
     if not head:
         raise InputError(f"{source}: there are no rows in the file")
     width, _ = best_width(head)
     check_shape(source, 1, width)
+    separated = f"separated by {SEPARATORS.get(separator) or shown(separator)}"
     if separator == SPACES and len(head[0].cells) >= width == len(head[-1].cells) > 2:
         head[0] = cut_like(head[0], head[-1], data)
 
@@ -71,7 +81,7 @@ def read_delimited(
         raise InputError(f"{source}: there is a header, but no rows under it")
 
     grid = _read_rows(data, source, layout, options, is_new=hint is not None)
-    grid.notes[:0] = separated, *layout.notes
+    grid.notes[:0] = separated if layout.width > 1 else "one column", *layout.notes
     if declared and len(declared) == len(grid.columns):
         orange.declare(grid, declared, options)
     elif layout.header is not None:
@@ -198,7 +208,7 @@ class _Body:
         text = "\n".join(["", *words])
         if text.count("\n") > len(words) or _MISQUOTED.search(text):
             return False
-        return "---" not in text and not blank_rows(block).any()
+        return "---" not in text and "```" not in text and not blank_rows(block).any()
 
     def _mend(self, start: int, end: int) -> tuple[list[list[str]], int]:
         rows, width = list[list[str]](), self.layout.width
@@ -255,7 +265,7 @@ def _name_columns(grid: Grid, header: list[str], options: ReadOptions) -> None:
     """Name the columns, and drop the empty ones that have no name."""
     names, columns = [unguarded(" ".join(name.split())) for name in header], grid.columns
     last_is_nameless = len(names) == len(columns) and names[0] and not names[-1]
-    if last_is_nameless and is_known(columns[-1]).mean() > 0.5 and names_rows(columns[0]):
+    if last_is_nameless and is_known(columns[-1]).mean() > 0.5 and _starts_with_row_names(columns):
         names.pop()  # A trailing separator hid that the header is one name short.
     if len(names) < len(columns):
         names.insert(_nameless_place(grid, options), "")
@@ -265,10 +275,17 @@ def _name_columns(grid: Grid, header: list[str], options: ReadOptions) -> None:
         grid.target = min(grid.target, len(grid.columns) - 1)
 
 
+def _starts_with_row_names(columns: list[Column]) -> bool:
+    """Before a lone column only numbers count, as words may be the start of a text."""
+    starts = cells(columns[0], slice(100))
+    is_plausible = len(columns) > 2 or all(is_number(start or "") for start in starts)
+    return is_plausible and names_rows(columns[0])
+
+
 def _nameless_place(grid: Grid, options: ReadOptions) -> int:
     """The column that a header with one name too few leaves out: R's row names, or the class."""
     last, given = len(grid.columns), options.class_column
-    if options.names or names_rows(grid.columns[0]):
+    if options.names or _starts_with_row_names(grid.columns):
         return 0
     if given not in ("1", str(last)):
         given = str(

@@ -1,11 +1,12 @@
-"""Texts in files of their own: a folder for each class, or single files."""
+"""Texts that are no table: a folder for each class, single files, or a text on each line."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from bayeslog.data.columns import coded
-from bayeslog.data.formats.source import contents
-from bayeslog.data.grid import Grid
+from bayeslog.data.formats.source import Contents, contents
+from bayeslog.data.grid import Grid, NameIndex
 from bayeslog.data.limits import check_bytes
 from bayeslog.data.options import ReadOptions
 from bayeslog.data.text import Text
@@ -65,6 +66,20 @@ def read_files(source: str, files: Sequence[Path], options: ReadOptions, name: s
         )
     columns, labels = [Text.of(coded(name, texts))], (coded("file", paths),)
     return Grid(source, [*columns], lambda _: 1, notes, exact=True, labels=labels)
+
+
+def read_lines(source: str, found: Contents, header: Sequence[str], name: str) -> Grid | None:
+    """A row for each line that is not blank, unless the file is a table like one with `header`."""
+    if not found.is_text:
+        return None
+    lines = [line for line in found.data.decode().split("\n") if line.strip()]
+    if not lines or all("\t" in line.strip() for line in lines[:20]) or lines[0][0] in "@%{[":
+        return None
+    index, top = NameIndex(header), re.split("[,;|\t]", lines[0])
+    if name in top or f'"{name}"' in top or all(index.find(cell) is not None for cell in top):
+        return None
+    notes = ["one for each line", *found.notes]
+    return Grid(source, [Text.of(coded(name, lines))], lambda row: row + 1, notes, exact=True)
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -52,6 +52,8 @@ def rows_of_data(
         if copies.any() and all(np.array_equal(rows, copies) for rows in named):
             keep = ~copies
             notes.append(f"skipped {counted(int(copies.sum()), 'repeated header')}")
+    if sparse_rows and len(columns) == 1:  # Nothing tells a footer from a value.
+        return keep, notes
     for row in range(len(keep) - 1, max(len(keep) - 1 - MAX_FOOTER_ROWS, 1), -1):
         words = [trimmed(cells(column, slice(row, row + 1))[0] or "") for column in columns]
         place = next((place for place, word in enumerate(words) if word), 0)

@@ -216,11 +216,13 @@ def _is_title(
 ) -> bool:
     """A line without values is a title if it cannot be the header, or stands above one."""
     line = _Line(rows, width)
+    is_lone = sum(map(bool, line.cells)) == 1
+    if hint and is_lone and not hint(line.cells) and any(hint(row.cells) for row in rows[1:3]):
+        return True
     if hint and hint(line.cells) is not None and line.may_be_header():
         return False
     if line.is_misfit_row() or line.count["value"]:
         return False
-    is_lone = sum(map(bool, line.cells)) == 1
     if (is_lone and width > 2) or not line.may_be_header():
         return True
     if options.header is False:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 
 from bayeslog.data.limits import check_shape
 from bayeslog.data.numbers import is_number
@@ -18,6 +19,7 @@ SEPARATORS = {
 }
 MAX_COMMENT_LINES = 1000
 MIN_ROWS = 30
+_TOP_LINES = 10
 _BETWEEN_DIGITS = re.compile(r"[0-9],[0-9]")
 
 
@@ -70,6 +72,30 @@ def guess_separator(data: bytes, source: str) -> str:
     best = max(marks or blanks, key=share.__getitem__, default=",")
     # Tabs that line columns up come in runs, or mixed with spaces.
     return max([best, *blanks], key=share.__getitem__) if best == "\t" else best
+
+
+def guess_new_separator(data: bytes, source: str, is_cell: Callable[[str], bool]) -> str:
+    """The separator of new rows, which may be one column with blanks and commas in its values.
+
+    `is_cell` says whether a line could be one name or one value of the training table.
+    """
+    separator = guess_separator(data, source)
+    head = first_records(data, separator, source, rows=150, cells=5000)
+    width = best_width(head)[0] if head else 0
+    if width > 1 and (separator not in (SPACES, ALIGNED) or _are_columns(head[1:] or head, width)):
+        return separator
+    lines = [data[record.start : record.end].decode().strip() for record in head[:_TOP_LINES]]
+    if (line := next(filter(is_cell, lines), None)) is None:
+        return separator
+    # A spreadsheet pads each row alike. Unless it has, take the separator that no value holds.
+    return line[-1] if all(each.endswith((",", ";")) for each in lines) else "\t"
+
+
+def _are_columns(rows: list[Record], width: int) -> bool:
+    """Whether blanks part columns, not words: rows are numbered, or values keep their spaces."""
+    is_numbered = all(is_number(row.cells[0]) for row in rows)
+    has_phrases = any(" " in cell for row in rows for cell in row.cells)
+    return all(row.fits(width) for row in rows) and (is_numbered or has_phrases)
 
 
 def _has_only_decimal_commas(rows: list[list[str]]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from difflib import get_close_matches
+from itertools import pairwise
 from typing import NamedTuple
 
 from bayeslog.data.columns import as_nominal
@@ -45,9 +46,10 @@ def header_rows(
         _check_types(lines[1], place_of(head[1]))
     names, *rows = lines[titles : titles + 3]
     types = rows.pop(0) if rows and _is_types(rows[0]) else []
-    # A line that was skipped under the types is a blank row of flags.
-    is_third = bool(types and rows) and head[titles + 1].end == head[titles + 2].start
-    is_marked = bool(rows) and (is_third or not types or "class" in rows[0])
+    # A wider gap under the types than above them is a blank row of flags.
+    gaps = [below.start - above.end for above, below in pairwise(head[titles : titles + 3])]
+    is_third = bool(types and rows) and gaps[1] <= gaps[0]
+    is_marked = bool(rows) and (is_third or not types or any(len(cell) > 1 for cell in rows[0]))
     flags = rows[0] if is_marked and _is_flags(rows[0]) else []
     if flags:
         is_orange = bool(types) or ("class" in flags and "" in flags)

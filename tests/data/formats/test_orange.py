@@ -74,6 +74,12 @@ def test_a_row_under_blank_flags_is_data(load, blank, grade):
     assert load.columns(content, "data.tab")["grade"] == [grade, "A", "B"]
 
 
+@pytest.mark.parametrize(("end", "flags"), [("\n", "\n\tignore\t"), ("\r\r\n", "\tm\t")])
+def test_flags_after_a_blank_line_still_count(load, end, flags):
+    content = end.join(["a\tb\tc", "d\td\td", flags, "x\ty\tp", "z\tw\tq", "x\ty\tp"])
+    assert load.columns(content, "data.tab") == {"a": ["x", "z", "x"], "c": ["p", "q", "p"]}
+
+
 def test_weights(load):
     assert load("w#n,D#a,cD#k\n1,x,p\n2,y,q\n").table.weights.tolist() == [1, 2]
 

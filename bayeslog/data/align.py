@@ -70,7 +70,7 @@ def header_hint(training: Reading) -> HeaderHint:
             return False
         return None if as_names == as_values else as_names > as_values
 
-    return is_header
+    return HeaderHint(is_header, has_texts)
 
 
 def _has_categories(column: Column) -> bool:

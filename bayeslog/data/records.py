@@ -10,7 +10,7 @@ from bayeslog.data.limits import MAX_LINE_BYTES, long_line
 
 SPACES = " "  # Any run of blanks.
 ALIGNED = "  "  # Any run of blanks but a lone space, which may be part of a value.
-# A line that is only drawn, as under a header or around a table.
+# A line that is only drawn, as under a header or around a table, or that ends a code fence.
 _RULE = re.compile(r"\s*(?=[:+]*[-=])[-=:+]{3,}\s*|```")
 CAPTION = re.compile(
     r"(?:table|figure) [0-9][0-9.]*(?:[:.] |\Z)|(?:source|notes?): |[(\[][0-9]+ rows?\b",

@@ -124,6 +124,7 @@ def test_a_lone_column_of_texts_is_not_split_at_spaces(like, load, header, name,
         ("message,\nsee you,ham\nwin it,spam\n", "new.csv", ["see you", "win it"]),
         ("My new messages\nid,message\n1,see you\n2,win\n", "new.csv", ["see you", "win"]),
         ("```csv\nmessage\nsee you\nwin it\n```\n", "new.csv", ["see you", "win it"]),
+        ('message\ngo\n"win\t\nit"\nsee\n#a\tb\n', "new.csv", ["go", "win\t\nit", "see", "#a\tb"]),
         ("see you at lunch\n", "new.csv", ["see you at lunch"]),
         ("message;\nhi, see you;\nwin a prize;\n", "new.csv", ["hi, see you", "win a prize"]),
         ("message,\nsee you soon,\nwin it,\n", "new.csv", ["see you soon", "win it"]),
@@ -159,6 +160,24 @@ def test_a_table_of_new_texts_may_come_through_a_pipe(load):
     with os.fdopen(reader, "rb"):
         new = load_like(f"/dev/fd/{reader}", load(MESSAGES, text=("message",)))
     assert load.plain(new.table) == {"message": ["see you"], "class": ["ham"]}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "       Sky\nMon  clear\nTue    wet\nWed  clear\n",
+        "Sky\nMon,clear\nTue,wet\nWed,clear\n",
+        "  Sky\n-------\n clear\n wet\n clear\n(3 rows)\n",
+    ],
+)
+def test_a_lone_column_of_categories_sheds_row_names_and_footers(like, load, content):
+    assert load.plain(like(content).table)["Sky"] == ["clear", "wet", "clear"]
+
+
+def test_decimal_commas_are_not_taken_for_row_names(like, load):
+    assert load.plain(like("temp\n0,20\n1,11\n2,9\n").table)["temp"] == [20, 11, 9]
+    with pytest.raises(InputError, match="If a value holds the separator, put quotes"):
+        like("temp\n20,5\n11,5\n9,2\n")
 
 
 def test_measurements_whose_class_comes_first_are_not_shifted(like):

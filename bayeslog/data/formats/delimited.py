@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from bayeslog.data.columns import cells, is_known, respelled, selected
+from bayeslog.data.columns import is_known, respelled, selected
 from bayeslog.data.dataset import Column, Nominal
 from bayeslog.data.doubt import Choice, settle
 from bayeslog.data.formats import orange
@@ -22,8 +22,8 @@ from bayeslog.data.infer.separators import (
     SEPARATORS,
     best_width,
     first_records,
-    guess_new_separator,
     guess_separator,
+    guess_text_separator,
 )
 from bayeslog.data.limits import check_shape
 from bayeslog.data.numbers import evident_mark, is_number
@@ -51,8 +51,8 @@ def read_delimited(
     if _ROWS_IN_QUOTES.match(data):
         data = _ROW_IN_QUOTES.sub(lambda row: row[1].replace(b'""', b'"'), data)
     separator = options.separator or (
-        guess_new_separator(data, source, lambda line: hint([line]) is not None)
-        if hint
+        guess_text_separator(data, source, lambda line: hint([line]) is not None)
+        if hint and hint.is_one_text
         else guess_separator(data, source)
     )
     head = first_records(data, separator, source, rows=1000, cells=40_000)
@@ -80,12 +80,12 @@ def read_delimited(
     if not layout.sample:
         raise InputError(f"{source}: there is a header, but no rows under it")
 
-    grid = _read_rows(data, source, layout, options, is_new=hint is not None)
+    grid = _read_rows(data, source, layout, options, hint)
     grid.notes[:0] = separated if layout.width > 1 else "one column", *layout.notes
     if declared and len(declared) == len(grid.columns):
         orange.declare(grid, declared, options)
     elif layout.header is not None:
-        _name_columns(grid, layout.header, options)
+        _name_columns(grid, layout.header, options, _may_be_one_value(layout, hint))
     elif len(grid) > 9:  # Empty columns on the left are a margin.
         margin = next((p for p, column in enumerate(grid.columns) if is_known(column).any()), 0)
         del grid.columns[:margin]
@@ -139,13 +139,14 @@ def _transposed(data: bytes, separator: str, width: int, source: str) -> Iterabl
 
 
 def _read_rows(
-    data: bytes, source: str, layout: Layout, options: ReadOptions, is_new: bool
+    data: bytes, source: str, layout: Layout, options: ReadOptions, hint: HeaderHint | None
 ) -> Grid:
     """The rows of data, in columns that have no names yet."""
     sampled = (trimmed(cell) for record in layout.sample for cell in record.cells)
     decimal = options.decimal or evident_mark(sampled)
     columns = _Body(data, source, layout).read(decimal, missing_words(options), options)
-    keep, notes = rows_of_data(columns, layout.header, sparse_rows=is_new)
+    is_new, are_texts = hint is not None, bool(hint and hint.is_one_text)
+    keep, notes = rows_of_data(columns, layout.header, is_new, are_texts)
     if not keep.all():
         columns = [selected(column, keep) for column in columns]
 
@@ -261,32 +262,41 @@ def cleaned(column: Column, options: ReadOptions, is_new: bool) -> Column:
     return respelled(column, [None if word in missing else unguarded(word) for word in words])
 
 
-def _name_columns(grid: Grid, header: list[str], options: ReadOptions) -> None:
+def _name_columns(
+    grid: Grid, header: list[str], options: ReadOptions, may_be_one_value: bool
+) -> None:
     """Name the columns, and drop the empty ones that have no name."""
     names, columns = [unguarded(" ".join(name.split())) for name in header], grid.columns
+
+    def has_row_names() -> bool:
+        return not may_be_one_value and names_rows(columns[0])
+
     last_is_nameless = len(names) == len(columns) and names[0] and not names[-1]
-    if last_is_nameless and is_known(columns[-1]).mean() > 0.5 and _starts_with_row_names(columns):
+    if last_is_nameless and is_known(columns[-1]).mean() > 0.5 and has_row_names():
         names.pop()  # A trailing separator hid that the header is one name short.
     if len(names) < len(columns):
-        names.insert(_nameless_place(grid, options), "")
+        names.insert(0 if options.names or has_row_names() else _nameless_class(grid, options), "")
     named = [replace(column, name=name) for column, name in zip(columns, names, strict=True)]
     grid.columns = [column for column in named if column.name or is_known(column).any()] or named
     if grid.target is not None:
         grid.target = min(grid.target, len(grid.columns) - 1)
 
 
-def _starts_with_row_names(columns: list[Column]) -> bool:
-    """Before a lone column only numbers count, as words may be the start of a text."""
-    starts = cells(columns[0], slice(100))
-    is_plausible = len(columns) > 2 or all(is_number(start or "") for start in starts)
-    return is_plausible and names_rows(columns[0])
+def _may_be_one_value(layout: Layout, hint: HeaderHint | None) -> bool:
+    """Whether each new row's two cells may be one text, or one number with a decimal comma."""
+    if not hint or layout.width != 2:
+        return False
+    rows = [record.cells[:2] for record in layout.sample]
+    if hint.is_one_text:
+        return not all(is_number(row[0]) for row in rows)
+    is_numbered = any(all(row[0] == str(n) for n, row in enumerate(rows, top)) for top in (0, 1))
+    are_decimals = layout.separator == "," and all(is_number(",".join(row)) for row in rows)
+    return are_decimals and not is_numbered
 
 
-def _nameless_place(grid: Grid, options: ReadOptions) -> int:
-    """The column that a header with one name too few leaves out: R's row names, or the class."""
+def _nameless_class(grid: Grid, options: ReadOptions) -> int:
+    """The place of the class, which a header with one name too few leaves out."""
     last, given = len(grid.columns), options.class_column
-    if options.names or _starts_with_row_names(grid.columns):
-        return 0
     if given not in ("1", str(last)):
         given = str(
             settle(

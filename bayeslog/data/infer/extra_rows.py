@@ -41,7 +41,7 @@ def _cheapest_first(columns: list[Column]) -> list[Column]:
 
 
 def rows_of_data(
-    columns: list[Column], header: list[str] | None, sparse_rows: bool
+    columns: list[Column], header: list[str] | None, sparse_rows: bool, are_texts: bool
 ) -> tuple[NDArray[np.bool_], list[str]]:
     """Which rows to keep, and notes on the others. With `sparse_rows`, one value makes a row."""
     keep, notes = np.ones(length(columns[0]), np.bool_), []
@@ -52,7 +52,7 @@ def rows_of_data(
         if copies.any() and all(np.array_equal(rows, copies) for rows in named):
             keep = ~copies
             notes.append(f"skipped {counted(int(copies.sum()), 'repeated header')}")
-    if sparse_rows and len(columns) == 1:  # Nothing tells a footer from a value.
+    if are_texts and len(columns) == 1:  # Nothing tells a footer from a text.
         return keep, notes
     for row in range(len(keep) - 1, max(len(keep) - 1 - MAX_FOOTER_ROWS, 1), -1):
         words = [trimmed(cells(column, slice(row, row + 1))[0] or "") for column in columns]

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TypeAlias
 
 from bayeslog.data.doubt import Choice, settle
 from bayeslog.data.infer.names import ANSWERS, is_class_name, is_familiar
@@ -16,9 +15,6 @@ from bayeslog.data.records import SPACES, Record
 from bayeslog.data.words import MISSING_WORDS, counted, folded, listed, trimmed
 from bayeslog.files import InputError
 
-# Says whether a row is a header, or None, from what is known of another file's columns.
-HeaderHint: TypeAlias = Callable[[list[str]], bool | None]
-
 MAX_TITLE_LINES = 50
 # Over fewer rows, a row of data may well share no value with them.
 ROWS_THAT_SHOW_A_HEADER = 5
@@ -27,6 +23,17 @@ _COLUMNS_COMPARED = 200
 _LONG_SERIES = 6
 _UNIT = re.compile(r"[(\[].*[)\]]|°.?|[%$€£]|[kcm]?[mg]|years|yes/no")
 _TYPE = re.compile(r"<\w+>|[cd]|discrete|continuous|nominal|categorical|numeric|string|class|")
+
+
+@dataclass(frozen=True)
+class HeaderHint:
+    """What the training table tells of new rows. Called, it says if a row is a header, or None."""
+
+    is_header: Callable[[list[str]], bool | None]
+    is_one_text: bool
+
+    def __call__(self, cells: list[str]) -> bool | None:
+        return self.is_header(cells)
 
 
 @dataclass(frozen=True)
@@ -217,7 +224,9 @@ def _is_title(
     """A line without values is a title if it cannot be the header, or stands above one."""
     line = _Line(rows, width)
     is_lone = sum(map(bool, line.cells)) == 1
-    if hint and is_lone and not hint(line.cells) and any(hint(row.cells) for row in rows[1:3]):
+    # A title reads like a text, so only a header under it tells them apart.
+    may_be_text = hint and hint.is_one_text and is_lone and not hint(line.cells)
+    if hint and may_be_text and any(hint(row.cells) for row in rows[1:3]):
         return True
     if hint and hint(line.cells) is not None and line.may_be_header():
         return False

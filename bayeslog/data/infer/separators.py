@@ -20,6 +20,7 @@ SEPARATORS = {
 MAX_COMMENT_LINES = 1000
 MIN_ROWS = 30
 _TOP_LINES = 10
+_UNIT_SEPARATOR = "\x1f"  # ASCII's own, which nobody types.
 _BETWEEN_DIGITS = re.compile(r"[0-9],[0-9]")
 
 
@@ -74,10 +75,10 @@ def guess_separator(data: bytes, source: str) -> str:
     return max([best, *blanks], key=share.__getitem__) if best == "\t" else best
 
 
-def guess_new_separator(data: bytes, source: str, is_cell: Callable[[str], bool]) -> str:
-    """The separator of new rows, which may be one column with blanks and commas in its values.
+def guess_text_separator(data: bytes, source: str, is_cell: Callable[[str], bool]) -> str:
+    """The separator of new texts, which may be one column with blanks and commas in its values.
 
-    `is_cell` says whether a line could be one name or one value of the training table.
+    `is_cell` says whether a line could be the column's name, or a text.
     """
     separator = guess_separator(data, source)
     head = first_records(data, separator, source, rows=150, cells=5000)
@@ -87,8 +88,8 @@ def guess_new_separator(data: bytes, source: str, is_cell: Callable[[str], bool]
     lines = [data[record.start : record.end].decode().strip() for record in head[:_TOP_LINES]]
     if (line := next(filter(is_cell, lines), None)) is None:
         return separator
-    # A spreadsheet pads each row alike. Unless it has, take the separator that no value holds.
-    return line[-1] if all(each.endswith((",", ";")) for each in lines) else "\t"
+    # A spreadsheet pads each row alike. Unless it has, nothing may split a row.
+    return line[-1] if all(each.endswith((",", ";")) for each in lines) else _UNIT_SEPARATOR
 
 
 def _are_columns(rows: list[Record], width: int) -> bool:

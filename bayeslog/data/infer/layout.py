@@ -224,9 +224,7 @@ def _is_title(
     """A line without values is a title if it cannot be the header, or stands above one."""
     line = _Line(rows, width)
     is_lone = sum(map(bool, line.cells)) == 1
-    # A title reads like a text, so only a header under it tells them apart.
-    may_be_text = hint and hint.is_one_text and is_lone and not hint(line.cells)
-    if hint and may_be_text and any(hint(row.cells) for row in rows[1:3]):
+    if hint and hint.is_one_text and is_lone and _is_above_header(line, rows[1:3], hint):
         return True
     if hint and hint(line.cells) is not None and line.may_be_header():
         return False
@@ -244,6 +242,11 @@ def _is_title(
     is_header = under.names_the_class() or under.count["word over numbers"] > 0
     is_units = line.record.filled == width and under.is_units()
     return is_header and all(under.cells[1:]) and len(under.below) > 2 and not is_units
+
+
+def _is_above_header(line: _Line, below: list[Record], hint: HeaderHint) -> bool:
+    """A title reads like a text, so only a header under it tells them apart."""
+    return not hint(line.cells) and any(hint(row.cells) for row in below)
 
 
 def looks_transposed(rows: list[list[str]]) -> bool:

@@ -58,7 +58,7 @@ def guess_separator(data: bytes, source: str) -> str:
     share: dict[str, float] = {}
     tables: dict[str, list[list[str]]] = {}
     for separator in SEPARATORS:
-        head = first_records(data, separator, source, rows=150, cells=5000)
+        head = _sample(data, separator, source)
         width, fit = best_width(head) if head else (0, 0)
         if width > 1:
             share[separator] = fit
@@ -81,7 +81,7 @@ def guess_text_separator(data: bytes, source: str, is_cell: Callable[[str], bool
     `is_cell` says whether a line could be the column's name, or a text.
     """
     separator = guess_separator(data, source)
-    head = first_records(data, separator, source, rows=150, cells=5000)
+    head = _sample(data, separator, source)
     width = best_width(head)[0] if head else 0
     if width > 1 and (separator not in (SPACES, ALIGNED) or _are_columns(head[1:] or head, width)):
         return separator
@@ -90,6 +90,11 @@ def guess_text_separator(data: bytes, source: str, is_cell: Callable[[str], bool
         return separator
     # A spreadsheet pads each row alike. Unless it has, nothing may split a row.
     return line[-1] if all(each.endswith((",", ";")) for each in lines) else _UNIT_SEPARATOR
+
+
+def _sample(data: bytes, separator: str, source: str) -> list[Record]:
+    """The rows by which a separator is judged."""
+    return first_records(data, separator, source, rows=150, cells=5000)
 
 
 def _are_columns(rows: list[Record], width: int) -> bool:

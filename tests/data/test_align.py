@@ -22,6 +22,15 @@ def like(load):
     return read
 
 
+@pytest.fixture
+def new_texts(like, load):
+    def read(content, name="new.csv"):
+        new = like(content, name, training=MESSAGES, text=("message",))
+        return load.plain(new.table)["message"]
+
+    return read
+
+
 @pytest.mark.parametrize(
     "content",
     [
@@ -103,9 +112,8 @@ def test_rows_that_do_not_fit_are_refused(like, content, message):
 @pytest.mark.parametrize(
     "texts", [["send a message", "this is spam"], ["win a big prize", "see you", "call me now"]]
 )
-def test_a_lone_column_of_texts_is_not_split_at_spaces(like, load, header, name, texts):
-    new = like("\n".join([header, *texts]), name, training=MESSAGES, text=("message",))
-    assert load.plain(new.table)["message"] == texts
+def test_a_lone_column_of_texts_is_not_split_at_spaces(new_texts, header, name, texts):
+    assert new_texts("\n".join([header, *texts]), name) == texts
 
 
 @pytest.mark.parametrize(
@@ -135,9 +143,8 @@ def test_a_lone_column_of_texts_is_not_split_at_spaces(like, load, header, name,
         ("message,sender\nsee you,a\nwin it,b\n", "new.txt", ["see you", "win it"]),
     ],
 )
-def test_new_texts_are_read_whole_as_people_save_them(like, load, content, name, texts):
-    new = like(content, name, training=MESSAGES, text=("message",))
-    assert load.plain(new.table)["message"] == texts
+def test_new_texts_are_read_whole_as_people_save_them(new_texts, content, name, texts):
+    assert new_texts(content, name) == texts
 
 
 @pytest.mark.parametrize(
@@ -148,9 +155,9 @@ def test_new_texts_are_read_whole_as_people_save_them(like, load, content, name,
         ("message\n", "there is a header, but no rows"),
     ],
 )
-def test_a_doubtful_column_of_texts_is_refused(like, content, message):
+def test_a_doubtful_column_of_texts_is_refused(new_texts, content, message):
     with pytest.raises(InputError, match=message):
-        like(content, training=MESSAGES, text=("message",))
+        new_texts(content)
 
 
 def test_a_table_of_new_texts_may_come_through_a_pipe(load):

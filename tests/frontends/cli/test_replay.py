@@ -49,6 +49,8 @@ def test_a_difference_gives_1(replay):
 def test_a_script_without_queries_never_passes(replay):
     script = save("s.txt", "Only prose.\n")
     assert [replay(script, *mode)[0] for mode in ([], ["--check"], ["--json"])] == [2, 1, 1]
+    assert "s.txt: there is no query to check" in replay(script)[2]
+    assert "s.txt: there is no query to check" in replay(script, "--check")[1]
 
 
 @pytest.mark.parametrize(
